@@ -1,0 +1,3 @@
+//! A SPIR-V interpreter for OpenCL kernels.
+
+#![no_std]
