@@ -1,0 +1,65 @@
+//! Source text, and the headers that come with it.
+
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// OpenCL C or SPIR-V assembly, with the name that logs and line information give it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) name: String,
+    pub(crate) text: Vec<u8>,
+    /// Where `#include "..."` looks after the embedded headers, for source that came from a file.
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) headers: Vec<(String, Vec<u8>)>,
+}
+
+impl Source {
+    /// Source held in memory. A byte order mark selects UTF-8 or UTF-16.
+    pub fn new(name: impl Into<String>, text: impl AsRef<[u8]>) -> Source {
+        Source { name: name.into(), text: to_utf8(text.as_ref()), folder: None, headers: Vec::new() }
+    }
+
+    /// Reads a file. Its quoted includes are looked for beside it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Source, Error> {
+        let path = path.as_ref();
+        let text = std::fs::read(path).map_err(Error::io(format!("read `{}`", path.display())))?;
+        let folder = path.parent().map(|parent| Path::new(".").join(parent));
+        Ok(Source { folder, ..Source::new(path.display().to_string(), text) })
+    }
+
+    /// Adds a header that `#include` finds under `name` before any file. Of two with one name, the first counts.
+    #[must_use]
+    pub fn with_header(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Source {
+        let name = name.into();
+        if self.headers.iter().all(|(known, _)| *known != name) {
+            self.headers.push((name, to_utf8(text.as_ref())));
+        }
+        self
+    }
+}
+
+fn to_utf8(bytes: &[u8]) -> Vec<u8> {
+    let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into_bytes()
+    };
+    match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => rest.to_vec(),
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        _ => bytes.to_vec(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn byte_order_marks_select_the_encoding() {
+        for encoded in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xc3\xa9"] {
+            assert_eq!(to_utf8(encoded), "aé".as_bytes());
+        }
+    }
+}
