@@ -54,6 +54,7 @@ class Image:
     pixels: Buffer
     channel: str
     order: str
+    is_array: bool = False
 
 
 @dataclass

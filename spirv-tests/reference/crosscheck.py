@@ -34,14 +34,16 @@ def upload(context: Any, value: Argument) -> Any:
         case Local():
             return cl.LocalMemory(value.size)
         case Value():
-            return value.data.tobytes()
+            padding = value.data.itemsize if value.data.size == 3 else 0
+            return value.data.tobytes() + bytes(padding)
         case Sampler():
             addressing = getattr(cl.addressing_mode, value.addressing.upper().replace("-", "_"))
             return cl.Sampler(context, value.normalized, addressing, getattr(cl.filter_mode, value.filter.upper()))
         case Image():
             channel = re.sub("[a-z]+", lambda word: CHANNELS[word[0]], value.channel)
             layout = cl.ImageFormat(getattr(cl.channel_order, value.order.upper()), getattr(cl.channel_type, channel))
-            return cl.Image(context, flags, layout, value.pixels.initial.shape[-2::-1], hostbuf=value.pixels.initial)
+            pixels = value.pixels.initial
+            return cl.Image(context, flags, layout, pixels.shape[-2::-1], hostbuf=pixels, is_array=value.is_array)
         case Buffer():
             return upload(context, value.initial)
         case np.ndarray():
@@ -86,7 +88,8 @@ def run(queue: Any, source: Path, case: Case) -> list[str]:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
     tally: Counter[str] = Counter()
     for topic in sorted((Path(__file__).parent.parent / "cases").iterdir()):
         for case in topic_cases(topic):
@@ -106,7 +109,7 @@ def main() -> None:
                 print(f"{name}: {len(problems)} differ: {'; '.join(problems[:6])}", flush=True)
             tally["differ" if problems else "agree"] += 1
     print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
-    sys.exit(1 if tally["differ"] else 0)
+    sys.exit(1 if tally["differ"] or not tally["agree"] else 0)
 
 
 if __name__ == "__main__":

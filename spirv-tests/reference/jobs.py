@@ -68,7 +68,7 @@ class JobWriter:
         if case.constants:
             lines += ["", "[constants]", *settings(case.constants)]
         lines += self.buffers
-        for kernel in [*case.first, case.kernel]:
+        for kernel in filter(None, [*case.first, case.kernel]):
             launch = {"kernel": kernel, "global": case.size, "local": case.local, "offset": case.offset,
                       "budget": case.budget, "args": args}
             lines += ["", "[[launch]]", *settings(launch)]
