@@ -12,6 +12,12 @@ kernel void write_global(global int *output, global int *bystander, long wild) {
     if (wild == 12345) *bystander = 0;
 }
 
+// With 64-bit addresses, an offset whose low 32 bits lie inside the buffer.
+kernel void beyond_32_bits(global const int *input, global int *output, int power) {
+    size_t i = get_global_id(0), stride = (size_t)1 << (sizeof(size_t) == 8 ? power : 28);
+    output[i] = input[i * stride];
+}
+
 // The vector starts inside the buffer and ends outside.
 kernel void straddling(global const int *input, global int4 *output) {
     output[get_global_id(0)] = vload4(0, input + get_global_id(0)); // faults

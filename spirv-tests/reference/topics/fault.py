@@ -55,6 +55,9 @@ def bounds() -> Iterator[Case]:
     yield faults(read(ITEMS, -1, ITEMS - 2), outside, 44, "reversed")
     yield faults(read(3 * 44, 3, 0), outside, 44, "strided")
     yield faults(read(ITEMS, 0, ITEMS), outside, variant="uniform")
+    for power in (30, 32, 48):
+        case = source("beyond_32_bits", 2, input=room(), output=room(), power=int32(power))
+        yield faults(case, outside, 1, str(power))
     yield faults(write(room(), -1), outside, 29, "before_start")
     yield faults(write(room(), 2**28), outside, 29, "far")
     yield faults(write(None, 0), "null-pointer", variant="null")

@@ -1,6 +1,7 @@
 """Address shapes, pointers and address spaces."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from numpy import int8, int16, int32, int64, uint8, uint32
@@ -31,6 +32,29 @@ def shapes() -> Iterator[Case]:
         grid = [[table[x * height + y] + 100 * table[y] + 10000 * table[x] + table[x + y] for x in range(width)]
                 + [UNTOUCHED] * 2 for y in range(height)]
         case = source("rows", (width, height), input=ints(table), out=out(ints(grid)), pitch=int32(width + 2))
+        yield case.but(variant=f"{width}x{height}")
+
+
+def strides() -> Iterator[Case]:
+    source, values, items = Source("strides"), small(7, 8 * 29), range(29)
+    data = array(int16, values)
+    sums = [sum(3 ** (3 - turn) * (values[i << turn] + values[3 + turn * i] + values[turn * i]) for turn in range(4))
+            for i in items]
+    yield source("growing", 29, input=data, out=out(ints(sums)), turns=int32(4))
+
+    for mode in (0, 1):
+        sums = [(1 + values[i + 2] if i % 7 == 3 else UNTOUCHED * (1 - mode) + values[i])
+                + values[2 * i if mode else 90 - i] * 1000 + values[i * i % 61] for i in items]
+        yield source("merged", 29, input=data, out=out(ints(sums)), mode=int32(mode)).but(variant=str(mode))
+
+    stops = [next(at for at in range(i, 105, 5) if values[at] <= -40 or at >= 100) for i in items]
+    yield source("abandoned", 29, input=data, out=out(ints(values[at + 1] * 1000 + at for at in stops)))
+
+    for width, height in ((3, 1), (4, 5)):
+        places = product(range(6), range(height), range(width))
+        sums = [values[x] + 3 * values[group] + 9 * values[group % 3 * width + y] + 27 * values[at]
+                for at, (group, y, x) in enumerate(places)]
+        case = source("by_group", (3 * width, 2 * height), (width, height), input=data, out=out(ints(sums)))
         yield case.but(variant=f"{width}x{height}")
 
 
@@ -105,5 +129,5 @@ def spaces() -> Iterator[Case]:
 
 
 def cases() -> Iterator[Case]:
-    for group in (shapes, pointers, aliasing, spaces):
+    for group in (shapes, strides, pointers, aliasing, spaces):
         yield from group()

@@ -54,6 +54,8 @@ def cases() -> Iterator[Case]:
             agreed = out(uints([*place, 0][place[0] % 3] + 1000 * [*size, 1][place[0] % 3] for place in places))
             yield queries("consistent", size, out=agreed).but(offset=offset, variant=variant)
 
+    yield queries("once", (5, 0), out=out(uints([UNTOUCHED] * 5))).but(variant="empty")
+
     linear = uints(x % 3 + 3 * (y % 2) + 6 * (z % 5) + 5300 for x, y, z in points((6, 4, 5)))
     yield Source("linear")("linear", (6, 4, 5), (3, 2, 5), out=out(linear)).but(offset=(4, 1, 2))
 
