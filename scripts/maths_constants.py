@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import mpmath as mp  # type: ignore[import-untyped]
+import mpmath as mp  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 Real = Any
 Function = Callable[[Real], Real]
@@ -216,7 +216,9 @@ def source(form: Format) -> str:
         ("LOG2_E", "log₂ e", 1 / mp.log(2)),
         ("LOG10_E", "log₁₀ e", 1 / mp.log(10)),
     ]:
-        array(f"{meaning} as a sum. The first part has half the precision.", f"{name}_PARTS", pieces(value, [half, full]))
+        array(
+            f"{meaning} as a sum. The first part has half the precision.", f"{name}_PARTS", pieces(value, [half, full])
+        )
     scalar("ln √(2π).", "LN_SQRT_TAU", mp.log(2 * mp.pi) / 2)
     scalar("The centre of the change of variable in `ERFC`.", "ERFC_PIVOT", ERFC_PIVOT)
     scalar("Where `ERFC` ends. From here on erfc rounds to zero.", "ERFC_LIMIT", form.erfc_limit)
@@ -231,8 +233,15 @@ def source(form: Format) -> str:
     with mp.workprec(form.width * (words + 1)):
         digits = int(mp.ldexp(2 / mp.pi, form.width * (words - 2)))
     table = ", ".join(f"{digits >> (form.width * i) & (2**form.width - 1):#x}" for i in reversed(range(words)))
-    define("The bits of 2/π, with two words before the binary point.", "TWO_OVER_PI_BITS", f"[Bits; {words}]", f"[{table}]")
-    define("The bits of π/4 after the binary point.", "QUARTER_PI_BITS", "Bits", f"{int(mp.ldexp(mp.pi / 4, form.width)):#x}")
+    define(
+        "The bits of 2/π, with two words before the binary point.", "TWO_OVER_PI_BITS", f"[Bits; {words}]", f"[{table}]"
+    )
+    define(
+        "The bits of π/4 after the binary point.",
+        "QUARTER_PI_BITS",
+        "Bits",
+        f"{int(mp.ldexp(mp.pi / 4, form.width)):#x}",
+    )
 
     for polynomial in polynomials(form):
         coefficients, error = remez(polynomial, polynomial.terms[form.module])

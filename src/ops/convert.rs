@@ -39,11 +39,11 @@ fn correction(nearest_to_exact: Option<Ordering>, negative: bool, mode: u32) -> 
     }
 }
 
-/// The integer part of |x|, if that is below 2³².
+/// The integer part of an `x` from zero up to 2³², and zero for any other.
 #[inline(always)]
 fn integer_part(x: f32) -> u32 {
     let significand = x.to_bits() << 8 | 1 << 31;
-    significand.unbounded_shr((127 + 31u32).wrapping_sub(x.abs().to_bits() >> 23))
+    significand.unbounded_shr((127 + 31u32).wrapping_sub(x.to_bits() >> 23))
 }
 
 #[inline(always)]
@@ -53,7 +53,7 @@ pub(crate) fn f32_to_i32(x: f32) -> i32 {
         return x as i32;
     }
     let sign = x.to_bits() as i32 >> 31;
-    let signed = (integer_part(x) as i32 ^ sign).wrapping_sub(sign);
+    let signed = (integer_part(x.abs()) as i32 ^ sign).wrapping_sub(sign);
     if x.abs() >= LIMIT { i32::MAX ^ sign } else { signed }
 }
 
@@ -63,8 +63,7 @@ pub(crate) fn f32_to_u32(x: f32) -> u32 {
     if !CASTS_ARE_SCALAR {
         return x as u32;
     }
-    let in_range = if x > 0.0 { integer_part(x) } else { 0 };
-    if x >= LIMIT { u32::MAX } else { in_range }
+    integer_part(x) | if x >= LIMIT { u32::MAX } else { 0 }
 }
 
 #[inline(always)]
@@ -193,3 +192,6 @@ mod double {
         f32_to_f16_rounded(f32::from_bits(truncated.to_bits() | u32::from(f64::from(truncated) != x)), mode)
     }
 }
+
+#[cfg(test)]
+mod tests;

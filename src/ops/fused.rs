@@ -107,3 +107,6 @@ mod double {
         if magnitude == 0 { 0.0 } else { Term { magnitude, ..larger }.rounded() }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -18,3 +18,5 @@
 #[cfg(feature = "f64")]
 pub(crate) mod double;
 pub(crate) mod single;
+#[cfg(test)]
+pub(super) mod testing;

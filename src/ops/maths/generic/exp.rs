@@ -78,7 +78,8 @@ pub(crate) fn exp2(x: Float) -> Float {
 
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn exp10(x: Float) -> Float {
-    exp_of_sum(Sum::split(within(x, EXPONENT_LIMIT * LOG10_2)).times(Sum::from_parts(LN_10_PARTS)))
+    let result = exp_of_sum(Sum::split(within(x, EXPONENT_LIMIT * LOG10_2)).times(Sum::from_parts(LN_10_PARTS)));
+    if x.is_nan() { Float::NAN } else { result }
 }
 
 /// exp x - 1 for an `x` from where that rounds to -1 to just beyond where it overflows.

@@ -62,7 +62,8 @@ pub(crate) fn tgamma(x: Float) -> Float {
     // Far beyond overflow and underflow, but small enough for subtracting it below to be exact.
     let magnitude = at_most(x.abs(), BIAS as Float / 2.0);
     let Sum { high, low } = precise_log(magnitude).times(Sum::split(magnitude - 0.5));
-    let (high, factor) = (high - magnitude, exp(stirling_correction(magnitude)));
+    let parts = Sum::split(magnitude);
+    let (high, low, factor) = (high - parts.high, low - parts.low, exp(stirling_correction(magnitude)));
     let (exponent, factor) =
         if x > 0.0 { (Sum { high, low }, factor) } else { (Sum { high: -high, low: -low }, reflection(x) / factor) };
     let (significand, rounded) = exp_parts_of_sum(exponent);
@@ -74,7 +75,8 @@ pub(crate) fn lgamma(x: Float) -> Float {
     if is_pole(x) || x == Float::INFINITY {
         return Float::INFINITY;
     }
-    if magnitude < STIRLING_FROM {
+    // Near the zeros, which go on past -STIRLING_FROM, the two terms of the reflection would cancel.
+    if -2.0 * STIRLING_FROM < x && x < STIRLING_FROM {
         let Stepped { excess, above, below } = Stepped::new(x);
         // At most one of the two is not one.
         let steps = log((above * below).abs());

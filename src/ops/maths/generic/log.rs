@@ -77,22 +77,23 @@ pub(super) fn precise_log(x: Float) -> Sum {
     let (m, k) = near_one(x);
     let f = m - 1.0;
     let reciprocal = 1.0 / (m + 1.0);
+    let s = f * reciprocal;
 
-    // s = head + tail, where the head is short enough for its cube to be exact.
-    let head = leading_bits(f * reciprocal, PRECISION / 3);
+    // The unrounded s is head + tail, where the head is short enough for its cube to be exact.
+    let head = leading_bits(s, PRECISION / 3);
     let f_parts = Sum::split(f);
     let tail = (((f - (head + head)) - head * f_parts.high) - head * f_parts.low) * reciprocal;
-    let s = head + tail;
     let (square, head_square) = (s * s, head * head);
 
     // 2s + ⅔s³ + 2s⁵ P(s²) = 2 head + cubic + rest, of which only the rest is rounded.
     let head_cube = head_square * head;
     let cubic = leading_bits(head_cube * TWO_THIRDS, PRECISION / 2);
     let cubic_rest = (head_cube - 1.5 * cubic) + tail * (square + s * head + head_square);
-    let series = tail + s * (square * square) * polynomial(square, &ATANH_TAIL);
-    let rest = (TWO_THIRDS * cubic_rest + k * LN_2_PARTS[1]) + (series + series);
+    let series = (s + s) * (square * square) * polynomial(square, &ATANH_TAIL) + k * LN_2_PARTS[1];
+    let rest = (TWO_THIRDS * cubic_rest + series) + (tail + tail);
 
+    // Any estimate will do for the high part, so it need not wait for the tail.
     let whole = k * LN_2_PARTS[0];
-    let high = leading_bits(whole + (head + head) + cubic + rest, PRECISION / 2);
+    let high = leading_bits(whole + s * (2.0 + TWO_THIRDS * square) + series, PRECISION / 2);
     Sum { high, low: (((whole - high) + (head + head)) + cubic) + rest }
 }

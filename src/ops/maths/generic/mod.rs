@@ -12,6 +12,8 @@ mod pow;
 mod remainder;
 mod roots;
 mod rounding;
+#[cfg(test)]
+mod tests;
 mod toolkit;
 mod trig;
 

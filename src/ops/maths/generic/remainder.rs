@@ -1,7 +1,7 @@
 //! The exact remainders, by long division of the significands.
 
-use super::toolkit::{flip_sign, integer_and_exponent};
-use super::{Bits, DoubleBits, Float, ldexp};
+use super::toolkit::{PRECISION, Sum, flip_sign, integer_and_exponent, power_of_two};
+use super::{Bits, DoubleBits, Float, ldexp, trunc};
 
 /// Divides |x| by |y|. Returns what is left, and the low bits of the quotient.
 fn divide(x: Float, y: Float) -> (Float, Bits) {
@@ -34,6 +34,18 @@ fn divide_to_nearest(x: Float, y: Float) -> (Float, Bits) {
     let twice = rest + rest;
     let round_up = y.is_finite() && (twice > y.abs() || (twice == y.abs() && quotient & 1 == 1));
     if round_up { (rest - y.abs(), quotient.wrapping_add(1)) } else { (rest, quotient) }
+}
+
+/// [`fmod`] for a quotient so short that its products with the halves of `y` are exact.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(crate) fn fmod_fast(x: Float, y: Float) -> Float {
+    const QUOTIENT_LIMIT: Float = power_of_two(PRECISION as i32 / 2 - 1);
+    let quotient = trunc(x.abs() / y.abs());
+    let divisor = Sum::split(y.abs());
+    let rest = (x.abs() - quotient * divisor.high) - quotient * divisor.low;
+    // The division may have rounded up to the next integer.
+    let rest = rest + if rest < 0.0 { y.abs() } else { 0.0 };
+    if (quotient < QUOTIENT_LIMIT) & (rest >= 0.0) { rest.copysign(x) } else { Float::NAN }
 }
 
 pub(crate) fn fmod(x: Float, y: Float) -> Float {

@@ -23,7 +23,7 @@ pub(super) struct Sum {
 }
 
 impl Sum {
-    /// Cuts `x` so that the product of two `high` parts is exact.
+    /// Cuts `x` so that the product of two `high` parts is exact. The `high` part of a NaN may be infinite.
     #[inline(always)]
     pub(super) fn split(x: Float) -> Self {
         let high = leading_bits(x, PRECISION / 2);
