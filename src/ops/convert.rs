@@ -141,10 +141,8 @@ pub(crate) fn nextafter_f16(bits: u32, toward: u32) -> u32 {
     }
 }
 
-#[cfg(feature = "f64")]
 pub(crate) use double::*;
 
-#[cfg(feature = "f64")]
 mod double {
     use super::{CASTS_ARE_SCALAR, Ordering, TOWARD_ZERO, correction, f32_to_f16_rounded};
     use crate::ops::maths::double::trunc;

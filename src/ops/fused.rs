@@ -26,11 +26,9 @@ pub(crate) fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
     odd_sum_f64(f64::from(a) * f64::from(b), f64::from(c)) as f32
 }
 
-#[cfg(feature = "f64")]
 pub(crate) use double::fma_f64;
 
 /// There is no format wider than `f64`, so it computes in integers.
-#[cfg(feature = "f64")]
 mod double {
     const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     /// The exponent of the smallest subnormal number.

@@ -15,7 +15,6 @@
 
 #![allow(clippy::duplicate_mod, reason = "`generic/` is compiled once for each precision")]
 
-#[cfg(feature = "f64")]
 pub(crate) mod double;
 pub(crate) mod single;
 #[cfg(test)]

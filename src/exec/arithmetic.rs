@@ -1,0 +1,150 @@
+//! Handlers for the rows of the table of operations, and the masked copy.
+//!
+//! A row is total, so its loop computes every lane of a live block, active or not. The register allocator makes sure
+//! that no waiting lane needs what this overwrites.
+
+use core::marker::PhantomData;
+
+use super::chunk::Chunk;
+use super::code::Instr;
+use super::isa::{Handler, Isa};
+use super::mask::BLOCK;
+use super::registers::{Registers, Spare, block_of, write_block};
+use crate::ops::{Lane, Row, Word};
+
+type WordOf<L> = <L as Lane>::Word;
+
+/// Applies `R` to the uniform registers in operands 1 to 3.
+#[inline(always)]
+pub(super) unsafe fn apply_to_uniforms<R: Row, I: Isa>(registers: Registers, instr: &Instr) -> u64 {
+    #[inline(always)]
+    unsafe fn operand<L: Lane>(registers: Registers, instr: &Instr, index: usize) -> L {
+        // SAFETY: an operand that the row has is a uniform register, as the caller requires.
+        let bits = if WordOf::<L>::WIDTH.is_some() { unsafe { registers.uniform(instr.reg(index)) } } else { 0 };
+        L::from_word(Word::from_u64(bits))
+    }
+    // SAFETY: passed on from the caller.
+    let (a, b, c) =
+        unsafe { (operand(registers, instr, 1), operand(registers, instr, 2), operand(registers, instr, 3)) };
+    let result = if I::FUSES && !R::HAS_QUICK { R::fused(a, b, c) } else { R::apply(a, b, c) };
+    result.to_word().to_u64()
+}
+
+/// Applies `R` to the registers in operands 1 to 3, and hands each live block's results to `sink`.
+#[inline(always)]
+pub(super) unsafe fn apply_to_blocks<R: Row, I: Isa>(
+    chunk: &Chunk,
+    instr: &Instr,
+    mut sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+) {
+    let registers = chunk.registers;
+    let mut spares = (Spare::new(), Spare::new(), Spare::new());
+    // SAFETY: the caller's operands have the row's widths, and the spares outlive the loop.
+    let (a, b, c) = unsafe {
+        (
+            registers.source::<WordOf<R::A>>(instr.reg(1), &mut spares.0),
+            registers.source::<WordOf<R::B>>(instr.reg(2), &mut spares.1),
+            registers.source::<WordOf<R::C>>(instr.reg(3), &mut spares.2),
+        )
+    };
+    for block in chunk.active.blocks() {
+        // SAFETY: a live block is one of the chunk's.
+        let (a, b, c) = unsafe { (a.block(block), b.block(block), c.block(block)) };
+        let mut results = block_of(
+            #[inline(always)]
+            |i| {
+                let (a, b, c) = (Lane::from_word(a[i]), Lane::from_word(b[i]), Lane::from_word(c[i]));
+                if I::FUSES { R::fused(a, b, c) } else { R::quick(a, b, c) }.to_word()
+            },
+        );
+        if R::HAS_QUICK && results.iter().fold(false, |any, &result| any | R::Out::from_word(result).is_nan()) {
+            redo_hard_lanes::<R>(&mut results, &a, &b, &c);
+        }
+        sink(block, results);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn redo_hard_lanes<R: Row>(
+    results: &mut [WordOf<R::Out>; BLOCK],
+    a: &[WordOf<R::A>; BLOCK],
+    b: &[WordOf<R::B>; BLOCK],
+    c: &[WordOf<R::C>; BLOCK],
+) {
+    for (i, result) in results.iter_mut().enumerate().filter(|(_, result)| R::Out::from_word(**result).is_nan()) {
+        *result = Word::from_u64(R::on_bits(a[i].to_u64(), b[i].to_u64(), c[i].to_u64()));
+    }
+}
+
+/// `[result, a, b, c]`, all uniform.
+pub struct Scalar<R>(PhantomData<R>);
+
+impl<R: Row> Handler for Scalar<R> {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let registers = chunk.registers;
+        // SAFETY: verified to be uniform registers.
+        unsafe { registers.set_uniform(instr.reg(0), apply_to_uniforms::<R, I>(registers, instr)) };
+        next
+    }
+}
+
+/// `[result, a, b, c]`, with a varying result that may share its register with an operand.
+pub struct Lanes<R>(PhantomData<R>);
+
+impl<R: Row> Handler for Lanes<R> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: verified to have the row's widths; each block is read before it is written.
+        unsafe {
+            let result = chunk.registers.varying(instr.reg(0));
+            apply_to_blocks::<R, I>(
+                chunk,
+                instr,
+                #[inline(always)]
+                |block, values| write_block(result, block, values),
+            );
+        }
+        next
+    }
+}
+
+/// `[result, value]`: copies the active lanes, and leaves the others as they are.
+pub struct Blend<W>(PhantomData<W>);
+
+impl<W: Word> Handler for Blend<W> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let mut spare = Spare::new();
+        // SAFETY: verified to be a varying register and any register, both of width `W`.
+        unsafe {
+            let result = chunk.registers.varying::<W>(instr.reg(0));
+            let source = chunk.registers.source::<W>(instr.reg(1), &mut spare);
+            for block in chunk.active.blocks() {
+                blend_block(result, block, chunk.active.bits(block).into(), source.block(block));
+            }
+        }
+        next
+    }
+}
+
+/// Writes the lanes that `bits` selects to one of the chunk's blocks in `row`.
+#[inline(always)]
+pub(super) unsafe fn blend_block<W: Word>(row: *mut W, block: usize, bits: u32, new: [W; BLOCK]) {
+    // SAFETY: the caller's row has this block.
+    unsafe {
+        let old = row.add(block * BLOCK).cast::<[W; BLOCK]>().read();
+        let blended = block_of(
+            #[inline(always)]
+            |i| {
+                // As arithmetic, or the compiler would branch around each lane's store.
+                let chosen = u64::from(bits & (1 << i) != 0).wrapping_neg();
+                W::from_u64(new[i].to_u64() & chosen | old[i].to_u64() & !chosen)
+            },
+        );
+        write_block(row, block, blended);
+    }
+}

@@ -1,0 +1,143 @@
+//! Handlers for jumps, branches, loops and barriers.
+
+use core::marker::PhantomData;
+use core::ptr;
+
+use super::arithmetic::{apply_to_blocks, apply_to_uniforms};
+use super::chunk::{Chunk, Stop};
+use super::code::Instr;
+use super::isa::{Handler, Isa};
+use super::mask::{BlockBits, Mask};
+use super::registers::block_of;
+use super::trap::FaultKind;
+use crate::ops::{Row, Word};
+
+/// `[target]`: sends the active lanes forward, to meet any that wait there.
+pub struct Jump;
+
+impl Handler for Jump {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> *const Instr {
+        chunk.go_to(instr.operands[0])
+    }
+}
+
+/// `[target, a, b, _, wanted]`: jumps forward if the test `R` on uniform operands gives `wanted`.
+pub struct BranchIf<R>(PhantomData<R>);
+
+impl<R: Row> Handler for BranchIf<R> {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: verified to be uniform registers.
+        let truth = unsafe { apply_to_uniforms::<R, I>(chunk.registers, instr) };
+        if truth as u32 == instr.operands[4] { chunk.go_to(instr.operands[0]) } else { next }
+    }
+}
+
+/// `[target, a, b, _, wanted]`: sends forward the lanes in which the test `R` gives `wanted`.
+pub struct SplitIf<R>(PhantomData<R>);
+
+impl<R: Row> Handler for SplitIf<R> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let (target, flip) = (instr.operands[0], !instr.operands[4] as BlockBits);
+        let mut leaving = Mask::EMPTY;
+        // SAFETY: verified to have the row's widths; the caller vouches for the level.
+        unsafe {
+            apply_to_blocks::<R, I>(
+                chunk,
+                instr,
+                #[inline(always)]
+                |block, truths| {
+                    let bits = I::pack(block_of(|i| truths[i].to_u64() as u32));
+                    leaving.add(block, (bits ^ flip) & chunk.active.bits(block));
+                },
+            );
+        }
+        if leaving.count() == 0 {
+            next
+        } else if leaving.count() == chunk.active.count() {
+            chunk.go_to(target)
+        } else if chunk.park(target, &leaving) {
+            chunk.active.remove(&leaving);
+            next
+        } else {
+            ptr::null()
+        }
+    }
+}
+
+/// `[target, cost]`: the back edge of a loop, where fuel is counted.
+pub struct Repeat;
+
+impl Handler for Repeat {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> *const Instr {
+        let [target, cost, ..] = instr.operands;
+        chunk.fuel -= i64::from(cost) * i64::from(chunk.active.count());
+        if chunk.fuel > 0 { chunk.at(target) } else { chunk.stop(Stop::Paused(chunk.pc_of(instr)), target) }
+    }
+}
+
+/// Ends the active lanes.
+pub struct Return;
+
+impl Handler for Return {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, _: *const Instr) -> *const Instr {
+        chunk.resume()
+    }
+}
+
+/// Faults.
+pub struct Unreachable;
+
+impl Handler for Unreachable {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> *const Instr {
+        chunk.trap(FaultKind::Unreachable, chunk.pc_of(instr), chunk.active.lowest(), None)
+    }
+}
+
+/// Waits for the rest of the work-group.
+///
+/// A lane that is not active here has returned or waits further on, so it will never reach this barrier.
+pub struct Barrier;
+
+impl Handler for Barrier {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        if chunk.active.count() != chunk.started.count()
+            && let Some(lane) = lane_of_split_group(chunk)
+        {
+            return chunk.trap(FaultKind::BarrierDivergence, chunk.pc_of(instr), lane, None);
+        }
+        if chunk.shared().whole_groups {
+            return next;
+        }
+        let pc = chunk.pc_of(instr);
+        chunk.stop(Stop::Barrier(pc), pc + 1)
+    }
+}
+
+/// An active lane whose work-group is not all active.
+#[cold]
+fn lane_of_split_group(chunk: &Chunk) -> Option<usize> {
+    let group = |block: usize| chunk.shared().group_of_block.get(block).map_or(0, |&group| 1u32 << (group % 32));
+    let incomplete = chunk.started.blocks().filter(|&block| chunk.active.bits(block) != chunk.started.bits(block));
+    let groups_with_absentees = incomplete.fold(0, |groups, block| groups | group(block));
+    let block = chunk.active.blocks().find(|&block| groups_with_absentees & group(block) != 0)?;
+    chunk.active.lanes_of(block).next()
+}

@@ -1,0 +1,143 @@
+//! SIMD levels. A handler is written once, as plain loops over blocks, and compiled once for each level.
+
+use core::fmt;
+
+use super::chunk::Chunk;
+use super::code::Instr;
+use super::mask::{BLOCK, BlockBits};
+
+/// The instructions that the lane loops use. Results never depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// Whatever the compiler makes of plain loops for the target's baseline.
+    Portable,
+    /// AVX2 with FMA, BMI1 and BMI2, found at run time.
+    Avx2,
+    /// NEON, which every 64-bit Arm CPU has.
+    Neon,
+    /// WebAssembly's 128-bit SIMD, if it was enabled at compile time.
+    Simd128,
+}
+
+impl Simd {
+    /// The best level that this CPU has.
+    pub(crate) fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            cpufeatures::new!(avx2_level, "avx2", "fma", "bmi1", "bmi2", "popcnt");
+            if avx2_level::get() {
+                return Self::Avx2;
+            }
+        }
+        if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
+            Self::Neon
+        } else if cfg!(all(target_family = "wasm", target_feature = "simd128")) {
+            Self::Simd128
+        } else {
+            Self::Portable
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "AVX2",
+            Self::Neon => "NEON",
+            Self::Simd128 => "SIMD128",
+        })
+    }
+}
+
+/// What differs between levels beyond what the compiler finds by itself.
+pub trait Isa {
+    /// Whether a fused multiply-add is one instruction.
+    const FUSES: bool;
+
+    /// One bit from each of a block's truth values.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits;
+}
+
+/// Runs an instruction and gives the next one, or null once the chunk has recorded why it stops.
+pub type HandlerFn = unsafe fn(&mut Chunk, *const Instr) -> *const Instr;
+
+/// The behaviour of an instruction.
+pub trait Handler {
+    /// Whether it has lane loops, and so gains from being compiled for each level.
+    const HAS_LOOPS: bool = true;
+
+    /// Runs `instr`, and gives `next` unless it jumps or stops.
+    ///
+    /// # Safety
+    /// `instr` must be an instruction of the verified code that `chunk` was laid out for, at least one lane must be
+    /// active, and the CPU must have the level `I`.
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr;
+}
+
+struct Baseline;
+
+impl Isa for Baseline {
+    const FUSES: bool = cfg!(target_arch = "aarch64");
+
+    #[inline(always)]
+    unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
+        let mut bits = 0;
+        for (lane, truth) in truths.iter().enumerate() {
+            bits |= truth & (1 << lane);
+        }
+        bits as BlockBits
+    }
+}
+
+/// `H` for any CPU.
+///
+/// # Safety
+/// As for [`Handler::run`].
+pub unsafe fn portable<H: Handler>(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+    // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
+    unsafe { H::run::<Baseline>(chunk, &*instr, instr.add(1)) }
+}
+
+#[cfg(all(feature = "alloc", target_arch = "x86_64", not(target_os = "none")))]
+mod avx2 {
+    use core::arch::x86_64::{__m256, _mm256_movemask_ps};
+
+    use super::{BLOCK, BlockBits, Chunk, Handler, Instr, Isa};
+
+    struct Avx2;
+
+    impl Isa for Avx2 {
+        const FUSES: bool = true;
+
+        #[inline(always)]
+        unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
+            // SAFETY: both arrays are 64 bytes of plain data, and the caller vouches for AVX2.
+            unsafe {
+                let [low, high] = core::mem::transmute::<[u32; BLOCK], [__m256; 2]>(truths);
+                (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as BlockBits
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
+    pub(super) unsafe fn run<H: Handler>(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+        // SAFETY: as in `portable`; `handler` gives this function out only on a CPU that has the features.
+        unsafe { H::run::<Avx2>(chunk, &*instr, instr.add(1)) }
+    }
+}
+
+/// `H` at the best level of this CPU if `simd` is set, and otherwise for any CPU.
+#[cfg(feature = "alloc")]
+pub(crate) fn handler<H: Handler>(simd: bool) -> HandlerFn {
+    #[cfg(all(target_arch = "x86_64", not(target_os = "none")))]
+    if const { H::HAS_LOOPS } && simd && Simd::detect() == Simd::Avx2 {
+        return avx2::run::<H>;
+    }
+    let _ = simd;
+    portable::<H>
+}

@@ -1,0 +1,140 @@
+//! Atomic operations. Lanes take their turns in order, so hardware atomics are needed only while other threads share
+//! the memory: never for local memory, and never without `std`.
+
+use core::marker::PhantomData;
+
+use super::address::{Addresses, within};
+use super::raw::Stored;
+use super::single::{Format, Place, Use, proceed};
+use super::{INDEX, REGION, RESULT, SURVEY, VALUE};
+use crate::exec::chunk::Chunk;
+use crate::exec::code::Instr;
+use crate::exec::isa::{Handler, Isa};
+use crate::exec::registers::Spare;
+use crate::ops::{Lane, Row, Word};
+
+/// An atomic instruction has no survey, and keeps the value that a compare-and-exchange expects in its place.
+const EXPECTED: usize = SURVEY;
+
+/// Replaces a `T` in memory with `R(old, value, expected)`, and gives the old value.
+pub struct Atomic<R, T, X>(PhantomData<(R, T, X)>);
+
+impl<R: Row<Out: Lane<Word = T::Word>>, T: Stored, X: Word> Handler for Atomic<R, T, X> {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        proceed(unsafe { update_all::<R, T, X>(chunk, instr) }, next)
+    }
+}
+
+#[inline(always)]
+unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
+    let (registers, format) = (chunk.registers, Format::of::<T, X>());
+    let mut spares = (Spare::new(), Spare::new());
+    // SAFETY: the registers are verified, with a varying result if the index is varying. The plain path touches only
+    // bytes that `within` found in the writable part of a region that no other thread uses.
+    unsafe {
+        let is_plain = !cfg!(target_os = "none") && instr.reg(INDEX).is_varying() && !instr.reg(REGION).is_varying();
+        let region = is_plain.then(|| chunk.region(registers.uniform(instr.reg(REGION))));
+        let Some(region) = region.filter(|region| !chunk.is_contended(region.placement)) else {
+            return chunk.each_lane(true, |chunk, lane| update_lane(chunk, instr, lane, format, R::on_bits));
+        };
+        let addresses = Addresses::<X>::of(chunk, instr);
+        let result = registers.varying::<T::Word>(instr.reg(RESULT));
+        let values = registers.source::<T::Word>(instr.reg(VALUE), &mut spares.0);
+        let expected = registers.source::<T::Word>(instr.reg(EXPECTED), &mut spares.1);
+        for block in chunk.active.blocks() {
+            let start = region.start_for(chunk, block);
+            for lane in chunk.active.lanes_of(block) {
+                match within(addresses.offset(lane), T::SIZE, region.writable) {
+                    Some(offset) if offset.is_multiple_of(T::SIZE) => {
+                        let old = T::read(start.add(offset));
+                        let new = R::on_bits(old.to_u64(), values.lane(lane).to_u64(), expected.lane(lane).to_u64());
+                        T::write(start.add(offset), Word::from_u64(new));
+                        result.add(lane).write(old);
+                    }
+                    _ => update_lane(chunk, instr, lane, format, R::on_bits)?,
+                }
+            }
+        }
+    }
+    Some(())
+}
+
+/// Runs an atomic instruction of the chunk's code for one lane.
+#[inline(never)]
+unsafe fn update_lane(
+    chunk: &mut Chunk,
+    instr: &Instr,
+    lane: usize,
+    format: Format,
+    meaning: fn(u64, u64, u64) -> u64,
+) -> Option<()> {
+    let registers = chunk.registers;
+    // SAFETY: the registers are verified, and the place is used as it was located.
+    unsafe {
+        let (value, expected) = (registers.get(instr.reg(VALUE), lane), registers.get(instr.reg(EXPECTED), lane));
+        let place = chunk.locate(instr, lane, format, Use::Atomic)?;
+        let update = |old| meaning(old, value, expected);
+        let plainly = || {
+            let old = place.read(chunk, format.size);
+            place.write(chunk, format.size, update(old));
+            old
+        };
+        let old = match place {
+            #[cfg(feature = "std")]
+            Place::Plain(start, true) => contended::update(start, format.size, update, plainly),
+            Place::Plain(..) | Place::Private { .. } | Place::Nowhere => plainly(),
+        };
+        registers.set(instr.reg(RESULT), lane, old);
+    }
+    Some(())
+}
+
+#[cfg(feature = "std")]
+mod contended {
+    use core::sync::atomic::{self, Ordering::SeqCst};
+    use std::sync::{Mutex, PoisonError};
+
+    /// Serves the sizes that the CPU has no atomics for, and buffers that the caller placed at odd addresses.
+    static LOCK: Mutex<()> = Mutex::new(());
+
+    /// `size` bytes at `start` must be writable. `plainly` does the same update with ordinary accesses.
+    pub(super) unsafe fn update(
+        start: *mut u8,
+        size: u8,
+        update: impl Fn(u64) -> u64,
+        plainly: impl FnOnce() -> u64,
+    ) -> u64 {
+        macro_rules! in_hardware {
+            ($bits:literal, $atomic:ident, $word:ty) => {
+                #[cfg(target_has_atomic = $bits)]
+                if usize::from(size) == size_of::<$word>() && start.addr().is_multiple_of(size_of::<$word>()) {
+                    // SAFETY: the place is writable, and aligned for the atomic type.
+                    let place = unsafe { atomic::$atomic::from_ptr(start.cast()) };
+                    let new = |old| Some((update(<$word>::from_le(old).into()) as $word).to_le());
+                    return <$word>::from_le(place.fetch_update(SeqCst, SeqCst, new).unwrap_or_else(|old| old)).into();
+                }
+            };
+        }
+        in_hardware!("32", AtomicU32, u32);
+        in_hardware!("64", AtomicU64, u64);
+        let _turn = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+        plainly()
+    }
+}
+
+/// Orders this thread's accesses as other threads see them.
+pub struct Fence;
+
+impl Handler for Fence {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, next: *const Instr) -> *const Instr {
+        if chunk.shared().concurrent {
+            core::sync::atomic::fence(core::sync::atomic::Ordering::SeqCst);
+        }
+        next
+    }
+}

@@ -1,0 +1,38 @@
+//! Memory access. A pointer is a region and an offset, and every access is checked against that region alone.
+//!
+//! An access instruction has the operands `[result, region, base, bias, index, survey, value, scale]`, and each lane's
+//! offset is `base + (bias + index) * scale`, where the sum in brackets wraps at the index's width. Only the index
+//! is varying, and its [`survey`] says how its lanes are related. That is enough to move whole blocks under one check.
+//! Whatever the fast paths cannot prove to be in bounds goes to [`single`], the only place that faults.
+
+mod address;
+mod atomic;
+mod load;
+mod private;
+mod raw;
+mod region;
+mod single;
+mod store;
+mod survey;
+
+pub(crate) use region::{Placement, Region, address_gap};
+
+/// The memory instructions.
+pub mod handlers {
+    pub use super::atomic::{Atomic, Fence};
+    pub use super::load::{Load, LoadScalar};
+    pub use super::private::{LoadPrivate, StorePrivate};
+    pub use super::region::{AddressOf, RegionAt};
+    pub use super::single::{LoadEach, StoreEach};
+    pub use super::store::{Store, StoreScalar};
+    pub use super::survey::Survey;
+}
+
+const RESULT: usize = 0;
+const REGION: usize = 1;
+const BASE: usize = 2;
+const BIAS: usize = 3;
+const INDEX: usize = 4;
+const SURVEY: usize = 5;
+const VALUE: usize = 6;
+const SCALE: usize = 7;

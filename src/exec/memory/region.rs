@@ -1,0 +1,131 @@
+//! Regions, and the flat addresses that stand for them when a pointer becomes an integer or is kept in memory.
+
+use core::ptr;
+
+use super::{REGION, RESULT};
+use crate::exec::chunk::Chunk;
+use crate::exec::code::Instr;
+use crate::exec::isa::{Handler, Isa};
+
+/// The space left between regions, so that a pointer a little outside its object still finds it.
+pub(crate) const fn address_gap(address_mask: u64) -> u64 {
+    if address_mask == u64::MAX { 1 << 32 } else { 1 << 12 }
+}
+
+/// Where a region's bytes are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// Memory that outlives the launch.
+    Host {
+        start: *mut u8,
+        writable: bool,
+        /// Whether other launches may use it at the same time.
+        shared: bool,
+    },
+    /// At this offset in each work-group's local memory.
+    Local(usize),
+    /// At this offset, a multiple of four, in each work-item's private memory.
+    Private(usize),
+}
+
+/// A buffer or variable, as a worker sees it. Region 0 is empty and has address 0: null points into it.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    /// The first byte, for the chunk's first work-group. Null for private memory.
+    pub(super) start: *mut u8,
+    /// How many bytes from `start` may be read. Zero for private memory, which keeps the plain paths away from it.
+    pub(super) readable: usize,
+    /// How many bytes from `start` may be written.
+    pub(super) writable: usize,
+    /// The distance between the copies of a chunk's work-groups, or zero if they share one.
+    pub(super) group_stride: usize,
+    pub(crate) len: usize,
+    pub(crate) address: u64,
+    pub(crate) placement: Placement,
+}
+
+impl Region {
+    pub(crate) const NULL: Self =
+        Self::new(Placement::Host { start: ptr::null_mut(), writable: false, shared: false }, 0, 0);
+
+    pub(crate) const fn new(placement: Placement, len: usize, address: u64) -> Self {
+        Self { start: ptr::null_mut(), readable: 0, writable: 0, group_stride: 0, len, address, placement }
+    }
+
+    /// Opens the region for access by a worker whose local memory starts at `local`.
+    pub(in crate::exec) fn bound(self, local: *mut u8, group_stride: usize) -> Self {
+        match self.placement {
+            Placement::Host { start, writable, .. } => {
+                Self { start, readable: self.len, writable: if writable { self.len } else { 0 }, ..self }
+            }
+            Placement::Local(offset) => {
+                Self { start: local.wrapping_add(offset), readable: self.len, writable: self.len, group_stride, ..self }
+            }
+            Placement::Private(_) => self,
+        }
+    }
+
+    /// The first byte for the lanes of `block`.
+    #[inline(always)]
+    pub(super) fn start_for(&self, chunk: &Chunk, block: usize) -> *mut u8 {
+        let groups = &chunk.shared().group_of_block;
+        self.start.wrapping_add(usize::from(groups[block % groups.len()]) * self.group_stride)
+    }
+}
+
+impl Chunk {
+    #[inline(always)]
+    fn regions(&self) -> &[Region] {
+        // SAFETY: the table is in the worker's memory, and does not change while chunks run.
+        unsafe { &*self.shared().regions }
+    }
+
+    /// The region with this number. Numbers are values, so they are not trusted.
+    #[inline(always)]
+    pub(super) fn region(&self, number: u64) -> Region {
+        self.regions().get(number as u32 as usize).copied().unwrap_or(Region::NULL)
+    }
+
+    /// Sets the result to `f` of one operand: in each active lane, or once if the result is uniform.
+    unsafe fn map_lanes(&mut self, instr: &Instr, f: impl Fn(&Self, u64) -> u64) {
+        let (registers, result) = (self.registers, instr.reg(RESULT));
+        self.each_lane(result.is_varying(), |chunk, lane| {
+            // SAFETY: verified to be declared registers.
+            unsafe { registers.set(result, lane, f(chunk, registers.get(instr.reg(REGION), lane))) };
+            Some(())
+        });
+    }
+}
+
+/// `[result, region]`: the flat address of a region's first byte.
+pub struct AddressOf;
+
+impl Handler for AddressOf {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        unsafe { chunk.map_lanes(instr, |chunk, number| chunk.region(number).address) };
+        next
+    }
+}
+
+/// `[result, address]`: the region that a flat address is in or near, or else 0.
+pub struct RegionAt;
+
+impl Handler for RegionAt {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let margin = address_gap(chunk.shared().address_mask) / 2;
+        let find = |chunk: &Chunk, address: u64| {
+            let is_near = |region: &Region| {
+                address.wrapping_sub(region.address).wrapping_add(margin) < region.len as u64 + 2 * margin
+            };
+            chunk.regions().iter().position(is_near).unwrap_or(0) as u64
+        };
+        // SAFETY: passed on from the caller.
+        unsafe { chunk.map_lanes(instr, find) };
+        next
+    }
+}

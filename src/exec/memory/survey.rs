@@ -1,0 +1,103 @@
+//! Finds at run time how the lanes of an index are related.
+//!
+//! The compiler separates an address into a uniform part and a varying index that seldom changes, so a survey is
+//! usually made once a launch, or once outside a loop, and serves many accesses.
+
+use core::marker::PhantomData;
+
+use crate::exec::chunk::Chunk;
+use crate::exec::code::Instr;
+use crate::exec::isa::{Handler, Isa};
+use crate::exec::mask::BLOCK;
+use crate::ops::Word;
+
+/// The lanes that are related or not as a whole: one vector, and the row of an 8x8 work-group.
+pub(super) const RUN: usize = if BLOCK < 8 { BLOCK } else { 8 };
+
+/// The result of a survey. It picks the fastest way to an access's results, and bounds checks never rely on it.
+#[derive(Clone, Copy)]
+pub(super) struct Pattern(pub u64);
+
+impl Pattern {
+    /// No run is both consecutive and equal, so this value is free to mean something else.
+    const LINEAR: Self = Self(u64::MAX);
+
+    /// Whether the index grows by the same step from each lane to the next.
+    #[inline(always)]
+    pub fn is_linear(self) -> bool {
+        self.0 == Self::LINEAR.0
+    }
+
+    /// The blocks in which every run counts up by one. Not for a linear index.
+    #[inline(always)]
+    pub fn consecutive_blocks(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// The blocks in which every run has one value throughout.
+    #[inline(always)]
+    pub fn equal_blocks(self) -> u32 {
+        if self.is_linear() { 0 } else { (self.0 >> 32) as u32 }
+    }
+}
+
+/// Whether `lanes` are `first`, `first + step`, and so on.
+#[inline(always)]
+fn follows<X: Word>(lanes: &[X], first: u64, step: u64) -> bool {
+    let mut difference = X::default();
+    for (lane, value) in lanes.iter().enumerate() {
+        let expected = X::from_u64(first.wrapping_add(step.wrapping_mul(lane as u64)));
+        difference = X::from_u64(difference.to_u64() | (value.to_u64() ^ expected.to_u64()));
+    }
+    difference == X::default()
+}
+
+/// `[result, index]`: the [`Pattern`] of a varying register over the live blocks.
+pub struct Survey<X>(PhantomData<X>);
+
+impl<X: Word> Handler for Survey<X> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: verified to be a varying register of width `X`.
+        let index = unsafe { chunk.registers.varying::<X>(instr.reg(1)) }.cast::<[X; BLOCK]>();
+        // SAFETY: only live blocks are asked for, and nothing writes the register meanwhile.
+        let lanes_of = |block: usize| unsafe { &*index.add(block) };
+
+        let start = chunk.active.span().start;
+        let (first, second) = (lanes_of(start / BLOCK)[0].to_u64(), lanes_of(start / BLOCK)[1].to_u64());
+        let step = second.wrapping_sub(first);
+        let mut blocks = chunk.active.blocks();
+        let is_linear = loop {
+            let Some(block) = blocks.next() else { break true };
+            if !follows(lanes_of(block), first.wrapping_add(step.wrapping_mul((block * BLOCK - start) as u64)), step) {
+                break false;
+            }
+        };
+
+        let mut pattern = Pattern::LINEAR;
+        if !is_linear {
+            pattern = Pattern(0);
+            for block in chunk.active.blocks() {
+                let lanes = lanes_of(block);
+                let step = X::from_u64(lanes[1].to_u64().wrapping_sub(lanes[0].to_u64())).to_u64();
+                if step == 1 && runs_follow(lanes, 1) {
+                    pattern.0 |= 1 << block;
+                } else if step == 0 && runs_follow(lanes, 0) {
+                    pattern.0 |= 1 << (32 + block);
+                }
+            }
+        }
+        // SAFETY: verified to be a uniform register.
+        unsafe { chunk.registers.set_uniform(instr.reg(0), pattern.0) };
+        next
+    }
+}
+
+#[inline(always)]
+fn runs_follow<X: Word>(lanes: &[X; BLOCK], step: u64) -> bool {
+    let mut all = true;
+    for run in lanes.as_chunks::<RUN>().0 {
+        all &= follows(run, run[0].to_u64(), step);
+    }
+    all
+}

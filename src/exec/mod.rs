@@ -1,0 +1,51 @@
+//! Runs bytecode, a chunk of work-items per instruction. Needs no heap and knows nothing of SPIR-V.
+//!
+//! A [`Worker`] takes units of an NDRange ([`Geometry`]) and runs them as [`Chunk`]s in memory that it is lent.
+//!
+//! # Safety
+//!
+//! This is where the library's `unsafe` lives. It trusts [`Code`] and nothing else:
+//!
+//! - every register operand lies within the counts that the `Code` states, and has the form and width that its
+//!   handler expects;
+//! - every jump lands on an instruction, and the last instruction does not fall through.
+//!
+//! `code::verify` checks both before any `Code` is made. Values, and so addresses, are never trusted: each access
+//! is checked against its region in [`memory`].
+
+#![allow(unsafe_code)]
+
+mod arithmetic;
+mod chunk;
+mod code;
+mod control;
+mod geometry;
+mod isa;
+mod mask;
+mod memory;
+mod registers;
+mod trap;
+mod worker;
+mod workspace;
+
+pub use code::{Axis, Code, Dimension, Input, Instr, Layout, Site};
+pub(crate) use geometry::Geometry;
+pub use geometry::Grouping;
+pub use isa::Simd;
+#[cfg(feature = "alloc")]
+pub(crate) use isa::handler;
+pub(crate) use mask::{BLOCK, MAX_WIDTH};
+pub(crate) use memory::{Placement, Region, address_gap};
+pub use registers::Reg;
+pub use trap::FaultKind;
+pub(crate) use trap::Stopped;
+pub(crate) use worker::{Job, Progress, Worker};
+pub(crate) use workspace::Workspace;
+
+/// Everything that an instruction can name, for the code generator and for kernels lowered into static data.
+pub mod handlers {
+    pub use super::arithmetic::{Blend, Lanes, Scalar};
+    pub use super::control::{Barrier, BranchIf, Jump, Repeat, Return, SplitIf, Unreachable};
+    pub use super::isa::{Handler, HandlerFn, portable};
+    pub use super::memory::handlers::*;
+}

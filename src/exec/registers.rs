@@ -1,0 +1,163 @@
+//! A chunk's registers. A uniform register is one 64-bit slot, and a varying register is an array with a word a lane.
+
+use core::mem::MaybeUninit;
+
+use super::mask::BLOCK;
+use crate::ops::{Width, Word};
+
+/// Names a register, with its form and, if it is varying, its width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg(pub u32);
+
+impl Reg {
+    /// The uniform register in `slot`. A 32-bit value is held zero-extended.
+    pub const fn uniform(slot: u32) -> Self {
+        Self(slot << 3)
+    }
+
+    /// The varying register that starts at `row`.
+    pub const fn varying(row: u32, width: Width) -> Self {
+        Self(row << 2 | (width as u32) << 1 | 1)
+    }
+
+    /// Whether there is a value for each lane.
+    #[inline(always)]
+    pub const fn is_varying(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// Whether this is a varying register of 64 bits.
+    #[inline(always)]
+    pub const fn is_wide(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    /// The slot or first row.
+    pub const fn index(self) -> u32 {
+        if self.is_varying() { self.0 >> 2 } else { self.0 >> 3 }
+    }
+}
+
+/// Where a chunk's registers are.
+///
+/// Every method requires a register that the chunk's code declares, of the form and width that the method implies,
+/// and a lane below `lanes`.
+#[derive(Clone, Copy)]
+pub(super) struct Registers {
+    pub uniforms: *mut u64,
+    pub rows: *mut u32,
+    /// The chunk's width, rounded up to whole blocks.
+    pub lanes: usize,
+}
+
+impl Registers {
+    #[inline(always)]
+    pub unsafe fn uniform(self, reg: Reg) -> u64 {
+        // SAFETY: the caller names a declared slot.
+        unsafe { self.uniforms.byte_add(reg.0 as usize).read() }
+    }
+
+    #[inline(always)]
+    pub unsafe fn set_uniform(self, reg: Reg, value: u64) {
+        // SAFETY: the caller names a declared slot.
+        unsafe { self.uniforms.byte_add(reg.0 as usize).write(value) }
+    }
+
+    /// The first lane of a varying register.
+    #[inline(always)]
+    pub unsafe fn varying<W: Word>(self, reg: Reg) -> *mut W {
+        // SAFETY: the caller names a declared row.
+        unsafe { self.rows.byte_add((reg.0 & !3) as usize * self.lanes).cast() }
+    }
+
+    /// One lane of a register of any form and width.
+    #[inline]
+    pub unsafe fn get(self, reg: Reg, lane: usize) -> u64 {
+        // SAFETY: each arm matches the form and width that the register itself records.
+        unsafe {
+            match (reg.is_varying(), reg.is_wide()) {
+                (false, _) => self.uniform(reg),
+                (true, false) => self.varying::<u32>(reg).add(lane).read().into(),
+                (true, true) => self.varying::<u64>(reg).add(lane).read(),
+            }
+        }
+    }
+
+    /// Writes one lane of a register of any form and width.
+    #[inline]
+    pub unsafe fn set(self, reg: Reg, lane: usize, value: u64) {
+        // SAFETY: as in `get`.
+        unsafe {
+            match (reg.is_varying(), reg.is_wide()) {
+                (false, _) => self.set_uniform(reg, value),
+                (true, false) => self.varying::<u32>(reg).add(lane).write(value as u32),
+                (true, true) => self.varying::<u64>(reg).add(lane).write(value),
+            }
+        }
+    }
+
+    /// Lets a lane loop read a register of either form. A uniform value is spread over `spare`, which the loop then
+    /// reads again for every block, so one loop serves every mix of forms. `spare` must outlive the source.
+    #[inline(always)]
+    pub unsafe fn source<W: Word>(self, reg: Reg, spare: &mut Spare<W>) -> Source<W> {
+        // SAFETY: the caller names a declared register of width `W`, unless `W` is `()` and nothing is read.
+        unsafe {
+            if W::WIDTH.is_some() && reg.is_varying() {
+                return Source { start: self.varying(reg), lane_mask: usize::MAX };
+            }
+            let value = if W::WIDTH.is_some() { W::from_u64(self.uniform(reg)) } else { W::default() };
+            Source { start: spare.0.write([value; BLOCK]).as_ptr(), lane_mask: 0 }
+        }
+    }
+}
+
+/// Room for one block of a uniform operand.
+#[cfg_attr(not(target_os = "none"), repr(align(32)))]
+pub(super) struct Spare<W>(MaybeUninit<[W; BLOCK]>);
+
+impl<W> Spare<W> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+}
+
+/// An operand of a lane loop.
+#[derive(Clone, Copy)]
+pub(super) struct Source<W> {
+    start: *const W,
+    lane_mask: usize,
+}
+
+impl<W: Word> Source<W> {
+    /// `block` must be one of the chunk's.
+    #[inline(always)]
+    pub unsafe fn block(self, block: usize) -> [W; BLOCK] {
+        // SAFETY: a varying register has every block of the chunk, and a spare has the one block that is read.
+        unsafe { self.start.add((block * BLOCK) & self.lane_mask).cast::<[W; BLOCK]>().read() }
+    }
+
+    /// `lane` must be one of the chunk's.
+    #[inline(always)]
+    pub unsafe fn lane(self, lane: usize) -> W {
+        // SAFETY: as in `block`.
+        unsafe { self.start.add(lane & self.lane_mask).read() }
+    }
+}
+
+/// Writes one of the chunk's blocks in the varying register that starts at `register`.
+#[inline(always)]
+pub(super) unsafe fn write_block<W: Word>(register: *mut W, block: usize, values: [W; BLOCK]) {
+    // SAFETY: a varying register has every block of the chunk.
+    unsafe { register.add(block * BLOCK).cast::<[W; BLOCK]>().write(values) }
+}
+
+/// Builds a block. Unlike `array::from_fn`, this is certain to be inlined, and so to get its caller's SIMD features.
+#[inline(always)]
+pub(super) fn block_of<W: Word>(mut lane: impl FnMut(usize) -> W) -> [W; BLOCK] {
+    let mut block = [W::default(); BLOCK];
+    for (index, value) in block.iter_mut().enumerate() {
+        *value = lane(index);
+    }
+    block
+}

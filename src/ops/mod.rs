@@ -1,0 +1,20 @@
+//! What each operation means.
+//!
+//! An operation is a total, pure function of up to three scalars, bound to its name by one row of [`table`]. The
+//! constant folder, the scalar handlers, the lane loops and the listing all come from that row. Nothing here knows of
+//! SPIR-V or of chunks.
+
+pub(crate) mod convert;
+pub(crate) mod fused;
+mod int;
+mod lane;
+pub(crate) mod maths;
+mod row;
+pub mod table;
+
+pub use lane::{Lane, Width, Word};
+pub use row::Row;
+#[cfg(feature = "alloc")]
+pub use row::{RowVisitor, Signature};
+#[cfg(feature = "alloc")]
+pub use table::Op;

@@ -1,0 +1,195 @@
+//! The machinery behind the table: each row becomes an [`Op`](super::Op) and, for each width, a type that implements
+//! [`Row`].
+
+use super::Lane;
+#[cfg(feature = "alloc")]
+use super::{Width, Word};
+
+/// One operation at one width. Operands that it lacks have the type `()`.
+pub trait Row: 'static {
+    /// The first operand.
+    type A: Lane;
+    /// The second operand.
+    type B: Lane;
+    /// The third operand.
+    type C: Lane;
+    /// The result.
+    type Out: Lane;
+    /// Whether the crate's features include this row.
+    const ENABLED: bool = Self::A::ENABLED && Self::B::ENABLED && Self::C::ENABLED && Self::Out::ENABLED;
+    /// Whether [`quick`](Self::quick) differs from [`apply`](Self::apply).
+    const HAS_QUICK: bool = false;
+
+    /// The operation's meaning.
+    fn apply(a: Self::A, b: Self::B, c: Self::C) -> Self::Out;
+
+    /// A branch-free form that gives either the result of `apply` or NaN.
+    #[inline(always)]
+    fn quick(a: Self::A, b: Self::B, c: Self::C) -> Self::Out {
+        Self::apply(a, b, c)
+    }
+
+    /// The same result, computed for a CPU that has a fused multiply-add.
+    #[inline(always)]
+    fn fused(a: Self::A, b: Self::B, c: Self::C) -> Self::Out {
+        Self::quick(a, b, c)
+    }
+
+    /// [`apply`](Self::apply) on register contents.
+    #[inline(always)]
+    fn on_bits(a: u64, b: u64, c: u64) -> u64 {
+        #[inline(always)]
+        fn lane<L: Lane>(bits: u64) -> L {
+            L::from_word(super::Word::from_u64(bits))
+        }
+        super::Word::to_u64(Self::apply(lane(a), lane(b), lane(c)).to_word())
+    }
+}
+
+/// Derives something from whichever row an [`Op`](super::Op) names.
+#[cfg(feature = "alloc")]
+pub trait RowVisitor {
+    /// What is derived.
+    type Output;
+
+    /// Derives it for `R`.
+    fn visit<R: Row>(self) -> Self::Output;
+}
+
+/// The register sizes that a row takes and gives.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy)]
+pub struct Signature {
+    /// One size for each operand that the row has.
+    pub operands: [Option<Width>; 3],
+    /// The size of the result.
+    pub result: Width,
+    /// Whether the result is a truth value.
+    pub is_test: bool,
+}
+
+#[cfg(feature = "alloc")]
+impl Signature {
+    pub(super) const fn of<R: Row>() -> Self {
+        const fn width<L: Lane>() -> Option<Width> {
+            <L::Word as Word>::WIDTH
+        }
+        Self {
+            operands: [width::<R::A>(), width::<R::B>(), width::<R::C>()],
+            result: if matches!(width::<R::Out>(), Some(Width::W64)) { Width::W64 } else { Width::W32 },
+            is_test: R::Out::IS_BOOL,
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl super::Op {
+    /// Computes the operation on constants, or gives `None` if its feature is off.
+    pub fn fold(self, width: Width, [a, b, c]: [u64; 3]) -> Option<u64> {
+        struct Meaning;
+        impl RowVisitor for Meaning {
+            type Output = Option<fn(u64, u64, u64) -> u64>;
+
+            fn visit<R: Row>(self) -> Self::Output {
+                if R::ENABLED { Some(R::on_bits) } else { None }
+            }
+        }
+        self.visit(width, Meaning).map(|meaning| meaning(a, b, c))
+    }
+}
+
+/// Expands the table. The rows are compiled twice, once with each module's `use` items in scope.
+macro_rules! operations {
+    (
+        mod narrow { $($narrow:item)* }
+        mod wide { $($wide:item)* }
+        $($(#[$doc:meta])* $name:ident $operands:tt -> $out:ty = $meaning:expr $(, $form:ident $other:expr)?;)*
+    ) => {
+        /// The name of an operation. With a [`Width`](super::Width) it selects a row.
+        #[cfg(feature = "alloc")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[allow(missing_docs, reason = "a row's function is its description")]
+        pub enum Op {
+            $($(#[$doc])* $name,)*
+        }
+
+        #[cfg(feature = "alloc")]
+        impl Op {
+            /// Calls `visitor` with the row's type.
+            pub fn visit<V: super::RowVisitor>(self, width: super::Width, visitor: V) -> V::Output {
+                match (width, self) {
+                    $((super::Width::W32, Self::$name) => visitor.visit::<narrow::$name>(),)*
+                    $((super::Width::W64, Self::$name) => visitor.visit::<wide::$name>(),)*
+                }
+            }
+
+            /// The sizes of the row's operands and result.
+            pub fn signature(self, width: super::Width) -> super::Signature {
+                use super::Signature;
+                const ALL: &[[Signature; 2]] = &[$([Signature::of::<narrow::$name>(), Signature::of::<wide::$name>()]),*];
+                ALL[self as usize][width as usize]
+            }
+        }
+
+        /// The rows at 32 bits.
+        pub mod narrow {
+            $($narrow)*
+            $(crate::ops::row::operations!(@row $name $operands $out, $meaning $(, $form $other)?);)*
+        }
+
+        /// The rows at 64 bits.
+        pub mod wide {
+            $($wide)*
+            $(crate::ops::row::operations!(@row $name $operands $out, $meaning $(, $form $other)?);)*
+        }
+    };
+    (@row $name:ident ($a:ty) $($rest:tt)*) => {
+        crate::ops::row::operations!(@impl $name (a: $a, _b: (), _c: ()) (a) $($rest)*);
+    };
+    (@row $name:ident ($a:ty, $b:ty) $($rest:tt)*) => {
+        crate::ops::row::operations!(@impl $name (a: $a, b: $b, _c: ()) (a, b) $($rest)*);
+    };
+    (@row $name:ident ($a:ty, $b:ty, $c:ty) $($rest:tt)*) => {
+        crate::ops::row::operations!(@impl $name (a: $a, b: $b, c: $c) (a, b, c) $($rest)*);
+    };
+    (
+        @impl $name:ident ($a:ident: $ta:ty, $b:ident: $tb:ty, $c:ident: $tc:ty) $call:tt
+        $out:ty, $meaning:expr $(, quick $quick:expr)? $(, fused $fused:expr)?
+    ) => {
+        #[doc(hidden)]
+        pub struct $name;
+
+        #[allow(clippy::redundant_closure_call, clippy::unnecessary_cast, reason = "rows are written for both widths")]
+        impl crate::ops::Row for $name {
+            type A = $ta;
+            type B = $tb;
+            type C = $tc;
+            type Out = $out;
+
+            #[inline(always)]
+            fn apply($a: $ta, $b: $tb, $c: $tc) -> $out {
+                ($meaning)$call
+            }
+
+            $(
+                const HAS_QUICK: bool = true;
+
+                #[inline(always)]
+                fn quick($a: $ta, $b: $tb, $c: $tc) -> $out {
+                    ($quick)$call
+                }
+            )?
+
+            $(
+                // Stable Rust reaches the hardware instruction only through `std`.
+                #[cfg(feature = "std")]
+                #[inline(always)]
+                fn fused($a: $ta, $b: $tb, $c: $tc) -> $out {
+                    ($fused)$call
+                }
+            )?
+        }
+    };
+}
+
+pub(super) use operations;
