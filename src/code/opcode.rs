@@ -1,0 +1,243 @@
+//! The instruction set: for each opcode, its handler and what its operands must be.
+
+use crate::exec::handler;
+use crate::exec::handlers::{self as h, Handler, HandlerFn};
+use crate::ir::Access;
+use crate::ops::table::{narrow, wide};
+use crate::ops::{Lane, Op, Row, RowVisitor, Width, Word};
+
+/// Which handler serves a load or store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Path {
+    /// Everything is uniform.
+    Scalar,
+    /// The region is uniform and the index varying.
+    Lanes,
+    /// The region is a private variable.
+    Private,
+    /// The region is varying.
+    Each,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opcode {
+    Scalar(Op, Width),
+    Lanes(Op, Width),
+    Blend(Width),
+    Jump,
+    BranchIf(Op, Width),
+    SplitIf(Op, Width),
+    Repeat,
+    Return,
+    Unreachable,
+    Barrier,
+    Fence,
+    AddressOf,
+    RegionAt,
+    Survey(Width),
+    /// With the width of the index, as in the next two.
+    Load(Path, Access, Width),
+    Store(Path, Access, Width),
+    Atomic(Op, Access, Width),
+}
+
+/// What an operand must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operand {
+    Unused,
+    Number,
+    /// An instruction further on.
+    Ahead,
+    /// This instruction or an earlier one.
+    Behind,
+    Uniform,
+    Varying(Width),
+    /// A uniform register, or a varying one of this width.
+    Either(Width),
+    /// Any register.
+    Any,
+}
+
+impl Opcode {
+    pub fn operands(self) -> [Operand; 8] {
+        use Operand::{Ahead, Any, Behind, Either, Number, Uniform, Unused, Varying};
+        let of_row = |first: Operand, op: Op, width, form: fn(Width) -> Operand, fifth| {
+            let [a, b, c] = op.signature(width).operands.map(|width| width.map_or(Unused, form));
+            [first, a, b, c, fifth, Unused, Unused, Unused]
+        };
+        let two = |a, b| [a, b, Unused, Unused, Unused, Unused, Unused, Unused];
+        let of_access = |path, access: Access, index, is_load: bool| {
+            let (region, index, survey, data) = match path {
+                Path::Scalar => (Uniform, Uniform, Unused, Uniform),
+                Path::Lanes if is_load => (Uniform, Varying(index), Uniform, Varying(access.width())),
+                Path::Lanes => (Uniform, Varying(index), Uniform, Either(access.width())),
+                Path::Private => (Uniform, Either(index), Unused, Either(access.width())),
+                Path::Each => (Any, Any, Unused, Any),
+            };
+            let (result, value) = if is_load { (data, Unused) } else { (Unused, data) };
+            [result, region, Uniform, Uniform, index, survey, value, Number]
+        };
+        match self {
+            Self::Scalar(op, width) => of_row(Uniform, op, width, |_| Uniform, Unused),
+            Self::Lanes(op, width) => of_row(Varying(op.signature(width).result), op, width, Either, Unused),
+            Self::BranchIf(op, width) => of_row(Ahead, op, width, |_| Uniform, Number),
+            Self::SplitIf(op, width) => of_row(Ahead, op, width, Either, Number),
+            Self::Blend(width) => two(Varying(width), Either(width)),
+            Self::Jump => two(Ahead, Unused),
+            Self::Repeat => two(Behind, Number),
+            Self::Return | Self::Unreachable | Self::Barrier | Self::Fence => two(Unused, Unused),
+            Self::AddressOf | Self::RegionAt => two(Any, Any),
+            Self::Survey(width) => two(Uniform, Varying(width)),
+            Self::Load(path, access, index) => of_access(path, access, index, true),
+            Self::Store(path, access, index) => of_access(path, access, index, false),
+            Self::Atomic(_, access, index) => {
+                let data = Either(access.width());
+                [data, Any, Uniform, Uniform, Either(index), data, data, Number]
+            }
+        }
+    }
+
+    /// Whether the first operand is written.
+    pub fn has_result(self) -> bool {
+        matches!(self.operands()[0], Operand::Uniform | Operand::Varying(_) | Operand::Either(_) | Operand::Any)
+    }
+
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::Jump | Self::Repeat | Self::Return | Self::Unreachable)
+    }
+
+    /// Whether a fault can be blamed on it.
+    pub fn has_site(self) -> bool {
+        matches!(
+            self,
+            Self::Load(..) | Self::Store(..) | Self::Atomic(..) | Self::Repeat | Self::Unreachable | Self::Barrier
+        )
+    }
+
+    /// `None` if there is no such instruction, or its feature is off.
+    pub fn handler(self, simd: bool) -> Option<HandlerFn> {
+        self.visit(Bind { simd })
+    }
+
+    /// Calls `visitor` with the type of the opcode's handler.
+    pub fn visit<V: HandlerVisitor>(self, visitor: V) -> Option<V::Output> {
+        macro_rules! by_width {
+            ($width:expr, $word:ident => $output:expr) => {
+                match $width {
+                    Width::W32 => {
+                        type $word = u32;
+                        $output
+                    }
+                    Width::W64 => {
+                        type $word = u64;
+                        $output
+                    }
+                }
+            };
+        }
+        Some(match self {
+            Self::Scalar(op, width) | Self::Lanes(op, width) | Self::BranchIf(op, width) | Self::SplitIf(op, width) => {
+                op.visit(width, OfRow(self, visitor))?
+            }
+            Self::Blend(width) => by_width!(width, W => visitor.visit::<h::Blend<W>>()),
+            Self::Survey(width) => by_width!(width, X => visitor.visit::<h::Survey<X>>()),
+            Self::Jump => visitor.visit::<h::Jump>(),
+            Self::Repeat => visitor.visit::<h::Repeat>(),
+            Self::Return => visitor.visit::<h::Return>(),
+            Self::Unreachable => visitor.visit::<h::Unreachable>(),
+            Self::Barrier => visitor.visit::<h::Barrier>(),
+            Self::Fence => visitor.visit::<h::Fence>(),
+            Self::AddressOf => visitor.visit::<h::AddressOf>(),
+            Self::RegionAt => visitor.visit::<h::RegionAt>(),
+            Self::Load(path, access, index) => by_width!(index, X => load::<X, V>(path, access, visitor)?),
+            Self::Store(path, access, index) => by_width!(index, X => store::<X, V>(path, access, visitor)?),
+            Self::Atomic(op, access, index) => by_width!(index, X => atomic::<X, V>(op, access, visitor)?),
+        })
+    }
+}
+
+/// Derives something from whichever handler an [`Opcode`] names.
+pub trait HandlerVisitor {
+    type Output;
+
+    fn visit<H: Handler>(self) -> Self::Output;
+}
+
+struct Bind {
+    simd: bool,
+}
+
+impl HandlerVisitor for Bind {
+    type Output = HandlerFn;
+
+    fn visit<H: Handler>(self) -> HandlerFn {
+        handler::<H>(self.simd)
+    }
+}
+
+struct OfRow<V>(Opcode, V);
+
+impl<V: HandlerVisitor> RowVisitor for OfRow<V> {
+    type Output = Option<V::Output>;
+
+    fn visit<R: Row>(self) -> Self::Output {
+        let Self(opcode, visitor) = self;
+        // The constant conditions keep handlers that can never be asked for out of the binary.
+        if const { !R::ENABLED } {
+            return None;
+        }
+        if const { <R::Out as Lane>::IS_BOOL } {
+            match opcode {
+                Opcode::BranchIf(..) => return Some(visitor.visit::<h::BranchIf<R>>()),
+                Opcode::SplitIf(..) => return Some(visitor.visit::<h::SplitIf<R>>()),
+                _ => {}
+            }
+        }
+        match opcode {
+            Opcode::Scalar(..) => Some(visitor.visit::<h::Scalar<R>>()),
+            Opcode::Lanes(..) => Some(visitor.visit::<h::Lanes<R>>()),
+            _ => None,
+        }
+    }
+}
+
+/// Picks among a load's or a store's handlers by path and by the type in memory.
+macro_rules! by_path {
+    ($path:expr, $access:expr, $visitor:expr, $handlers:tt, $($pattern:pat => $stored:ty),*) => {
+        match ($access.size, $access.signed) {
+            $($pattern => Some(by_path!(@one $path, $visitor, $stored, $handlers)),)*
+            _ => None,
+        }
+    };
+    (@one $path:expr, $visitor:expr, $stored:ty, [$scalar:ident, $lanes:ident, $private:ident, $each:ident]) => {
+        match $path {
+            Path::Scalar => $visitor.visit::<h::$scalar<$stored, X>>(),
+            Path::Lanes => $visitor.visit::<h::$lanes<$stored, X>>(),
+            Path::Private => $visitor.visit::<h::$private<$stored, X>>(),
+            Path::Each => $visitor.visit::<h::$each<$stored, X>>(),
+        }
+    };
+}
+
+fn load<X: Word, V: HandlerVisitor>(path: Path, access: Access, visitor: V) -> Option<V::Output> {
+    by_path!(path, access, visitor, [LoadScalar, Load, LoadPrivate, LoadEach],
+        (1, false) => u8, (1, true) => i8, (2, false) => u16, (2, true) => i16, (4, _) => u32, (8, _) => u64)
+}
+
+fn store<X: Word, V: HandlerVisitor>(path: Path, access: Access, visitor: V) -> Option<V::Output> {
+    by_path!(path, access, visitor, [StoreScalar, Store, StorePrivate, StoreEach],
+        (1, _) => u8, (2, _) => u16, (4, _) => u32, (8, _) => u64)
+}
+
+fn atomic<X: Word, V: HandlerVisitor>(op: Op, access: Access, visitor: V) -> Option<V::Output> {
+    macro_rules! among {
+        ($($row:ident)*) => {
+            match (op, access.size) {
+                $((Op::$row, 4) => Some(visitor.visit::<h::Atomic<narrow::$row, u32, X>>()),)*
+                $((Op::$row, 8) if const { wide::$row::ENABLED } => Some(visitor.visit::<h::Atomic<wide::$row, u64, X>>()),)*
+                _ => None,
+            }
+        };
+    }
+    among!(Exchange CompareExchange Add Sub MinU MinS MaxU MaxS And Or Xor FAdd Fmin Fmax)
+}

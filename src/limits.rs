@@ -1,0 +1,73 @@
+//! The limits that keep a build's time and memory bounded, whatever the module.
+
+use core::fmt;
+
+/// The most loops that may lie inside one another.
+pub const MAX_LOOP_DEPTH: usize = 128;
+/// The most types that may lie inside one another.
+pub const MAX_TYPE_DEPTH: u32 = if cfg!(target_os = "none") { 16 } else { 64 };
+/// The bound on ids that every SPIR-V consumer must accept.
+pub const MAX_ID_BOUND: usize = 4_194_303;
+
+const MAX_KERNEL_SIZE: usize = 2_000_000;
+const MAX_MODULE_BYTES: usize = 256 << 20;
+/// Upper estimates of the heap that a build takes for each unit of a kernel's size, and for each byte of a module.
+const BYTES_PER_NODE: usize = 40 * size_of::<usize>() / 2 + 80;
+const BYTES_PER_MODULE_BYTE: usize = 6;
+
+/// The limits that follow from a context's memory limit.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most bytes in a module.
+    pub module_bytes: usize,
+    /// The most IR nodes in a kernel once its calls are inlined.
+    pub kernel_size: usize,
+    /// The most bytes in any one allocation whose size a module chooses.
+    pub memory: usize,
+}
+
+impl Limits {
+    /// For building a module of `module_bytes` within `memory` bytes.
+    pub fn new(memory: usize, module_bytes: usize) -> Self {
+        let left = memory.saturating_sub(module_bytes.saturating_mul(BYTES_PER_MODULE_BYTE / 2));
+        Self {
+            module_bytes: MAX_MODULE_BYTES.min(memory / BYTES_PER_MODULE_BYTE),
+            kernel_size: MAX_KERNEL_SIZE.min(left / BYTES_PER_NODE),
+            memory: left,
+        }
+    }
+
+    /// Takes off what a finished kernel of `size` keeps.
+    pub fn spend(&mut self, size: usize) {
+        self.memory = self.memory.saturating_sub(size.saturating_mul(BYTES_PER_NODE / 2));
+        self.kernel_size = self.kernel_size.min(self.memory / BYTES_PER_NODE);
+    }
+
+    pub fn check_size(&self, size: usize) -> Result<(), Exceeded> {
+        Exceeded::check("the kernel's size, in operations once its calls are inlined,", size, self.kernel_size)
+    }
+
+    /// For analyses whose steps can grow faster than the kernel.
+    pub fn check_work(&self, steps: usize) -> Result<(), Exceeded> {
+        Exceeded::check("the number of steps to analyse the kernel", steps, self.kernel_size.saturating_mul(32))
+    }
+}
+
+/// A limit that a module went past.
+#[derive(Clone, Copy, Debug)]
+pub struct Exceeded {
+    what: &'static str,
+    limit: usize,
+}
+
+impl Exceeded {
+    pub fn check(what: &'static str, amount: usize, limit: usize) -> Result<(), Self> {
+        if amount <= limit { Ok(()) } else { Err(Self { what, limit }) }
+    }
+}
+
+impl fmt::Display for Exceeded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} is over the limit of {}", self.what, self.limit)
+    }
+}

@@ -1,0 +1,57 @@
+//! Expresses each id as the id of the chunk's first lane plus the lane's place in the chunk.
+//!
+//! The first is uniform and the second never changes during a launch, which is what later lets most of an address be
+//! computed once.
+
+use super::rewrite::{self, Mode};
+use crate::exec::{Axis, Dimension, Input, Layout};
+use crate::ir::{Builder, Function, Id, Kind, Value};
+use crate::limits::Exceeded;
+use crate::ops::{Op, Width};
+
+pub fn run(function: &mut Function, layout: Layout, mode: Mode) -> Result<(), Exceeded> {
+    rewrite::run(function, mode, &mut |builder, node, args| match node.kind {
+        Kind::Id(id, dimension) => bind_id(builder, layout, id, dimension, node.width),
+        Kind::Input(Input::Argument { .. }) => rewrite::keep(builder, node, args),
+        Kind::Input(input) => {
+            let value = range_input(builder, layout, input, node.width);
+            builder.resize(value, node.width)
+        }
+        Kind::Flatten => {
+            let start = builder.emit(Kind::AddressOf, node.width, &args[..1]);
+            builder.binary(Op::Add, start, args[1])
+        }
+        _ => rewrite::keep(builder, node, args),
+    })
+}
+
+/// A size or an id, in 32 bits unless the range is large.
+fn range_input(builder: &mut Builder, layout: Layout, input: Input, width: Width) -> Value {
+    let value = builder.emit(Kind::Input(input), if layout.large { width } else { Width::W32 }, &[]);
+    bound(builder, layout, value)
+}
+
+fn bound(builder: &mut Builder, layout: Layout, value: Value) -> Value {
+    if !layout.large {
+        builder.function[value].bits = builder.function[value].bits.min(31);
+    }
+    value
+}
+
+fn bind_id(builder: &mut Builder, layout: Layout, id: Id, dimension: Dimension, width: Width) -> Value {
+    let along = layout.items[dimension as usize].then_some(Axis::Item(dimension));
+    let crosses_groups = layout.groups && dimension == Dimension::X;
+    let (first, axis) = match id {
+        Id::Global => (Input::FirstGlobalId(dimension), if crosses_groups { Some(Axis::Across) } else { along }),
+        Id::Local => (Input::FirstLocalId(dimension), along),
+        Id::Group => (Input::FirstGroupId(dimension), crosses_groups.then_some(Axis::Group)),
+    };
+    let mut value = range_input(builder, layout, first, width);
+    if let Some(axis) = axis {
+        let place = builder.emit(Kind::Axis(axis), Width::W32, &[]);
+        let place = builder.resize(place, builder.width(value));
+        let sum = builder.binary(Op::Add, value, place);
+        value = bound(builder, layout, sum);
+    }
+    builder.resize(value, width)
+}

@@ -1,0 +1,75 @@
+//! The passes over the IR, one to a file, and their order.
+//!
+//! [`prepare`] runs once for each kernel, and [`specialize`] once for each layout of chunks that the kernel meets.
+
+mod address;
+mod bind;
+mod close;
+mod fuse;
+mod induction;
+mod loads;
+mod order;
+mod promote;
+mod regions;
+mod rewrite;
+mod ssa;
+mod straighten;
+mod uniformity;
+mod unroll;
+
+use alloc::vec::Vec;
+
+use rewrite::Mode;
+
+use crate::exec::Layout;
+use crate::ir::Function;
+use crate::limits::{Exceeded, Limits};
+
+/// Promoting a variable can make a loop's length known, and unrolling it can make another variable promotable.
+const MAX_ROUNDS: usize = 8;
+
+/// Takes a function from a reader to an ordered function in SSA form, whose regions are only those that it reaches.
+pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Result<(), Exceeded> {
+    order::run(function)?;
+    ssa::repair(function);
+    ssa::construct(function, limits)?;
+    rewrite::clean(function, if optimize { Mode::Optimize } else { Mode::Plain })?;
+    if optimize {
+        for _ in 0..MAX_ROUNDS {
+            let straightened = straighten::run(function)?;
+            if straightened {
+                rewrite::clean(function, Mode::Optimize)?;
+            }
+            if promote::run(function, limits)? || unroll::run(function, limits)? {
+                rewrite::clean(function, Mode::Optimize)?;
+            } else {
+                break;
+            }
+        }
+        loads::run(function)?;
+    }
+    regions::keep_reached(function);
+    Ok(())
+}
+
+/// Makes a prepared function ready for the code generator. Gives, for each block, whether lanes can arrive there at
+/// different times or by different edges, so that its parameters must be written under a mask.
+pub fn specialize(
+    function: &mut Function,
+    layout: Layout,
+    optimize: bool,
+    limits: &Limits,
+) -> Result<Vec<bool>, Exceeded> {
+    let (open, closed) =
+        if optimize { (Mode::Optimize, Mode::OptimizeClosed) } else { (Mode::Plain, Mode::PlainClosed) };
+    bind::run(function, layout, open)?;
+    close::run(function, limits)?;
+    let masked = uniformity::run(function, layout);
+    if optimize {
+        induction::run(function);
+    }
+    address::run(function, layout, closed)?;
+    rewrite::clean(function, Mode::PlainClosed)?;
+    fuse::run(function, optimize);
+    Ok(masked)
+}
