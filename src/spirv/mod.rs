@@ -1,0 +1,18 @@
+//! Reads Kernel SPIR-V. Nothing outside this module knows the dialect.
+//!
+//! [`Module::read`] indexes a module's declarations, and [`Module::kernel`] translates one entry point, with every call
+//! inlined, into the IR. Neither panics on any input: they check what they rely on and no more, and go on after a
+//! problem so that one [`Log`] can name them all.
+
+mod kernel;
+mod lines;
+mod log;
+mod module;
+mod translate;
+mod types;
+mod variables;
+mod words;
+
+pub use lines::Lines;
+pub use log::Log;
+pub use module::Module;

@@ -1,0 +1,357 @@
+//! An index of a module's declarations.
+
+use alloc::string::String;
+use alloc::{format, vec::Vec};
+
+use hashbrown::HashMap;
+use spirv::{AddressingModel, Decoration, ExecutionModel, LinkageType, Op};
+
+use super::lines::Lines;
+use super::log::{Log, Problem, Result};
+use super::translate::Translator;
+use super::types::{Id, Type};
+use super::variables::{Data, Global};
+use super::words::{self, HEADER_WORDS, Inst};
+use crate::exec::Site;
+use crate::limits::{Exceeded, Limits};
+use crate::ops::Width;
+
+/// What an id at module scope stands for. Numbers are positions of instructions, or indices into the module's lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Definition {
+    None,
+    /// Its declaration had a problem.
+    Broken,
+    Type(u32),
+    Constant(u32),
+    Global(u32),
+    Function(u32),
+    String(u32),
+    /// A string that an `OpLine` has named, as an index into the files.
+    File(u32),
+    InstructionSet(u32),
+}
+
+pub(super) struct EntryPoint {
+    pub function: Id,
+    pub name: String,
+    pub position: u32,
+}
+
+pub struct Module {
+    pub(super) words: Vec<u32>,
+    pub address_width: Width,
+    pub limits: Limits,
+    pub lines: Lines,
+    pub data: Data,
+    pub(super) specializations: Vec<(u32, u64)>,
+    definitions: Vec<Definition>,
+    types: Vec<Type>,
+    functions: Vec<u32>,
+    pub(super) globals: Vec<Global>,
+    pub(super) entry_points: Vec<EntryPoint>,
+    /// For each id and kind of annotation, the position of the instruction that gives it.
+    annotations: HashMap<(Id, Annotation), u32>,
+    /// The strings by which llvm-spirv passes on a kernel's argument types.
+    pub(super) type_names: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Annotation {
+    Name,
+    Decoration(u32),
+    /// A parameter can have several attributes.
+    Attribute(u32),
+    ExecutionMode(u32),
+}
+
+impl Module {
+    /// `specializations` gives the bits of specialisation constants by their ids. Problems go to `log`, and `None`
+    /// means that nothing more can be learned from the module.
+    pub fn read(bytes: &[u8], specializations: &[(u32, u64)], limits: Limits, log: &mut Log) -> Option<Self> {
+        let words = words::decode(bytes, &limits).map_err(|problem| log.report(problem, &Lines::default(), 0)).ok()?;
+        let mut module = Self {
+            words,
+            address_width: Width::W64,
+            limits,
+            lines: Lines::default(),
+            data: Data::default(),
+            specializations: specializations.to_vec(),
+            definitions: Vec::new(),
+            types: Vec::new(),
+            functions: Vec::new(),
+            globals: Vec::new(),
+            entry_points: Vec::new(),
+            annotations: HashMap::new(),
+            type_names: Vec::new(),
+        };
+        let mut reader = Reader::default();
+        let mut position = HEADER_WORDS;
+        while let Some(end) = Inst::at(&module.words, position).map(|inst| inst.end()) {
+            if let Err(problem) = reader.read(&mut module, position) {
+                log.report(problem, &module.lines, position).then_some(())?;
+            }
+            position = end;
+        }
+        if reader.in_function || !reader.has_memory_model {
+            log.report(Problem::invalid("the module is cut short, or has no OpMemoryModel"), &module.lines, 0);
+            return None;
+        }
+        module.initialize_globals(log)?;
+        for position in reader.calls {
+            if let Err(problem) = module.check_callee(position) {
+                log.report(problem, &module.lines, position);
+            }
+        }
+        Some(module)
+    }
+
+    /// The id and size in bytes of each specialisation constant.
+    pub fn specialization_constants(&self) -> Vec<(u32, usize)> {
+        let describe = |id: Id| {
+            let Definition::Constant(position) = self.definition(id) else { return None };
+            let ty = self.ty(self.inst(position).ok()?.word(0).ok()?).ok()?;
+            Some((*self.decoration(id, Decoration::SpecId)?.first()?, ty.size as usize))
+        };
+        (0..self.definitions.len() as Id).filter_map(describe).collect()
+    }
+
+    pub(super) fn inst(&self, position: u32) -> Result<Inst<'_>> {
+        Inst::at(&self.words, position).ok_or_else(|| Problem::invalid("a function runs past the end of the module"))
+    }
+
+    pub(super) fn definition(&self, id: Id) -> Definition {
+        self.definitions.get(id as usize).copied().unwrap_or(Definition::None)
+    }
+
+    fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
+        if id >= self.words[3] {
+            return Err(Problem::invalid(format_args!("the id %{id} is not below the module's bound")));
+        }
+        if self.definitions.len() <= id as usize {
+            Exceeded::check("the module's bound on ids", id as usize, self.limits.memory / 64)?;
+            self.definitions.resize(id as usize + 1, Definition::None);
+        }
+        self.definitions[id as usize] = definition;
+        Ok(())
+    }
+
+    /// The problem with using `id` as something that it is not.
+    pub(super) fn is_not(&self, id: Id, what: &str) -> Problem {
+        match self.definition(id) {
+            Definition::Broken => Problem::Follows,
+            _ => Problem::invalid(format_args!("%{id} is used as {what} and is not defined as one")),
+        }
+    }
+
+    pub(super) fn declared_type(&self, id: Id) -> Result<&Type> {
+        match self.definition(id) {
+            Definition::Type(index) => Ok(&self.types[index as usize]),
+            _ => Err(self.is_not(id, "a type")),
+        }
+    }
+
+    pub(super) fn integer_constant(&self, id: Id) -> Result<u64> {
+        Translator::new(self, false).integer_constant(id)
+    }
+
+    /// The operands of an annotation, after its target.
+    fn annotation(&self, id: Id, annotation: Annotation) -> Option<&[u32]> {
+        Some(Inst::at(&self.words, *self.annotations.get(&(id, annotation))?)?.rest(1))
+    }
+
+    pub(super) fn name(&self, id: Id) -> String {
+        self.annotation(id, Annotation::Name).map(|name| words::string(name).0).unwrap_or_default()
+    }
+
+    /// The operands of a decoration.
+    pub(super) fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
+        self.annotation(id, Annotation::Decoration(decoration as u32))?.get(1..)
+    }
+
+    pub(super) fn has_attribute(&self, id: Id, attribute: spirv::FunctionParameterAttribute) -> bool {
+        self.annotation(id, Annotation::Attribute(attribute as u32)).is_some()
+    }
+
+    /// The operands of an execution mode.
+    pub(super) fn execution_mode(&self, function: Id, mode: spirv::ExecutionMode) -> Option<&[u32]> {
+        self.annotation(function, Annotation::ExecutionMode(mode as u32))?.get(1..)
+    }
+
+    /// The name under which `id` is imported, if it is.
+    pub(super) fn import_name(&self, id: Id) -> Option<String> {
+        let (name, rest) = words::string(self.decoration(id, Decoration::LinkageAttributes)?);
+        (rest.first() == Some(&(LinkageType::Import as u32))).then_some(name)
+    }
+
+    /// The position of a function's `OpFunction`, and whether it has a body.
+    pub(super) fn function(&self, id: Id) -> Result<(u32, bool)> {
+        let Definition::Function(position) = self.definition(id) else { return Err(self.is_not(id, "a function")) };
+        let mut rest = words::instructions(&self.words, position).map(|inst| inst.op());
+        Ok((position, rest.find(|op| matches!(op, Some(Op::Label | Op::FunctionEnd))) == Some(Some(Op::Label))))
+    }
+
+    /// The position of the last `OpFunction` before a word.
+    pub(super) fn function_around(&self, position: u32) -> u32 {
+        self.functions[..self.functions.partition_point(|&start| start < position)].last().copied().unwrap_or(position)
+    }
+
+    /// A call to a function that nothing defines fails the build, whether or not a kernel reaches it.
+    fn check_callee(&self, call: u32) -> Result<()> {
+        let callee = self.inst(call)?.word(2)?;
+        if self.function(callee)?.1 {
+            return Ok(());
+        }
+        let name = self.import_name(callee).unwrap_or_else(|| self.name(callee));
+        if Translator::provides(&name) { Ok(()) } else { Err(undefined("function", &name)) }
+    }
+}
+
+pub(super) fn undefined(kind: &str, symbol: &str) -> Problem {
+    Problem::Found(match super::translate::demangle(symbol) {
+        Some((name, _)) => format!("the {kind} `{name}` ({symbol}) is declared but never defined"),
+        None => format!("the {kind} `{symbol}` is declared but never defined"),
+    })
+}
+
+/// The state of the one pass over a module.
+#[derive(Default)]
+struct Reader {
+    in_function: bool,
+    has_memory_model: bool,
+    calls: Vec<u32>,
+    /// The positions of the `OpDecorate`s so far, for the decoration groups among their targets.
+    decorations: Vec<u32>,
+    group_steps: usize,
+}
+
+impl Reader {
+    fn read(&mut self, module: &mut Module, position: u32) -> Result<()> {
+        let inst = module.inst(position)?;
+        let first = inst.word(0);
+        match inst.op() {
+            Some(Op::Line) => return note_line(module, position),
+            Some(Op::NoLine) => module.lines.changes.push(Site { word: position, ..Lines::NOWHERE }),
+            Some(Op::FunctionEnd) => {
+                self.in_function = false;
+                module.lines.changes.push(Site { word: position, ..Lines::NOWHERE });
+            }
+            Some(Op::Function) if self.in_function => return Err(inst.invalid("is inside a function")),
+            Some(Op::Function) => {
+                self.in_function = true;
+                module.define(inst.word(1)?, Definition::Function(position))?;
+                module.functions.push(position);
+            }
+            Some(Op::FunctionCall) => self.calls.push(position),
+            _ if self.in_function => {}
+            Some(Op::MemoryModel) => {
+                if core::mem::replace(&mut self.has_memory_model, true) || !module.types.is_empty() {
+                    return Err(inst.invalid("is out of place"));
+                }
+                module.address_width = match AddressingModel::from_u32(first?) {
+                    Some(AddressingModel::Physical32) => Width::W32,
+                    Some(AddressingModel::Physical64) => Width::W64,
+                    _ => return Err(not_a_kernel()),
+                };
+            }
+            Some(Op::EntryPoint) if inst.word(0)? != ExecutionModel::Kernel as u32 => return Err(not_a_kernel()),
+            Some(Op::EntryPoint) => {
+                let entry = EntryPoint { function: inst.word(1)?, name: words::string(inst.rest(2)).0, position };
+                module.entry_points.push(entry);
+            }
+            Some(Op::ExtInstImport) => module.define(first?, Definition::InstructionSet(position))?,
+            Some(Op::String) => {
+                if inst.rest(1).starts_with(&[*b"kern", *b"el_a"].map(u32::from_le_bytes)) {
+                    module.type_names.push(position);
+                }
+                module.define(first?, Definition::String(position))?;
+            }
+            Some(Op::Name) => _ = module.annotations.insert((first?, Annotation::Name), position),
+            Some(Op::ExecutionMode | Op::ExecutionModeId) => {
+                let mode = Annotation::ExecutionMode(inst.word(1)?);
+                module.annotations.insert((first?, mode), position);
+            }
+            Some(Op::Decorate) => {
+                let key = (first?, decoration_of(&inst)?);
+                module.annotations.insert(key, position);
+                self.decorations.push(position);
+            }
+            Some(Op::GroupDecorate) => self.apply_group(module, position)?,
+            Some(Op::Variable) => {
+                let (id, index) = (inst.word(1)?, module.globals.len() as u32);
+                module.define(id, Definition::Broken)?;
+                module.read_global(position)?;
+                module.define(id, Definition::Global(index))?;
+            }
+            Some(op) if op.is_constant() || op == Op::Undef => {
+                module.define(inst.word(1)?, Definition::Constant(position))?
+            }
+            None => return Err(inst.unsupported()),
+            Some(_) => declare_type(module, position)?,
+        }
+        Ok(())
+    }
+
+    fn apply_group(&mut self, module: &mut Module, position: u32) -> Result<()> {
+        let group = module.inst(position)?;
+        let (group, targets) = (group.word(0)?, group.rest(1).to_vec());
+        for &member in &self.decorations {
+            let inst = module.inst(member)?;
+            if inst.word(0)? == group {
+                let decoration = decoration_of(&inst)?;
+                module.annotations.extend(targets.iter().map(|&target| ((target, decoration), member)));
+                Exceeded::check("the number of decorations", module.annotations.len(), 2 * module.words.len())?;
+                self.group_steps += targets.len();
+            }
+        }
+        self.group_steps += self.decorations.len();
+        Ok(module.limits.check_work(self.group_steps)?)
+    }
+}
+
+fn not_a_kernel() -> Problem {
+    Problem::Fatal(
+        "this is a Vulkan or OpenGL shader, and Spirloom runs OpenCL kernels; compile OpenCL C for spirv64".into(),
+    )
+}
+
+fn decoration_of(inst: &Inst) -> Result<Annotation> {
+    Ok(match inst.word(1)? {
+        kind if kind == Decoration::FuncParamAttr as u32 => Annotation::Attribute(inst.word(2)?),
+        kind => Annotation::Decoration(kind),
+    })
+}
+
+/// Anything else at module scope means nothing to a kernel's behaviour, or is a problem only if a kernel uses it.
+fn declare_type(module: &mut Module, position: u32) -> Result<()> {
+    let inst = module.inst(position)?;
+    let (found, id) = match module.read_type(&inst) {
+        Ok(None) => return Ok(()),
+        Ok(Some(found)) => (Ok(found), inst.word(0)?),
+        Err(problem) => (Err(problem), inst.word(0)?),
+    };
+    // Redefining anything but a pointer that was declared forward could make a type contain itself.
+    let is_pointer = |ty: &Type| matches!(ty.shape, super::types::Shape::Pointer(..));
+    let completes_pointer = module.declared_type(id).is_ok_and(is_pointer) && found.as_ref().is_ok_and(is_pointer);
+    if module.definition(id) != Definition::None && !completes_pointer {
+        return Err(Problem::Fatal(format!("invalid SPIR-V: %{id} is defined twice")));
+    }
+    module.define(id, Definition::Broken)?;
+    module.types.push(found?);
+    module.define(id, Definition::Type(module.types.len() as u32 - 1))
+}
+
+fn note_line(module: &mut Module, word: u32) -> Result<()> {
+    let inst = module.inst(word)?;
+    let (id, line, column) = (inst.word(0)?, inst.word(1)?, inst.word(2)?);
+    if let Definition::String(position) = module.definition(id) {
+        let name = words::string(module.inst(position)?.rest(1)).0;
+        module.define(id, Definition::File(module.lines.files.len() as u32))?;
+        module.lines.files.push(name.into());
+    }
+    // Compilers give line 0 to code that they made up, which is best blamed on what came before it.
+    if let (Definition::File(file), 1..) = (module.definition(id), line) {
+        module.lines.changes.push(Site { pc: 0, word, file, line, column });
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Atomic operations, barriers and fences. Every atomic operation is sequentially consistent at device scope, which
+//! satisfies whatever order and scope it asks for.
+
+use spirv::{Op as Spv, Scope};
+
+use super::Translator;
+use crate::ir::{Access, Kind, Value};
+use crate::ops::{Op, Width};
+use crate::spirv::log::{Problem, Result};
+use crate::spirv::types::{Id, Number};
+use crate::spirv::words::Inst;
+
+/// Where an atomic operation gets a value.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    /// The instruction's operand with this index.
+    Operand(usize),
+    Constant(u64),
+}
+
+impl Translator<'_> {
+    pub(super) fn atomic_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
+        let given = Source::Operand(5);
+        let (row, value) = match op {
+            Spv::ControlBarrier => return Some(self.barrier(inst)),
+            Spv::MemoryBarrier => {
+                self.b.emit(Kind::Fence, Width::W32, &[]);
+                return Some(Ok(()));
+            }
+            Spv::AtomicStore | Spv::AtomicFlagClear => return Some(self.atomic_store(inst)),
+            Spv::AtomicFlagTestAndSet => return Some(self.test_and_set(inst)),
+            Spv::AtomicCompareExchange | Spv::AtomicCompareExchangeWeak => {
+                return Some(self.atomic_result(
+                    inst,
+                    2,
+                    Op::CompareExchange,
+                    [Source::Operand(6), Source::Operand(7)],
+                ));
+            }
+            Spv::AtomicLoad => (Op::Or, Source::Constant(0)),
+            Spv::AtomicIIncrement => (Op::Add, Source::Constant(1)),
+            Spv::AtomicIDecrement => (Op::Sub, Source::Constant(1)),
+            Spv::AtomicExchange => (Op::Exchange, given),
+            Spv::AtomicIAdd => (Op::Add, given),
+            Spv::AtomicISub => (Op::Sub, given),
+            Spv::AtomicSMin => (Op::MinS, given),
+            Spv::AtomicUMin => (Op::MinU, given),
+            Spv::AtomicSMax => (Op::MaxS, given),
+            Spv::AtomicUMax => (Op::MaxU, given),
+            Spv::AtomicAnd => (Op::And, given),
+            Spv::AtomicOr => (Op::Or, given),
+            Spv::AtomicXor => (Op::Xor, given),
+            Spv::AtomicFAddEXT => (Op::FAdd, given),
+            Spv::AtomicFMinEXT => (Op::Fmin, given),
+            Spv::AtomicFMaxEXT => (Op::Fmax, given),
+            _ => return None,
+        };
+        Some(self.atomic_result(inst, 2, row, [value; 2]))
+    }
+
+    fn barrier(&mut self, inst: &Inst) -> Result<()> {
+        if self.integer_constant(inst.word(0)?)? != Scope::Workgroup as u64 {
+            return Err(Problem::unsupported("a barrier for anything but a work-group"));
+        }
+        self.b.emit(Kind::Barrier, Width::W32, &[]);
+        Ok(())
+    }
+
+    /// Applies `row` at the pointer `target`, with its value and the value that it expects, and gives the old value.
+    fn atomic(&mut self, inst: &Inst, target: Id, number: Number, row: Op, sources: [Source; 2]) -> Result<Value> {
+        if !matches!(number, Number::Int(32 | 64) | Number::Float(32 | 64)) {
+            return Err(Problem::unsupported(format_args!("an atomic operation on {} bits", number.bits())));
+        }
+        let ([region, offset], _) = self.pointer(target)?;
+        let mut args = [region, offset, region, region];
+        for (arg, source) in args[2..].iter_mut().zip(sources) {
+            *arg = match source {
+                Source::Operand(index) => self.scalar(inst.word(index)?)?.1,
+                Source::Constant(bits) => self.b.constant(number.width(), bits),
+            };
+            self.b.mistyped |= self.b.width(*arg) != number.width();
+        }
+        Ok(self.b.emit(Kind::Atomic(row, Access::of(number.bytes() as u8)), number.width(), &args))
+    }
+
+    /// For an instruction whose result is the old value, and whose operand `pointer` says where that is.
+    pub(super) fn atomic_result(&mut self, inst: &Inst, pointer: usize, row: Op, sources: [Source; 2]) -> Result<()> {
+        let (number, _) = self.module.numbers(inst.word(0)?)?;
+        let old = self.atomic(inst, inst.word(pointer)?, number, row, sources)?;
+        self.define(inst, &[old])
+    }
+
+    /// Without a value, it clears a flag.
+    fn atomic_store(&mut self, inst: &Inst) -> Result<()> {
+        let (number, source) = match inst.word(3) {
+            Ok(value) => (self.scalar(value)?.0, Source::Operand(3)),
+            Err(_) => (Number::Int(32), Source::Constant(0)),
+        };
+        self.atomic(inst, inst.word(0)?, number, Op::Exchange, [source; 2]).map(drop)
+    }
+
+    fn test_and_set(&mut self, inst: &Inst) -> Result<()> {
+        let old = self.atomic(inst, inst.word(2)?, Number::Int(32), Op::Exchange, [Source::Constant(1); 2])?;
+        let was_set = self.b.immediate(Op::Ne, old, 0);
+        self.define(inst, &[was_set])
+    }
+}

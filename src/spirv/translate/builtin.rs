@@ -1,0 +1,59 @@
+//! The built-in variables, by which a work-item finds its place in the NDRange.
+
+use alloc::vec::Vec;
+
+use spirv::BuiltIn;
+
+use super::Translator;
+use crate::exec::{Dimension, Input};
+use crate::ir::{self, Kind, Value};
+use crate::ops::Op;
+use crate::spirv::log::{Named, Problem, Result};
+use crate::spirv::types::Id;
+
+const DIMENSIONS: [Dimension; 3] = [Dimension::X, Dimension::Y, Dimension::Z];
+
+impl Translator<'_> {
+    /// The components of a built-in that is declared with the type `ty`.
+    pub(super) fn built_in(&mut self, built_in: u32, ty: Id) -> Result<Vec<Value>> {
+        let (number, count) = self.module.numbers(ty)?;
+        let mut along = |kind: &dyn Fn(Dimension) -> Kind| DIMENSIONS.map(|d| self.leaf(kind(d))).to_vec();
+        let values = match BuiltIn::from_u32(built_in) {
+            Some(BuiltIn::GlobalInvocationId) => along(&|d| Kind::Id(ir::Id::Global, d)),
+            Some(BuiltIn::LocalInvocationId) => along(&|d| Kind::Id(ir::Id::Local, d)),
+            Some(BuiltIn::WorkgroupId) => along(&|d| Kind::Id(ir::Id::Group, d)),
+            Some(BuiltIn::GlobalSize) => along(&|d| Kind::Input(Input::GlobalSize(d))),
+            Some(BuiltIn::GlobalOffset) => along(&|d| Kind::Input(Input::GlobalOffset(d))),
+            Some(BuiltIn::WorkgroupSize) => along(&|d| Kind::Input(Input::LocalSize(d))),
+            Some(BuiltIn::EnqueuedWorkgroupSize) => along(&|d| Kind::Input(Input::EnqueuedLocalSize(d))),
+            Some(BuiltIn::NumWorkgroups) => along(&|d| Kind::Input(Input::GroupCount(d))),
+            Some(BuiltIn::WorkDim) => [self.leaf(Kind::Input(Input::WorkDim))].into(),
+            Some(BuiltIn::GlobalLinearId) => [self.linear_id(ir::Id::Global, Input::GlobalSize)].into(),
+            Some(BuiltIn::LocalInvocationIndex) => [self.linear_id(ir::Id::Local, Input::LocalSize)].into(),
+            _ => return Err(Problem::unsupported(format_args!("the built-in {}", Named(BuiltIn::from_u32, built_in)))),
+        };
+        if values.len() != count {
+            return Err(Problem::invalid("a built-in variable has the wrong number of components"));
+        }
+        Ok(values.into_iter().map(|value| self.b.extract_bits(value, 0, number.bits())).collect())
+    }
+
+    /// An id or a size, as a `size_t`.
+    fn leaf(&mut self, kind: Kind) -> Value {
+        self.b.emit(kind, self.module.address_width, &[])
+    }
+
+    fn linear_id(&mut self, id: ir::Id, size: fn(Dimension) -> Input) -> Value {
+        let mut linear = self.b.constant(self.module.address_width, 0);
+        for d in DIMENSIONS.into_iter().rev() {
+            let (mut place, size) = (self.leaf(Kind::Id(id, d)), self.leaf(Kind::Input(size(d))));
+            if id == ir::Id::Global {
+                let offset = self.leaf(Kind::Input(Input::GlobalOffset(d)));
+                place = self.b.binary(Op::Sub, place, offset);
+            }
+            let rows = self.b.binary(Op::Mul, linear, size);
+            linear = self.b.binary(Op::Add, rows, place);
+        }
+        linear
+    }
+}

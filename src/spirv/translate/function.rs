@@ -1,0 +1,243 @@
+//! Walks a kernel's functions, inlining each call. The stack of calls is on the heap, so a deep one costs the host
+//! nothing.
+
+use alloc::{format, vec, vec::Vec};
+
+use hashbrown::HashMap;
+use spirv::{FunctionParameterAttribute, Op as Spv};
+
+use super::{Local, Operand, Translator};
+use crate::ir::{BlockId, ENTRY, Exit, Variable};
+use crate::spirv::log::{Log, Problem, Result};
+use crate::spirv::types::Id;
+use crate::spirv::words::{self, Inst};
+
+/// What is worked out once for a function, however often it is inlined.
+pub(super) struct Outline {
+    /// The positions of the labels of the reachable blocks, each after the blocks that dominate it.
+    order: Vec<u32>,
+    /// The position of each label.
+    pub labels: HashMap<Id, u32>,
+    /// The variables that are only ever loaded and stored whole.
+    pub plain_variables: HashMap<Id, bool>,
+    is_active: bool,
+}
+
+/// A call in progress.
+pub(super) struct Frame {
+    pub function: Id,
+    /// The label of the block being translated, and the position of its next instruction.
+    pub label: Id,
+    position: Option<u32>,
+    blocks_done: usize,
+    /// Where a return goes, unless this is the kernel: the block after the call, and the variables for its result.
+    pub exit: Option<(BlockId, Variable)>,
+    call: u32,
+}
+
+impl Translator<'_> {
+    /// Translates a kernel. An argument is `None` if its parameter had a problem.
+    pub fn kernel(&mut self, function: Id, arguments: &[Option<Operand>], log: &mut Log) -> Result<()> {
+        // The entry block is kept for what has to be set up on first use.
+        let body = self.b.function.add_block();
+        self.b.block = ENTRY;
+        self.b.end(Exit::Jump, &[body]);
+        self.b.block = body;
+        self.enter(function, arguments, None, 0)?;
+        let mut steps = 0;
+        while let Some(frame) = self.frames.last_mut() {
+            let Some(position) = frame.position else {
+                self.next_block()?;
+                continue;
+            };
+            let inst = self.module.inst(position)?;
+            frame.position = (!ends_block(&inst)).then(|| inst.end());
+            self.b.site = position;
+            let outcome = match inst.op() {
+                Some(Spv::FunctionCall) => self.call(&inst),
+                Some(Spv::Phi) => self.phi(&inst),
+                _ if ends_block(&inst) => self.end_block(&inst),
+                _ => self.instruction(&inst),
+            };
+            if let Err(problem) = outcome {
+                log.report(problem, &self.module.lines, position).then_some(()).ok_or(Problem::Follows)?;
+                self.blame_result(&inst);
+            }
+            steps += 1 + inst.operands.len() / 4;
+            self.module.limits.check_size(self.b.function.size().max(steps.max(self.pool.len()) / 4))?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the uses of a failed instruction's result from adding to the log.
+    fn blame_result(&mut self, inst: &Inst) {
+        if let [ty, id, ..] = *inst.operands
+            && self.module.declared_type(ty).is_ok()
+        {
+            self.locals.insert(id, Local::Broken);
+        }
+    }
+
+    fn call(&mut self, inst: &Inst) -> Result<()> {
+        let (result, callee) = (inst.word(0)?, inst.word(2)?);
+        if !self.module.function(callee)?.1 {
+            return self.call_import(inst);
+        }
+        let mut arguments = Vec::new();
+        for &id in inst.rest(3) {
+            arguments.push(match self.operand(id) {
+                Err(Problem::Follows) => None,
+                operand => Some(operand?),
+            });
+        }
+        if self.module.inst(self.module.function(callee)?.0)?.word(0)? != result {
+            return Err(inst.invalid("has a result of another type than its function's"));
+        }
+        let exit = (self.b.function.add_block(), self.add_variables(result)?);
+        self.enter(callee, &arguments, Some(exit), inst.position)
+    }
+
+    fn enter(
+        &mut self,
+        function: Id,
+        arguments: &[Option<Operand>],
+        exit: Option<(BlockId, Variable)>,
+        call: u32,
+    ) -> Result<()> {
+        let module = self.module;
+        let (position, _) = module.function(function)?;
+        if !self.outlines.contains_key(&function) {
+            let outline = self.outline(position)?;
+            self.outlines.insert(function, outline);
+        }
+        if self.outlines[&function].is_active {
+            let name = module.name(function);
+            return Err(Problem::Found(format!(
+                "the function `{name}` (%{function}) is recursive, which OpenCL does not allow"
+            )));
+        }
+        if module.parameters(position).count() != arguments.len() {
+            return Err(Problem::invalid(format_args!("%{function} is called with the wrong number of arguments")));
+        }
+        for (inst, &argument) in module.parameters(position).zip(arguments) {
+            let (ty, id) = (inst.word(0)?, inst.word(1)?);
+            let Some(mut argument) = argument else {
+                self.locals.insert(id, Local::Broken);
+                continue;
+            };
+            if exit.is_some() && module.has_attribute(id, FunctionParameterAttribute::ByVal) {
+                argument = self.private_clone(id, ty, argument)?;
+            }
+            let parts = self.parts(argument).to_vec();
+            self.define(&inst, &parts)?;
+        }
+        let mut targets = Vec::new();
+        for &position in &self.outlines[&function].order {
+            targets.push(self.b.function.add_block());
+            self.locals.insert(module.inst(position)?.word(0)?, Local::Label(targets[targets.len() - 1]));
+        }
+        self.b.end(Exit::Jump, &targets[..1]);
+        self.outlines.entry(function).and_modify(|outline| outline.is_active = true);
+        self.frames.push(Frame { function, label: 0, position: None, blocks_done: 0, exit, call });
+        Ok(())
+    }
+
+    /// Moves on to the innermost call's next block, or back to its caller.
+    fn next_block(&mut self) -> Result<()> {
+        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        if let Some(&position) = self.outlines[&frame.function].order.get(frame.blocks_done) {
+            let inst = self.module.inst(position)?;
+            let label = inst.word(0)?;
+            (frame.label, frame.position, frame.blocks_done) = (label, Some(inst.end()), frame.blocks_done + 1);
+            self.b.block = self.block_of(label)?;
+            // Only a module that uses one id for two labels can come here twice.
+            let is_fresh = self.b.function.blocks[self.b.block].site == 0;
+            return if is_fresh { Ok(()) } else { Err(inst.invalid("is defined twice")) };
+        }
+        let (function, exit, call) = (frame.function, frame.exit, frame.call);
+        self.frames.pop();
+        self.outlines.entry(function).and_modify(|outline| outline.is_active = false);
+        let Some((block, result)) = exit else { return Ok(()) };
+        (self.b.block, self.b.site) = (block, call);
+        let inst = self.module.inst(call)?;
+        let parts = self.get_variables(inst.word(0)?, result)?;
+        self.define(&inst, &parts)
+    }
+
+    pub(super) fn block_of(&self, label: Id) -> Result<BlockId> {
+        if let Some(&Local::Label(block)) = self.locals.get(&label) {
+            Ok(block)
+        } else {
+            Err(self.module.is_not(label, "a label"))
+        }
+    }
+
+    fn outline(&self, position: u32) -> Result<Outline> {
+        let body =
+            || words::instructions(&self.module.words, position).take_while(|inst| inst.op() != Some(Spv::FunctionEnd));
+        let (mut labels, mut plain_variables) = (HashMap::new(), HashMap::new());
+        // Each block's label and its last instruction.
+        let (mut blocks, mut open) = (HashMap::<Id, u32>::new(), None);
+        let mut first = None;
+        for inst in body() {
+            match inst.op() {
+                Some(Spv::Label) if open.is_some() => return Err(inst.invalid("follows a block that does not end")),
+                Some(Spv::Label) => {
+                    open = Some(inst.word(0)?);
+                    first = first.or(open);
+                    labels.insert(inst.word(0)?, inst.position);
+                }
+                Some(Spv::Variable) => _ = plain_variables.insert(inst.word(1)?, true),
+                _ if ends_block(&inst) => blocks.extend(open.take().map(|label| (label, inst.position))),
+                _ => {}
+            }
+        }
+        let first =
+            first.filter(|_| open.is_none()).ok_or_else(|| Problem::invalid("a function's last block does not end"))?;
+        if !plain_variables.is_empty() {
+            for id in body().flat_map(|inst| possible_pointers(&inst)) {
+                plain_variables.entry(*id).and_modify(|is_plain| *is_plain = false);
+            }
+        }
+
+        // Reverse postorder, since compilers do not always put a block after its dominators.
+        let mut order = Vec::new();
+        let mut path = vec![(first, self.targets(blocks.remove(&first))?)];
+        while let Some((label, targets)) = path.last_mut() {
+            match targets.pop() {
+                Some(target) if !labels.contains_key(&target) => return Err(self.module.is_not(target, "a label")),
+                Some(target) => {
+                    if let Some(end) = blocks.remove(&target) {
+                        path.push((target, self.targets(Some(end))?));
+                    }
+                }
+                None => {
+                    order.push(labels[&*label]);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        Ok(Outline { order, labels, plain_variables, is_active: false })
+    }
+}
+
+fn ends_block(inst: &Inst) -> bool {
+    use Spv::{Branch, BranchConditional, Return, ReturnValue, Switch, Unreachable};
+    matches!(inst.op(), Some(Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable))
+}
+
+/// The operands that may let a variable's address go somewhere. A literal that is mistaken for one only costs time.
+fn possible_pointers<'a>(inst: &Inst<'a>) -> &'a [Id] {
+    let range = |start: usize, end: usize| inst.operands.get(start..end).unwrap_or_default();
+    match inst.op() {
+        Some(Spv::Load | Spv::Line | Spv::LifetimeStart | Spv::LifetimeStop | Spv::CompositeExtract) => &[],
+        Some(Spv::VectorShuffle | Spv::Switch | Spv::BranchConditional | Spv::LoopMerge | Spv::SelectionMerge) => &[],
+        Some(Spv::Function) => &[],
+        Some(Spv::Store) => range(1, 2),
+        Some(Spv::Variable) => inst.rest(3),
+        Some(Spv::CompositeInsert) => range(2, 3),
+        Some(Spv::ExtInst) => inst.rest(4),
+        _ => inst.operands,
+    }
+}

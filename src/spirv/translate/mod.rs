@@ -1,0 +1,209 @@
+//! Turns instructions into IR. A SPIR-V value becomes a list of scalar parts, and every call is inlined.
+//!
+//! This file keeps track of values and sends each instruction to the file for its family.
+
+mod atomic;
+mod builtin;
+mod composite;
+mod constant;
+mod control;
+mod convert;
+mod extended;
+mod float;
+mod function;
+mod geometric;
+mod imports;
+mod integer;
+mod memory;
+mod pointer;
+mod vload;
+
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+use spirv::Op as Spv;
+
+pub(super) use imports::demangle;
+
+use super::log::{Problem, Result};
+use super::module::Module;
+use super::types::{Id, Number};
+use super::words::Inst;
+use crate::ir::{BlockId, Builder, Function, Value, Variable};
+
+/// A value: its type, and where its parts are in the translator's pool.
+#[derive(Clone, Copy)]
+pub(super) struct Operand {
+    ty: Id,
+    start: u32,
+    len: u32,
+}
+
+/// What an id stands for in the function being translated. There is no recursion, so one table serves every call.
+#[derive(Clone, Copy)]
+enum Local {
+    Value(Operand),
+    Label(BlockId),
+    /// An `OpVariable` that is only loaded and stored whole, held in consecutive IR variables.
+    Variables {
+        pointee: Id,
+        first: Variable,
+    },
+    /// Its instruction had a problem.
+    Broken,
+}
+
+pub(super) struct Translator<'m> {
+    module: &'m Module,
+    b: Builder,
+    locals: HashMap<Id, Local>,
+    pool: Vec<Value>,
+    /// For the `OpPhi` at each position, the first of the variables through which its predecessors pass its value.
+    phis: HashMap<u32, Variable>,
+    frames: Vec<function::Frame>,
+    outlines: HashMap<Id, function::Outline>,
+    /// How many constants are being evaluated inside one another.
+    constant_depth: u32,
+    has_all_globals: bool,
+}
+
+/// The operands of one component of an instruction that works component by component.
+#[derive(Clone, Copy)]
+struct Component {
+    values: [Value; 3],
+    types: [Number; 3],
+    result: Number,
+}
+
+impl<'m> Translator<'m> {
+    pub fn new(module: &'m Module, optimize: bool) -> Self {
+        Self {
+            module,
+            b: Builder::new(Function::new(module.address_width), None, optimize),
+            locals: HashMap::new(),
+            pool: Vec::new(),
+            phis: HashMap::new(),
+            frames: Vec::new(),
+            outlines: HashMap::new(),
+            constant_depth: 0,
+            has_all_globals: false,
+        }
+    }
+
+    pub fn finish(self) -> Function {
+        self.b.function
+    }
+
+    fn operand(&mut self, id: Id) -> Result<Operand> {
+        match self.locals.get(&id) {
+            Some(&Local::Value(operand)) => Ok(operand),
+            Some(Local::Broken) => Err(Problem::Follows),
+            Some(Local::Label(_) | Local::Variables { .. }) => Err(self.module.is_not(id, "a value")),
+            None => self.module_value(id),
+        }
+    }
+
+    fn parts(&self, operand: Operand) -> &[Value] {
+        &self.pool[operand.start as usize..][..operand.len as usize]
+    }
+
+    fn parts_of(&mut self, id: Id) -> Result<Vec<Value>> {
+        let operand = self.operand(id)?;
+        Ok(self.parts(operand).to_vec())
+    }
+
+    /// The component type and the components of a scalar or vector.
+    fn components(&mut self, id: Id) -> Result<(Number, Vec<Value>)> {
+        let operand = self.operand(id)?;
+        Ok((self.module.numbers(operand.ty)?.0, self.parts(operand).to_vec()))
+    }
+
+    fn scalar(&mut self, id: Id) -> Result<(Number, Value)> {
+        let (number, parts) = self.components(id)?;
+        if let [value] = parts[..] { Ok((number, value)) } else { Err(self.module.is_not(id, "a scalar")) }
+    }
+
+    /// The parts must have the widths that the type calls for.
+    fn pooled(&mut self, ty: Id, parts: &[Value]) -> Operand {
+        self.pool.extend_from_slice(parts);
+        Operand { ty, start: (self.pool.len() - parts.len()) as u32, len: parts.len() as u32 }
+    }
+
+    fn check_parts(&self, inst: &Inst, ty: Id, parts: &[Value]) -> Result<()> {
+        let widths = self.module.widths(ty)?;
+        let fit = parts.iter().map(|&part| self.b.width(part)).eq(widths);
+        if fit { Ok(()) } else { Err(inst.invalid("has operands or a result of the wrong type")) }
+    }
+
+    /// Gives an instruction its result.
+    fn define(&mut self, inst: &Inst, parts: &[Value]) -> Result<()> {
+        let (ty, id) = (inst.word(0)?, inst.word(1)?);
+        self.check_parts(inst, ty, parts)?;
+        let operand = self.pooled(ty, parts);
+        self.locals.insert(id, Local::Value(operand));
+        Ok(())
+    }
+
+    /// Applies `f` to each component of the first `arity` of `ids`. A scalar among vectors is repeated.
+    fn each_component(
+        &mut self,
+        inst: &Inst,
+        ids: &[Id],
+        arity: usize,
+        f: &dyn Fn(&mut Builder, Component) -> Value,
+    ) -> Result<Vec<Value>> {
+        let (result, count) = self.module.numbers(inst.word(0)?)?;
+        let mut operands = Vec::with_capacity(arity);
+        for &id in ids.get(..arity).ok_or_else(|| inst.invalid("has too few operands"))? {
+            let operand = self.operand(id)?;
+            if operand.len != 1 && operand.len as usize != count {
+                return Err(inst.invalid("mixes vectors of different lengths"));
+            }
+            operands.push((self.module.numbers(operand.ty)?.0, operand));
+        }
+        let operands = [0, 1, 2].map(|index: usize| operands[index.min(arity - 1)]);
+        let types = operands.map(|(number, _)| number);
+        let component = |index: usize| {
+            let values = operands.map(|(_, operand)| self.parts(operand)[index % operand.len as usize]);
+            f(&mut self.b, Component { values, types, result })
+        };
+        Ok((0..count).map(component).collect())
+    }
+
+    fn map(
+        &mut self,
+        inst: &Inst,
+        ids: &[Id],
+        arity: usize,
+        f: &dyn Fn(&mut Builder, Component) -> Value,
+    ) -> Result<()> {
+        let parts = self.each_component(inst, ids, arity, f)?;
+        self.define(inst, &parts)
+    }
+
+    /// Translates anything but a label, a call or the end of a block.
+    fn instruction(&mut self, inst: &Inst) -> Result<()> {
+        let op = inst.op().ok_or_else(|| inst.unsupported())?;
+        let families = [
+            Self::memory_instruction,
+            Self::pointer_instruction,
+            Self::integer_instruction,
+            Self::float_instruction,
+            Self::composite_instruction,
+            Self::conversion,
+            Self::atomic_instruction,
+            Self::constant_instruction,
+        ];
+        let outcome = match op {
+            Spv::Nop | Spv::Line | Spv::NoLine | Spv::LoopMerge | Spv::SelectionMerge => Ok(()),
+            Spv::LifetimeStart | Spv::LifetimeStop | Spv::AssumeTrueKHR => Ok(()),
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended_instruction(inst),
+            _ => families.iter().find_map(|family| family(self, op, inst)).unwrap_or_else(|| Err(inst.unsupported())),
+        };
+        if core::mem::take(&mut self.b.mistyped) {
+            outcome?;
+            return Err(inst.invalid("has operands of the wrong type"));
+        }
+        outcome
+    }
+}

@@ -1,0 +1,83 @@
+//! The `vload` and `vstore` families. The type in memory is taken from the value, since compilers do not always get
+//! the pointer's right.
+
+use alloc::vec::Vec;
+
+use spirv::{FPRoundingMode, OpenclStd100Op as Std};
+
+use super::Translator;
+use super::convert::convert_float;
+use super::float::HALF;
+use super::pointer::Pointer;
+use crate::ir::Value;
+use crate::spirv::log::Result;
+use crate::spirv::types::{Id, Number};
+use crate::spirv::words::Inst;
+
+/// How a function lays its components out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Plain,
+    Halves,
+    /// Three halves take the room of four.
+    AlignedHalves,
+}
+
+impl Translator<'_> {
+    pub(super) fn vector_access(&mut self, function: Std, inst: &Inst, ids: &[Id]) -> Option<Result<()>> {
+        Some(match function {
+            Std::vloadn => self.vload(inst, Layout::Plain),
+            Std::vload_half | Std::vload_halfn => self.vload(inst, Layout::Halves),
+            Std::vloada_halfn => self.vload(inst, Layout::AlignedHalves),
+            Std::vstoren => self.vstore(inst, Layout::Plain, None),
+            Std::vstore_half | Std::vstore_halfn => self.vstore(inst, Layout::Halves, None),
+            Std::vstore_half_r | Std::vstore_halfn_r => self.vstore(inst, Layout::Halves, ids.get(3)),
+            Std::vstorea_halfn => self.vstore(inst, Layout::AlignedHalves, None),
+            Std::vstorea_halfn_r => self.vstore(inst, Layout::AlignedHalves, ids.get(3)),
+            _ => return None,
+        })
+    }
+
+    /// Where the components start, and their type in memory. The operand at `index` is the offset, and the next one
+    /// the pointer.
+    fn vector_place(&mut self, inst: &Inst, index: usize, layout: Layout, ty: Id) -> Result<(Pointer, Number)> {
+        let (number, count) = self.module.numbers(ty)?;
+        let stored = match (layout, number) {
+            (Layout::Plain, _) => number,
+            (_, Number::Float(_)) => HALF,
+            _ => return Err(inst.invalid("needs floating-point operands")),
+        };
+        let room = if layout == Layout::AlignedHalves { count.next_power_of_two() } else { count };
+        let (pointer, _) = self.pointer(inst.word(index + 1)?)?;
+        Ok((self.advance_by(pointer, inst.word(index)?, room as u64 * u64::from(stored.bytes()))?, stored))
+    }
+
+    fn vload(&mut self, inst: &Inst, layout: Layout) -> Result<()> {
+        let (number, count) = self.module.numbers(inst.word(0)?)?;
+        let (start, stored) = self.vector_place(inst, 4, layout, inst.word(0)?)?;
+        let load = |index: u64| {
+            let place = self.advance(start, index * u64::from(stored.bytes()));
+            let value = self.load_number(place, stored, false);
+            convert_float(&mut self.b, value, stored, number, FPRoundingMode::RTE)
+        };
+        let parts: Vec<Value> = (0..count as u64).map(load).collect();
+        self.define(inst, &parts)
+    }
+
+    fn vstore(&mut self, inst: &Inst, layout: Layout, mode: Option<&u32>) -> Result<()> {
+        let (ty, (number, mut parts)) = (self.operand(inst.word(4)?)?.ty, self.components(inst.word(4)?)?);
+        let (start, stored) = self.vector_place(inst, 5, layout, ty)?;
+        let mode = mode.and_then(|&mode| FPRoundingMode::from_u32(mode)).unwrap_or(FPRoundingMode::RTE);
+        parts.iter_mut().for_each(|part| *part = convert_float(&mut self.b, *part, number, stored, mode));
+        self.store_numbers(start, stored, &parts);
+        Ok(())
+    }
+
+    /// Stores scalars one after another.
+    pub(super) fn store_numbers(&mut self, start: Pointer, number: Number, values: &[Value]) {
+        for (index, &value) in (0..).zip(values) {
+            let place = self.advance(start, index * u64::from(number.bytes()));
+            self.store_number(place, number, value, false);
+        }
+    }
+}
