@@ -1,0 +1,162 @@
+//! Typed memory that kernels read and write.
+
+#![allow(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::argument::{Arg, Memory};
+use super::element::{self, Element};
+use crate::Error;
+
+/// Elements in global memory, owned or borrowed from the caller.
+///
+/// Like a slice of [`Cell`]s, a buffer can be changed through a shared reference and is read by copying. So it can be
+/// several arguments at once, and be looked at between the slices of a launch.
+pub struct Buffer<'a, T: Element> {
+    /// Aligned for `T`, and in the device's byte order.
+    start: *mut T,
+    len: usize,
+    is_writable: bool,
+    /// Empty if the memory is borrowed.
+    #[cfg(feature = "alloc")]
+    _owned: Vec<u8>,
+    borrowed: PhantomData<&'a [Cell<T>]>,
+}
+
+// SAFETY: the memory is owned, borrowed exclusively, or never written, and `T` is plain data.
+unsafe impl<T: Element> Send for Buffer<'_, T> {}
+
+#[cfg(feature = "alloc")]
+impl<T: Element> Buffer<'static, T> {
+    /// `len` elements, all zero.
+    pub fn zeroed(context: &super::Context, len: usize) -> Result<Self, Error> {
+        // A cache line, so that no vector of a row straddles two.
+        let align = align_of::<T>().max(64);
+        let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
+        Error::check_memory("the buffer", needed, context.device().max_buffer_size().min(context.memory_limit as u64))?;
+        let mut owned = bytemuck::allocation::try_zeroed_vec::<u8>(needed as usize + align)
+            .map_err(|()| Error::OutOfMemory { what: "the buffer", needed, limit: None })?;
+        let start = owned.as_mut_ptr().wrapping_add(owned.as_ptr().addr().wrapping_neg() % align).cast();
+        Ok(Self { start, len, is_writable: true, _owned: owned, borrowed: PhantomData })
+    }
+
+    /// A copy of `values`.
+    pub fn from_slice(context: &super::Context, values: &[T]) -> Result<Self, Error> {
+        let buffer = Self::zeroed(context, values.len())?;
+        buffer.write(0, values)?;
+        Ok(buffer)
+    }
+}
+
+impl<'a, T: Element> Buffer<'a, T> {
+    fn lent(start: *mut T, len: usize, is_writable: bool) -> Self {
+        Self {
+            start,
+            len,
+            is_writable,
+            #[cfg(feature = "alloc")]
+            _owned: Vec::new(),
+            borrowed: PhantomData,
+        }
+    }
+
+    /// The caller's own memory, with no copy. The results are in it once the buffer is dropped.
+    pub fn borrowed(values: &'a mut [T]) -> Self {
+        element::convert(values);
+        Self::lent(values.as_mut_ptr(), values.len(), true)
+    }
+
+    /// Memory that kernels may only read, such as a table in flash. A write to it is a fault.
+    ///
+    /// There is no copy, except of elements wider than a byte on a big-endian host. That copy needs `alloc`, and is
+    /// the only way in which this can fail.
+    pub fn read_only(values: &'a [T]) -> Result<Self, Error> {
+        if cfg!(target_endian = "little") || T::SCALAR == Some(crate::Scalar::Int8) {
+            return Ok(Self::lent(values.as_ptr().cast_mut(), values.len(), false));
+        }
+        #[cfg(feature = "alloc")]
+        {
+            let mut copy = Buffer::from_slice(&super::Context::default(), values)?;
+            copy.is_writable = false;
+            Ok(copy)
+        }
+        #[cfg(not(feature = "alloc"))]
+        Err(Error::OutOfMemory { what: "a little-endian copy", needed: size_of_val(values) as u64, limit: Some(0) })
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    fn range(&self, offset: usize, count: usize) -> Result<*mut T, Error> {
+        let fits = offset.checked_add(count).is_some_and(|end| end <= self.len);
+        if fits { Ok(self.start.wrapping_add(offset)) } else { Err(Error::OutOfRange { offset, count, len: self.len }) }
+    }
+
+    /// Fills `values` from the element `offset` on.
+    pub fn read(&self, offset: usize, values: &mut [T]) -> Result<(), Error> {
+        let source = self.range(offset, values.len())?;
+        // SAFETY: the range is within the buffer, and no kernel is running: the buffer is not `Sync`, and a launch's
+        // threads end before the call that advances it returns.
+        unsafe { values.as_mut_ptr().copy_from_nonoverlapping(source, values.len()) };
+        element::convert(values);
+        Ok(())
+    }
+
+    /// Copies `values` to the element `offset` on.
+    pub fn write(&self, offset: usize, values: &[T]) -> Result<(), Error> {
+        let target = self.range(offset, values.len())?;
+        if !self.is_writable {
+            return Err(Error::ReadOnlyBuffer);
+        }
+        // SAFETY: as in `read`; nothing else can hold a reference into writable memory.
+        let target = unsafe { core::slice::from_raw_parts_mut(target, values.len()) };
+        target.copy_from_slice(values);
+        element::convert(target);
+        Ok(())
+    }
+
+    /// A copy of all the elements.
+    #[cfg(feature = "alloc")]
+    pub fn to_vec(&self) -> Vec<T> {
+        // SAFETY: as in `read`.
+        let mut values = unsafe { core::slice::from_raw_parts(self.start, self.len) }.to_vec();
+        element::convert(&mut values);
+        values
+    }
+
+    /// The buffer as an argument for a pointer to any type.
+    pub fn untyped(&self) -> Arg<'_> {
+        Arg::of_memory(self.memory(), None)
+    }
+
+    pub(super) fn memory(&self) -> Memory<'_> {
+        let (start, len) = (self.start.cast(), self.len * size_of::<T>());
+        Memory { start, len, is_writable: self.is_writable, borrowed: PhantomData }
+    }
+}
+
+impl<T: Element> Drop for Buffer<'_, T> {
+    fn drop(&mut self) {
+        if self.is_writable {
+            // SAFETY: the memory is writable, and the buffer is borrowed exclusively.
+            element::convert(unsafe { core::slice::from_raw_parts_mut(self.start, self.len) });
+        }
+    }
+}
+
+impl<T: Element> fmt::Debug for Buffer<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Buffer({} x {})", self.len, element::type_of::<T>())
+    }
+}

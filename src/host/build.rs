@@ -1,0 +1,159 @@
+//! From SPIR-V bytes to a program.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+use core::sync::atomic::AtomicU8;
+
+use super::program::Compiled;
+use super::{Context, Program};
+use crate::code::{Assembly, Failure};
+use crate::error::{BuildLog, Error};
+use crate::exec::{Code, Input, Layout};
+use crate::interface::{Grouping, KernelInfo, Space};
+use crate::ir::{Function, Id, Kind};
+use crate::limits::{Exceeded, Limits};
+use crate::passes;
+use crate::spirv::{Lines, Log, Module};
+
+/// What a program keeps in order to compile a kernel for a new layout of chunks, at the first launch that has it.
+pub(super) struct Source {
+    kernels: Vec<Prepared>,
+    lines: Lines,
+    limits: Limits,
+    optimize: bool,
+    simd: bool,
+}
+
+struct Prepared {
+    function: Function,
+    #[cfg(target_has_atomic = "ptr")]
+    variants: [once_cell::race::OnceBox<Option<Code>>; Layout::COUNT],
+}
+
+impl Source {
+    fn assemble(&self, function: &Function, layout: Layout) -> Result<Assembly, Failure> {
+        Assembly::compile(function.clone(), layout, self.optimize, &self.limits, &|word| self.lines.locate(word))
+    }
+
+    #[cfg(target_has_atomic = "ptr")]
+    pub(super) fn code_for(&self, kernel: usize, layout: Layout) -> Option<&Code> {
+        let kernel = self.kernels.get(kernel)?;
+        let compile = || Box::new(self.assemble(&kernel.function, layout).and_then(|code| code.link(self.simd)).ok());
+        kernel.variants.get(layout.index())?.get_or_init(compile).as_ref()
+    }
+
+    /// Without compare-and-swap there is no way to add to a program that may be shared.
+    #[cfg(not(target_has_atomic = "ptr"))]
+    pub(super) fn code_for(&self, _: usize, _: Layout) -> Option<&Code> {
+        None
+    }
+
+    /// Optimises a kernel, settles what it needs, and compiles it for rows.
+    fn add(&mut self, context: &Context, info: &mut KernelInfo, mut function: Function) -> Result<Code, Failure> {
+        passes::prepare(&mut function, self.optimize, &self.limits)?;
+        (info.regions, info.grouping) = (function.regions.clone().into(), grouping(&function));
+        let (device, fit) = (context.device(), |bytes: u64| bytes.try_into().unwrap_or(usize::MAX));
+        let needs = [
+            ("its local memory, in bytes,", info.local_memory_size(), device.local_memory_size()),
+            (
+                "its private memory, in bytes for each work-item,",
+                info.private_memory_size(),
+                device.private_memory_size(),
+            ),
+            ("its required work-group size", required_items(info), device.max_work_group_size() as u64),
+        ];
+        needs.into_iter().try_for_each(|(what, needed, limit)| Exceeded::check(what, fit(needed), fit(limit)))?;
+        let code = self.assemble(&function, Layout::ROW)?.link(self.simd)?;
+        // A later kernel has only the memory that this one leaves.
+        self.limits.spend(function.size());
+        self.kernels.push(Prepared {
+            function,
+            #[cfg(target_has_atomic = "ptr")]
+            variants: Default::default(),
+        });
+        Ok(code)
+    }
+}
+
+/// A size of zero counts as too large, since no launch could have it.
+fn required_items(info: &KernelInfo) -> u64 {
+    let sizes = info.required_size.into_iter().flatten().map(|size| if size == 0 { u64::MAX } else { size.into() });
+    sizes.fold(1, u64::saturating_mul)
+}
+
+fn grouping(function: &Function) -> Grouping {
+    let of_node = function.values().map(|value| match function[value].kind {
+        Kind::Barrier => Grouping::Barriers,
+        Kind::Id(Id::Local | Id::Group, _) | Kind::Input(Input::LocalSize(_)) => Grouping::Ids,
+        _ => Grouping::None,
+    });
+    let has_local = function.regions.iter().any(|region| region.space == Space::Local);
+    of_node.fold(if has_local { Grouping::Memory } else { Grouping::None }, Grouping::max)
+}
+
+fn read(bytes: &[u8], specializations: &[(u32, u64)], memory_limit: usize, log: &mut Log) -> Result<Module, Error> {
+    let module = Module::read(bytes, specializations, Limits::new(memory_limit, bytes.len()), log);
+    module.ok_or_else(|| Error::Build(BuildLog(core::mem::take(&mut log.text))))
+}
+
+/// The id and the size in bytes of each of a module's specialisation constants.
+pub fn spec_constants(spirv: &[u8]) -> Result<Vec<(u32, usize)>, Error> {
+    Ok(read(spirv, &[], usize::MAX, &mut Log::default())?.specialization_constants())
+}
+
+impl Program {
+    /// Builds every kernel of a SPIR-V module, given in either byte order and at any alignment.
+    ///
+    /// What builds, runs: anything that is unresolved or unsupported fails here, and the error's log names all of it.
+    pub fn build(context: &Context, spirv: &[u8]) -> Result<Self, Error> {
+        Self::build_specialized(context, spirv, &[])
+    }
+
+    /// The same, with the bits of specialisation constants by their ids. An id that the module lacks is ignored.
+    pub fn build_specialized(context: &Context, spirv: &[u8], constants: &[(u32, u64)]) -> Result<Self, Error> {
+        let mut log = Log::default();
+        let mut module = read(spirv, constants, context.memory_limit, &mut log)?;
+        let (optimize, simd) = (context.optimize, context.simd);
+        let mut source = Source { kernels: Vec::new(), lines: Lines::default(), limits: module.limits, optimize, simd };
+        let mut kernels = Vec::new();
+        for index in 0..module.kernel_count() {
+            let Some((mut info, function)) = module.kernel(index, optimize, &mut log) else { continue };
+            core::mem::swap(&mut source.lines, &mut module.lines);
+            match source.add(context, &mut info, function) {
+                Ok(code) => kernels.push(Compiled { info, code }),
+                Err(failure) => log.error(format_args!("in kernel `{}`, {failure}", info.name)),
+            }
+            core::mem::swap(&mut source.lines, &mut module.lines);
+            module.limits = source.limits;
+        }
+        if log.has_errors {
+            return Err(Error::Build(BuildLog(log.text)));
+        }
+        if kernels.is_empty() {
+            log.warning("the module has no kernels");
+        }
+        source.lines = module.lines;
+        Ok(Self {
+            kernels: kernels.into(),
+            constant_data: module.data.constant.into(),
+            global_data: module.data.global.into_iter().map(AtomicU8::new).collect::<Vec<_>>().into(),
+            end_address: module.data.end_address,
+            address_mask: module.address_width.mask(),
+            files: core::mem::take(&mut source.lines.files).into(),
+            log: log.text.into(),
+            source: Some(Box::new(source)),
+        })
+    }
+
+    /// A listing of a kernel's bytecode for chunks that lie along x. It is for people, and its form may change.
+    pub fn bytecode(&self, kernel: &str) -> Result<String, Error> {
+        let index = self.index_of(self.find(kernel)?);
+        let refuse = |why: &dyn fmt::Display| Error::Build(BuildLog(why.to_string()));
+        let source = self.source.as_ref().ok_or_else(|| refuse(&"a program in static data has no listing"))?;
+        let assembly =
+            source.assemble(&source.kernels[index].function, Layout::ROW).map_err(|failure| refuse(&failure))?;
+        Ok(assembly.to_string())
+    }
+}

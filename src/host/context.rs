@@ -1,0 +1,118 @@
+//! The settings that programs, buffers and queues are made with.
+
+use core::time::Duration;
+
+use super::Device;
+
+/// What an access outside its buffer or variable does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutOfBounds {
+    /// It stops the launch with a [`Fault`](crate::Fault).
+    #[default]
+    Fault,
+    /// A read gives zero and a write is dropped. The event keeps the first such access.
+    Ignore,
+}
+
+/// A device and its settings. Making one starts no threads and reads no environment variable.
+///
+/// Threads, chunk width, SIMD and the optimiser change how fast a race-free kernel runs, and never its results.
+#[derive(Clone, Debug)]
+pub struct Context {
+    device: Device,
+    threads: usize,
+    pub(super) chunk_width: usize,
+    pub(super) simd: bool,
+    pub(super) optimize: bool,
+    pub(super) memory_limit: usize,
+    pub(super) out_of_bounds: OutOfBounds,
+    clock: Option<fn() -> Duration>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new(Device)
+    }
+}
+
+impl Context {
+    /// A context with the default settings.
+    pub const fn new(device: Device) -> Self {
+        Self {
+            device,
+            threads: 0,
+            chunk_width: 0,
+            simd: true,
+            optimize: true,
+            memory_limit: usize::MAX,
+            out_of_bounds: OutOfBounds::Fault,
+            clock: None,
+        }
+    }
+
+    /// The most threads that a launch uses, the caller's among them. The default, 0, means one for each core.
+    /// Without `std` there is always one.
+    #[must_use]
+    pub const fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The most work-items that one instruction runs for. The default, 0, picks a width that suits each kernel.
+    #[must_use]
+    pub const fn with_chunk_width(self, chunk_width: usize) -> Self {
+        Self { chunk_width, ..self }
+    }
+
+    /// Whether programs use SIMD instructions that have to be found at run time. On by default.
+    #[must_use]
+    pub const fn with_simd(self, simd: bool) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Whether programs are optimised. On by default.
+    #[must_use]
+    pub const fn with_optimizer(self, optimize: bool) -> Self {
+        Self { optimize, ..self }
+    }
+
+    /// The most bytes that any one build, buffer or launch may allocate. Beyond it they fail with an error.
+    #[must_use]
+    pub const fn with_memory_limit(self, memory_limit: usize) -> Self {
+        Self { memory_limit, ..self }
+    }
+
+    /// What an access out of bounds does.
+    #[must_use]
+    pub const fn with_out_of_bounds(self, out_of_bounds: OutOfBounds) -> Self {
+        Self { out_of_bounds, ..self }
+    }
+
+    /// The clock that times events: the time since any fixed moment. With `std` the default is the system's.
+    #[must_use]
+    pub const fn with_clock(self, clock: fn() -> Duration) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// The device.
+    pub const fn device(&self) -> Device {
+        self.device
+    }
+
+    /// The most threads that a launch uses.
+    pub fn threads(&self) -> usize {
+        if self.threads == 0 || !cfg!(feature = "std") { self.device.compute_units() } else { self.threads }
+    }
+
+    /// Runs `work`, and says how long it took if there is a clock.
+    pub(super) fn time<T>(&self, work: impl FnOnce() -> T) -> (T, Option<Duration>) {
+        // In a browser `std` has no clock, and panics if asked.
+        #[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+        if self.clock.is_none() {
+            let start = std::time::Instant::now();
+            return (work(), Some(start.elapsed()));
+        }
+        let start = self.clock.map(|now| now());
+        (work(), self.clock.zip(start).map(|(now, start)| now().saturating_sub(start)))
+    }
+}

@@ -1,0 +1,126 @@
+//! The one platform and its one device. Nothing here can fail: a CPU that is not recognised gets the portable path.
+
+use core::ops::RangeInclusive;
+
+use crate::exec::Simd;
+use crate::interface::Scalar;
+
+/// The Spirloom platform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Platform;
+
+impl Platform {
+    /// The platform, which is always there.
+    pub const fn get() -> Self {
+        Self
+    }
+
+    /// `Spirloom`.
+    pub const fn name(self) -> &'static str {
+        "Spirloom"
+    }
+
+    /// Who makes it.
+    pub const fn vendor(self) -> &'static str {
+        "The Spirloom project"
+    }
+
+    /// The version of this library.
+    pub const fn version(self) -> &'static str {
+        env!("CARGO_PKG_VERSION")
+    }
+
+    /// The device, which is always there.
+    pub const fn device(self) -> Device {
+        Device
+    }
+}
+
+/// The interpreter, on this machine's CPU. Its limits are the same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Device;
+
+/// Each extension, and whether this build has it.
+const EXTENSIONS: &[(&str, bool)] = &[
+    ("cl_khr_byte_addressable_store", true),
+    ("cl_khr_global_int32_base_atomics", true),
+    ("cl_khr_global_int32_extended_atomics", true),
+    ("cl_khr_local_int32_base_atomics", true),
+    ("cl_khr_local_int32_extended_atomics", true),
+    ("cl_khr_int64_base_atomics", true),
+    ("cl_khr_int64_extended_atomics", true),
+    ("cl_khr_fp16", cfg!(feature = "f16")),
+    ("cl_khr_fp64", cfg!(feature = "f64")),
+];
+
+impl Device {
+    /// `Spirloom interpreter`.
+    pub const fn name(self) -> &'static str {
+        "Spirloom interpreter"
+    }
+
+    /// The best SIMD level that this CPU has.
+    pub fn simd(self) -> Simd {
+        Simd::detect()
+    }
+
+    /// The cores that the process may use, or 1 without `std`.
+    pub fn compute_units(self) -> usize {
+        #[cfg(feature = "std")]
+        {
+            use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+            // Asking reads several files.
+            static CORES: AtomicUsize = AtomicUsize::new(0);
+            if CORES.load(Relaxed) == 0 {
+                CORES.store(std::thread::available_parallelism().map_or(1, usize::from), Relaxed);
+            }
+            CORES.load(Relaxed)
+        }
+        #[cfg(not(feature = "std"))]
+        1
+    }
+
+    /// The most work-items in a work-group, along any one dimension or in all.
+    pub const fn max_work_group_size(self) -> usize {
+        1024
+    }
+
+    /// The most bytes of local memory for one work-group.
+    pub const fn local_memory_size(self) -> u64 {
+        256 << 10
+    }
+
+    /// The most bytes of private memory for one work-item.
+    pub const fn private_memory_size(self) -> u64 {
+        4 << 20
+    }
+
+    /// The most bytes in a buffer. The machine may well have fewer.
+    pub const fn max_buffer_size(self) -> u64 {
+        if usize::BITS < 64 { isize::MAX as u64 / 2 } else { 1 << 40 }
+    }
+
+    /// How many such scalars one of this CPU's vectors holds, or 0 for a type that this build lacks. Kernels need not
+    /// use vector types for speed: the lanes of a vector are different work-items.
+    pub fn vector_width(self, scalar: Scalar) -> usize {
+        match (scalar, self.simd()) {
+            (Scalar::Float16, _) if !cfg!(feature = "f16") => 0,
+            (Scalar::Float64, _) if !cfg!(feature = "f64") => 0,
+            (_, Simd::Portable) => 1,
+            (_, Simd::Avx2) => (32 / scalar.size()).min(16),
+            (_, Simd::Neon | Simd::Simd128) => 16 / scalar.size(),
+        }
+    }
+
+    /// The OpenCL extensions that kernels may use.
+    pub fn extensions(self) -> impl Iterator<Item = &'static str> {
+        EXTENSIONS.iter().filter(|(_, is_present)| *is_present).map(|&(name, _)| name)
+    }
+
+    /// The versions of SPIR-V that it reads, as major and minor.
+    pub const fn spirv_versions(self) -> RangeInclusive<(u8, u8)> {
+        (1, 0)..=(1, 6)
+    }
+}

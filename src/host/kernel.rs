@@ -1,0 +1,131 @@
+//! A kernel with its arguments.
+
+use core::fmt;
+
+use super::Program;
+use super::argument::{Given, Key, Memory};
+use super::program::Compiled;
+use crate::error::{ArgumentError, Complaint, Error};
+use crate::interface::{KernelInfo, Param, ParamKind, ValueType};
+use crate::storage::{List, Text};
+
+/// Without a heap: the most parameters, and the most bytes of by-value arguments.
+pub(crate) const MAX_PARAMS: usize = 12;
+pub(crate) const MAX_ARGUMENT_BYTES: usize = 64;
+
+/// What a parameter is set to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound<'a> {
+    Unset,
+    /// Its bytes are with the kernel's others.
+    Value,
+    Memory(Memory<'a>),
+    Null,
+    Local(usize),
+}
+
+/// One of a program's kernels, with its arguments. It borrows the buffers among them.
+#[derive(Clone)]
+pub struct Kernel<'a> {
+    pub(super) program: &'a Program,
+    pub(super) compiled: &'a Compiled,
+    pub(super) arguments: List<Bound<'a>, MAX_PARAMS>,
+    pub(super) bytes: List<u8, MAX_ARGUMENT_BYTES>,
+}
+
+impl<'a> Kernel<'a> {
+    pub(super) fn new(program: &'a Program, compiled: &'a Compiled) -> Result<Self, Error> {
+        let (count, size) = (compiled.info.params.len(), compiled.info.argument_bytes as usize);
+        let lists = List::filled(Bound::Unset, count).zip(List::filled(0, size));
+        let needed = (count * size_of::<Bound>() + size) as u64;
+        let (arguments, bytes) =
+            lists.ok_or(Error::OutOfMemory { what: "the list of arguments", needed, limit: None })?;
+        Ok(Self { program, compiled, arguments, bytes })
+    }
+
+    /// Its name, parameters and needs.
+    pub fn info(&self) -> &'a KernelInfo {
+        &self.compiled.info
+    }
+
+    pub(super) fn set(&mut self, key: Key<'_>, given: Given<'a, '_>) -> Result<(), Error> {
+        let params = self.info().params();
+        let index = match key {
+            Key::Position(index) => Some(index),
+            Key::Name(name) => params.iter().position(|param| param.name() == Some(name)),
+        };
+        let found = index.and_then(|index| params.get(index).zip(self.arguments.as_mut_slice().get_mut(index)));
+        let Some((param, argument)) = found else {
+            let name = if let Key::Name(name) = key { Text::copied(name) } else { Text::NONE };
+            let (kernel, complaint) = (self.info().name.clone(), Complaint::Unknown(params.len()));
+            return Err(Error::Argument(ArgumentError { kernel, index, name, wanted: None, complaint }));
+        };
+        *argument = match (param.kind, given) {
+            (ParamKind::Value(wanted), Given::Value(bytes, given)) if value_fits(param, wanted, given, bytes.len()) => {
+                let place = self.bytes.as_mut_slice().iter_mut().skip(param.offset as usize);
+                place.zip(bytes).for_each(|(place, &byte)| *place = byte);
+                Bound::Value
+            }
+            (ParamKind::Global(wanted) | ParamKind::Constant(wanted), Given::Memory(memory, given))
+                if given.is_none_or(|given| elements_fit(wanted, given)) =>
+            {
+                Bound::Memory(Memory {
+                    is_writable: memory.is_writable && param.kind != ParamKind::Constant(wanted),
+                    ..memory
+                })
+            }
+            (ParamKind::Global(_) | ParamKind::Constant(_), Given::Null) => Bound::Null,
+            (ParamKind::Local(_), Given::Local(bytes @ 1..)) => Bound::Local(bytes),
+            _ => {
+                let complaint = match given {
+                    Given::Value(_, Some(given)) => Complaint::Value(given),
+                    Given::Value(bytes, None) => Complaint::Bytes(bytes.len()),
+                    Given::Memory(_, given) => Complaint::Buffer(given),
+                    Given::Null => Complaint::Buffer(None),
+                    Given::Local(bytes) => Complaint::Local(bytes),
+                };
+                return Err(self.refuse(index, param, complaint));
+            }
+        };
+        Ok(())
+    }
+
+    pub(super) fn check_all_set(&self) -> Result<(), Error> {
+        let mut all = self.arguments.as_slice().iter().zip(self.info().params()).enumerate();
+        match all.find(|(_, (argument, _))| matches!(argument, Bound::Unset)) {
+            Some((index, (_, param))) => Err(self.refuse(Some(index), param, Complaint::Unset)),
+            None => Ok(()),
+        }
+    }
+
+    fn refuse(&self, index: Option<usize>, param: &Param, complaint: Complaint) -> Error {
+        let (kernel, name) = (self.info().name.clone(), param.name.clone());
+        Error::Argument(ArgumentError { kernel, index, name, wanted: Some(param.kind), complaint })
+    }
+}
+
+fn value_fits(param: &Param, wanted: ValueType, given: Option<ValueType>, size: usize) -> bool {
+    match (wanted.scalar(), given.map(ValueType::scalar)) {
+        // A vector of three may come with or without its padding.
+        (Some(scalar), Some(given)) => {
+            given == Some(scalar) && [wanted.size(), wanted.components() * scalar.size()].contains(&size)
+        }
+        (None, Some(Some(scalar))) => size == wanted.size() && param.fields().iter().all(|&(_, field)| field == scalar),
+        (_, None) | (None, Some(None)) => size == wanted.size(),
+    }
+}
+
+fn elements_fit(wanted: ValueType, given: ValueType) -> bool {
+    match (wanted.scalar(), given.scalar()) {
+        // Triples would be read as quadruples.
+        (Some(_), _) if wanted.components() == 3 && given.components() == 3 => false,
+        (Some(scalar), given) => given == Some(scalar),
+        (None, _) => wanted.size() == 0 || wanted.size() == given.size(),
+    }
+}
+
+impl fmt::Debug for Kernel<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Kernel({})", self.info().name)
+    }
+}

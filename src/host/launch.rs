@@ -1,0 +1,157 @@
+//! A launch in progress.
+
+#![allow(unsafe_code)]
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::time::Duration;
+
+use super::plan::{Plan, WORKING_MEMORY};
+use super::{Context, Event, Status};
+use crate::error::{Error, Fault};
+use crate::exec::{FaultKind, Stopped, Worker};
+
+/// A kernel running over a range. Nothing runs except within [`advance`](Self::advance) and [`finish`](Self::finish),
+/// and dropping a launch cancels it.
+///
+/// Time is counted in *steps*: about one bytecode instruction for one work-item. A slice or a budget is overrun by at
+/// most one pass of a chunk through the kernel's code.
+#[must_use = "a launch does nothing until it is advanced"]
+pub struct Launch<'a> {
+    context: &'a Context,
+    plan: Plan<'a>,
+    /// The calling thread's.
+    worker: Worker,
+    #[cfg(feature = "std")]
+    crew: super::threads::Crew,
+    status: Status,
+    fault: Option<Stopped>,
+    budget: u64,
+    steps: u64,
+    elapsed: Option<Duration>,
+    memory: PhantomData<&'a mut [u8]>,
+}
+
+impl Plan<'_> {
+    /// A worker with no units yet.
+    ///
+    /// # Safety
+    /// The worker must be used only with this plan's job, while `memory` is left to it.
+    pub(super) unsafe fn worker(&self, memory: &mut [u8]) -> Option<Worker> {
+        // SAFETY: the plan borrows the kernel, and so its code and its arguments' memory, which their owners reach only
+        // by copying, on the thread that advances the launch.
+        unsafe { Worker::new(&self.job, memory, self.kernel.info().regions.len(), |regions| self.fill(regions)) }
+    }
+}
+
+impl<'a> Launch<'a> {
+    pub(super) fn new(context: &'a Context, plan: Plan<'a>, memory: &'a mut [u8]) -> Result<Self, Error> {
+        let (needed, limit) = (plan.job.workspace.size() as u64, Some(memory.len() as u64));
+        // SAFETY: the launch keeps the worker together with the plan and the borrow of the memory.
+        let mut worker =
+            unsafe { plan.worker(memory) }.ok_or(Error::OutOfMemory { what: WORKING_MEMORY, needed, limit })?;
+        worker.units = 0..plan.job.geometry.units();
+        Ok(Self {
+            context,
+            plan,
+            worker,
+            #[cfg(feature = "std")]
+            crew: Default::default(),
+            status: Status::Running,
+            fault: None,
+            budget: u64::MAX,
+            steps: 0,
+            elapsed: None,
+            memory: PhantomData,
+        })
+    }
+
+    /// Makes it a fault, [`FaultKind::BudgetSpent`], to have work left after this many steps.
+    pub fn with_budget(self, steps: u64) -> Self {
+        Self { budget: steps, ..self }
+    }
+
+    /// Runs for about `steps` more steps, and always makes some progress. Gives [`Status::Running`] if there is work
+    /// left and [`Status::Complete`] if not. Once it has given a fault, it gives the same one again.
+    pub fn advance(&mut self, steps: u64) -> Result<Status, Error> {
+        if self.status == Status::Running {
+            let fuel = steps.max(1).min(self.budget.saturating_sub(self.steps)).min(1 << 62) as i64;
+            let context = self.context;
+            let ((spent, fault), elapsed) = context.time(|| self.run(fuel));
+            self.steps = self.steps.saturating_add(spent);
+            self.elapsed = elapsed.map(|elapsed| elapsed.saturating_add(self.elapsed.unwrap_or_default()));
+            let (done, total) = self.progress();
+            let is_spent = done < total && self.steps >= self.budget;
+            self.fault = fault.or_else(|| is_spent.then(|| self.whereabouts(FaultKind::BudgetSpent)));
+            self.status = match self.fault {
+                Some(_) => Status::Failed,
+                None if done == total => Status::Complete,
+                None => Status::Running,
+            };
+        }
+        self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe(fault))))
+    }
+
+    /// Gives the steps spent, and the fault if there was one.
+    fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
+        #[cfg(feature = "std")]
+        return self.crew.run(self.context, &self.plan, &mut self.worker, self.steps, fuel);
+        #[cfg(not(feature = "std"))]
+        {
+            let mut left = fuel;
+            let fault = self.worker.advance(&self.plan.job, &mut left, false).err();
+            (fuel.abs_diff(left), fault)
+        }
+    }
+
+    fn workers(&self) -> impl Iterator<Item = &Worker> {
+        #[cfg(feature = "std")]
+        return [&self.worker].into_iter().chain(self.crew.workers());
+        #[cfg(not(feature = "std"))]
+        [&self.worker].into_iter()
+    }
+
+    fn whereabouts(&self, kind: FaultKind) -> Stopped {
+        let busy = self.workers().filter(|worker| !worker.units.is_empty()).min_by_key(|worker| worker.units.start);
+        let nowhere = Stopped { kind, pc: u32::MAX, position: [0; 3], access: None };
+        busy.and_then(|worker| worker.whereabouts(&self.plan.job, kind)).unwrap_or(nowhere)
+    }
+
+    /// How many work-items have finished, and how many there are.
+    pub fn progress(&self) -> (u64, u64) {
+        (self.workers().map(|worker| worker.finished).sum(), self.plan.job.geometry.items())
+    }
+
+    /// The status and timing so far.
+    pub fn event(&self) -> Event {
+        let ignored = self.workers().filter_map(|worker| worker.ignored.as_ref());
+        let first = ignored.min_by_key(|stopped| [2, 1, 0].map(|d| stopped.position[d]));
+        let ignored = first.map(|stopped| self.plan.describe(stopped));
+        Event { status: self.status, elapsed: self.elapsed, steps: self.steps, ignored }
+    }
+
+    /// Runs to the end.
+    pub fn finish(mut self) -> Result<Event, Error> {
+        while self.advance(u64::MAX)? == Status::Running {}
+        Ok(self.event())
+    }
+
+    /// Gives the launch up. The work-items that have run have left their results.
+    pub fn cancel(mut self) -> Event {
+        if self.status == Status::Running {
+            self.status = Status::Cancelled;
+        }
+        self.event()
+    }
+
+    /// Gives the launch up and says where it was, as a timeout should.
+    pub fn interrupt(self) -> Fault {
+        self.plan.describe(&self.fault.unwrap_or_else(|| self.whereabouts(FaultKind::Interrupted)))
+    }
+}
+
+impl fmt::Debug for Launch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Launch").field("kernel", self.plan.kernel).field("status", &self.status).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,33 @@
+//! The host API. It has OpenCL's objects, but calls are synchronous and objects borrow one another, so there is no
+//! reference counting and nothing to release.
+
+mod argument;
+mod buffer;
+#[cfg(feature = "alloc")]
+mod build;
+mod context;
+mod device;
+mod element;
+mod event;
+mod kernel;
+mod launch;
+mod plan;
+mod program;
+mod queue;
+mod range;
+#[cfg(feature = "std")]
+mod threads;
+
+pub use argument::{Arg, ArgKey, IntoArg};
+pub use buffer::Buffer;
+#[cfg(feature = "alloc")]
+pub use build::spec_constants;
+pub use context::{Context, OutOfBounds};
+pub use device::{Device, Platform};
+pub use element::Element;
+pub use event::{Event, Status};
+pub use kernel::Kernel;
+pub use launch::Launch;
+pub use program::Program;
+pub use queue::Queue;
+pub use range::NdRange;

@@ -1,0 +1,175 @@
+//! Everything that is decided before a launch runs: the shape of its chunks, its code, and where its regions are.
+
+use super::kernel::Bound;
+use super::{Context, Kernel, NdRange, OutOfBounds};
+use crate::error::{Error, Fault, MemoryAccess, RangeError};
+use crate::exec::{self, BLOCK, Code, Geometry, Job, Layout, MAX_WIDTH, Placement, Region, Stopped, Workspace};
+use crate::interface::{Origin, RegionInfo, Space};
+use crate::storage::Text;
+
+pub(super) const WORKING_MEMORY: &str = "the launch's working memory";
+
+/// On a microcontroller, compiling for another layout would cost more memory than it saves time.
+const PREFERS_ROWS: bool = cfg!(target_os = "none");
+/// The bytes of varying registers that stay in a typical first-level cache.
+const CACHE_BYTES: usize = 32 << 10;
+/// Below this width, dispatch costs more than the cache misses that it avoids.
+const MIN_WIDTH: usize = 128;
+/// The private memory of one chunk is kept within this, if it can be.
+const MAX_PRIVATE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub kernel: &'a Kernel<'a>,
+    pub job: Job<'a>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(context: &Context, kernel: &'a Kernel<'a>, range: &NdRange) -> Result<Self, Error> {
+        let (info, program) = (kernel.info(), kernel.program);
+        kernel.check_all_set()?;
+        let geometry = range.resolve(info, program.address_mask).map_err(Error::InvalidRange)?;
+        let totals = kernel.place_regions(&mut |_, _| {});
+        Error::check_memory("local memory for each work-group", totals.local, context.device().local_memory_size())?;
+        Error::check_memory("the module's address space", totals.address, program.address_mask)?;
+
+        let (local, private) = (totals.local as usize, totals.private as usize);
+        let mut width = preferred_width(context, &kernel.compiled.code, &geometry, private);
+        let mut least = usize::MAX;
+        while width > 0 {
+            let (geometry, code) =
+                kernel.shape(geometry, width).ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
+            let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
+            let workspace = Workspace::new(code, info.regions.len(), chunks, local, private);
+            if workspace.size() <= context.memory_limit.min(isize::MAX as usize) {
+                let (arguments, address_mask) = (kernel.bytes.as_slice(), program.address_mask);
+                let ignore_stray = context.out_of_bounds == OutOfBounds::Ignore;
+                return Ok(Self {
+                    kernel,
+                    job: Job { code, geometry, workspace, arguments, address_mask, ignore_stray },
+                });
+            }
+            least = least.min(workspace.size());
+            width = (geometry.width() - 1) / BLOCK * BLOCK;
+        }
+        Err(Error::OutOfMemory { what: WORKING_MEMORY, needed: least as u64, limit: Some(context.memory_limit as u64) })
+    }
+
+    /// Fills in a worker's table of regions.
+    pub fn fill(&self, regions: &mut [Region]) {
+        self.kernel.place_regions(&mut |index, mut region| {
+            // The same buffer passed twice must have the same address, or a kernel could tell.
+            let is_same = |other: &&Region| other.placement == region.placement && other.len == region.len;
+            if let (Placement::Host { .. }, 1..) = (region.placement, region.len) {
+                region.address = regions.iter().take(index).find(is_same).map_or(region.address, |same| same.address);
+            }
+            if let Some(entry) = regions.get_mut(index) {
+                *entry = region;
+            }
+        });
+    }
+
+    /// Puts names to what a worker reports.
+    pub fn describe(&self, stopped: &Stopped) -> Fault {
+        let (info, geometry) = (self.kernel.info(), &self.job.geometry);
+        let site = self.job.code.site(stopped.pc);
+        let file = site.and_then(|site| self.kernel.program.files.get(site.file as usize));
+        let access = stopped.access.map(|access| {
+            let region = info.regions.get(access.region as usize).cloned().unwrap_or(RegionInfo::NULL);
+            MemoryAccess {
+                name: region.name,
+                argument: MemoryAccess::argument_of(region.origin),
+                space: region.space,
+                offset: access.offset,
+                region_size: access.region_len,
+                element: region.element,
+                size: access.size,
+                write: access.write,
+            }
+        });
+        Fault {
+            kind: stopped.kind,
+            kernel: info.name.clone(),
+            work_item: [0, 1, 2].map(|d| stopped.position[d].wrapping_add(geometry.offset[d])),
+            group: [0, 1, 2].map(|d| stopped.position[d] / geometry.local[d].max(1)),
+            site,
+            file: file.cloned().unwrap_or(Text::NONE),
+            access,
+        }
+    }
+}
+
+fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private: usize) -> usize {
+    if context.chunk_width != 0 {
+        return context.chunk_width.min(MAX_WIDTH);
+    }
+    let in_cache = (CACHE_BYTES / 4 / (code.rows as usize).max(1)).max(MIN_WIDTH);
+    let mut width = in_cache.min(MAX_PRIVATE_BYTES / private.max(1)).min(MAX_WIDTH);
+    if geometry.items() > MIN_WIDTH as u64 && context.threads() > 1 {
+        // Leave a few chunks for every thread.
+        let share = geometry.items() / context.threads().saturating_mul(2) as u64;
+        width = width.min(share.clamp(MIN_WIDTH as u64 / 2, MAX_WIDTH as u64) as usize);
+    }
+    1 << width.max(1).ilog2()
+}
+
+/// The ends of what a kernel's regions take.
+struct Totals {
+    local: u64,
+    private: u64,
+    address: u64,
+}
+
+impl<'a> Kernel<'a> {
+    /// Chunks of at most `width` lanes, and code for them. The code for rows serves any range that is not large.
+    fn shape(&self, geometry: Geometry, width: usize) -> Option<(Geometry, &'a Code)> {
+        let best = geometry.shaped(width, !PREFERS_ROWS);
+        let code = if PREFERS_ROWS { None } else { self.program.code_for(self.compiled, best.layout()) };
+        code.map(|code| (best, code)).or_else(|| {
+            let layout = Layout { large: best.layout().large, ..Layout::ROW };
+            Some((geometry.shaped(width, false), self.program.code_for(self.compiled, layout)?))
+        })
+    }
+
+    /// Gives each region its memory and its flat address. Neither depends on the host's addresses.
+    fn place_regions(&self, sink: &mut dyn FnMut(usize, Region)) -> Totals {
+        let (program, gap) = (self.program, exec::address_gap(self.program.address_mask));
+        let mut totals = Totals { local: 0, private: 0, address: program.end_address };
+        let take = |total: &mut u64, size: u64| {
+            core::mem::replace(total, total.saturating_add(RegionInfo::padded(size))) as usize
+        };
+        for (index, info) in self.info().regions.iter().enumerate() {
+            let argument = |index: u32| self.arguments.as_slice().get(index as usize).copied();
+            let (placement, size) = match info.origin {
+                Origin::Null => continue,
+                Origin::Variable { offset, address } => {
+                    let (writable, range) =
+                        (info.space == Space::Global, offset as usize..offset as usize + info.size as usize);
+                    let start = match writable {
+                        true => program.global_data.get(range).map(|bytes| bytes.as_ptr().cast::<u8>()),
+                        false => program.constant_data.get(range).map(<[u8]>::as_ptr),
+                    };
+                    if let Some(start) = start {
+                        let placement = Placement::Host { start: start.cast_mut(), writable, shared: writable };
+                        sink(index, Region::new(placement, info.size as usize, address));
+                    }
+                    continue;
+                }
+                Origin::Local => (Placement::Local(take(&mut totals.local, info.size)), info.size),
+                Origin::Private => (Placement::Private(take(&mut totals.private, info.size)), info.size),
+                Origin::Argument(index) => match argument(index) {
+                    Some(Bound::Memory(memory)) => (
+                        Placement::Host { start: memory.start, writable: memory.is_writable, shared: false },
+                        memory.len as u64,
+                    ),
+                    Some(Bound::Local(size)) => (Placement::Local(take(&mut totals.local, size as u64)), size as u64),
+                    Some(Bound::Unset | Bound::Value | Bound::Null) | None => continue,
+                },
+            };
+            let address = (totals.address.saturating_add(2 * gap - 1)) & !(gap - 1);
+            totals.address = address.saturating_add(size);
+            sink(index, Region::new(placement, size as usize, address));
+        }
+        totals
+    }
+}

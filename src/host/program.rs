@@ -1,0 +1,97 @@
+//! A module's kernels, ready to run.
+
+use core::fmt;
+use core::sync::atomic::AtomicU8;
+
+use super::Kernel;
+use crate::Error;
+use crate::exec::{Code, Layout};
+use crate::interface::KernelInfo;
+use crate::storage::{Table, Text};
+
+/// A kernel's description, and its code for [`Layout::ROW`].
+pub struct Compiled {
+    pub(super) info: KernelInfo,
+    pub(super) code: Code,
+}
+
+/// A built module. It can be shared between threads.
+pub struct Program {
+    pub(super) kernels: Table<Compiled>,
+    /// The program-scope variables. Launches share the global ones, and change them through raw pointers.
+    pub(super) constant_data: Table<u8>,
+    pub(super) global_data: Table<AtomicU8>,
+    /// The flat address after the program-scope variables.
+    pub(super) end_address: u64,
+    pub(super) address_mask: u64,
+    pub(super) files: Table<Text>,
+    pub(super) log: Text,
+    /// What it takes to compile for other layouts. A program in static data has none.
+    #[cfg(feature = "alloc")]
+    pub(super) source: Option<alloc::boxed::Box<super::build::Source>>,
+}
+
+impl Program {
+    /// The build's warnings.
+    pub fn log(&self) -> &str {
+        self.log.trim_end()
+    }
+
+    /// The kernels, in the module's order.
+    pub fn kernels(&self) -> impl ExactSizeIterator<Item = &KernelInfo> {
+        self.kernels.iter().map(|kernel| &kernel.info)
+    }
+
+    /// The kernel of this name, with no arguments set.
+    pub fn kernel(&self, name: &str) -> Result<Kernel<'_>, Error> {
+        Kernel::new(self, self.find(name)?)
+    }
+
+    /// The size of the module's pointers and `size_t`: 32 or 64.
+    pub fn address_bits(&self) -> u32 {
+        self.address_mask.count_ones()
+    }
+
+    /// The bytes of program-scope variables in global memory. They keep their values from launch to launch.
+    pub fn global_memory_size(&self) -> u64 {
+        self.global_data.len() as u64
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<&Compiled, Error> {
+        self.kernels.iter().find(|kernel| kernel.info.name() == name).ok_or_else(|| {
+            #[cfg(feature = "alloc")]
+            let known = self
+                .kernels()
+                .map(|info| alloc::format!("`{}`", info.name))
+                .collect::<alloc::vec::Vec<_>>()
+                .join(", ")
+                .into();
+            #[cfg(not(feature = "alloc"))]
+            let known = Text::NONE;
+            Error::UnknownKernel { name: Text::copied(name), known }
+        })
+    }
+
+    /// One of this program's kernels compiled for `layout`, if that can be had.
+    pub(super) fn code_for<'a>(&'a self, kernel: &'a Compiled, layout: Layout) -> Option<&'a Code> {
+        if layout == Layout::ROW {
+            return Some(&kernel.code);
+        }
+        #[cfg(feature = "alloc")]
+        return self.source.as_ref()?.code_for(self.index_of(kernel), layout);
+        #[cfg(not(feature = "alloc"))]
+        None
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(super) fn index_of(&self, kernel: &Compiled) -> usize {
+        (core::ptr::from_ref(kernel).addr() - self.kernels.as_ptr().addr()) / size_of::<Compiled>()
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Program")?;
+        f.debug_list().entries(self.kernels().map(KernelInfo::name)).finish()
+    }
+}

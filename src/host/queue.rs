@@ -1,0 +1,72 @@
+//! Where kernels are launched.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::plan::Plan;
+use super::{Context, Event, Kernel, Launch, NdRange};
+use crate::Error;
+
+/// Runs one launch at a time, in working memory that it keeps from launch to launch.
+pub struct Queue<'m> {
+    context: Context,
+    memory: WorkingMemory<'m>,
+}
+
+enum WorkingMemory<'m> {
+    Lent(&'m mut [u8]),
+    #[cfg(feature = "alloc")]
+    Owned(Vec<u8>),
+}
+
+#[cfg(feature = "alloc")]
+impl Queue<'static> {
+    /// A queue that allocates its working memory, and keeps it for the next launch.
+    pub fn new(context: &Context) -> Self {
+        Self { context: context.clone(), memory: WorkingMemory::Owned(Vec::new()) }
+    }
+}
+
+/// Zeroed working memory for one thread.
+#[cfg(feature = "alloc")]
+pub(super) fn allocate(size: usize) -> Result<Vec<u8>, Error> {
+    let refused = Error::OutOfMemory { what: super::plan::WORKING_MEMORY, needed: size as u64, limit: None };
+    bytemuck::allocation::try_zeroed_vec(size).map_err(|()| refused)
+}
+
+impl<'m> Queue<'m> {
+    /// A queue that works in `memory` alone, on the calling thread. The more there is, the wider its chunks can be.
+    pub fn with_memory(context: &Context, memory: &'m mut [u8]) -> Self {
+        let context = context.clone().with_threads(1).with_memory_limit(memory.len());
+        Self { context, memory: WorkingMemory::Lent(memory) }
+    }
+
+    /// Runs a kernel to its end.
+    pub fn run(&mut self, kernel: &Kernel<'_>, range: impl Into<NdRange>) -> Result<Event, Error> {
+        self.start(kernel, range)?.finish()
+    }
+
+    /// Checks the arguments, the range and the memory, and gives a launch that has yet to run any work-item.
+    pub fn start<'a>(&'a mut self, kernel: &'a Kernel<'a>, range: impl Into<NdRange>) -> Result<Launch<'a>, Error> {
+        let plan = Plan::new(&self.context, kernel, &range.into())?;
+        let memory = match &mut self.memory {
+            WorkingMemory::Lent(memory) => &mut **memory,
+            #[cfg(feature = "alloc")]
+            WorkingMemory::Owned(memory) => {
+                if memory.len() < plan.job.workspace.size() {
+                    *memory = Vec::new();
+                    *memory = allocate(plan.job.workspace.size())?;
+                }
+                memory
+            }
+        };
+        Launch::new(&self.context, plan, memory)
+    }
+}
+
+impl fmt::Debug for Queue<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Queue").field("context", &self.context).finish_non_exhaustive()
+    }
+}

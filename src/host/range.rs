@@ -1,0 +1,129 @@
+//! The index space of a launch.
+
+use super::Device;
+use crate::error::{Error, RangeError};
+use crate::exec::Geometry;
+use crate::interface::KernelInfo;
+
+/// The largest work-group that is picked when none is given.
+const DEFAULT_GROUP: u64 = 256;
+
+/// The work-items of a launch, in one to three dimensions. It is checked when it is launched.
+///
+/// Without a local size, a launch takes the one that the kernel requires, or else the largest divisor of each global
+/// size in turn that keeps a work-group within 256 work-items. That choice is the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NdRange {
+    global: Sizes,
+    local: Option<Sizes>,
+    offset: Option<Sizes>,
+    non_uniform: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Sizes {
+    dimensions: usize,
+    values: [usize; 3],
+}
+
+impl Sizes {
+    fn new(given: &[usize], rest: usize) -> Self {
+        Self { dimensions: given.len(), values: [0, 1, 2].map(|d| given.get(d).copied().unwrap_or(rest)) }
+    }
+
+    fn wide(self) -> [u64; 3] {
+        self.values.map(|value| value as u64)
+    }
+}
+
+impl NdRange {
+    /// A range of this global size. A size of zero runs nothing.
+    pub fn new<const N: usize>(global: [usize; N]) -> Self {
+        Self { global: Sizes::new(&global, 1), local: None, offset: None, non_uniform: false }
+    }
+
+    /// With this size of work-group, which must divide the global size.
+    #[must_use]
+    pub fn with_local<const N: usize>(self, local: [usize; N]) -> Self {
+        Self { local: Some(Sizes::new(&local, 1)), ..self }
+    }
+
+    /// With global ids that start here.
+    #[must_use]
+    pub fn with_offset<const N: usize>(self, offset: [usize; N]) -> Self {
+        Self { offset: Some(Sizes::new(&offset, 0)), ..self }
+    }
+
+    /// Lets the local size not divide the global size. The last work-group along each dimension is then smaller.
+    #[must_use]
+    pub fn non_uniform(self) -> Self {
+        Self { non_uniform: true, ..self }
+    }
+
+    /// A range whose number of dimensions is known only at run time.
+    pub fn from_slices(global: &[usize], local: Option<&[usize]>, offset: Option<&[usize]>) -> Result<Self, Error> {
+        let (local, offset) = (local.map(|local| Sizes::new(local, 1)), offset.map(|offset| Sizes::new(offset, 0)));
+        let range = Self { global: Sizes::new(global, 1), local, offset, non_uniform: false };
+        range.dimensions().map_err(Error::InvalidRange)?;
+        Ok(range)
+    }
+
+    fn dimensions(&self) -> Result<u8, RangeError> {
+        let global = self.global.dimensions;
+        let other = self.local.iter().chain(&self.offset).map(|sizes| sizes.dimensions).find(|&other| other != global);
+        match (global, other) {
+            (1..=3, None) => Ok(global as u8),
+            _ => Err(RangeError::Dimensions { global, other: other.unwrap_or(global) }),
+        }
+    }
+
+    /// Checks the range for a kernel whose `size_t` has the bits of `address_mask`.
+    pub(super) fn resolve(&self, kernel: &KernelInfo, address_mask: u64) -> Result<Geometry, RangeError> {
+        let (dimensions, global) = (self.dimensions()?, self.global.wide());
+        let offset = self.offset.map_or([0; 3], Sizes::wide);
+        let items = global.into_iter().try_fold(1, u64::checked_mul);
+        let ends = (0..3).map(|d| global[d].checked_add(offset[d]));
+        if !ends.chain([items]).all(|number| number.is_some_and(|number| number <= address_mask)) {
+            return Err(RangeError::Overflow { bits: address_mask.count_ones() });
+        }
+
+        let required = kernel.required_size.map(|size| size.map(u64::from));
+        let local = self.local.map(Sizes::wide).or(required).unwrap_or_else(|| default_local(global));
+        if let Some(required) = kernel.required_size.filter(|_| required != Some(local)) {
+            return Err(RangeError::RequiredSize { required });
+        }
+        let (items, limit) = (local.into_iter().fold(1, u64::saturating_mul), Device.max_work_group_size());
+        if items > limit as u64 {
+            return Err(RangeError::LocalTooLarge { items, limit });
+        }
+        for (dimension, (global, local)) in global.into_iter().zip(local).enumerate() {
+            match global.checked_rem(local) {
+                None => return Err(RangeError::LocalZero { dimension }),
+                Some(1..) if !self.non_uniform => return Err(RangeError::NotDivisible { dimension, global, local }),
+                Some(_) => {}
+            }
+        }
+        Ok(Geometry::new(dimensions, global, offset, local, kernel.grouping))
+    }
+}
+
+fn default_local(global: [u64; 3]) -> [u64; 3] {
+    let mut room = DEFAULT_GROUP;
+    global.map(|size| {
+        let divisor = (1..=room.min(size)).rev().find(|&divisor| size.is_multiple_of(divisor)).unwrap_or(1);
+        room /= divisor;
+        divisor
+    })
+}
+
+impl From<usize> for NdRange {
+    fn from(global: usize) -> Self {
+        Self::new([global])
+    }
+}
+
+impl<const N: usize> From<[usize; N]> for NdRange {
+    fn from(global: [usize; N]) -> Self {
+        Self::new(global)
+    }
+}

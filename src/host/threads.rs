@@ -1,0 +1,132 @@
+//! Spreads a launch over threads.
+//!
+//! A launch starts on the calling thread, and gets others only once it has shown that it is long enough to repay them.
+//! They live for one call, so nothing runs in the background and a process can fork at any other time.
+
+#![allow(unsafe_code)]
+
+use alloc::vec::Vec;
+use core::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Context;
+use super::plan::Plan;
+use crate::exec::{Job, Progress, Stopped, Worker};
+
+/// About as many steps as it takes to start a thread.
+const WORTH_A_THREAD: i64 = 400_000;
+/// How often a worker looks whether another has faulted.
+const STEPS_BETWEEN_LOOKS: i64 = 20_000_000;
+
+/// The workers beside the calling thread's, each with its memory, and the units that nobody has taken.
+#[derive(Default)]
+pub(super) struct Crew {
+    helpers: Vec<(Worker, Vec<u8>)>,
+    untaken: Range<u64>,
+}
+
+struct Board {
+    untaken: Range<u64>,
+    /// The fault in the earliest unit, so that which one is reported does not depend on the threads.
+    fault: Option<(u64, Stopped)>,
+    spent: u64,
+}
+
+fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
+    board.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Crew {
+    pub fn workers(&self) -> impl Iterator<Item = &Worker> {
+        self.helpers.iter().map(|(worker, _)| worker)
+    }
+
+    /// Spends `fuel` on a launch that has spent `steps` so far. Gives the steps spent, and the fault if there was one.
+    pub fn run(
+        &mut self,
+        context: &Context,
+        plan: &Plan,
+        first: &mut Worker,
+        steps: u64,
+        fuel: i64,
+    ) -> (u64, Option<Stopped>) {
+        let job = &plan.job;
+        let mut left = fuel;
+        while self.helpers.is_empty() {
+            // Each trial is as long as all before it, so a launch that starts slowly is asked about again.
+            let so_far = steps.saturating_add(fuel.abs_diff(left));
+            let trial = left.min(i64::try_from(so_far).unwrap_or(i64::MAX).max(WORTH_A_THREAD));
+            let mut trial_left = trial;
+            let outcome = first.advance(job, &mut trial_left, false);
+            left -= trial - trial_left;
+            if outcome.as_ref().ok() != Some(&Progress::Paused) || left <= 0 {
+                return (fuel.abs_diff(left), outcome.err());
+            }
+            self.hire(context, plan, first, steps.saturating_add(fuel.abs_diff(left)));
+        }
+
+        let board = Mutex::new(Board { untaken: self.untaken.clone(), fault: None, spent: fuel.abs_diff(left) });
+        let count = self.helpers.len() + 1;
+        let share = (left / count as i64).max(left.min(1));
+        if share >= WORTH_A_THREAD {
+            std::thread::scope(|scope| {
+                // A worker whose thread cannot be started keeps its units, for the loop below.
+                for (worker, _) in &mut self.helpers {
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, || work(job, worker, &board, count, share));
+                }
+                work(job, first, &board, count, share);
+            });
+        }
+        for worker in [first].into_iter().chain(self.helpers.iter_mut().map(|(worker, _)| worker)) {
+            let left = fuel.saturating_sub_unsigned(lock(&board).spent);
+            work(job, worker, &board, 1, left.min(WORTH_A_THREAD * count as i64));
+        }
+        let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.untaken = board.untaken;
+        (board.spent, board.fault.map(|(_, stopped)| stopped))
+    }
+
+    /// Makes as many helpers as the work that is left repays, and as the memory limit allows.
+    fn hire(&mut self, context: &Context, plan: &Plan, first: &mut Worker, steps: u64) {
+        let (units, size) = (first.units.clone(), plan.job.workspace.size());
+        let steps_left = (steps / units.start.max(1)).saturating_mul(units.end - units.start);
+        let repaid = (steps_left / WORTH_A_THREAD as u64).min(units.end - units.start);
+        let wanted = context.threads().min(repaid.try_into().unwrap_or(usize::MAX)).min(context.memory_limit / size);
+        for _ in 1..wanted {
+            let Ok(mut memory) = super::queue::allocate(size) else { break };
+            // SAFETY: the crew keeps the worker with its memory, within the launch that has the plan.
+            let Some(worker) = (unsafe { plan.worker(&mut memory) }) else { break };
+            self.helpers.push((worker, memory));
+        }
+        if !self.helpers.is_empty() {
+            (first.units.end, self.untaken) = (units.start + 1, units.start + 1..units.end);
+        }
+    }
+}
+
+/// Runs one of `count` workers until it has spent `fuel`, there is nothing to take, or an earlier unit has faulted.
+fn work(job: &Job, worker: &mut Worker, board: &Mutex<Board>, count: usize, mut fuel: i64) {
+    let mut board_now = lock(board);
+    while fuel > 0 && board_now.fault.is_none_or(|(unit, _)| !worker.units.is_empty() && worker.units.start < unit) {
+        if worker.units.is_empty() {
+            // Large batches at first keep the lock cold, and small ones at the end keep the threads level.
+            let Range { start, end } = board_now.untaken;
+            if start == end {
+                return;
+            }
+            worker.units = start..start + (end - start).div_ceil(8 * count.max(2) as u64);
+            board_now.untaken.start = worker.units.end;
+        }
+        drop(board_now);
+        let slice = fuel.min(STEPS_BETWEEN_LOOKS);
+        let mut left = slice;
+        let outcome = worker.advance(job, &mut left, count > 1);
+        fuel -= slice - left;
+        board_now = lock(board);
+        board_now.spent = board_now.spent.saturating_add(slice.abs_diff(left));
+        if let Err(stopped) = outcome {
+            let unit = core::mem::replace(&mut worker.units, 0..0).start;
+            board_now.fault = board_now.fault.filter(|&(earlier, _)| earlier < unit).or(Some((unit, stopped)));
+        }
+    }
+}
