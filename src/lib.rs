@@ -71,6 +71,12 @@ pub use host::{
 pub use interface::{Access, KernelInfo, Param, ParamKind, Scalar, ValueType};
 #[cfg(feature = "alloc")]
 pub use self_test::{SelfTest, self_test};
+#[cfg(feature = "images")]
+pub use {
+    error::ImageError,
+    host::{Image, ImageDesc},
+    interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler},
+};
 
 /// What the source that is generated for kernels lowered at build time refers to. It is not a stable interface.
 #[doc(hidden)]

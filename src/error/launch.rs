@@ -30,6 +30,11 @@ pub(crate) enum Complaint {
     Bytes(usize),
     Buffer(Option<ValueType>),
     Local(usize),
+    /// With whether its memory can be written.
+    #[cfg(feature = "images")]
+    Image(crate::ImageType, bool),
+    #[cfg(feature = "images")]
+    Sampler,
 }
 
 /// An argument that a kernel cannot take.
@@ -74,6 +79,10 @@ impl fmt::Display for ArgumentError {
                 write!(f, "takes a buffer of {element}, and ")?
             }
             Some(ParamKind::Local(_)) => f.write_str("takes a size of local memory, and ")?,
+            #[cfg(feature = "images")]
+            Some(ParamKind::Image(image_type, access)) => write!(f, "takes a {access} {image_type}, and ")?,
+            #[cfg(feature = "images")]
+            Some(ParamKind::Sampler) => f.write_str("takes a sampler, and ")?,
         }
         match self.complaint {
             Complaint::Unknown(count) => write!(f, "does not exist; the kernel has {count}, numbered from 0"),
@@ -83,6 +92,12 @@ impl fmt::Display for ArgumentError {
             Complaint::Buffer(Some(element)) => write!(f, "was given a buffer of {element}"),
             Complaint::Buffer(None) => f.write_str("was given a buffer"),
             Complaint::Local(bytes) => write!(f, "was given {bytes} bytes of local memory"),
+            #[cfg(feature = "images")]
+            Complaint::Image(image_type, true) => write!(f, "was given an {image_type}"),
+            #[cfg(feature = "images")]
+            Complaint::Image(image_type, false) => write!(f, "was given an {image_type} in read-only memory"),
+            #[cfg(feature = "images")]
+            Complaint::Sampler => f.write_str("was given a sampler"),
         }
     }
 }

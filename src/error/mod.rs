@@ -1,11 +1,15 @@
 //! Everything that can go wrong. Each error's `Display` is a whole message that names what is at fault.
 
 mod fault;
+#[cfg(feature = "images")]
+mod image;
 mod launch;
 
 use core::fmt;
 
 pub use fault::{Fault, Location, MemoryAccess};
+#[cfg(feature = "images")]
+pub use image::ImageError;
 pub(crate) use launch::Complaint;
 pub use launch::{ArgumentError, ArgumentErrorKind, RangeError};
 
@@ -52,6 +56,9 @@ pub enum Error {
     },
     /// The host tried to write to a buffer that borrows read-only memory.
     ReadOnlyBuffer,
+    /// An image's description is wrong, or does not fit its memory.
+    #[cfg(feature = "images")]
+    InvalidImage(ImageError),
     /// A kernel stopped. The work-items that ran before it have left their results.
     Fault(Fault),
 }
@@ -86,6 +93,8 @@ impl fmt::Display for Error {
                 write!(f, "{count} elements from element {offset} do not fit in a buffer of {len}")
             }
             Self::ReadOnlyBuffer => f.write_str("the buffer is read-only"),
+            #[cfg(feature = "images")]
+            Self::InvalidImage(error) => error.fmt(f),
             Self::Fault(fault) => fault.fmt(f),
         }
     }

@@ -17,6 +17,13 @@ pub(super) struct Memory<'a> {
     pub borrowed: PhantomData<&'a [Cell<u8>]>,
 }
 
+impl<'a> Memory<'a> {
+    pub fn of_cells(bytes: &'a [Cell<u8>], access: Access) -> Self {
+        let (start, is_writable) = (bytes.as_ptr().cast_mut().cast(), access != Access::ReadOnly);
+        Self { start, len: bytes.len(), is_writable, borrowed: PhantomData }
+    }
+}
+
 /// An argument other than a plain value or a typed buffer.
 #[derive(Clone, Copy, Debug)]
 pub struct Arg<'a>(pub(super) Given<'a, 'a>);
@@ -28,6 +35,10 @@ pub(super) enum Given<'a, 'b> {
     Memory(Memory<'a>, Option<ValueType>),
     Null,
     Local(usize),
+    #[cfg(feature = "images")]
+    Image(&'b super::Image<'a>),
+    #[cfg(feature = "images")]
+    Sampler(crate::Sampler),
 }
 
 impl<'a> Arg<'a> {
@@ -49,8 +60,7 @@ impl<'a> Arg<'a> {
     /// Untyped, little-endian memory for a pointer to any type. It may overlap other arguments. A write to memory that
     /// is [`Access::ReadOnly`] is a fault.
     pub fn memory(bytes: &'a [Cell<u8>], access: Access) -> Self {
-        let (start, is_writable) = (bytes.as_ptr().cast_mut().cast(), access != Access::ReadOnly);
-        Self::of_memory(Memory { start, len: bytes.len(), is_writable, borrowed: PhantomData }, None)
+        Self::of_memory(Memory::of_cells(bytes, access), None)
     }
 
     pub(super) fn of_memory(memory: Memory<'a>, element: Option<ValueType>) -> Self {
@@ -58,7 +68,7 @@ impl<'a> Arg<'a> {
     }
 }
 
-mod sealed {
+pub(super) mod sealed {
     use super::{Error, Kernel};
 
     pub enum Key<'k> {
@@ -94,7 +104,7 @@ impl sealed::ArgKey for &str {
     }
 }
 
-/// What a kernel can take: any [`Element`] by value, a reference to a [`Buffer`], or an [`Arg`].
+/// What a kernel can take: any [`Element`] by value, a reference to a [`Buffer`] or an image, a sampler, or an [`Arg`].
 pub trait IntoArg<'a>: sealed::IntoArg<'a> {}
 
 impl<'a, A: sealed::IntoArg<'a>> IntoArg<'a> for A {}

@@ -60,10 +60,13 @@ impl<'a> Kernel<'a> {
             let (kernel, complaint) = (self.info().name.clone(), Complaint::Unknown(params.len()));
             return Err(Error::Argument(ArgumentError { kernel, index, name, wanted: None, complaint }));
         };
+        let mut keep = |bytes: &[u8]| {
+            let place = self.bytes.as_mut_slice().iter_mut().skip(param.offset as usize);
+            place.zip(bytes).for_each(|(place, &byte)| *place = byte);
+        };
         *argument = match (param.kind, given) {
             (ParamKind::Value(wanted), Given::Value(bytes, given)) if value_fits(param, wanted, given, bytes.len()) => {
-                let place = self.bytes.as_mut_slice().iter_mut().skip(param.offset as usize);
-                place.zip(bytes).for_each(|(place, &byte)| *place = byte);
+                keep(bytes);
                 Bound::Value
             }
             (ParamKind::Global(wanted) | ParamKind::Constant(wanted), Given::Memory(memory, given))
@@ -76,6 +79,16 @@ impl<'a> Kernel<'a> {
             }
             (ParamKind::Global(_) | ParamKind::Constant(_), Given::Null) => Bound::Null,
             (ParamKind::Local(_), Given::Local(bytes @ 1..)) => Bound::Local(bytes),
+            #[cfg(feature = "images")]
+            (ParamKind::Image(wanted, access), Given::Image(image)) if image.fits(wanted, access) => {
+                keep(image.descriptor.words().map(u32::to_le_bytes).as_flattened());
+                Bound::Memory(Memory { is_writable: access != crate::Access::ReadOnly, ..image.memory })
+            }
+            #[cfg(feature = "images")]
+            (ParamKind::Sampler, Given::Sampler(sampler)) => {
+                keep(&sampler.bits().to_le_bytes());
+                Bound::Value
+            }
             _ => {
                 let complaint = match given {
                     Given::Value(_, Some(given)) => Complaint::Value(given),
@@ -83,6 +96,10 @@ impl<'a> Kernel<'a> {
                     Given::Memory(_, given) => Complaint::Buffer(given),
                     Given::Null => Complaint::Buffer(None),
                     Given::Local(bytes) => Complaint::Local(bytes),
+                    #[cfg(feature = "images")]
+                    Given::Image(image) => Complaint::Image(image.desc().image_type(), image.memory.is_writable),
+                    #[cfg(feature = "images")]
+                    Given::Sampler(_) => Complaint::Sampler,
                 };
                 return Err(self.refuse(index, param, complaint));
             }

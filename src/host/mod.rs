@@ -9,6 +9,8 @@ mod context;
 mod device;
 mod element;
 mod event;
+#[cfg(feature = "images")]
+mod image;
 mod kernel;
 mod launch;
 mod plan;
@@ -26,6 +28,8 @@ pub use context::{Context, OutOfBounds};
 pub use device::{Device, Platform};
 pub use element::Element;
 pub use event::{Event, Status};
+#[cfg(feature = "images")]
+pub use image::{Image, ImageDesc};
 pub use kernel::Kernel;
 pub use launch::Launch;
 pub use program::Program;

@@ -3,8 +3,14 @@
 //!
 //! Fields are public, and hidden from the documentation, only so that kernels can be lowered into static data.
 
+#[cfg(feature = "images")]
+mod image;
 mod param;
 
+#[cfg(feature = "images")]
+pub(crate) use image::Descriptor;
+#[cfg(feature = "images")]
+pub use image::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler};
 pub use param::{Access, Param, ParamKind, Scalar, ValueType};
 
 pub use crate::exec::Grouping;

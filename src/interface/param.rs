@@ -103,6 +103,17 @@ pub enum Access {
     ReadWrite,
 }
 
+/// The qualifier in OpenCL C.
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::ReadOnly => "read_only",
+            Self::WriteOnly => "write_only",
+            Self::ReadWrite => "read_write",
+        })
+    }
+}
+
 /// What a parameter takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -115,6 +126,12 @@ pub enum ParamKind {
     Constant(ValueType),
     /// Memory that each work-group gets, of a size that the caller gives.
     Local(ValueType),
+    /// An image.
+    #[cfg(feature = "images")]
+    Image(super::ImageType, Access),
+    /// A sampler.
+    #[cfg(feature = "images")]
+    Sampler,
 }
 
 /// One of a kernel's parameters.
@@ -176,17 +193,22 @@ impl Param {
 /// As it would be declared: `global const float4* body`.
 impl fmt::Display for Param {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = |f: &mut fmt::Formatter<'_>| self.name().map_or(Ok(()), |name| write!(f, " {name}"));
         let (space, value) = match self.kind {
             ParamKind::Value(value) => ("", value),
             ParamKind::Global(value) if self.is_const() => ("global const ", value),
             ParamKind::Global(value) => ("global ", value),
             ParamKind::Constant(value) => ("constant ", value),
             ParamKind::Local(value) => ("local ", value),
+            #[cfg(feature = "images")]
+            ParamKind::Image(image_type, access) => return write!(f, "{access} {image_type}").and_then(|()| named(f)),
+            #[cfg(feature = "images")]
+            ParamKind::Sampler => return f.write_str("sampler_t").and_then(|()| named(f)),
         };
         match self.type_name() {
             Some(name) => write!(f, "{space}{name}")?,
             None => write!(f, "{space}{value}{}", if space.is_empty() { "" } else { "*" })?,
         }
-        self.name().map_or(Ok(()), |name| write!(f, " {name}"))
+        named(f)
     }
 }
