@@ -1,0 +1,174 @@
+//! Runs one kernel from its -O0 and -O2 modules and as a Rust loop, compares the results and times all three.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use bytemuck::{Pod, cast_slice};
+use spirloom::{Arg, Buffer, Context, Element, Kernel, NdRange, Program, Queue};
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Makes a kernel's inputs and hands them to [`Bench::run`].
+pub type Workload = fn(&Bench) -> Result<Timing>;
+
+const ROUTES: [&str; 2] = ["clang15-O0-64", "clang15-O2-64"];
+
+/// The contenders take turns, so that a busy spell on the machine slows them all.
+const ROUNDS: usize = 3;
+
+pub struct Bench {
+    /// Where the modules are, from the top of the repository.
+    pub folder: &'static str,
+    pub name: &'static str,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// Times launches of a kernel that is already built.
+    Steady,
+    /// Times everything from the bytes of the module to the end of the first launch, on a tiny range.
+    FirstResult,
+}
+
+pub struct Timing {
+    /// From -O0, and from -O2.
+    pub modules: [Duration; 2],
+    pub native: Duration,
+}
+
+pub enum Argument<'a> {
+    Value(Vec<u8>),
+    Input(Buffer<'a, u8>),
+    Local(usize),
+    /// The buffer that is compared. It starts as zeros.
+    Output,
+}
+
+pub fn value<T: Pod>(value: T) -> Argument<'static> {
+    Argument::Value(bytemuck::bytes_of(&value).to_vec())
+}
+
+/// A size, as a 32-bit argument.
+pub fn int(size: usize) -> Argument<'static> {
+    value(u32::try_from(size).expect("the size fits an int"))
+}
+
+pub fn input<T: Pod>(data: &[T]) -> Argument<'_> {
+    Argument::Input(borrow(data))
+}
+
+pub fn borrow<T: Pod>(data: &[T]) -> Buffer<'_, u8> {
+    Buffer::read_only(cast_slice(data)).expect("the input fits a buffer")
+}
+
+pub fn context() -> Context {
+    Context::default().with_threads(1)
+}
+
+/// The shortest time that `work` takes in about a twentieth of a second of trying.
+pub fn best_time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
+    let (began, mut best) = (Instant::now(), Duration::MAX);
+    while best == Duration::MAX || began.elapsed() < Duration::from_millis(50) {
+        let start = Instant::now();
+        work()?;
+        best = best.min(start.elapsed());
+    }
+    Ok(best)
+}
+
+impl Bench {
+    /// The -O0 and the -O2 module.
+    pub fn modules(&self) -> Result<[Vec<u8>; 2]> {
+        let [o0, o2] = ROUTES.map(|route| {
+            let path = format!("{}/{}/spv/{}.{route}.spv", env!("CARGO_MANIFEST_DIR"), self.folder, self.name);
+            std::fs::read(&path).map_err(|error| format!("{path}: {error}"))
+        });
+        Ok([o0?, o2?])
+    }
+
+    /// `native` does the kernel's work on an output of `len` elements.
+    pub fn run<T: Number>(
+        &self,
+        range: impl Into<NdRange>,
+        args: &[Argument],
+        len: usize,
+        native: impl Fn(&mut [T]),
+    ) -> Result<Timing> {
+        let (context, range, modules) = (context(), range.into(), self.modules()?);
+        let mut expected = vec![T::zeroed(); len];
+        native(&mut expected);
+
+        let mut timing = Timing { modules: [Duration::MAX; 2], native: Duration::MAX };
+        for _ in 0..ROUNDS {
+            for ((module, route), best) in modules.iter().zip(ROUTES).zip(&mut timing.modules) {
+                let output = Buffer::<T>::zeroed(&context, len)?;
+                let program = Program::build(&context, module)?;
+                let (kernel, mut queue) = (self.bind(&program, args, &output)?, Queue::new(&context));
+                queue.run(&kernel, range)?;
+                compare(&output.to_vec(), &expected).map_err(|difference| format!("{route}: {difference}"))?;
+
+                let time = best_time(|| {
+                    match self.mode {
+                        Mode::Steady => queue.run(&kernel, range)?,
+                        Mode::FirstResult => {
+                            let program = Program::build(&context, module)?;
+                            Queue::new(&context).run(&self.bind(&program, args, &output)?, range)?
+                        }
+                    };
+                    Ok(())
+                })?;
+                *best = time.min(*best);
+            }
+            let mut output = expected.clone();
+            timing.native = timing.native.min(best_time(|| {
+                native(black_box(&mut output));
+                Ok(())
+            })?);
+        }
+        Ok(timing)
+    }
+
+    fn bind<'a, T: Number>(
+        &self,
+        program: &'a Program,
+        args: &'a [Argument],
+        output: &'a Buffer<T>,
+    ) -> Result<Kernel<'a>> {
+        let mut kernel = program.kernel(self.name)?;
+        for (index, argument) in args.iter().enumerate() {
+            match argument {
+                Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
+                Argument::Input(buffer) => kernel.set_arg(index, buffer.untyped()),
+                Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
+                Argument::Output => kernel.set_arg(index, output.untyped()),
+            }?;
+        }
+        Ok(kernel)
+    }
+}
+
+/// An element of an output.
+pub trait Number: Element + Into<f64> {
+    /// The error that is allowed, as a share of the largest expected value. Maths libraries differ in the last bits.
+    const TOLERANCE: f64 = 0.0;
+}
+
+impl Number for u8 {}
+impl Number for i16 {}
+impl Number for u16 {}
+impl Number for i32 {}
+impl Number for u32 {}
+impl Number for f64 {}
+impl Number for f32 {
+    const TOLERANCE: f64 = 1e-5;
+}
+
+fn compare<T: Number>(actual: &[T], expected: &[T]) -> std::result::Result<(), String> {
+    let limit = T::TOLERANCE * expected.iter().map(|&value| value.into().abs()).fold(0.0, f64::max);
+    let agree = |ours: f64, theirs: f64| (ours - theirs).abs() <= limit;
+    match actual.iter().zip(expected).position(|(&ours, &theirs)| !agree(ours.into(), theirs.into())) {
+        Some(at) => Err(format!("element {at} is {}, but {} in Rust", actual[at].into(), expected[at].into())),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,66 @@
+//! Times kernels on one thread beside plain Rust loops, and measures what a build and a launch cost.
+//!
+//! `cargo bench -- saxpy varied/` runs what has one of those words in its name.
+
+mod data;
+mod harness;
+mod overheads;
+mod race;
+mod synthetic;
+mod varied;
+
+use std::process::ExitCode;
+
+use harness::{Bench, Mode, Result, Timing, Workload};
+
+/// The words of the command line that choose what runs.
+struct Filter(Vec<String>);
+
+impl Filter {
+    fn accepts(&self, group: &str, name: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|word| format!("{group}/{name}").contains(word))
+    }
+}
+
+fn main() -> ExitCode {
+    // `cargo test --all-targets` starts this program too, unoptimised and without the flag.
+    if !std::env::args().any(|arg| arg == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    let filter = Filter(std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect());
+    println!("One thread, {}. Each time is the best of several runs.", spirloom::Device::default().simd());
+    let outcomes = [
+        overheads::report(&filter),
+        table("varied", varied::FOLDER, varied::WORKLOADS, &filter),
+        table("race", race::FOLDER, race::WORKLOADS, &filter),
+    ];
+    let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    errors.iter().for_each(|error| eprintln!("error: {error}"));
+    if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Prints a row for each kernel as it is measured. A kernel that fails does not stop the others.
+fn table(group: &str, folder: &'static str, workloads: &[(&'static str, Workload)], filter: &Filter) -> Result<()> {
+    let chosen: Vec<_> = workloads.iter().filter(|(name, _)| filter.accepts(group, name)).collect();
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    println!("\n{group:16}{:>10}{:>10}{:>10}{:>12}{:>12}", "-O0 ms", "-O2 ms", "Rust ms", "-O0 / Rust", "-O2 / Rust");
+    let mut ratios = Vec::new();
+    for &&(name, workload) in &chosen {
+        match workload(&Bench { folder, name, mode: Mode::Steady }) {
+            Ok(Timing { modules, native }) => {
+                let [o0, o2, rust] = [modules[0], modules[1], native].map(|time| time.as_secs_f64() * 1e3);
+                println!("{name:16}{o0:10.3}{o2:10.3}{rust:10.3}{:12.2}{:12.2}", o0 / rust, o2 / rust);
+                ratios.push([o0 / rust, o2 / rust]);
+            }
+            Err(error) => println!("{name:16}FAILED: {error}"),
+        }
+    }
+    if ratios.len() < chosen.len() {
+        return Err(format!("{} of the {group} kernels failed", chosen.len() - ratios.len()).into());
+    }
+    let mean = |column: usize| (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp();
+    println!("{:46}{:12.2}{:12.2}", "geometric mean", mean(0), mean(1));
+    Ok(())
+}
