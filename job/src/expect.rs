@@ -1,0 +1,106 @@
+//! What a job expects, and whether an outcome meets it.
+
+use spirloom::{Fault, FaultKind};
+
+use crate::{Data, Error, Outcome, Place, Tolerance};
+
+/// The faults that a job can expect, by the names that job files use.
+pub(crate) const FAULT_NAMES: [(&str, FaultKind); 7] = [
+    ("out-of-bounds", FaultKind::OutOfBounds),
+    ("read-only", FaultKind::ReadOnly),
+    ("null-pointer", FaultKind::NullPointer),
+    ("misaligned", FaultKind::Misaligned),
+    ("barrier-divergence", FaultKind::BarrierDivergence),
+    ("unreachable", FaultKind::Unreachable),
+    ("budget-spent", FaultKind::BudgetSpent),
+];
+
+/// The name that job files and reports give to a kind of fault.
+pub fn fault_name(kind: FaultKind) -> &'static str {
+    let other = if kind == FaultKind::Interrupted { "interrupted" } else { "other" };
+    FAULT_NAMES.iter().find(|row| row.1 == kind).map_or(other, |row| row.0)
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    pub(crate) check: Check,
+    pub(crate) place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Check {
+    Buffer { buffer: usize, start: usize, data: Data, tolerance: Tolerance },
+    Fault { kind: FaultKind, contains: Vec<String>, work_item: Option<[u64; 3]>, line: Option<u64> },
+    BuildError(Vec<String>),
+    Printed(String),
+    PrintedLines(Vec<String>),
+}
+
+impl Expectation {
+    /// Whether it asks for a fault of this kind, whatever it says of the details.
+    pub(crate) fn foresees(&self, fault: &Fault) -> bool {
+        matches!(self.check, Check::Fault { kind, .. } if kind == fault.kind())
+    }
+
+    /// Says why `outcome` does not meet it.
+    pub(crate) fn unmet(&self, outcome: &Outcome) -> Option<Error> {
+        let printed = || String::from_utf8_lossy(&outcome.printed);
+        let message = match (&self.check, &outcome.build_failure) {
+            (Check::BuildError(texts), Some(log)) => lacking("the build log", log, texts),
+            (Check::BuildError(_), None) => Some("expected the build to fail, but it succeeded".to_owned()),
+            (_, Some(_)) => Some("nothing ran, because the build failed".to_owned()),
+            (Check::Fault { kind, contains, work_item, line }, None) => match &outcome.fault {
+                Some(fault) if self.foresees(fault) => fault_details(fault, contains, *work_item, *line),
+                Some(fault) => {
+                    Some(format!("expected the fault {}, but got {}", fault_name(*kind), fault_name(fault.kind())))
+                }
+                None => Some(format!("expected the fault {}, but every launch completed", fault_name(*kind))),
+            },
+            // After a surprise, wrong results are only its echo.
+            _ if outcome.unexpected_fault().is_some() => None,
+            (Check::Buffer { buffer, start, data, tolerance }, None) => {
+                let buffer = &outcome.buffers[*buffer];
+                let differences = buffer.data.differences_at(*start, data, *tolerance);
+                differences.map(|differences| format!("`{}` is not as expected: {differences}", buffer.name))
+            }
+            (Check::Printed(text), None) => {
+                line_difference(printed().split_inclusive('\n').collect(), text.split_inclusive('\n').collect(), "")
+            }
+            (Check::PrintedLines(lines), None) => {
+                let printed = printed();
+                let (mut found, mut expected): (Vec<_>, Vec<_>) =
+                    (printed.lines().collect(), lines.iter().map(String::as_str).collect());
+                found.sort_unstable();
+                expected.sort_unstable();
+                line_difference(found, expected, " in sorted order")
+            }
+        };
+        message.map(|message| Error::new(message).at(&self.place))
+    }
+}
+
+fn lacking(what: &str, text: &str, parts: &[String]) -> Option<String> {
+    let missing = parts.iter().find(|part| !text.contains(part.as_str()))?;
+    Some(format!("{what} does not contain {missing:?}\n{text}"))
+}
+
+fn fault_details(fault: &Fault, contains: &[String], work_item: Option<[u64; 3]>, line: Option<u64>) -> Option<String> {
+    let found_line = fault.location().map(|location| u64::from(location.line()));
+    match (work_item, line) {
+        (Some(item), _) if item != fault.work_item() => {
+            Some(format!("expected the fault in work-item {item:?}, but it was in {:?}", fault.work_item()))
+        }
+        (_, Some(line)) if found_line != Some(line) => Some(match found_line {
+            Some(found) => format!("expected the fault on line {line}, but it was on line {found}"),
+            None => format!("expected the fault on line {line}, but the module has no line for it"),
+        }),
+        _ => lacking("the fault's message", &fault.to_string(), contains),
+    }
+}
+
+fn line_difference(found: Vec<&str>, expected: Vec<&str>, order: &str) -> Option<String> {
+    let index = (0..found.len().max(expected.len())).find(|&index| found.get(index) != expected.get(index))?;
+    let show = |lines: &[&str]| lines.get(index).map_or("nothing".to_owned(), |line| format!("{line:?}"));
+    let (line, found, expected) = (index + 1, show(&found), show(&expected));
+    Some(format!("the printed text is not as expected\nline {line}{order} is {found}, expected {expected}"))
+}

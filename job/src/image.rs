@@ -1,0 +1,93 @@
+//! Image and sampler arguments. An image is a view of a buffer, one element to a pixel.
+
+use spirloom::{Addressing, ChannelOrder, ChannelType, Filter, ImageDesc, ImageFormat, ImageType, Sampler};
+
+use crate::parse::find_buffer;
+use crate::parse::tree::Node;
+use crate::{Argument, Buffer, Result};
+
+/// Each channel type, with the type of the buffer components that hold it.
+const CHANNELS: [(&str, (ChannelType, &str)); 12] = [
+    ("unorm8", (ChannelType::Unorm8, "uchar")),
+    ("unorm16", (ChannelType::Unorm16, "ushort")),
+    ("snorm8", (ChannelType::Snorm8, "char")),
+    ("snorm16", (ChannelType::Snorm16, "short")),
+    ("uint8", (ChannelType::Uint8, "uchar")),
+    ("uint16", (ChannelType::Uint16, "ushort")),
+    ("uint32", (ChannelType::Uint32, "uint")),
+    ("sint8", (ChannelType::Sint8, "char")),
+    ("sint16", (ChannelType::Sint16, "short")),
+    ("sint32", (ChannelType::Sint32, "int")),
+    ("half", (ChannelType::Half, "half")),
+    ("float", (ChannelType::Float, "float")),
+];
+
+/// Each channel order, with its number of channels.
+const ORDERS: [(&str, (ChannelOrder, usize)); 4] = [
+    ("r", (ChannelOrder::R, 1)),
+    ("rg", (ChannelOrder::Rg, 2)),
+    ("rgba", (ChannelOrder::Rgba, 4)),
+    ("bgra", (ChannelOrder::Bgra, 4)),
+];
+
+const ADDRESSING: [(&str, Addressing); 5] = [
+    ("none", Addressing::None),
+    ("clamp-to-edge", Addressing::ClampToEdge),
+    ("clamp", Addressing::Clamp),
+    ("repeat", Addressing::Repeat),
+    ("mirrored-repeat", Addressing::MirroredRepeat),
+];
+
+const FILTERS: [(&str, Filter); 2] = [("nearest", Filter::Nearest), ("linear", Filter::Linear)];
+
+pub(crate) fn image(table: &Node, kind: ImageType, buffers: &[Buffer]) -> Result<Argument> {
+    let index = find_buffer(table.require("image")?, buffers)?;
+    let Buffer { name, data, .. } = &buffers[index];
+    let element = data.element();
+    let unfit = |what: &str| table.error(format!("buffer `{name}` holds `{element}`, which {what}"));
+
+    let held = element.component().map_or("", |ty| ty.name());
+    let fitting: Vec<_> = CHANNELS.iter().filter(|row| row.1.1 == held).collect();
+    let channel = match (table.optional("channel", |node| node.choice("channel type", &CHANNELS))?, &fitting[..]) {
+        (Some((_, needed)), _) if needed != held => {
+            return Err(unfit(&format!("is not the `{needed}` of this channel type")));
+        }
+        (Some((channel, _)), _) | (None, &[&(_, (channel, _))]) => channel,
+        (None, [a, b]) => return Err(unfit(&format!("needs `channel = \"{}\"` or `channel = \"{}\"`", a.0, b.0))),
+        (None, _) => return Err(unfit("no image can hold")),
+    };
+
+    let components = element.fields().len();
+    let usual = ORDERS.iter().map(|row| row.1).find(|order| order.1 == components);
+    let order = match table.optional("order", |node| node.choice("channel order", &ORDERS))?.or(usual) {
+        Some((order, channels)) if channels == components => order,
+        Some((_, channels)) => return Err(unfit(&format!("does not have this order's {channels} channels"))),
+        None => return Err(unfit("does not have 1, 2 or 4 channels")),
+    };
+
+    let axes: &[&str] = match kind {
+        ImageType::Image1dArray => &["layers", "width"],
+        ImageType::Image2d => &["height", "width"],
+        ImageType::Image2dArray => &["layers", "height", "width"],
+        ImageType::Image3d => &["depth", "height", "width"],
+        _ => &["width"],
+    };
+    if data.shape().len() != axes.len() {
+        let help = format!("give it `shape = [{}]`", axes.join(", "));
+        return Err(table.error(format!("buffer `{name}` has the shape {:?}", data.shape())).with_help(help));
+    }
+    let size = std::array::from_fn(|axis| data.shape().iter().rev().nth(axis).copied().unwrap_or(1));
+    let format = ImageFormat::new(order, channel).map_err(|error| table.error(error.to_string()))?;
+    Ok(Argument::Image(index, ImageDesc::new(kind, format, size)))
+}
+
+pub(crate) fn sampler(table: &Node) -> Result<Argument> {
+    table.only(&["normalized", "addressing", "filter"])?;
+    let addressing = table.optional("addressing", |node| node.choice("addressing mode", &ADDRESSING))?;
+    let filter = table.optional("filter", |node| node.choice("filter", &FILTERS))?;
+    Ok(Argument::Sampler(Sampler::new(
+        table.is_set("normalized")?,
+        addressing.unwrap_or(Addressing::ClampToEdge),
+        filter.unwrap_or(Filter::Nearest),
+    )))
+}

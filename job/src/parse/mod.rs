@@ -1,0 +1,205 @@
+//! Reads a job file and checks all of it that does not depend on the module.
+
+pub(crate) mod contents;
+pub(crate) mod tree;
+
+use std::path::Path;
+
+use self::contents::{SOURCES, contents};
+use self::tree::{Entry, Node, Value};
+use crate::error::counted;
+use crate::expect::{Check, Expectation, FAULT_NAMES};
+use crate::formats::Format;
+use crate::{Buffer, ElementType, Error, Job, Launch, NumberType, Output, Place, Result, Tolerance};
+
+/// NumPy's limit, which keeps every buffer within reach of a .npy file.
+const MAX_AXES: usize = 32;
+
+/// A launch as written. Its kernel and arguments mean something only once the module is built.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub(crate) table: Node,
+    /// Everything but the kernel and the arguments.
+    pub(crate) launch: Launch,
+}
+
+pub(crate) fn job(text: &str, path: &Path) -> Result<Job> {
+    let root = Node::parse(text, path)?;
+    // The version comes first, since a later format would have keys that this one does not know.
+    if let Some(format) = root.get("format").filter(|format| format.count::<u64>().ok() != Some(1)) {
+        return Err(format.expected("format 1").with_help("a later format needs a later release of Spirloom"));
+    }
+    root.only(&["format", "module", "options", "constants", "buffers", "launch", "output", "expect"])?;
+    let entries = |key| root.get(key).map_or(Ok(&[][..]), Node::entries);
+    let items = |key| root.get(key).map_or(&[][..], Node::items).iter();
+
+    let module = root.require("module")?;
+    let buffers = entries("buffers")?.iter().map(buffer).collect::<Result<Vec<_>>>()?;
+    let job = Job {
+        module_path: module.path()?,
+        module_place: module.place.clone(),
+        module: None,
+        options: root.optional("options", Node::text)?.unwrap_or("").to_owned(),
+        constants: entries("constants")?.to_vec(),
+        requests: items("launch").map(request).collect::<Result<_>>()?,
+        outputs: items("output").map(|table| output(table, &buffers)).collect::<Result<_>>()?,
+        expectations: items("expect").map(|table| expectation(table, &buffers)).collect::<Result<_>>()?,
+        buffers,
+    };
+    if job.requests.is_empty() && !job.expects_build_failure() {
+        return Err(root
+            .error("the job has no launch")
+            .with_help("add a [[launch]] with `kernel`, `global` and `args`"));
+    }
+    Ok(job)
+}
+
+/// The index of the buffer that `node` names.
+pub(crate) fn find_buffer(node: &Node, buffers: &[Buffer]) -> Result<usize> {
+    let name = node.text()?;
+    let names = buffers.iter().map(|buffer| buffer.name.as_str());
+    names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("buffer", name, names).at(&node.place))
+}
+
+fn element(node: &Node, packed: bool) -> Result<ElementType> {
+    let member = |node: &Node| {
+        let Value::Text(text) = &node.value else { return Ok((element(node, packed)?, 1)) };
+        let (name, count) = text.strip_suffix(']').and_then(|text| text.split_once('[')).unwrap_or((text, "1"));
+        let count = count.trim().parse().map_err(|_| node.error(format!("`{count}` is not an array length")))?;
+        Ok((ElementType::named(name.trim()).map_err(|error| error.at(&node.place))?, count))
+    };
+    match &node.value {
+        Value::List(members) => {
+            ElementType::structure(&members.iter().map(member).collect::<Result<Vec<_>>>()?, packed)
+        }
+        _ => ElementType::named(node.text()?),
+    }
+    .map_err(|error| error.at(&node.place))
+}
+
+fn buffer(entry: &Entry) -> Result<Buffer> {
+    let table = &entry.node;
+    table.only(&[&["type", "len", "shape", "read_only", "untyped", "packed", "csv"], &SOURCES[..]].concat())?;
+    let element = element(table.require("type")?, table.is_set("packed")?)?;
+    let data = match table.one_of(&["len", "shape"])? {
+        Some(Entry { key, node, .. }) => {
+            let shape = if key == "len" { vec![node.count()?] } else { node.counts()? };
+            if !(1..MAX_AXES).contains(&shape.len()) {
+                return Err(node.error(format!("a shape has 1 to {} axes", MAX_AXES - 1)));
+            }
+            let data = contents(table, &element, Some(&shape))?;
+            data.reshape(&shape).map_err(|error| in_source(error, table, &node.place))?
+        }
+        None => contents(table, &element, None)?,
+    };
+    let untyped = table.is_set("untyped")? || element.is_bytes();
+    Ok(Buffer { name: entry.key.clone(), data, read_only: table.is_set("read_only")?, untyped })
+}
+
+/// Places an error about the size of `table`'s contents, and names their file if they have one.
+fn in_source(error: Error, table: &Node, place: &Place) -> Error {
+    match table.get("file").and_then(|file| file.path().ok()) {
+        Some(path) => error.prefixed(path.display()).at(place),
+        None => error.at(place),
+    }
+}
+
+fn request(table: &Node) -> Result<Request> {
+    table.only(&["kernel", "global", "local", "offset", "budget", "args"])?;
+    let launch = Launch {
+        kernel: table.optional("kernel", Node::text)?.unwrap_or("").to_owned(),
+        global: table.require("global")?.counts()?,
+        local: table.optional("local", Node::counts)?,
+        offset: table.optional("offset", Node::counts)?,
+        budget: table.optional("budget", Node::count)?,
+        args: Vec::new(),
+    };
+    Ok(Request { table: table.clone(), launch })
+}
+
+fn output(table: &Node, buffers: &[Buffer]) -> Result<Output> {
+    let buffer = find_buffer(table.only(&["buffer", "file"])?.require("buffer")?, buffers)?;
+    let file = table.optional("file", |node| {
+        let path = node.path()?;
+        let checked = Format::of(&path).and_then(|format| format.check(&buffers[buffer].data));
+        checked.map(|()| path).map_err(|error| error.at(&node.place))
+    })?;
+    Ok(Output { buffer, file })
+}
+
+fn texts(node: &Node) -> Result<Vec<String>> {
+    node.items().iter().map(|item| item.text().map(str::to_owned)).collect()
+}
+
+fn expectation(table: &Node, buffers: &[Buffer]) -> Result<Expectation> {
+    const KINDS: [&str; 5] = ["buffer", "fault", "build_error", "printf", "printf_lines"];
+    const OF_FAULT: [&str; 3] = ["contains", "work_item", "line"];
+    let of_buffer = [&["at", "tolerance", "csv"], &SOURCES[..]].concat();
+    table.only(&[&KINDS[..], &OF_FAULT, &of_buffer].concat())?;
+    let Some(Entry { key, node, .. }) = table.one_of(&KINDS)? else {
+        return Err(table.error(format!("an expectation needs one of `{}`", KINDS.join("`, `"))));
+    };
+    for (kind, keys) in [("buffer", &of_buffer[..]), ("fault", &OF_FAULT)] {
+        if let Some(stray) = table.entries()?.iter().find(|entry| key != kind && keys.contains(&entry.key.as_str())) {
+            return Err(Error::new(format!("`{}` goes with `{kind}`, not with `{key}`", stray.key)).at(&stray.place));
+        }
+    }
+    let check = match key.as_str() {
+        "buffer" => buffer_check(table, find_buffer(node, buffers)?, buffers)?,
+        "fault" => Check::Fault {
+            kind: node.choice("fault", &FAULT_NAMES)?,
+            contains: table.optional("contains", texts)?.unwrap_or_default(),
+            work_item: table.optional("work_item", work_item)?,
+            line: table.optional("line", Node::count)?,
+        },
+        "build_error" => Check::BuildError(texts(node)?),
+        "printf" => Check::Printed(node.text()?.to_owned()),
+        _ => Check::PrintedLines(texts(node)?),
+    };
+    Ok(Expectation { check, place: node.place.clone() })
+}
+
+fn work_item(node: &Node) -> Result<[u64; 3]> {
+    match node.counts()?[..] {
+        [x] => Ok([x, 0, 0]),
+        [x, y] => Ok([x, y, 0]),
+        [x, y, z] => Ok([x, y, z]),
+        _ => Err(node.error("a work-item has 1 to 3 coordinates")),
+    }
+}
+
+fn buffer_check(table: &Node, buffer: usize, buffers: &[Buffer]) -> Result<Check> {
+    let target = &buffers[buffer].data;
+    let Some(source) = contents::source(table)? else {
+        return Err(table
+            .error("nothing is expected of the buffer")
+            .with_help("add `values`, `fill`, `range` or `file`"));
+    };
+    let start: Option<usize> = table.optional("at", Node::count)?;
+    let room = target.len().saturating_sub(start.unwrap_or(0));
+    let shape = if start.is_some() { &[room] } else { target.shape() };
+    let mut data = contents(table, target.element(), Some(shape))?;
+    match start {
+        None => data = data.reshape(shape).map_err(|error| in_source(error, table, &source.place))?,
+        Some(start) if data.len() > room || data.is_empty() => {
+            let (given, len) = (counted(data.len(), "element"), target.len());
+            return Err(table.require("at")?.error(format!("cannot compare {given} at {start} in a buffer of {len}")));
+        }
+        Some(_) => {}
+    }
+    let tolerance = table.optional("tolerance", tolerance)?.unwrap_or_default();
+    Ok(Check::Buffer { buffer, start: start.unwrap_or(0), data, tolerance })
+}
+
+fn tolerance(table: &Node) -> Result<Tolerance> {
+    let limit = |node: &Node| {
+        let limit = node.number(NumberType::DOUBLE)?.to_f64();
+        if limit >= 0.0 { Ok(limit) } else { Err(node.expected("a limit of 0 or more")) }
+    };
+    table.only(&["absolute", "relative", "ulp"])?;
+    Ok(Tolerance {
+        absolute: table.optional("absolute", limit)?,
+        relative: table.optional("relative", limit)?,
+        ulp: table.optional("ulp", limit)?,
+    })
+}

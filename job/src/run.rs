@@ -1,0 +1,193 @@
+//! Runs launches on a job's buffers, in slices, so that a caller can show progress and stop them.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use spirloom::{Access, Arg, Context, Fault, Image, Kernel, NdRange, Program, Queue, Status};
+
+use crate::parse::Request;
+use crate::parse::tree::Value;
+use crate::{Argument, Buffer, Error, Launch, Result};
+
+/// About how long a [`Monitor`] waits between calls.
+const SLICE: Duration = Duration::from_millis(50);
+
+/// The steps in a launch's first slice: few enough to be quick at the slowest settings.
+const FIRST_SLICE: u64 = 1 << 22;
+
+/// Watches a job as it runs. `()` is the monitor that does nothing.
+pub trait Monitor {
+    /// Called between slices of a launch, with the work-items done and in all. `Break` ends the job with a fault of
+    /// the kind `Interrupted`.
+    fn progress(&mut self, _kernel: &str, _done: u64, _total: u64) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Receives what kernels print, as they print it.
+    fn print(&mut self, _bytes: &[u8]) {}
+}
+
+impl Monitor for () {}
+
+/// What running a job came to.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The buffers at the end, in the job's order.
+    pub buffers: Vec<Buffer>,
+    /// The launches that completed.
+    pub launches: Vec<Completed>,
+    /// The first 64 MiB of what the kernels printed.
+    pub printed: Vec<u8>,
+    /// The fault that ended the job, expected or not.
+    pub fault: Option<Fault>,
+    /// The log of a build that failed as the job expected it to. Any other failed build is an [`Error`].
+    pub build_failure: Option<String>,
+    /// The warnings of a build that succeeded.
+    pub warnings: String,
+    /// The expectations that were not met.
+    pub unmet: Vec<Error>,
+    pub(crate) fault_expected: bool,
+}
+
+impl Outcome {
+    /// Whether every expectation was met, and nothing faulted that was not expected to.
+    pub fn passed(&self) -> bool {
+        self.unmet.is_empty() && self.unexpected_fault().is_none()
+    }
+
+    /// The fault, unless the job expects one of its kind.
+    pub fn unexpected_fault(&self) -> Option<&Fault> {
+        self.fault.as_ref().filter(|_| !self.fault_expected)
+    }
+
+    /// The buffer of that name.
+    pub fn buffer(&self, name: &str) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.name == name)
+    }
+}
+
+/// A launch that ran to its end.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Completed {
+    /// The kernel's name.
+    pub kernel: String,
+    /// The steps that it took.
+    pub steps: u64,
+    /// The time that it took.
+    pub elapsed: Duration,
+    /// The first access that `OutOfBounds::Ignore` let pass.
+    pub ignored_fault: Option<Fault>,
+}
+
+/// A buffer as launches share it.
+type Memory<'a> = (&'a [Cell<u8>], Access);
+
+/// Checks every launch, then runs them in turn until one faults.
+pub(crate) fn execute(
+    context: &Context,
+    program: &Program,
+    launches: &[(Launch, &Request)],
+    mut buffers: Vec<Buffer>,
+    monitor: &mut dyn Monitor,
+) -> Result<Outcome> {
+    let memory: Vec<Memory<'_>> = buffers.iter_mut().map(share).collect();
+    let mut queue = Queue::new(context);
+    let mut ready = Vec::new();
+    for (launch, request) in launches {
+        let kernel = bind(program, launch, request, &memory)?;
+        let range = NdRange::from_slices(&launch.global, launch.local.as_deref(), launch.offset.as_deref());
+        let range = range.map_err(|error| refusal(&error, request))?;
+        queue.start(&kernel, range).map_err(|error| refusal(&error, request))?.cancel();
+        ready.push((kernel, range));
+    }
+
+    let mut outcome = Outcome::default();
+    for ((launch, request), (kernel, range)) in launches.iter().zip(&ready) {
+        match drive(&mut queue, kernel, *range, launch, monitor) {
+            Ok(completed) => outcome.launches.push(completed),
+            Err(spirloom::Error::Fault(fault)) => {
+                outcome.fault = Some(fault);
+                break;
+            }
+            Err(error) => return Err(refusal(&error, request)),
+        }
+    }
+    drop(ready);
+    Ok(Outcome { buffers, ..outcome })
+}
+
+fn share(buffer: &mut Buffer) -> Memory<'_> {
+    let access = if buffer.read_only { Access::ReadOnly } else { Access::ReadWrite };
+    (Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells(), access)
+}
+
+/// Points the library's refusal of a launch at the key that is most likely its cause.
+fn refusal(error: &spirloom::Error, request: &Request) -> Error {
+    let table = &request.table;
+    let key = match error {
+        spirloom::Error::InvalidRange(_) => table.get("local").or(table.get("global")),
+        _ => None,
+    };
+    key.unwrap_or(table).error(error.to_string())
+}
+
+fn bind<'a>(program: &'a Program, launch: &'a Launch, request: &Request, memory: &[Memory<'a>]) -> Result<Kernel<'a>> {
+    let mut kernel = program.kernel(&launch.kernel).map_err(|error| refusal(&error, request))?;
+    for (index, argument) in launch.args.iter().enumerate() {
+        let set = match argument {
+            Argument::Buffer(buffer) => kernel.set_arg(index, Arg::memory(memory[*buffer].0, memory[*buffer].1)),
+            Argument::Null => kernel.set_arg(index, Arg::null()),
+            Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
+            Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
+            Argument::Image(buffer, desc) => {
+                Image::from_memory(*desc, memory[*buffer].0).and_then(|image| kernel.set_arg(index, &image))
+            }
+            Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
+        };
+        set.map_err(|error| {
+            let written = request.table.get("args").and_then(|args| match args.value {
+                Value::Table(_) => args.get(kernel.info().params().get(index)?.name()?),
+                _ => args.items().get(index),
+            });
+            written.unwrap_or(&request.table).error(error.to_string())
+        })?;
+    }
+    Ok(kernel)
+}
+
+fn drive(
+    queue: &mut Queue<'_>,
+    kernel: &Kernel<'_>,
+    range: NdRange,
+    launch: &Launch,
+    monitor: &mut dyn Monitor,
+) -> std::result::Result<Completed, spirloom::Error> {
+    let started = Instant::now();
+    let mut running = queue.start(kernel, range)?;
+    if let Some(budget) = launch.budget {
+        running = running.with_budget(budget);
+    }
+    let mut steps = FIRST_SLICE;
+    loop {
+        let (done, total) = running.progress();
+        if monitor.progress(&launch.kernel, done, total).is_break() {
+            return Err(spirloom::Error::Fault(running.interrupt()));
+        }
+        let slice = Instant::now();
+        if running.advance(steps)? != Status::Running {
+            break;
+        }
+        let speed_up = SLICE.div_duration_f64(slice.elapsed()).min(4.0);
+        steps = ((steps as f64 * speed_up) as u64).max(1024);
+    }
+    let event = running.finish()?;
+    Ok(Completed {
+        kernel: launch.kernel.clone(),
+        steps: event.steps(),
+        elapsed: started.elapsed(),
+        ignored_fault: event.ignored_fault().cloned(),
+    })
+}
