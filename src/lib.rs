@@ -77,6 +77,8 @@ pub use {
     host::{Image, ImageDesc},
     interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler},
 };
+#[cfg(feature = "alloc")]
+pub use spirv::link;
 
 /// What the source that is generated for kernels lowered at build time refers to. It is not a stable interface.
 #[doc(hidden)]

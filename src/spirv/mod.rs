@@ -6,6 +6,7 @@
 
 mod kernel;
 mod lines;
+mod link;
 mod log;
 mod module;
 mod translate;
@@ -14,5 +15,6 @@ mod variables;
 mod words;
 
 pub use lines::Lines;
+pub use link::link;
 pub use log::Log;
 pub use module::Module;

@@ -1,0 +1,1 @@
+float pick(float key) { return key; }
