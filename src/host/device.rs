@@ -55,6 +55,22 @@ const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_khr_fp64", cfg!(feature = "f64")),
 ];
 
+/// Each optional feature of OpenCL C 3.0, and whether this build has it.
+const FEATURES: &[(&str, bool)] = &[
+    ("__opencl_c_int64", true),
+    ("__opencl_c_fp64", cfg!(feature = "f64")),
+    ("__opencl_c_atomic_order_acq_rel", true),
+    ("__opencl_c_atomic_order_seq_cst", true),
+    ("__opencl_c_atomic_scope_device", true),
+    ("__opencl_c_atomic_scope_all_devices", true),
+    ("__opencl_c_generic_address_space", true),
+    ("__opencl_c_program_scope_global_variables", true),
+];
+
+fn present(names: &'static [(&'static str, bool)]) -> impl Iterator<Item = &'static str> {
+    names.iter().filter(|(_, is_present)| *is_present).map(|&(name, _)| name)
+}
+
 impl Device {
     /// `Spirloom interpreter`.
     pub const fn name(self) -> &'static str {
@@ -116,7 +132,12 @@ impl Device {
 
     /// The OpenCL extensions that kernels may use.
     pub fn extensions(self) -> impl Iterator<Item = &'static str> {
-        EXTENSIONS.iter().filter(|(_, is_present)| *is_present).map(|&(name, _)| name)
+        present(EXTENSIONS)
+    }
+
+    /// The optional features of OpenCL C 3.0 that kernels may use, by the names of their macros.
+    pub fn features(self) -> impl Iterator<Item = &'static str> {
+        present(FEATURES)
     }
 
     /// The versions of SPIR-V that it reads, as major and minor.
