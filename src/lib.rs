@@ -71,14 +71,14 @@ pub use host::{
 pub use interface::{Access, KernelInfo, Param, ParamKind, Scalar, ValueType};
 #[cfg(feature = "alloc")]
 pub use self_test::{SelfTest, self_test};
+#[cfg(feature = "alloc")]
+pub use spirv::link;
 #[cfg(feature = "images")]
 pub use {
     error::ImageError,
     host::{Image, ImageDesc},
     interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler},
 };
-#[cfg(feature = "alloc")]
-pub use spirv::link;
 
 /// What the source that is generated for kernels lowered at build time refers to. It is not a stable interface.
 #[doc(hidden)]

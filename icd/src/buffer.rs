@@ -1,0 +1,187 @@
+//! Buffers and sub-buffers, and the commands on them.
+
+#![expect(clippy::too_many_arguments, reason = "the signatures are OpenCL's")]
+
+use opencl_sys::*;
+
+use crate::context::Context;
+use crate::ffi::{HostPointer, In, Opaque};
+use crate::memory::{self, Memory};
+use crate::object::{self, Handle, Ref};
+use crate::queue::Command;
+use crate::storage::{ALIGNMENT, Storage};
+use crate::transfer::{self, Place, Shape, Triple, triple};
+use crate::{Result, device, ensure};
+
+fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: HostPointer) -> Result<Memory> {
+    memory::check_flags(flags)?;
+    ensure(size > 0 && size as u64 <= device::max_allocation(), CL_INVALID_BUFFER_SIZE)?;
+    memory::check_host_pointer(flags, host)?;
+    let storage =
+        if flags & CL_MEM_USE_HOST_PTR == 0 { Storage::zeroed(size)? } else { Storage::borrowed(host, size)? };
+    if flags & CL_MEM_COPY_HOST_PTR != 0 {
+        storage.copy_from(0, &Storage::borrowed(host, size)?, 0, size)?;
+    }
+    Ok(Memory::new(context, flags, storage))
+}
+
+pub fn create(context: Handle<Context>, flags: cl_mem_flags, size: usize, host: HostPointer) -> Result<Handle<Memory>> {
+    object::create(new(context.get()?, flags, size, host)?)
+}
+
+pub fn create_with_properties(
+    context: Handle<Context>,
+    properties: In<cl_mem_properties>,
+    flags: cl_mem_flags,
+    size: usize,
+    host: HostPointer,
+) -> Result<Handle<Memory>> {
+    let (context, properties) = (context.get()?, memory::properties(properties)?);
+    let mut buffer = new(context, flags, size, host)?;
+    buffer.properties = properties;
+    object::create(buffer)
+}
+
+pub fn create_sub(
+    parent: Handle<Memory>,
+    flags: cl_mem_flags,
+    kind: cl_buffer_create_type,
+    region: In<cl_buffer_region>,
+) -> Result<Handle<Memory>> {
+    let parent = parent.get()?;
+    ensure(parent.image.is_none() && parent.parent.is_none(), CL_INVALID_MEM_OBJECT)?;
+    ensure(kind == CL_BUFFER_CREATE_TYPE_REGION, CL_INVALID_VALUE)?;
+    let region = region.get().ok_or(CL_INVALID_VALUE)?;
+    let storage = parent.storage.slice(region.origin, region.size)?;
+    let buffer = Memory::within(parent, flags, storage)?;
+    ensure(region.size > 0, CL_INVALID_BUFFER_SIZE)?;
+    ensure(region.origin.is_multiple_of(ALIGNMENT), CL_MISALIGNED_SUB_BUFFER_OFFSET)?;
+    object::create(buffer)
+}
+
+pub fn used_by(command: &Command, buffer: Handle<Memory>) -> Result<Ref<Memory>> {
+    let buffer = memory::used_by(command, buffer)?;
+    ensure(buffer.image.is_none(), CL_INVALID_MEM_OBJECT).map(|()| buffer)
+}
+
+fn rectangle(origin: In<Triple>, region: In<Triple>, pitches: [usize; 2]) -> Result<Shape> {
+    let shape = Shape::new(triple(origin)?, triple(region)?, pitches)?;
+    ensure(shape.pitches[1].is_multiple_of(shape.pitches[0]), CL_INVALID_VALUE).map(|()| shape)
+}
+
+pub fn read(
+    command: Command,
+    buffer: Handle<Memory>,
+    blocking: cl_bool,
+    offset: usize,
+    size: usize,
+    host: HostPointer,
+) -> Result {
+    let buffer = used_by(&command, buffer)?;
+    let from = Place::in_object(&buffer, Shape::linear(offset, size)?)?;
+    let to = Place::on_host(host, Shape::linear(0, size)?)?;
+    buffer.check_host_reads()?;
+    transfer::copy(command.blocking(blocking), CL_COMMAND_READ_BUFFER, from, to)
+}
+
+pub fn write(
+    command: Command,
+    buffer: Handle<Memory>,
+    blocking: cl_bool,
+    offset: usize,
+    size: usize,
+    host: HostPointer,
+) -> Result {
+    let buffer = used_by(&command, buffer)?;
+    let from = Place::on_host(host, Shape::linear(0, size)?)?;
+    let to = Place::in_object(&buffer, Shape::linear(offset, size)?)?;
+    buffer.check_host_writes()?;
+    transfer::copy(command.blocking(blocking), CL_COMMAND_WRITE_BUFFER, from, to)
+}
+
+/// `clEnqueueReadBufferRect` or `clEnqueueWriteBufferRect`, as `KIND` says.
+pub fn host_rect<const KIND: cl_command_type>(
+    command: Command,
+    buffer: Handle<Memory>,
+    blocking: cl_bool,
+    origin: In<Triple>,
+    host_origin: In<Triple>,
+    region: In<Triple>,
+    row_pitch: usize,
+    slice_pitch: usize,
+    host_row_pitch: usize,
+    host_slice_pitch: usize,
+    host: HostPointer,
+) -> Result {
+    let buffer = used_by(&command, buffer)?;
+    let inside = Place::in_object(&buffer, rectangle(origin, region, [row_pitch, slice_pitch])?)?;
+    let outside = Place::on_host(host, rectangle(host_origin, region, [host_row_pitch, host_slice_pitch])?)?;
+    let (from, to) = if KIND == CL_COMMAND_READ_BUFFER_RECT {
+        buffer.check_host_reads().map(|()| (inside, outside))?
+    } else {
+        buffer.check_host_writes().map(|()| (outside, inside))?
+    };
+    transfer::copy(command.blocking(blocking), KIND, from, to)
+}
+
+pub fn copy(
+    command: Command,
+    source: Handle<Memory>,
+    target: Handle<Memory>,
+    source_offset: usize,
+    target_offset: usize,
+    size: usize,
+) -> Result {
+    let (source, target) = (used_by(&command, source)?, used_by(&command, target)?);
+    let from = Place::in_object(&source, Shape::linear(source_offset, size)?)?;
+    let to = Place::in_object(&target, Shape::linear(target_offset, size)?)?;
+    transfer::copy_apart(command, CL_COMMAND_COPY_BUFFER, from, to)
+}
+
+pub fn copy_rect(
+    command: Command,
+    source: Handle<Memory>,
+    target: Handle<Memory>,
+    source_origin: In<Triple>,
+    target_origin: In<Triple>,
+    region: In<Triple>,
+    source_row_pitch: usize,
+    source_slice_pitch: usize,
+    target_row_pitch: usize,
+    target_slice_pitch: usize,
+) -> Result {
+    let same_buffer = source == target;
+    let (source, target) = (used_by(&command, source)?, used_by(&command, target)?);
+    let from = rectangle(source_origin, region, [source_row_pitch, source_slice_pitch])?;
+    let to = rectangle(target_origin, region, [target_row_pitch, target_slice_pitch])?;
+    ensure(!same_buffer || from.pitches[0] == to.pitches[0] || from.pitches[1] == to.pitches[1], CL_INVALID_VALUE)?;
+    let (from, to) = (Place::in_object(&source, from)?, Place::in_object(&target, to)?);
+    transfer::copy_apart(command, CL_COMMAND_COPY_BUFFER_RECT, from, to)
+}
+
+pub fn fill(
+    command: Command,
+    buffer: Handle<Memory>,
+    pattern: In<u8>,
+    pattern_size: usize,
+    offset: usize,
+    size: usize,
+) -> Result {
+    let place = Place::in_object(&used_by(&command, buffer)?, Shape::linear(offset, size)?)?;
+    ensure(pattern_size.is_power_of_two() && pattern_size <= ALIGNMENT, CL_INVALID_VALUE)?;
+    ensure(offset.is_multiple_of(pattern_size) && size.is_multiple_of(pattern_size), CL_INVALID_VALUE)?;
+    transfer::fill(command, CL_COMMAND_FILL_BUFFER, place, pattern.to_vec(pattern_size).ok_or(CL_INVALID_VALUE)?)
+}
+
+pub fn map(
+    command: Command,
+    buffer: Handle<Memory>,
+    blocking: cl_bool,
+    flags: cl_map_flags,
+    offset: usize,
+    size: usize,
+) -> Result<Opaque> {
+    let buffer = used_by(&command, buffer)?;
+    ensure(size > 0 && buffer.storage.slice(offset, size).is_ok(), CL_INVALID_VALUE)?;
+    memory::map(command.blocking(blocking), CL_COMMAND_MAP_BUFFER, &buffer, flags, offset)
+}

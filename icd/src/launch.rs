@@ -1,0 +1,154 @@
+//! Enqueues kernels, runs them on the engine, and reports their faults.
+
+use std::sync::Once;
+
+use opencl_sys::*;
+use spirloom::{Access, Arg, Error, FaultKind, NdRange};
+
+use crate::ffi::In;
+use crate::kernel::{Argument, Code, Kernel};
+use crate::memory::Memory;
+use crate::object::{Handle, Ref};
+use crate::queue::{Command, Queue};
+use crate::settings::SETTINGS;
+use crate::{Result, device, ensure, lock, system, tell_user};
+
+/// A kernel with its arguments as they were when it was enqueued.
+struct Launch {
+    code: Code,
+    arguments: Vec<Argument<Ref<Memory>>>,
+    range: NdRange,
+}
+
+pub fn nd_range(
+    command: Command,
+    kernel: Handle<Kernel>,
+    dimensions: cl_uint,
+    offset: In<usize>,
+    global: In<usize>,
+    local: In<usize>,
+) -> Result {
+    let kernel = kernel.get()?;
+    ensure((1..=3).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
+    let [offset, global, local] = [offset, global, local].map(|sizes| sizes.to_vec(dimensions as usize));
+    let global = global.unwrap_or_else(|| vec![0; dimensions as usize]);
+    enqueue(command, CL_COMMAND_NDRANGE_KERNEL, &kernel, offset.as_deref(), &global, local.as_deref())
+}
+
+pub fn task(command: Command, kernel: Handle<Kernel>) -> Result {
+    enqueue(command, CL_COMMAND_TASK, &*kernel.get()?, None, &[1], Some(&[1]))
+}
+
+fn enqueue(
+    command: Command,
+    kind: cl_command_type,
+    kernel: &Kernel,
+    offset: Option<&[usize]>,
+    global: &[usize],
+    local: Option<&[usize]>,
+) -> Result {
+    let queue = command.queue.clone();
+    queue.context.owns(&kernel.program.context)?;
+    let unbound = lock(&kernel.arguments).clone();
+    let arguments = unbound.into_iter().map(|argument| {
+        Some(match argument? {
+            Argument::Memory(memory) => Argument::Memory(memory.upgrade()?),
+            Argument::Value(bytes) => Argument::Value(bytes),
+            Argument::Local(size) => Argument::Local(size),
+            Argument::Sampler(sampler) => Argument::Sampler(sampler),
+            Argument::Null => Argument::Null,
+        })
+    });
+    let arguments: Vec<_> = arguments.collect::<Option<_>>().ok_or(CL_INVALID_KERNEL_ARGS)?;
+    if global.contains(&0) {
+        return command.submit_empty(kind);
+    }
+    let code = kernel.code.clone();
+    let range = range(&code, offset, global, local)?;
+    let (needed, limit) = (code.local_memory_size(&arguments), device::engine().local_memory_size());
+    if needed > limit {
+        let name = code.info().name();
+        queue.context.report(&format!(
+            "error: kernel `{name}` needs {needed} bytes of local memory, and the device has {limit}"
+        ));
+        return Err(CL_OUT_OF_RESOURCES);
+    }
+    let launch = Launch { code, arguments, range };
+    command.submit(kind, move || launch.run(&queue))
+}
+
+/// Checks a range at once, since the engine may not see it until later.
+fn range(code: &Code, offset: Option<&[usize]>, global: &[usize], local: Option<&[usize]>) -> Result<NdRange> {
+    let largest = usize::MAX >> usize::BITS.saturating_sub(code.executable.address_bits());
+    let total = global.iter().try_fold(1, |total: u64, &size| total.checked_mul(size as u64));
+    ensure(
+        total.is_some_and(|total| total <= largest as u64) && global.iter().all(|&size| size <= largest),
+        CL_INVALID_GLOBAL_WORK_SIZE,
+    )?;
+    let fits = |(offset, size): (&usize, &usize)| *offset <= largest - size;
+    ensure(offset.unwrap_or_default().iter().zip(global).all(fits), CL_INVALID_GLOBAL_OFFSET)?;
+
+    let required = code.info().required_work_group_size();
+    let local = local.or(required.as_ref().map(|required| &required[..global.len()]));
+    if let Some(local) = local {
+        let limit = device::engine().max_work_group_size();
+        ensure(local.iter().all(|&size| size <= limit), CL_INVALID_WORK_ITEM_SIZE)?;
+        ensure((1..=limit).contains(&local.iter().product()), CL_INVALID_WORK_GROUP_SIZE)?;
+        let padded = std::array::from_fn(|axis| local.get(axis).copied().unwrap_or(1));
+        ensure(required.is_none_or(|required| required == padded), CL_INVALID_WORK_GROUP_SIZE)?;
+        let divides = global.iter().zip(local).all(|(global, &local)| global.is_multiple_of(local));
+        ensure(divides || code.non_uniform_groups, CL_INVALID_WORK_GROUP_SIZE)?;
+    }
+    NdRange::from_slices(global, local, offset).map(NdRange::non_uniform).map_err(|_| CL_INVALID_GLOBAL_WORK_SIZE)
+}
+
+impl Launch {
+    fn run(self, queue: &Queue) -> Result {
+        let idle = lock(&queue.idle_engines).pop();
+        let mut engine = idle.unwrap_or_else(|| spirloom::Queue::new(&SETTINGS.engine));
+        let outcome = system::with_default_float_mode(|| self.execute(&mut engine));
+        lock(&queue.idle_engines).push(engine);
+        outcome.map_err(|error| {
+            let help = match &error {
+                Error::Fault(fault) if fault.kind() == FaultKind::OutOfBounds => {
+                    "\n   = help: with SPIRLOOM_OUT_OF_BOUNDS=ignore, such reads give zeros and such writes are dropped"
+                }
+                _ => "",
+            };
+            queue.context.report(&format!("error: {}{help}", error.to_string().trim_end()));
+            CL_OUT_OF_RESOURCES
+        })
+    }
+
+    fn execute(&self, engine: &mut spirloom::Queue<'static>) -> std::result::Result<(), Error> {
+        let images = self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Memory(memory) => {
+                memory.image.map(|image| spirloom::Image::from_memory(image.description(), memory.storage.cells()))
+            }
+            _ => None,
+        });
+        let images = images.collect::<std::result::Result<Vec<_>, _>>()?;
+        let mut images = images.iter();
+        let mut kernel = self.code.executable.kernel(self.code.info().name())?;
+        for (index, argument) in self.arguments.iter().enumerate() {
+            match argument {
+                Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
+                Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
+                Argument::Null => kernel.set_arg(index, Arg::null()),
+                Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
+                Argument::Memory(memory) => match memory.image.and_then(|_| images.next()) {
+                    Some(image) => kernel.set_arg(index, image),
+                    // Programs that work elsewhere write to buffers that they made read-only.
+                    None => kernel.set_arg(index, Arg::memory(memory.storage.cells(), Access::ReadWrite)),
+                },
+            }?;
+        }
+        let event = engine.start(&kernel, self.range)?.finish()?;
+        if let Some(fault) = event.ignored_fault() {
+            static WARNING: Once = Once::new();
+            let note = "ignored, as SPIRLOOM_OUT_OF_BOUNDS asks; later ones are not reported";
+            WARNING.call_once(|| tell_user(&format!("warning: {}\n   = {note}", fault.to_string().trim_end())));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! The environment variables, read once.
+
+use std::sync::LazyLock;
+
+use opencl_sys::*;
+use spirloom::OutOfBounds;
+
+use crate::tell_user;
+
+pub struct Settings {
+    pub device_type: cl_device_type,
+    /// The engine's settings, shared by every context.
+    pub engine: spirloom::Context,
+}
+
+pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
+    let device_type = read("SPIRLOOM_DEVICE_TYPE", "`cpu`, `gpu` or `accelerator`", |value| match value {
+        "cpu" => Some(CL_DEVICE_TYPE_CPU),
+        "gpu" => Some(CL_DEVICE_TYPE_GPU),
+        "accelerator" => Some(CL_DEVICE_TYPE_ACCELERATOR),
+        _ => None,
+    });
+    let out_of_bounds = read("SPIRLOOM_OUT_OF_BOUNDS", "`fault` or `ignore`", |value| match value {
+        "fault" => Some(OutOfBounds::Fault),
+        "ignore" => Some(OutOfBounds::Ignore),
+        _ => None,
+    });
+    let threads = read("SPIRLOOM_THREADS", "a number, or 0 for every core", |value| value.parse().ok());
+    let engine = spirloom::Context::default()
+        .with_threads(threads.unwrap_or(0))
+        .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::Fault));
+    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine }
+});
+
+/// A bad value is reported and then ignored, because the platform must always enumerate.
+fn read<T>(name: &str, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+    let value = value.to_string_lossy();
+    let parsed = parse(&value.trim().to_lowercase());
+    if parsed.is_none() {
+        tell_user(&format!("warning: ignoring {name}={value}: expected {expected}"));
+    }
+    parsed
+}

@@ -1,0 +1,138 @@
+//! What depends on the environment or concerns the whole process. Each test runs again as a child of itself.
+
+use crate::client::*;
+
+/// Runs `body` in a process that has only these variables, and returns its standard error. The child gets `None`.
+fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
+    const MARK: &str = "IS_TEST_CHILD";
+    if std::env::var_os(MARK).is_some() {
+        body();
+        return None;
+    }
+    let test = std::thread::current().name().unwrap().to_owned();
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    child.args([&test, "--exact", "--include-ignored", "--nocapture"]).env_clear().env(MARK, "1");
+    let output = child.envs(variables.iter().copied()).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(stdout.contains("1 passed"), "{stdout}{stderr}");
+    Some(stderr)
+}
+
+/// Enough work-items to keep several threads busy.
+fn runs_spirv() {
+    let client = Client::new();
+    let buffer = client.buffer(&vec![1; 1 << 20]);
+    let kernel = client.kernel(c"add", buffer);
+    set(kernel, 1, 2);
+    assert_eq!(status(client.launch(kernel, 1 << 20, &[])), CL_COMPLETE);
+    client.expect(buffer, [3; 100]);
+}
+
+#[test]
+fn an_empty_environment_has_one_platform_and_one_device() {
+    in_child(&[], || {
+        let (mut platforms, mut devices) = (0, 0);
+        ok!(clGetPlatformIDs(0, null_mut(), &mut platforms));
+        ok!(clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 0, null_mut(), &mut devices));
+        assert_eq!((platforms, devices), (1, 1));
+        runs_spirv();
+    });
+}
+
+#[test]
+fn without_clang_spirv_runs_and_source_says_what_to_install() {
+    in_child(&[("PATH", "/nonexistent")], || {
+        assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_COMPILER_AVAILABLE)), Ok(vec![CL_FALSE]));
+        runs_spirv();
+        let client = Client::new();
+        let program = client.source("kernel void k(void) {}");
+        assert_eq!(build(program, c""), CL_COMPILER_NOT_AVAILABLE);
+        assert!(log(program).contains("apt install clang"));
+    });
+}
+
+#[test]
+#[ignore = "needs clang"]
+#[cfg(unix)]
+fn source_builds_with_an_unwritable_home_in_a_client_that_ignores_its_children() {
+    in_child(&[("HOME", "/dev/null"), ("TMPDIR", "/dev/null")], || {
+        // SAFETY: ignoring a signal installs no code.
+        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_IGN) };
+        let client = Client::new();
+        assert_eq!(build(client.source("kernel void k(void) {}"), c""), CL_SUCCESS);
+        assert_eq!(build(client.source("nonsense"), c""), CL_BUILD_PROGRAM_FAILURE);
+    });
+}
+
+#[test]
+fn settings_choose_the_type_and_the_workers() {
+    in_child(&[("SPIRLOOM_DEVICE_TYPE", "gpu"), ("SPIRLOOM_THREADS", "3")], || {
+        assert!(create!(clCreateContextFromType(null(), CL_DEVICE_TYPE_GPU, None, null_mut())).is_ok());
+        assert_eq!(
+            create!(clCreateContextFromType(null(), CL_DEVICE_TYPE_CPU, None, null_mut())),
+            Err(CL_DEVICE_NOT_FOUND)
+        );
+        assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_MAX_COMPUTE_UNITS)), Ok(vec![3u32]));
+    });
+}
+
+#[test]
+fn a_bad_setting_is_reported_and_does_no_harm() {
+    let Some(stderr) = in_child(&[("SPIRLOOM_THREADS", "many")], runs_spirv) else { return };
+    assert!(stderr.contains("SPIRLOOM_THREADS=many"), "{stderr}");
+}
+
+fn reads_past_the_end() -> [i32; 2] {
+    let client = Client::new();
+    let output = client.buffer(&[9, 9]);
+    let kernel = client.kernel(c"shift_left", output);
+    set(kernel, 1, client.buffer(&[1, 2]));
+    client.launch(kernel, 2, &[]);
+    client.launch(kernel, 3, &[]);
+    client.read(output)
+}
+
+#[test]
+fn a_fault_is_printed_with_its_location() {
+    let Some(stderr) = in_child(&[], || _ = reads_past_the_end()) else { return };
+    assert!(stderr.contains("kernels.cl:7") && stderr.contains("SPIRLOOM_OUT_OF_BOUNDS=ignore"), "{stderr}");
+}
+
+#[test]
+fn ignored_accesses_read_zero_and_warn_once() {
+    let body = || assert_eq!(reads_past_the_end(), [2, 0]);
+    let Some(stderr) = in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body) else { return };
+    assert_eq!((stderr.matches("warning").count(), stderr.matches("error").count()), (1, 0), "{stderr}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_context_starts_no_thread_and_handles_no_signal_and_a_fork_can_launch() {
+    fn fork_and_launch() {
+        // SAFETY: the only other thread is the test harness's, which is waiting; the child ends without unwinding.
+        let exit_status = unsafe {
+            let child = libc::fork();
+            if child == 0 {
+                libc::alarm(60);
+                libc::_exit(std::panic::catch_unwind(runs_spirv).is_err().into());
+            }
+            let mut exit_status = -1;
+            libc::waitpid(child, &mut exit_status, 0);
+            exit_status
+        };
+        assert_eq!(exit_status, 0);
+    }
+    in_child(&[("SPIRLOOM_THREADS", "4")], || {
+        let threads_and_handlers = || {
+            let status = std::fs::read_to_string("/proc/self/status").unwrap();
+            status.lines().filter(|line| line.starts_with("Threads") || line.starts_with("SigCgt")).collect::<String>()
+        };
+        let before = threads_and_handlers();
+        let _client = Client::new();
+        assert_eq!(threads_and_handlers(), before);
+        fork_and_launch();
+        // The parent's workers do not exist in a child.
+        runs_spirv();
+        fork_and_launch();
+    });
+}
