@@ -129,12 +129,15 @@ impl Emitter<'_> {
             Kind::Op(op, width) => Opcode::Scalar(op, width),
             Kind::AddressOf => Opcode::AddressOf,
             Kind::RegionAt => Opcode::RegionAt,
+            Kind::SpaceOf => Opcode::SpaceOf,
             Kind::Survey => Opcode::Survey(f[args[0]].width),
             Kind::Load(access) => Opcode::Load(path(), access, f[args[3]].width),
             Kind::Store(access) => Opcode::Store(path(), access, f[args[3]].width),
             Kind::Atomic(op, access) => Opcode::Atomic(op, access, f[args[3]].width),
             Kind::Barrier => Opcode::Barrier,
             Kind::Fence => Opcode::Fence,
+            #[cfg(feature = "printf")]
+            Kind::Print => Opcode::Print,
             // The passes leave none of these in a block's list.
             Kind::Const(_) | Kind::Region(_) | Kind::Input(_) | Kind::Id(..) | Kind::Axis(_) => Opcode::Unreachable,
             Kind::Param | Kind::Flatten | Kind::Get(_) | Kind::Set(_) => Opcode::Unreachable,

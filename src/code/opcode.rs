@@ -34,6 +34,9 @@ pub enum Opcode {
     Fence,
     AddressOf,
     RegionAt,
+    SpaceOf,
+    #[cfg(feature = "printf")]
+    Print,
     Survey(Width),
     /// With the width of the index, as in the next two.
     Load(Path, Access, Width),
@@ -86,7 +89,9 @@ impl Opcode {
             Self::Jump => two(Ahead, Unused),
             Self::Repeat => two(Behind, Number),
             Self::Return | Self::Unreachable | Self::Barrier | Self::Fence => two(Unused, Unused),
-            Self::AddressOf | Self::RegionAt => two(Any, Any),
+            Self::AddressOf | Self::RegionAt | Self::SpaceOf => two(Any, Any),
+            #[cfg(feature = "printf")]
+            Self::Print => [Unused, Any, Any, Any, Any, Any, Unused, Unused],
             Self::Survey(width) => two(Uniform, Varying(width)),
             Self::Load(path, access, index) => of_access(path, access, index, true),
             Self::Store(path, access, index) => of_access(path, access, index, false),
@@ -149,6 +154,9 @@ impl Opcode {
             Self::Fence => visitor.visit::<h::Fence>(),
             Self::AddressOf => visitor.visit::<h::AddressOf>(),
             Self::RegionAt => visitor.visit::<h::RegionAt>(),
+            Self::SpaceOf => visitor.visit::<h::SpaceOf>(),
+            #[cfg(feature = "printf")]
+            Self::Print => visitor.visit::<h::Print>(),
             Self::Load(path, access, index) => by_width!(index, X => load::<X, V>(path, access, visitor)?),
             Self::Store(path, access, index) => by_width!(index, X => store::<X, V>(path, access, visitor)?),
             Self::Atomic(op, access, index) => by_width!(index, X => atomic::<X, V>(op, access, visitor)?),
@@ -239,5 +247,5 @@ fn atomic<X: Word, V: HandlerVisitor>(op: Op, access: Access, visitor: V) -> Opt
             }
         };
     }
-    among!(Exchange CompareExchange Add Sub MinU MinS MaxU MaxS And Or Xor FAdd Fmin Fmax)
+    among!(Exchange CompareExchange Add Sub Mul MinU MinS MaxU MaxS And Or Xor FAdd FMul Fmin Fmax)
 }

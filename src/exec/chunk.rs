@@ -48,6 +48,9 @@ pub(super) struct Shared {
     pub trap: Option<Trap>,
     /// The first stray access that was let pass.
     pub ignored: Option<Trap>,
+    /// Valid while the worker advances.
+    #[cfg(feature = "printf")]
+    pub printer: *const super::Printer<'static>,
 }
 
 /// A chunk in flight. It lives at the start of its frame in the worker's memory, which its pointers point into.

@@ -35,6 +35,8 @@ pub use isa::Simd;
 #[cfg(feature = "alloc")]
 pub(crate) use isa::handler;
 pub(crate) use mask::{BLOCK, MAX_WIDTH};
+#[cfg(feature = "printf")]
+pub(crate) use memory::Printer;
 pub(crate) use memory::{Placement, Region, address_gap};
 pub use registers::Reg;
 pub use trap::FaultKind;

@@ -23,6 +23,9 @@ pub(crate) struct Job<'a> {
     pub arguments: &'a [u8],
     pub address_mask: u64,
     pub ignore_stray: bool,
+    /// The one thing that may differ from call to call.
+    #[cfg(feature = "printf")]
+    pub printer: &'a super::Printer<'a>,
 }
 
 /// Why a worker gave control back.
@@ -115,6 +118,8 @@ impl Worker {
             ignore_stray: job.ignore_stray,
             trap: None,
             ignored: None,
+            #[cfg(feature = "printf")]
+            printer: &|_, _| {},
         };
         for (block, group) in shared.group_of_block.iter_mut().enumerate().take(last_lane / BLOCK + 1) {
             *group = job.geometry.coordinate(block * BLOCK, Axis::Group) as u8;
@@ -172,6 +177,12 @@ impl Worker {
     /// threads run the same launch meanwhile. After a fault the worker must not be advanced again.
     pub fn advance(&mut self, job: &Job, fuel: &mut i64, concurrent: bool) -> Result<Progress, Stopped> {
         self.shared().concurrent = concurrent;
+        #[cfg(feature = "printf")]
+        {
+            // SAFETY: this changes only a lifetime, and chunks use the printer only during this call.
+            self.shared().printer =
+                unsafe { core::mem::transmute::<&super::Printer<'_>, *const super::Printer<'static>>(job.printer) };
+        }
         while !self.units.is_empty() {
             if *fuel <= 0 {
                 return Ok(Progress::Paused);

@@ -54,6 +54,10 @@ impl Source {
     fn add(&mut self, context: &Context, info: &mut KernelInfo, mut function: Function) -> Result<Code, Failure> {
         passes::prepare(&mut function, self.optimize, &self.limits)?;
         (info.regions, info.grouping) = (function.regions.clone().into(), grouping(&function));
+        #[cfg(feature = "printf")]
+        {
+            info.prints = function.listed().any(|value| function[value].kind == Kind::Print);
+        }
         let (device, fit) = (context.device(), |bytes: u64| bytes.try_into().unwrap_or(usize::MAX));
         let needs = [
             ("its local memory, in bytes,", info.local_memory_size(), device.local_memory_size()),

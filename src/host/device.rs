@@ -51,6 +51,10 @@ const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_khr_local_int32_extended_atomics", true),
     ("cl_khr_int64_base_atomics", true),
     ("cl_khr_int64_extended_atomics", true),
+    ("cl_khr_expect_assume", true),
+    ("cl_khr_extended_bit_ops", true),
+    ("cl_khr_integer_dot_product", true),
+    ("cl_khr_work_group_uniform_arithmetic", true),
     ("cl_khr_fp16", cfg!(feature = "f16")),
     ("cl_khr_fp64", cfg!(feature = "f64")),
 ];
@@ -116,6 +120,11 @@ impl Device {
     /// The most bytes in a buffer. The machine may well have fewer.
     pub const fn max_buffer_size(self) -> u64 {
         if usize::BITS < 64 { isize::MAX as u64 / 2 } else { 1 << 40 }
+    }
+
+    /// The most bytes that one launch prints. The rest are dropped, and counted in its event.
+    pub const fn printf_limit(self) -> usize {
+        1 << 20
     }
 
     /// How many such scalars one of this CPU's vectors holds, or 0 for a type that this build lacks. Kernels need not

@@ -26,6 +26,8 @@ pub struct Event {
     pub(super) elapsed: Option<Duration>,
     pub(super) steps: u64,
     pub(super) ignored: Option<Fault>,
+    #[cfg(feature = "printf")]
+    pub(super) printf_dropped: u64,
 }
 
 impl Event {
@@ -42,6 +44,12 @@ impl Event {
     /// The steps spent. A step is about one bytecode instruction for one work-item.
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// How many bytes of `printf` output were beyond [`Device::printf_limit`](crate::Device::printf_limit).
+    #[cfg(feature = "printf")]
+    pub fn printf_dropped(&self) -> u64 {
+        self.printf_dropped
     }
 
     /// The first access that [`OutOfBounds::Ignore`](crate::OutOfBounds::Ignore) let pass.

@@ -24,6 +24,8 @@ pub struct Launch<'a> {
     worker: Worker,
     #[cfg(feature = "std")]
     crew: super::threads::Crew,
+    #[cfg(feature = "printf")]
+    output: super::output::Output<'a>,
     status: Status,
     fault: Option<Stopped>,
     budget: u64,
@@ -57,6 +59,8 @@ impl<'a> Launch<'a> {
             worker,
             #[cfg(feature = "std")]
             crew: Default::default(),
+            #[cfg(feature = "printf")]
+            output: Default::default(),
             status: Status::Running,
             fault: None,
             budget: u64::MAX,
@@ -69,6 +73,17 @@ impl<'a> Launch<'a> {
     /// Makes it a fault, [`FaultKind::BudgetSpent`], to have work left after this many steps.
     pub fn with_budget(self, steps: u64) -> Self {
         Self { budget: steps, ..self }
+    }
+
+    /// Sends what the kernel prints to `sink`, on the calling thread. Otherwise it goes to standard output, or without
+    /// `std` nowhere.
+    ///
+    /// With `std` it arrives when the launch completes, faults, or is cancelled or interrupted; one that is just dropped
+    /// prints nothing. Without `std` it arrives in small pieces as the kernel runs.
+    #[cfg(feature = "printf")]
+    pub fn with_printf(mut self, sink: &'a mut dyn FnMut(&[u8])) -> Self {
+        self.output.sink = Some(sink);
+        self
     }
 
     /// Runs for about `steps` more steps, and always makes some progress. Gives [`Status::Running`] if there is work
@@ -88,20 +103,36 @@ impl<'a> Launch<'a> {
                 None if done == total => Status::Complete,
                 None => Status::Running,
             };
+            if self.status != Status::Running {
+                self.flush();
+            }
         }
         self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe(fault))))
     }
 
     /// Gives the steps spent, and the fault if there was one.
     fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
-        #[cfg(feature = "std")]
-        return self.crew.run(self.context, &self.plan, &mut self.worker, self.steps, fuel);
-        #[cfg(not(feature = "std"))]
-        {
-            let mut left = fuel;
-            let fault = self.worker.advance(&self.plan.job, &mut left, false).err();
-            (fuel.abs_diff(left), fault)
-        }
+        let mut run = |plan: &Plan| {
+            #[cfg(feature = "std")]
+            return self.crew.run(self.context, plan, &mut self.worker, self.steps, fuel);
+            #[cfg(not(feature = "std"))]
+            {
+                let mut left = fuel;
+                let fault = self.worker.advance(&plan.job, &mut left, false).err();
+                (fuel.abs_diff(left), fault)
+            }
+        };
+        #[cfg(feature = "printf")]
+        return self
+            .output
+            .collect(|printer| run(&Plan { job: crate::exec::Job { printer, ..self.plan.job }, ..self.plan }));
+        #[cfg(not(feature = "printf"))]
+        run(&self.plan)
+    }
+
+    fn flush(&mut self) {
+        #[cfg(feature = "printf")]
+        self.output.flush();
     }
 
     fn workers(&self) -> impl Iterator<Item = &Worker> {
@@ -127,7 +158,14 @@ impl<'a> Launch<'a> {
         let ignored = self.workers().filter_map(|worker| worker.ignored.as_ref());
         let first = ignored.min_by_key(|stopped| [2, 1, 0].map(|d| stopped.position[d]));
         let ignored = first.map(|stopped| self.plan.describe(stopped));
-        Event { status: self.status, elapsed: self.elapsed, steps: self.steps, ignored }
+        Event {
+            status: self.status,
+            elapsed: self.elapsed,
+            steps: self.steps,
+            ignored,
+            #[cfg(feature = "printf")]
+            printf_dropped: self.output.dropped(),
+        }
     }
 
     /// Runs to the end.
@@ -140,12 +178,14 @@ impl<'a> Launch<'a> {
     pub fn cancel(mut self) -> Event {
         if self.status == Status::Running {
             self.status = Status::Cancelled;
+            self.flush();
         }
         self.event()
     }
 
     /// Gives the launch up and says where it was, as a timeout should.
-    pub fn interrupt(self) -> Fault {
+    pub fn interrupt(mut self) -> Fault {
+        self.flush();
         self.plan.describe(&self.fault.unwrap_or_else(|| self.whereabouts(FaultKind::Interrupted)))
     }
 }

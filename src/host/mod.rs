@@ -13,6 +13,8 @@ mod event;
 mod image;
 mod kernel;
 mod launch;
+#[cfg(feature = "printf")]
+mod output;
 mod plan;
 mod program;
 mod queue;

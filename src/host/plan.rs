@@ -35,6 +35,10 @@ impl<'a> Plan<'a> {
 
         let (local, private) = (totals.local as usize, totals.private as usize);
         let mut width = preferred_width(context, &kernel.compiled.code, &geometry, private);
+        if info.prints && !cfg!(feature = "std") {
+            // Nothing can hold text back to put it in order.
+            width = 1;
+        }
         let mut least = usize::MAX;
         while width > 0 {
             let (geometry, code) =
@@ -46,7 +50,16 @@ impl<'a> Plan<'a> {
                 let ignore_stray = context.out_of_bounds == OutOfBounds::Ignore;
                 return Ok(Self {
                     kernel,
-                    job: Job { code, geometry, workspace, arguments, address_mask, ignore_stray },
+                    job: Job {
+                        code,
+                        geometry,
+                        workspace,
+                        arguments,
+                        address_mask,
+                        ignore_stray,
+                        #[cfg(feature = "printf")]
+                        printer: &|_, _| {},
+                    },
                 });
             }
             least = least.min(workspace.size());

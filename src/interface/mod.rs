@@ -87,6 +87,9 @@ pub struct KernelInfo {
     pub size_hint: Option<[u32; 3]>,
     #[doc(hidden)]
     pub grouping: Grouping,
+    /// Whether it calls `printf`.
+    #[doc(hidden)]
+    pub prints: bool,
 }
 
 impl KernelInfo {

@@ -99,6 +99,8 @@ pub enum Kind {
     AddressOf,
     /// `[address]`: the region that an address belongs to.
     RegionAt,
+    /// `[region]`: its address space, as a number.
+    SpaceOf,
     /// `[index]`: how the lanes of a varying value are related. It is uniform.
     Survey,
     Get(Variable),
@@ -112,6 +114,9 @@ pub enum Kind {
     Atomic(Op, Access),
     Barrier,
     Fence,
+    /// `[spec, value, region, group, turn]`: one piece of what `printf` writes.
+    #[cfg(feature = "printf")]
+    Print,
 }
 
 impl Kind {
@@ -121,7 +126,7 @@ impl Kind {
 
     /// Whether the result depends on the arguments alone.
     pub fn is_pure(self) -> bool {
-        matches!(self, Self::Op(..) | Self::Flatten | Self::AddressOf | Self::RegionAt | Self::Survey)
+        matches!(self, Self::Op(..) | Self::Flatten | Self::AddressOf | Self::RegionAt | Self::SpaceOf | Self::Survey)
     }
 
     /// Whether the node must stay although nothing uses its result.
@@ -133,6 +138,10 @@ impl Kind {
     }
 
     pub fn has_result(self) -> bool {
+        #[cfg(feature = "printf")]
+        if self == Self::Print {
+            return false;
+        }
         !matches!(self, Self::Set(_) | Self::Store(_) | Self::Barrier | Self::Fence)
     }
 

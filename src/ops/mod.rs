@@ -9,6 +9,8 @@ pub(crate) mod fused;
 mod int;
 mod lane;
 pub(crate) mod maths;
+#[cfg(feature = "printf")]
+pub(crate) mod print;
 mod row;
 pub mod table;
 

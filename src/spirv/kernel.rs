@@ -80,6 +80,7 @@ impl Module {
             required_size: self.group_size(entry, ExecutionMode::LocalSize, ExecutionMode::LocalSizeId)?,
             size_hint: self.group_size(entry, ExecutionMode::LocalSizeHint, ExecutionMode::LocalSizeHintId)?,
             grouping: Grouping::None,
+            prints: false,
         })
     }
 

@@ -1,5 +1,7 @@
 //! Atomic operations. Lanes take their turns in order, so hardware atomics are needed only while other threads share
 //! the memory: never for local memory, and never without `std`.
+//!
+//! The work-group functions rely on that order, and on each lane getting the old value that its turn finds.
 
 use core::marker::PhantomData;
 

@@ -8,6 +8,8 @@
 mod address;
 mod atomic;
 mod load;
+#[cfg(feature = "printf")]
+mod print;
 mod private;
 mod raw;
 mod region;
@@ -15,14 +17,18 @@ mod single;
 mod store;
 mod survey;
 
+#[cfg(feature = "printf")]
+pub(crate) use print::Printer;
 pub(crate) use region::{Placement, Region, address_gap};
 
 /// The memory instructions.
 pub mod handlers {
     pub use super::atomic::{Atomic, Fence};
     pub use super::load::{Load, LoadScalar};
+    #[cfg(feature = "printf")]
+    pub use super::print::Print;
     pub use super::private::{LoadPrivate, StorePrivate};
-    pub use super::region::{AddressOf, RegionAt};
+    pub use super::region::{AddressOf, RegionAt, SpaceOf};
     pub use super::single::{LoadEach, StoreEach};
     pub use super::store::{Store, StoreScalar};
     pub use super::survey::Survey;

@@ -6,6 +6,7 @@ use super::{REGION, RESULT};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
+use crate::interface::Space;
 
 /// The space left between regions, so that a pointer a little outside its object still finds it.
 pub(crate) const fn address_gap(address_mask: u64) -> u64 {
@@ -106,6 +107,24 @@ impl Handler for AddressOf {
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: passed on from the caller.
         unsafe { chunk.map_lanes(instr, |chunk, number| chunk.region(number).address) };
+        next
+    }
+}
+
+/// `[result, region]`: the address space of a region, as a generic pointer can tell it.
+pub struct SpaceOf;
+
+impl Handler for SpaceOf {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let space = |chunk: &Chunk, number| match chunk.region(number).placement {
+            Placement::Host { .. } => Space::Global as u64,
+            Placement::Local(_) => Space::Local as u64,
+            Placement::Private(_) => Space::Private as u64,
+        };
+        // SAFETY: passed on from the caller.
+        unsafe { chunk.map_lanes(instr, space) };
         next
     }
 }

@@ -191,6 +191,7 @@ impl Builder {
                 }
                 _ => None,
             },
+            (Kind::SpaceOf, &[region]) => Some(self.constant(Width::W32, f.region(region)?.space as u64)),
             (Kind::RegionAt, &[address]) if f.constant(address) == Some(0) => {
                 Some(self.emit(Kind::Region(0), Width::W32, &[]))
             }

@@ -1,7 +1,7 @@
-//! Atomic operations, barriers and fences. Every atomic operation is sequentially consistent at device scope, which
+//! Atomic operations and fences. Every atomic operation is sequentially consistent at device scope, which
 //! satisfies whatever order and scope it asks for.
 
-use spirv::{Op as Spv, Scope};
+use spirv::Op as Spv;
 
 use super::Translator;
 use crate::ir::{Access, Kind, Value};
@@ -16,13 +16,13 @@ pub(super) enum Source {
     /// The instruction's operand with this index.
     Operand(usize),
     Constant(u64),
+    Value(Value),
 }
 
 impl Translator<'_> {
     pub(super) fn atomic_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
         let given = Source::Operand(5);
         let (row, value) = match op {
-            Spv::ControlBarrier => return Some(self.barrier(inst)),
             Spv::MemoryBarrier => {
                 self.b.emit(Kind::Fence, Width::W32, &[]);
                 return Some(Ok(()));
@@ -30,12 +30,7 @@ impl Translator<'_> {
             Spv::AtomicStore | Spv::AtomicFlagClear => return Some(self.atomic_store(inst)),
             Spv::AtomicFlagTestAndSet => return Some(self.test_and_set(inst)),
             Spv::AtomicCompareExchange | Spv::AtomicCompareExchangeWeak => {
-                return Some(self.atomic_result(
-                    inst,
-                    2,
-                    Op::CompareExchange,
-                    [Source::Operand(6), Source::Operand(7)],
-                ));
+                return Some(self.atomic_result(inst, Op::CompareExchange, [Source::Operand(6), Source::Operand(7)]));
             }
             Spv::AtomicLoad => (Op::Or, Source::Constant(0)),
             Spv::AtomicIIncrement => (Op::Add, Source::Constant(1)),
@@ -55,19 +50,18 @@ impl Translator<'_> {
             Spv::AtomicFMaxEXT => (Op::Fmax, given),
             _ => return None,
         };
-        Some(self.atomic_result(inst, 2, row, [value; 2]))
-    }
-
-    fn barrier(&mut self, inst: &Inst) -> Result<()> {
-        if self.integer_constant(inst.word(0)?)? != Scope::Workgroup as u64 {
-            return Err(Problem::unsupported("a barrier for anything but a work-group"));
-        }
-        self.b.emit(Kind::Barrier, Width::W32, &[]);
-        Ok(())
+        Some(self.atomic_result(inst, row, [value; 2]))
     }
 
     /// Applies `row` at the pointer `target`, with its value and the value that it expects, and gives the old value.
-    fn atomic(&mut self, inst: &Inst, target: Id, number: Number, row: Op, sources: [Source; 2]) -> Result<Value> {
+    pub(super) fn atomic(
+        &mut self,
+        inst: &Inst,
+        target: Id,
+        number: Number,
+        row: Op,
+        sources: [Source; 2],
+    ) -> Result<Value> {
         if !matches!(number, Number::Int(32 | 64) | Number::Float(32 | 64)) {
             return Err(Problem::unsupported(format_args!("an atomic operation on {} bits", number.bits())));
         }
@@ -77,16 +71,17 @@ impl Translator<'_> {
             *arg = match source {
                 Source::Operand(index) => self.scalar(inst.word(index)?)?.1,
                 Source::Constant(bits) => self.b.constant(number.width(), bits),
+                Source::Value(value) => value,
             };
             self.b.mistyped |= self.b.width(*arg) != number.width();
         }
         Ok(self.b.emit(Kind::Atomic(row, Access::of(number.bytes() as u8)), number.width(), &args))
     }
 
-    /// For an instruction whose result is the old value, and whose operand `pointer` says where that is.
-    pub(super) fn atomic_result(&mut self, inst: &Inst, pointer: usize, row: Op, sources: [Source; 2]) -> Result<()> {
+    /// For an instruction whose result is the old value.
+    fn atomic_result(&mut self, inst: &Inst, row: Op, sources: [Source; 2]) -> Result<()> {
         let (number, _) = self.module.numbers(inst.word(0)?)?;
-        let old = self.atomic(inst, inst.word(pointer)?, number, row, sources)?;
+        let old = self.atomic(inst, inst.word(2)?, number, row, sources)?;
         self.define(inst, &[old])
     }
 

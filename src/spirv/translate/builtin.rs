@@ -17,8 +17,17 @@ impl Translator<'_> {
     /// The components of a built-in that is declared with the type `ty`.
     pub(super) fn built_in(&mut self, built_in: u32, ty: Id) -> Result<Vec<Value>> {
         let (number, count) = self.module.numbers(ty)?;
+        let values = self.built_in_values(built_in)?;
+        if values.len() != count {
+            return Err(Problem::invalid("a built-in variable has the wrong number of components"));
+        }
+        Ok(values.into_iter().map(|value| self.b.extract_bits(value, 0, number.bits())).collect())
+    }
+
+    /// Its components, each as a `size_t`.
+    pub(super) fn built_in_values(&mut self, built_in: u32) -> Result<Vec<Value>> {
         let mut along = |kind: &dyn Fn(Dimension) -> Kind| DIMENSIONS.map(|d| self.leaf(kind(d))).to_vec();
-        let values = match BuiltIn::from_u32(built_in) {
+        Ok(match BuiltIn::from_u32(built_in) {
             Some(BuiltIn::GlobalInvocationId) => along(&|d| Kind::Id(ir::Id::Global, d)),
             Some(BuiltIn::LocalInvocationId) => along(&|d| Kind::Id(ir::Id::Local, d)),
             Some(BuiltIn::WorkgroupId) => along(&|d| Kind::Id(ir::Id::Group, d)),
@@ -31,11 +40,7 @@ impl Translator<'_> {
             Some(BuiltIn::GlobalLinearId) => [self.linear_id(ir::Id::Global, Input::GlobalSize)].into(),
             Some(BuiltIn::LocalInvocationIndex) => [self.linear_id(ir::Id::Local, Input::LocalSize)].into(),
             _ => return Err(Problem::unsupported(format_args!("the built-in {}", Named(BuiltIn::from_u32, built_in)))),
-        };
-        if values.len() != count {
-            return Err(Problem::invalid("a built-in variable has the wrong number of components"));
-        }
-        Ok(values.into_iter().map(|value| self.b.extract_bits(value, 0, number.bits())).collect())
+        })
     }
 
     /// An id or a size, as a `size_t`.
@@ -43,7 +48,14 @@ impl Translator<'_> {
         self.b.emit(kind, self.module.address_width, &[])
     }
 
-    fn linear_id(&mut self, id: ir::Id, size: fn(Dimension) -> Input) -> Value {
+    /// The product of a size's three dimensions.
+    pub(super) fn volume(&mut self, size: fn(Dimension) -> Input) -> Value {
+        let [x, y, z] = DIMENSIONS.map(|d| self.leaf(Kind::Input(size(d))));
+        let area = self.b.binary(Op::Mul, x, y);
+        self.b.binary(Op::Mul, area, z)
+    }
+
+    pub(super) fn linear_id(&mut self, id: ir::Id, size: fn(Dimension) -> Input) -> Value {
         let mut linear = self.b.constant(self.module.address_width, 0);
         for d in DIMENSIONS.into_iter().rev() {
             let (mut place, size) = (self.leaf(Kind::Id(id, d)), self.leaf(Kind::Input(size(d))));

@@ -12,6 +12,15 @@ use crate::spirv::log::Result;
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
+/// What the types of a conversion's operand and result do not say.
+#[derive(Clone, Copy)]
+pub(super) struct Conversion {
+    pub from_signed: bool,
+    pub to_signed: bool,
+    pub saturate: bool,
+    pub mode: Option<FPRoundingMode>,
+}
+
 /// An integer type, which unlike SPIR-V's has a sign or not.
 #[derive(Clone, Copy)]
 struct Integer {
@@ -102,8 +111,13 @@ impl Translator<'_> {
         let decoration = |decoration| self.module.decoration(inst.word(1).ok()?, decoration);
         let saturate = from_signed != to_signed || decoration(Decoration::SaturatedConversion).is_some();
         let mode = decoration(Decoration::FPRoundingMode).and_then(|mode| FPRoundingMode::from_u32(*mode.first()?));
+        Some(self.convert(inst, inst.rest(2), Conversion { from_signed, to_signed, saturate, mode }))
+    }
+
+    pub(super) fn convert(&mut self, inst: &Inst, ids: &[Id], conversion: Conversion) -> Result<()> {
+        let Conversion { from_signed, to_signed, saturate, mode } = conversion;
         let float_mode = mode.unwrap_or(FPRoundingMode::RTE);
-        Some(self.map(inst, inst.rest(2), 1, &|b, Component { values: [x, ..], types: [source, ..], result }| {
+        self.map(inst, ids, 1, &|b, Component { values: [x, ..], types: [source, ..], result }| {
             let from = Integer { bits: source.bits(), signed: from_signed };
             let to = Integer { bits: result.bits(), signed: to_signed };
             match (source, result) {
@@ -115,7 +129,7 @@ impl Translator<'_> {
                 (_, Number::Float(_)) => integer_to_float(b, x, from, result, float_mode),
                 _ => convert_integer(b, x, from, to, saturate),
             }
-        }))
+        })
     }
 
     /// A type's scalar bits and count, with a pointer as one integer.

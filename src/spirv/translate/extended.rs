@@ -39,7 +39,10 @@ impl Translator<'_> {
             Std::prefetch => Ok(()),
             Std::select => self.select_by_bits(inst, ids),
             Std::shuffle | Std::shuffle2 => self.shuffle_by_mask(inst, ids),
-            Std::printf if !cfg!(feature = "printf") => Err(Problem::needs_feature("`printf`", "printf")),
+            #[cfg(feature = "printf")]
+            Std::printf => self.printf(inst, ids),
+            #[cfg(not(feature = "printf"))]
+            Std::printf => Err(Problem::needs_feature("`printf`", "printf")),
             _ => families
                 .iter()
                 .find_map(|family| family(self, function, inst, ids))

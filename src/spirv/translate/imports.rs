@@ -1,10 +1,32 @@
 //! The OpenCL C built-ins that some compilers leave as imported functions with mangled names.
 
+use spirv::{BuiltIn, FPRoundingMode, StorageClass};
+
 use super::Translator;
 use super::atomic::Source;
-use crate::ops::Op;
+use super::convert::Conversion;
+use crate::ir::Kind;
+use crate::ops::{Op, Width};
 use crate::spirv::log::{Problem, Result};
+use crate::spirv::types::Number;
 use crate::spirv::words::Inst;
+
+/// The operand of a call that is its first argument.
+const FIRST: usize = 3;
+
+enum Import {
+    /// With the row for integers, and its operands.
+    Atomic(Op, [Source; 2]),
+    /// C11's form, which takes the expected value by pointer.
+    CompareExchange,
+    Fence,
+    Barrier,
+    Convert(Conversion),
+    /// With the result for a dimension that there is not.
+    Query(BuiltIn, u64),
+    Cast(StorageClass),
+    FenceFlags,
+}
 
 /// The name and the encoded parameters in an Itanium-mangled symbol.
 pub(in crate::spirv) fn demangle(symbol: &str) -> Option<(&str, &str)> {
@@ -13,12 +35,20 @@ pub(in crate::spirv) fn demangle(symbol: &str) -> Option<(&str, &str)> {
     rest.split_at_checked(length.parse().ok()?)
 }
 
-/// The row and operands of one of OpenCL 1.x's atomic functions. A call's arguments start at its operand 3.
-fn atomic_function(symbol: &str) -> Option<(Op, [Source; 2])> {
-    let (name, parameters) = demangle(symbol)?;
-    let is_signed = parameters.ends_with(['i', 'l']);
-    let (given, one) = ([Source::Operand(4); 2], [Source::Constant(1); 2]);
-    Some(match name.strip_prefix("atomic_").or_else(|| name.strip_prefix("atom_"))? {
+/// Whether the last of the encoded parameters that is not a memory order or scope is made of signed integers.
+fn ends_signed(parameters: &str) -> bool {
+    let mut numbers = parameters.as_bytes();
+    for ending in [&b"12memory_scope"[..], b"12memory_order"] {
+        numbers = numbers.strip_suffix(ending).unwrap_or(numbers);
+    }
+    matches!(numbers.last(), Some(b'a' | b'c' | b's' | b'i' | b'l'))
+}
+
+/// One of OpenCL 1.x's or C11's atomic functions, by its name without the prefix.
+fn atomic_function(name: &str, is_signed: bool) -> Option<Import> {
+    let name = name.strip_suffix("_explicit").unwrap_or(name);
+    let (given, [zero, one]) = (Source::Operand(FIRST + 1), [0, 1].map(Source::Constant));
+    let (row, value) = match name.strip_prefix("fetch_").unwrap_or(name) {
         "inc" => (Op::Add, one),
         "dec" => (Op::Sub, one),
         "add" => (Op::Add, given),
@@ -28,27 +58,133 @@ fn atomic_function(symbol: &str) -> Option<(Op, [Source; 2])> {
         "and" => (Op::And, given),
         "or" => (Op::Or, given),
         "xor" => (Op::Xor, given),
-        "xchg" => (Op::Exchange, given),
-        "cmpxchg" => (Op::CompareExchange, [Source::Operand(5), Source::Operand(4)]),
+        "load" => (Op::Or, zero),
+        "xchg" | "exchange" | "store" | "init" => (Op::Exchange, given),
+        "flag_test_and_set" => (Op::Exchange, one),
+        "flag_clear" => (Op::Exchange, zero),
+        "cmpxchg" => return Some(Import::Atomic(Op::CompareExchange, [Source::Operand(FIRST + 2), given])),
+        "compare_exchange_strong" | "compare_exchange_weak" => return Some(Import::CompareExchange),
         _ => return None,
+    };
+    Some(Import::Atomic(row, [value; 2]))
+}
+
+/// From what follows `convert_`, such as `uchar4_sat_rte`.
+fn conversion(name: &str, from_signed: bool) -> Option<Import> {
+    let modes = ["_rte", "_rtz", "_rtp", "_rtn"].into_iter().zip(0..);
+    let rounded = modes.filter_map(|(ending, mode)| Some((name.strip_suffix(ending)?, FPRoundingMode::from_u32(mode))));
+    let (name, mode) = rounded.last().unwrap_or((name, None));
+    let (ty, saturate) = name.strip_suffix("_sat").map_or((name, false), |ty| (ty, true));
+    let (ty, to_signed) = ty.strip_prefix('u').map_or((ty, true), |ty| (ty, false));
+    let is_count = |count: &str| count.bytes().all(|byte| byte.is_ascii_digit());
+    let mut scalars = ["char", "short", "int", "long", "half", "float", "double"].into_iter();
+    let is_number = scalars.any(|scalar| ty.strip_prefix(scalar).is_some_and(is_count));
+    is_number.then_some(Import::Convert(Conversion { from_signed, to_signed, saturate, mode }))
+}
+
+fn import(symbol: &str) -> Option<Import> {
+    let (name, parameters) = demangle(symbol).or_else(|| symbol.starts_with("__to_").then_some((symbol, "")))?;
+    Some(match name {
+        "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Import::Fence,
+        "barrier" | "work_group_barrier" => Import::Barrier,
+        "get_work_dim" => Import::Query(BuiltIn::WorkDim, 0),
+        "get_global_id" => Import::Query(BuiltIn::GlobalInvocationId, 0),
+        "get_local_id" => Import::Query(BuiltIn::LocalInvocationId, 0),
+        "get_group_id" => Import::Query(BuiltIn::WorkgroupId, 0),
+        "get_global_offset" => Import::Query(BuiltIn::GlobalOffset, 0),
+        "get_global_linear_id" => Import::Query(BuiltIn::GlobalLinearId, 0),
+        "get_local_linear_id" => Import::Query(BuiltIn::LocalInvocationIndex, 0),
+        "get_global_size" => Import::Query(BuiltIn::GlobalSize, 1),
+        "get_local_size" => Import::Query(BuiltIn::WorkgroupSize, 1),
+        "get_enqueued_local_size" => Import::Query(BuiltIn::EnqueuedWorkgroupSize, 1),
+        "get_num_groups" => Import::Query(BuiltIn::NumWorkgroups, 1),
+        "__to_global" => Import::Cast(StorageClass::CrossWorkgroup),
+        "__to_local" => Import::Cast(StorageClass::Workgroup),
+        "__to_private" => Import::Cast(StorageClass::Function),
+        "get_fence" => Import::FenceFlags,
+        _ => match name.strip_prefix("atomic_").or_else(|| name.strip_prefix("atom_")) {
+            Some(name) => atomic_function(name, ends_signed(parameters))?,
+            None => conversion(name.strip_prefix("convert_")?, ends_signed(parameters))?,
+        },
     })
 }
 
 impl Translator<'_> {
     /// Whether a call to this import can be translated.
     pub fn provides(symbol: &str) -> bool {
-        atomic_function(symbol).is_some()
+        import(symbol).is_some()
     }
 
     pub(super) fn call_import(&mut self, inst: &Inst) -> Result<()> {
         let symbol = self.module.import_name(inst.word(2)?).unwrap_or_default();
         // Reading the module has reported any other.
-        let (row, sources) = atomic_function(&symbol).ok_or(Problem::Follows)?;
-        self.atomic_result(inst, 3, row, sources)?;
+        match import(&symbol).ok_or(Problem::Follows)? {
+            Import::Atomic(row, sources) => self.imported_atomic(inst, row, sources)?,
+            Import::CompareExchange => self.imported_compare_exchange(inst)?,
+            Import::Fence => _ = self.b.emit(Kind::Fence, Width::W32, &[]),
+            Import::Barrier => self.work_group_barrier(),
+            Import::Convert(conversion) => self.convert(inst, inst.rest(FIRST), conversion)?,
+            Import::Query(built_in, otherwise) => self.query(inst, built_in, otherwise)?,
+            Import::Cast(class) => {
+                let pointer = self.cast_to(inst.word(FIRST)?, class)?;
+                self.define(inst, &pointer)?;
+            }
+            // `CLK_LOCAL_MEM_FENCE` and `CLK_GLOBAL_MEM_FENCE`.
+            Import::FenceFlags => {
+                let flags = self.local_or_global(inst.word(FIRST)?, [1, 2])?;
+                self.define(inst, &flags)?;
+            }
+        }
         if core::mem::take(&mut self.b.mistyped) {
             Err(inst.invalid("has arguments of the wrong type"))
         } else {
             Ok(())
         }
+    }
+
+    fn imported_atomic(&mut self, inst: &Inst, row: Op, mut sources: [Source; 2]) -> Result<()> {
+        let has_result = self.module.ty(inst.word(0)?)?.parts != 0;
+        let result = if has_result { self.module.numbers(inst.word(0)?)?.0 } else { Number::Bool };
+        let (number, given) = match (sources[0], result) {
+            (Source::Operand(index), _) => self.scalar(inst.word(index)?).map(|(number, x)| (number, Some(x)))?,
+            (_, Number::Bool) => (Number::Int(32), None),
+            (_, number) => (number, None),
+        };
+        let row = match (row, number, given) {
+            (Op::Add, Number::Float(_), _) => Op::FAdd,
+            (Op::Sub, Number::Float(bits), Some(x)) => {
+                sources = [Source::Value(self.b.immediate(Op::Xor, x, 1 << (bits - 1))); 2];
+                Op::FAdd
+            }
+            (Op::MinU, Number::Float(_), _) => Op::Fmin,
+            (Op::MaxU, Number::Float(_), _) => Op::Fmax,
+            _ => row,
+        };
+        let old = self.atomic(inst, inst.word(FIRST)?, number, row, sources)?;
+        let value = if result == Number::Bool { self.b.immediate(Op::Ne, old, 0) } else { old };
+        if has_result { self.define(inst, &[value]) } else { Ok(()) }
+    }
+
+    fn imported_compare_exchange(&mut self, inst: &Inst) -> Result<()> {
+        let ((place, _), (number, new)) = (self.pointer(inst.word(FIRST + 1)?)?, self.scalar(inst.word(FIRST + 2)?)?);
+        let expected = self.load_number(place, number, false);
+        let sources = [new, expected].map(Source::Value);
+        let old = self.atomic(inst, inst.word(FIRST)?, number, Op::CompareExchange, sources)?;
+        self.store_number(place, number, old, false);
+        let was_expected = self.b.binary(Op::Eq, old, expected);
+        self.define(inst, &[was_expected])
+    }
+
+    fn query(&mut self, inst: &Inst, built_in: BuiltIn, otherwise: u64) -> Result<()> {
+        let values = self.built_in_values(built_in as u32)?;
+        let mut value = values[0];
+        if values.len() > 1 {
+            let (_, dimension) = self.scalar(inst.word(FIRST)?)?;
+            let (exists, picked) = (self.b.immediate(Op::LtU, dimension, 3), self.pick(&values, dimension));
+            let otherwise = self.b.constant(self.module.address_width, otherwise);
+            value = self.b.select(exists, picked, otherwise);
+        }
+        let value = self.b.extract_bits(value, 0, self.module.numbers(inst.word(0)?)?.0.bits());
+        self.define(inst, &[value])
     }
 }

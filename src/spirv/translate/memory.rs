@@ -205,7 +205,7 @@ impl Translator<'_> {
     }
 
     /// What a pointer at a constant offset into a constant variable points to.
-    pub(super) fn known_bytes<'s>(&'s self, [region, offset]: Pointer, size: u64) -> Option<&'s [u8]> {
+    pub(super) fn known_bytes(&self, [region, offset]: Pointer, size: u64) -> Option<&[u8]> {
         let (region, offset) = (self.b.function.region(region)?, self.b.function.constant(offset)?);
         let (Origin::Variable { offset: start, .. }, Space::Constant) = (region.origin, region.space) else {
             return None;
@@ -231,7 +231,7 @@ impl Translator<'_> {
     }
 
     /// Copies in pieces as large as the fields probably are, so that promoting either side seldom has to cut a field.
-    fn copy(&mut self, target: Pointer, source: Pointer, size: Value, align: u32) {
+    pub(super) fn copy(&mut self, target: Pointer, source: Pointer, size: Value, align: u32) {
         let known = self.b.function.constant(size);
         if let Some(size) = known.filter(|&size| size <= MAX_UNROLLED_COPY) {
             for (offset, size) in pieces(size, if align == 8 { 8 } else { 4 }) {
@@ -242,19 +242,19 @@ impl Translator<'_> {
             return;
         }
         let access = Access::of(if known.is_some_and(|size| size % 4 == 0) { 4 } else { 1 });
-        self.count_up_to(size, access.size.into(), &mut |this, done| {
+        let [zero, step] = [0, access.size.into()].map(|bytes| self.b.constant(self.module.address_width, bytes));
+        self.count([zero, size, step], &mut |this, done| {
             let [from, to] = [source, target].map(|[region, offset]| [region, this.b.binary(Op::Add, offset, done)]);
             let piece = this.b.load(access, from);
             this.b.store(access, to, piece);
         });
     }
 
-    /// Emits a loop that runs `body` with a counter from zero up to `end`, in steps of `step`.
-    pub(super) fn count_up_to(&mut self, end: Value, step: u64, body: &mut dyn FnMut(&mut Self, Value)) {
+    /// Emits a loop that runs `body` with a counter from `start` up to `end`, in steps of `step`.
+    pub(super) fn count(&mut self, [start, end, step]: [Value; 3], body: &mut dyn FnMut(&mut Self, Value)) {
         let (counter, width) = (self.b.function.add_variable(), self.b.width(end));
         let [header, inside, after] = [(); 3].map(|()| self.b.function.add_block());
-        let zero = self.b.constant(width, 0);
-        self.b.emit(Kind::Set(counter), Width::W32, &[zero]);
+        self.b.emit(Kind::Set(counter), Width::W32, &[start]);
         self.b.end(Exit::Jump, &[header]);
         self.b.block = header;
         let done = self.b.emit(Kind::Get(counter), width, &[]);
@@ -262,7 +262,7 @@ impl Translator<'_> {
         self.b.end(Exit::Branch(has_more), &[inside, after]);
         self.b.block = inside;
         body(self, done);
-        let next = self.b.immediate(Op::Add, done, step);
+        let next = self.b.binary(Op::Add, done, step);
         self.b.emit(Kind::Set(counter), Width::W32, &[next]);
         self.b.end(Exit::Jump, &[header]);
         self.b.block = after;

@@ -8,14 +8,19 @@ mod composite;
 mod constant;
 mod control;
 mod convert;
+mod dot;
 mod extended;
 mod float;
 mod function;
+mod generic;
 mod geometric;
+mod group;
 mod imports;
 mod integer;
 mod memory;
 mod pointer;
+#[cfg(feature = "printf")]
+mod printf;
 mod vload;
 
 use alloc::vec::Vec;
@@ -65,6 +70,11 @@ pub(super) struct Translator<'m> {
     /// How many constants are being evaluated inside one another.
     constant_depth: u32,
     has_all_globals: bool,
+    /// The region in which work-group functions combine values, once one has.
+    accumulator: Option<u32>,
+    /// What orders printed text by the barriers before it.
+    #[cfg(feature = "printf")]
+    phase: Option<Variable>,
 }
 
 /// The operands of one component of an instruction that works component by component.
@@ -87,6 +97,9 @@ impl<'m> Translator<'m> {
             outlines: HashMap::new(),
             constant_depth: 0,
             has_all_globals: false,
+            accumulator: None,
+            #[cfg(feature = "printf")]
+            phase: None,
         }
     }
 
@@ -193,6 +206,9 @@ impl<'m> Translator<'m> {
             Self::conversion,
             Self::atomic_instruction,
             Self::constant_instruction,
+            Self::group_instruction,
+            Self::generic_instruction,
+            Self::dot_instruction,
         ];
         let outcome = match op {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::LoopMerge | Spv::SelectionMerge => Ok(()),

@@ -23,7 +23,7 @@ impl Translator<'_> {
         self.pooled(ty, &pointer)
     }
 
-    fn start_of(&mut self, region: u32) -> Pointer {
+    pub(super) fn start_of(&mut self, region: u32) -> Pointer {
         [self.b.emit(Kind::Region(region), Width::W32, &[]), self.b.constant(self.module.address_width, 0)]
     }
 

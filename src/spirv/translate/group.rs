@@ -1,0 +1,190 @@
+//! What a work-group does together: barriers, copies, reductions, scans and broadcasts.
+//!
+//! Between two barriers, work-items take their turns at an atomic operation on local memory in the order of their
+//! linear local ids. So one such operation is a scan, which combines floats in the same order at any chunk width.
+
+use alloc::vec::Vec;
+
+use spirv::{GroupOperation, Op as Spv, Scope, StorageClass};
+
+use super::Translator;
+use super::pointer::Pointer;
+use crate::exec::Input;
+use crate::interface::{Origin, RegionInfo, Space};
+use crate::ir::{self, Access, Builder, Kind, Value};
+use crate::ops::{Op, Width};
+use crate::spirv::log::{Problem, Result};
+use crate::spirv::types::{Id, Number};
+use crate::spirv::words::Inst;
+
+/// The row by which an instruction combines values.
+fn row_of(op: Spv) -> Option<Op> {
+    Some(match op {
+        Spv::GroupIAdd => Op::Add,
+        Spv::GroupFAdd => Op::FAdd,
+        Spv::GroupIMulKHR => Op::Mul,
+        Spv::GroupFMulKHR => Op::FMul,
+        Spv::GroupUMin => Op::MinU,
+        Spv::GroupSMin => Op::MinS,
+        Spv::GroupFMin => Op::Fmin,
+        Spv::GroupUMax => Op::MaxU,
+        Spv::GroupSMax => Op::MaxS,
+        Spv::GroupFMax => Op::Fmax,
+        Spv::GroupAll | Spv::GroupBitwiseAndKHR | Spv::GroupLogicalAndKHR => Op::And,
+        Spv::GroupAny | Spv::GroupBitwiseOrKHR | Spv::GroupLogicalOrKHR => Op::Or,
+        Spv::GroupBitwiseXorKHR | Spv::GroupLogicalXorKHR => Op::Xor,
+        _ => return None,
+    })
+}
+
+fn is_float(row: Op) -> bool {
+    matches!(row, Op::FAdd | Op::FMul | Op::Fmin | Op::Fmax)
+}
+
+/// What leaves a number as it is when `row` combines the two, in the form that the row takes.
+fn identity(b: &mut Builder, row: Op, number: Number) -> Value {
+    let (width, ones) = (number.width(), u64::MAX >> (64 - number.bits()));
+    match row {
+        Op::FMul => b.float(width, 1.0),
+        Op::Fmin => b.float(width, f64::INFINITY),
+        Op::Fmax => b.float(width, f64::NEG_INFINITY),
+        Op::Mul => b.constant(width, 1),
+        Op::And | Op::MinU => b.constant(width, ones),
+        Op::MinS => b.constant(width, ones >> 1),
+        Op::MaxS => b.constant(width, !(ones >> 1)),
+        _ => b.constant(width, 0),
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn group_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
+        Some(match op {
+            Spv::ControlBarrier | Spv::GroupWaitEvents => self.barrier(inst),
+            Spv::GroupAsyncCopy => self.group_copy(inst),
+            Spv::GroupBroadcast => self.broadcast(inst),
+            _ => self.combination(inst, row_of(op)?),
+        })
+    }
+
+    fn scope(&mut self, id: Id) -> Result<Scope> {
+        match self.integer_constant(id)?.try_into().ok().and_then(Scope::from_u32) {
+            Some(scope @ Scope::Workgroup) => Ok(scope),
+            _ => Err(Problem::unsupported("an execution scope other than a work-group")),
+        }
+    }
+
+    fn barrier(&mut self, inst: &Inst) -> Result<()> {
+        self.scope(inst.word(0)?)?;
+        self.work_group_barrier();
+        Ok(())
+    }
+
+    pub(super) fn work_group_barrier(&mut self) {
+        self.b.emit(Kind::Barrier, Width::W32, &[]);
+        #[cfg(feature = "printf")]
+        self.count_barrier();
+    }
+
+    /// Each work-item copies its share at once, so waiting for the event is a barrier.
+    fn group_copy(&mut self, inst: &Inst) -> Result<()> {
+        self.scope(inst.word(2)?)?;
+        let ((target, target_type), (source, source_type)) =
+            (self.pointer(inst.word(3)?)?, self.pointer(inst.word(4)?)?);
+        // A compiler that does not know one pointer's type makes it a pointer to bytes.
+        let element = core::cmp::max_by_key(self.module.ty(target_type)?, self.module.ty(source_type)?, |ty| ty.size);
+        let ((_, count), (_, stride)) = (self.scalar(inst.word(5)?)?, self.scalar(inst.word(6)?)?);
+        let [count, stride] = [count, stride].map(|value| self.b.resize(value, self.module.address_width));
+        let size = self.b.constant(self.module.address_width, element.size);
+        let spaced = self.b.binary(Op::Mul, stride, size);
+        let target_pointer = self.operand(inst.word(3)?)?.ty;
+        let gathers = self.module.pointer(target_pointer)?.0 == StorageClass::Workgroup;
+        let sides = if gathers { [(target, size), (source, spaced)] } else { [(target, spaced), (source, size)] };
+        let (first, items) = (self.linear_id(ir::Id::Local, Input::LocalSize), self.volume(Input::LocalSize));
+        self.count([first, count, items], &mut |this, index| {
+            let [to, from] = sides.map(|([region, offset], step)| {
+                let distance = this.b.binary(Op::Mul, index, step);
+                [region, this.b.binary(Op::Add, offset, distance)]
+            });
+            this.copy(to, from, size, element.align.min(8));
+        });
+        // Any event will do but the null one, which asks for a new event.
+        let event = self.b.constant(self.module.address_width, 1);
+        self.define(inst, &[event])
+    }
+
+    /// The local memory in which values are combined.
+    fn accumulator(&mut self) -> Pointer {
+        let regions = &mut self.b.function.regions;
+        let number = *self.accumulator.get_or_insert_with(|| {
+            regions.push(RegionInfo { origin: Origin::Local, space: Space::Local, size: 8, ..RegionInfo::NULL });
+            regions.len() as u32 - 1
+        });
+        self.start_of(number)
+    }
+
+    fn across_work_group(&mut self, row: Op, operation: GroupOperation, [x, identity]: [Value; 2]) -> Value {
+        let (place, width) = (self.accumulator(), self.b.width(x));
+        let access = Access::of(width.bits() as u8 / 8);
+        self.b.store(access, place, identity);
+        self.work_group_barrier();
+        let before = self.b.emit(Kind::Atomic(row, access), width, &[place[0], place[1], x, x]);
+        self.work_group_barrier();
+        match operation {
+            GroupOperation::ExclusiveScan => before,
+            GroupOperation::InclusiveScan => self.b.binary(row, before, x),
+            _ => {
+                let total = self.b.load(access, place);
+                self.work_group_barrier();
+                total
+            }
+        }
+    }
+
+    /// Halves are combined as floats, and rounded once.
+    fn combination(&mut self, inst: &Inst, row: Op) -> Result<()> {
+        self.scope(inst.word(2)?)?;
+        let (operation, id) = match *inst.rest(3) {
+            [id] => (GroupOperation::Reduce, id),
+            [operation @ 0..=2, id] => (GroupOperation::from_u32(operation).ok_or(Problem::Follows)?, id),
+            _ => return Err(inst.invalid("has the wrong operands")),
+        };
+        let (number, mut parts) = self.components(id)?;
+        if is_float(row) != matches!(number, Number::Float(_)) {
+            return Err(inst.invalid("has operands of the wrong type"));
+        }
+        let identity = identity(&mut self.b, row, number);
+        for part in &mut parts {
+            let x = match row {
+                Op::MinS | Op::MaxS => self.b.extend_sign(*part, number.bits()),
+                _ => self.b.computable(number, *part),
+            };
+            let combined = self.across_work_group(row, operation, [x, identity]);
+            let stored = self.b.storable(number, combined);
+            *part = self.b.truncate(stored, number.bits());
+        }
+        self.define(inst, &parts)
+    }
+
+    /// From a work-item that there is not, it gives zero.
+    fn broadcast(&mut self, inst: &Inst) -> Result<()> {
+        self.scope(inst.word(2)?)?;
+        let ((_, parts), (_, wanted)) = (self.components(inst.word(3)?)?, self.components(inst.word(4)?)?);
+        let own: Vec<Value> = match wanted.len() {
+            1 => [self.linear_id(ir::Id::Local, Input::LocalSize)].into(),
+            _ => self.built_in_values(spirv::BuiltIn::LocalInvocationId as u32)?,
+        };
+        let mut is_speaker = self.b.truth(true);
+        for (own, wanted) in own.into_iter().zip(wanted) {
+            let own = self.b.resize(own, self.b.width(wanted));
+            let is_same = self.b.binary(Op::Eq, own, wanted);
+            is_speaker = self.b.binary(Op::And, is_speaker, is_same);
+        }
+        let share = |part: Value| {
+            let zero = self.b.constant(self.b.width(part), 0);
+            let said = self.b.select(is_speaker, part, zero);
+            self.across_work_group(Op::Or, GroupOperation::Reduce, [said, zero])
+        };
+        let parts: Vec<Value> = parts.into_iter().map(share).collect();
+        self.define(inst, &parts)
+    }
+}
