@@ -1,0 +1,175 @@
+//! Errors and warnings in the manner of a compiler's: what happened, the line where, and what to do.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde_json::{Value, json};
+use spirloom::{Fault, FaultKind};
+use spirloom_job::{Error, fault_name, read_text};
+
+#[derive(Default)]
+pub struct Diagnostic {
+    is_warning: bool,
+    pub title: String,
+    /// The rest of a long message, such as a build log, shown as it is.
+    body: String,
+    pub position: Option<Position>,
+    /// Words for the marked place.
+    label: String,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    /// What a script may want to know about a fault.
+    fault: Value,
+}
+
+pub struct Position {
+    file: String,
+    pub line: usize,
+    /// From 1; or 0 if it is not known.
+    column: usize,
+    /// The file's text and the bytes to mark, if the file was found.
+    source: Option<(String, Range<usize>)>,
+}
+
+impl From<&Error> for Diagnostic {
+    fn from(error: &Error) -> Self {
+        let position = error.place().map(|place| Position {
+            file: place.path().display().to_string(),
+            line: place.line(),
+            column: place.column(),
+            source: Some((place.text().to_owned(), place.span())).filter(|(_, span)| span.end > 0),
+        });
+        Self { position, help: error.help().map(str::to_owned), ..Self::error(error.message()) }
+    }
+}
+
+impl Diagnostic {
+    pub fn error(message: &str) -> Self {
+        let (title, body) = message.split_once('\n').unwrap_or((message, ""));
+        Self { title: title.to_owned(), body: body.to_owned(), ..Self::default() }
+    }
+
+    pub fn into_warning(self) -> Self {
+        Self { is_warning: true, ..self }
+    }
+
+    /// Describes a fault, quoting the kernel's source if it is in the current folder or beside one of `neighbours`.
+    pub fn fault(fault: &Fault, neighbours: &[&Path]) -> Self {
+        let triple = |[x, y, z]: [u64; 3]| format!("({x}, {y}, {z})");
+        let (work_item, group) = (triple(fault.work_item()), triple(fault.group()));
+        let mut notes = vec![format!("kernel `{}`, work-item {work_item} in group {group}", fault.kernel())];
+        if let (None, Some(offset)) = (fault.location(), fault.instruction_offset()) {
+            notes.push(format!(
+                "at byte {offset:#x} of the module; `-gline-tables-only` would make clang record the line"
+            ));
+        }
+        let help = match fault.kind() {
+            FaultKind::OutOfBounds => {
+                Some("check the index and the buffer's size; `--out-of-bounds ignore` lets it pass")
+            }
+            FaultKind::BudgetSpent => Some("look for a loop that never ends, or raise the budget"),
+            _ => None,
+        };
+        let access = fault.access().map(|access| {
+            json!({
+                "name": access.name(),
+                "argument": access.argument(),
+                "offset": access.offset(),
+                "size": access.size(),
+                "region_size": access.region_size(),
+                "write": access.is_write(),
+            })
+        });
+        Self {
+            position: fault
+                .location()
+                .map(|at| locate(at.file(), at.line() as usize, at.column() as usize, neighbours)),
+            label: fault.detail().to_string(),
+            notes,
+            help: help.map(str::to_owned),
+            fault: json!({
+                "kind": fault_name(fault.kind()),
+                "kernel": fault.kernel(),
+                "work_item": fault.work_item(),
+                "group": fault.group(),
+                "access": access,
+            }),
+            ..Self::error(&fault.headline().to_string())
+        }
+    }
+
+    /// Writes it to standard error, in colour on a terminal.
+    pub fn print(&self) {
+        _ = writeln!(anstream::stderr(), "{}", self.render(&Renderer::styled()));
+    }
+
+    pub fn plain(&self) -> String {
+        self.render(&Renderer::plain())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(&self.title));
+        let mut label = Some(self.label.as_str()).filter(|label| !label.is_empty());
+        match &self.position {
+            Some(Position { file, source: Some((text, span)), .. }) => {
+                let mark = AnnotationKind::Primary.span(span.clone()).label(label.take());
+                group = group.element(Snippet::source(text).path(file).annotation(mark));
+            }
+            Some(Position { file, line, column: 0, .. }) => group = group.element(Origin::path(file).line(*line)),
+            Some(Position { file, line, column, .. }) => {
+                group = group.element(Origin::path(file).line(*line).char_column(*column));
+            }
+            None => {}
+        }
+        let body = Some(self.body.as_str()).filter(|body| !body.is_empty());
+        // A log has a layout of its own, which an indent would only disturb.
+        let (log, body) = if self.position.is_none() { (body, None) } else { (None, body) };
+        let notes = label.into_iter().chain(body).chain(self.notes.iter().map(String::as_str));
+        group = group.elements(notes.map(|note| Level::NOTE.no_name().message(note)));
+        group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        log.into_iter().fold(renderer.render(&[group]), |text, log| text + "\n" + log)
+    }
+
+    pub fn json(&self) -> Value {
+        let position = self.position.as_ref();
+        json!({
+            "severity": if self.is_warning { "warning" } else { "error" },
+            "message": self.title,
+            "detail": self.label.clone() + &self.body,
+            "help": self.help,
+            "file": position.map(|at| &at.file),
+            "line": position.map(|at| at.line),
+            "column": position.map(|at| at.column),
+            "fault": self.fault,
+            "rendered": self.plain(),
+        })
+    }
+}
+
+/// A module records the path that its compiler was given, which may be from another folder or another machine.
+fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {
+    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    let beside = |file| neighbours.iter().map(move |neighbour| neighbour.with_file_name("").join(file));
+    let candidates = beside(file).chain([PathBuf::from(file)]).chain(beside(name));
+    let found = candidates.filter(|path| path.is_file()).find_map(|path| {
+        let text = read_text(&path).ok()?;
+        let span = mark(&text, line, column)?;
+        Some((path.strip_prefix(".").unwrap_or(&path).display().to_string(), Some((text, span))))
+    });
+    let (file, source) = found.unwrap_or((file.to_owned(), None));
+    Position { file, line, column, source }
+}
+
+/// The character at a line and a byte column; or the whole line if it has no such column.
+fn mark(text: &str, line: usize, column: usize) -> Option<Range<usize>> {
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    let content = lines.next()?.trim_end();
+    Some(match column.checked_sub(1).and_then(|offset| Some((offset, content.get(offset..)?.chars().next()?))) {
+        Some((offset, character)) => start + offset..start + offset + character.len_utf8(),
+        None => start + content.len() - content.trim_start().len()..start + content.len(),
+    })
+}

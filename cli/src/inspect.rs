@@ -1,0 +1,143 @@
+//! `spirloom inspect`: builds a module and shows what is in it.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use serde_json::{Value, json};
+use spirloom::{KernelInfo, Param, ParamKind, Program};
+use spirloom_job::{Error, Module, Result, counted, find_kernel, is_job_name, signature};
+
+use crate::diagnostic::Diagnostic;
+use crate::disassemble::disassemble;
+use crate::engine::Engine;
+use crate::stdout::{self, say};
+use crate::{Status, template};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .spv, .cl or .spvasm file
+    #[arg(value_hint = ValueHint::FilePath)]
+    module: PathBuf,
+    /// Show only this kernel
+    #[arg(short, long, value_name = "NAME", conflicts_with = "disassemble")]
+    kernel: Option<String>,
+    /// Build options for a .cl module
+    #[arg(long, allow_hyphen_values = true)]
+    options: Option<String>,
+    /// Print the SPIR-V as text, even if it does not build
+    #[arg(long, group = "form")]
+    disassemble: bool,
+    /// Print the bytecode that Spirloom runs
+    #[arg(long, group = "form")]
+    bytecode: bool,
+    /// Print a job file to fill in
+    #[arg(long, group = "form")]
+    job: bool,
+    /// Print JSON, for scripts
+    #[arg(long, group = "form")]
+    json: bool,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+pub fn main(args: &Args) -> Result<Status> {
+    if is_job_name(&args.module) {
+        let error = Error::new(format!("{} is a job, not a module", args.module.display()));
+        return Err(error.with_help("inspect the file that its `module` key names"));
+    }
+    let module = Module::load(&args.module, args.options.as_deref().unwrap_or(""))?;
+    let build = || module.build(&args.engine.context(), &[]);
+    if args.disassemble {
+        let (listing, end) = disassemble(module.spirv());
+        if listing.is_empty() {
+            // Spirloom's reader gives the better account of a file that is not SPIR-V at all.
+            build()?;
+        }
+        stdout::write(listing.as_bytes());
+        return end.map(|()| Status::Passed);
+    }
+    let program = build()?;
+    let warnings = module.warnings(&program);
+    if !warnings.is_empty() {
+        Diagnostic::error(&format!("the build has warnings\n{warnings}")).into_warning().print();
+    }
+    let kernels = match &args.kernel {
+        Some(name) => vec![find_kernel(&program, Some(name))?],
+        None => program.kernels().collect(),
+    };
+    let constants = module.constants()?;
+    if args.bytecode {
+        for kernel in kernels {
+            let listing = program.bytecode(kernel.name()).map_err(|error| Error::new(error.to_string()))?;
+            say!("kernel {}\n{}", signature(kernel), listing.trim_end());
+        }
+    } else if args.job {
+        let kernel = kernels.first().map_or_else(|| find_kernel(&program, None), |&kernel| Ok(kernel))?;
+        say!("{}", template::job(&args.module, args.options.as_deref(), kernel, &kernels[1..], &constants));
+    } else if args.json {
+        say!("{:#}", json(&program, &kernels, &constants));
+    } else {
+        say!(
+            "{}: {}, {}-bit addresses",
+            args.module.display(),
+            counted(program.kernels().count(), "kernel"),
+            program.address_bits()
+        );
+        describe(&program, &kernels, &constants);
+    }
+    Ok(Status::Passed)
+}
+
+fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) {
+    let bytes = |size: u64| counted(size as usize, "byte");
+    if program.global_memory_size() > 0 {
+        say!("program-scope variables: {}", bytes(program.global_memory_size()));
+    }
+    for &(id, size) in constants {
+        say!("specialisation constant {id}: {}", counted(size, "byte"));
+    }
+    for kernel in kernels {
+        let has_local_param = kernel.params().iter().any(|param| matches!(param.kind(), ParamKind::Local(_)));
+        let arguments = if has_local_param { ", and its local arguments" } else { "" };
+        say!("\nkernel {}", signature(kernel));
+        say!("  local memory     {} for each work-group{arguments}", bytes(kernel.local_memory_size()));
+        say!("  private memory   {} for each work-item", bytes(kernel.private_memory_size()));
+        say!("  barriers         {}", if kernel.uses_barriers() { "yes" } else { "no" });
+        for (size, how) in [(kernel.required_work_group_size(), "required"), (kernel.work_group_size_hint(), "a hint")]
+        {
+            size.iter().for_each(|[x, y, z]| say!("  work-group size  {x} x {y} x {z} ({how})"));
+        }
+    }
+}
+
+fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) -> Value {
+    let param = |param: &Param| {
+        let kind = match param.kind() {
+            ParamKind::Value(_) => "value",
+            ParamKind::Global(_) => "global",
+            ParamKind::Constant(_) => "constant",
+            ParamKind::Local(_) => "local",
+            ParamKind::Image(..) => "image",
+            ParamKind::Sampler => "sampler",
+            _ => "other",
+        };
+        json!({ "name": param.name(), "kind": kind, "declaration": param.to_string() })
+    };
+    let kernel = |kernel: &&KernelInfo| {
+        json!({
+            "name": kernel.name(),
+            "params": Value::from_iter(kernel.params().iter().map(param)),
+            "local_memory": kernel.local_memory_size(),
+            "private_memory": kernel.private_memory_size(),
+            "barriers": kernel.uses_barriers(),
+            "required_work_group_size": kernel.required_work_group_size(),
+            "work_group_size_hint": kernel.work_group_size_hint(),
+        })
+    };
+    json!({
+        "address_bits": program.address_bits(),
+        "global_memory": program.global_memory_size(),
+        "constants": Value::from_iter(constants.iter().map(|(id, size)| json!({ "id": id, "size": size }))),
+        "kernels": Value::from_iter(kernels.iter().map(kernel)),
+    })
+}

@@ -1,0 +1,70 @@
+//! The `spirloom` command. Each subcommand has a module, with its flags and a `main` that gives the exit status.
+
+mod diagnostic;
+mod disassemble;
+mod engine;
+mod info;
+mod inspect;
+mod interrupt;
+mod run;
+mod stdout;
+mod template;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use spirloom_job::Result;
+
+/// Runs OpenCL kernels from SPIR-V, with no JIT and no LLVM.
+#[derive(Parser)]
+#[command(name = "spirloom", version, after_help = EXIT_STATUS)]
+enum Command {
+    /// Run job files, a folder of them, or one kernel of a module
+    Run(Box<run::Args>),
+    /// Build a module and describe its kernels
+    Inspect(inspect::Args),
+    /// Describe the device
+    Info(info::Args),
+    /// Run built-in kernels and check their results
+    SelfTest(info::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  success
+  1  a kernel fault, a timeout or an unmet expectation
+  2  bad usage, bad input or a failed build";
+
+/// How something ended. A batch ends as its worst job did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    Error = 2,
+    /// What a shell reports for a program that Ctrl-C ended.
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Run(args) => run::main(&args),
+        Command::Inspect(args) => inspect::main(&args),
+        Command::Info(args) => info::info(&args),
+        Command::SelfTest(args) => info::self_test(&args),
+        Command::Completions { shell } => completions(shell),
+    };
+    let status = result.unwrap_or_else(|error| {
+        diagnostic::Diagnostic::from(&error).print();
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "spirloom", &mut script);
+    stdout::write(&script);
+    Ok(Status::Passed)
+}

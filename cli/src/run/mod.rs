@@ -1,0 +1,182 @@
+//! `spirloom run`: runs each job, saves its outputs and reports how it went.
+
+mod flags;
+mod junit;
+mod report;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::ValueHint;
+use spirloom::{Context, FaultKind};
+use spirloom_job::{Error, Job, Outcome, Output, Result, find_jobs, is_job_name, write_whole};
+
+use self::flags::{Flags, Origins};
+use self::report::Report;
+use self::watch::Watch;
+use crate::diagnostic::Diagnostic;
+use crate::engine::Engine;
+use crate::stdout::say;
+use crate::{Status, interrupt};
+
+#[derive(clap::Args)]
+#[command(after_help = flags::HELP)]
+pub struct Args {
+    /// Job files (.toml) or folders of them; or one module (.spv, .cl, .spvasm)
+    #[arg(value_name = "JOB|MODULE", required = true, value_hint = ValueHint::AnyPath)]
+    paths: Vec<PathBuf>,
+    /// Print one JSON document, for scripts, and nothing else
+    #[arg(long)]
+    json: bool,
+    /// Also write a JUnit report
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    junit: Option<PathBuf>,
+    /// Stop a job's kernels after this long: 10, 2.5s, 500ms, 3m or 1h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// Say how long each launch took
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
+    let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds =
+        units.iter().find_map(|(unit, seconds)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds));
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a time above zero, such as 10, 2.5s, 500ms, 3m or 1h")
+}
+
+pub fn main(args: &Args) -> Result<Status> {
+    interrupt::install();
+    let paths = targets(args)?;
+    args.junit.iter().try_for_each(|file| check_destination(file))?;
+    let batch = paths.len() > 1 || paths != args.paths;
+    let context = args.engine.context();
+    let mut reports = Vec::new();
+    for path in paths.iter().take_while(|_| !interrupt::requested()) {
+        let mut report = run(path, args, &context);
+        if !args.json {
+            report.print(batch, args.verbose);
+            report.outputs.clear();
+        }
+        reports.push(report);
+    }
+    if let Some(file) = &args.junit {
+        interrupt::held_off(|| write_whole(file, &junit::document(&reports)))?;
+    }
+    if args.json {
+        say!("{}", report::json(&reports));
+    } else if batch {
+        report::print_summary(&reports);
+    }
+    let worst = reports.iter().map(|report| report.status).max().unwrap_or(Status::Passed);
+    Ok(if interrupt::requested() { Status::Interrupted } else { worst })
+}
+
+/// The job files to run, with folders opened; or the one module.
+fn targets(args: &Args) -> Result<Vec<PathBuf>> {
+    let mut targets = Vec::new();
+    for path in &args.paths {
+        if path.is_dir() {
+            let jobs = find_jobs(path)?;
+            if jobs.is_empty() {
+                return Err(Error::new(format!("there are no job files in {}", path.display())));
+            }
+            targets.extend(jobs);
+        } else if is_job_name(path) || args.paths.len() == 1 {
+            targets.push(path.clone());
+        } else {
+            let error = Error::new(format!("{} is neither a job file nor a folder", path.display()));
+            return Err(error.with_help("a module is run on its own, and its arguments each follow `--arg`"));
+        }
+    }
+    if args.flags.any() && targets.iter().any(|path| is_job_name(path)) {
+        let error = Error::new("flags that describe a launch go with a module, not with a job file");
+        return Err(error.with_help("edit the job, or name its module in place of it"));
+    }
+    Ok(targets)
+}
+
+/// Finds out before a long run, not after it, that a file has nowhere to go.
+fn check_destination(file: &Path) -> Result<()> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
+    match folder {
+        Some(folder) => Err(format!("there is no folder {}", folder.display())),
+        None if file.is_dir() => Err("it is a folder".to_owned()),
+        None => Ok(()),
+    }
+    .map_err(|reason| Error::new(format!("cannot write {}: {reason}", file.display())))
+}
+
+fn run(path: &Path, args: &Args, context: &Context) -> Report {
+    let started = Instant::now();
+    let mut report = Report::new(path);
+    let mut origins = Origins::default();
+    let job = if is_job_name(path) { Job::load(path) } else { args.flags.job(path, context, &mut origins) };
+    if let Err(error) = job.and_then(|job| run_job(job, args, context, &origins, &mut report)) {
+        report.add(Status::Error, origins.explain(&error));
+    }
+    report.elapsed = started.elapsed();
+    report
+}
+
+fn run_job(job: Job, args: &Args, context: &Context, origins: &Origins, report: &mut Report) -> Result<()> {
+    let (outputs, module) = (job.outputs().to_vec(), job.module_path().to_owned());
+    outputs.iter().flat_map(|output| &output.file).try_for_each(|file| check_destination(file))?;
+    report.has_expectations = job.has_expectations();
+    let outcome = job.run_with(context, &mut Watch::new(args.timeout, args.json))?;
+    judge(&outcome, &module, args.timeout, origins, report);
+
+    let ran_to_end = outcome.fault.is_none() && outcome.build_failure.is_none();
+    report.printed = String::from_utf8_lossy(&outcome.printed).into_owned();
+    report.launches = outcome.launches;
+    for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {
+        let buffer = &outcome.buffers[buffer];
+        match file {
+            Some(file) => {
+                interrupt::held_off(|| buffer.data.save(&file))?;
+                report.files.push(file);
+            }
+            None => report.outputs.push(buffer.clone()),
+        }
+    }
+    Ok(())
+}
+
+/// Adds a diagnostic to `report` for everything in `outcome` that the user should know.
+fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
+    let job = report.path.clone();
+    let describe = |fault| Diagnostic::fault(fault, &[module, &job]);
+    if !outcome.warnings.is_empty() {
+        let warning = Diagnostic::error(&format!("the build has warnings\n{}", outcome.warnings));
+        report.add(Status::Passed, warning.into_warning());
+    }
+    for fault in outcome.launches.iter().flat_map(|launch| &launch.ignored_fault) {
+        let mut warning = describe(fault).into_warning();
+        warning.help = None;
+        warning.notes.push("ignored, as were any like it: reads gave zeros and writes were dropped".to_owned());
+        report.add(Status::Passed, warning);
+    }
+    if let Some(fault) = outcome.unexpected_fault() {
+        let mut diagnostic = describe(fault);
+        if fault.kind() == FaultKind::Interrupted {
+            // What the job expects of its end says nothing about one that never got there.
+            return match timeout.filter(|_| !interrupt::requested()) {
+                Some(timeout) => {
+                    diagnostic.title = format!("timed out after {timeout:?}");
+                    diagnostic.help = Some("look for a loop that never ends, or raise `--timeout`".to_owned());
+                    report.add(Status::Failed, diagnostic);
+                }
+                None => report.add(Status::Interrupted, diagnostic),
+            };
+        }
+        report.add(Status::Failed, diagnostic);
+    }
+    outcome.unmet.iter().for_each(|unmet| report.add(Status::Failed, origins.explain(unmet)));
+}

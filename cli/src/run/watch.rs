@@ -1,0 +1,56 @@
+//! Watches a running job: draws the progress bar, passes on what kernels print, and stops at a timeout or Ctrl-C.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use spirloom_job::Monitor;
+
+use crate::{interrupt, stdout};
+
+/// A shorter run shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+const STYLE: &str = "{msg} [{wide_bar}] {percent:>3}% of {human_len} work-items, {elapsed}";
+
+pub struct Watch {
+    /// When the first launch began. Building does not count towards the timeout.
+    started: Option<Instant>,
+    timeout: Option<Duration>,
+    silent: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl Watch {
+    pub fn new(timeout: Option<Duration>, silent: bool) -> Self {
+        Self { started: None, timeout, silent, bar: None }
+    }
+}
+
+impl Monitor for Watch {
+    fn progress(&mut self, kernel: &str, done: u64, total: u64) -> ControlFlow<()> {
+        let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
+        if interrupt::requested() || self.timeout.is_some_and(|timeout| elapsed >= timeout) {
+            return ControlFlow::Break(());
+        }
+        if elapsed >= PATIENCE && !self.silent {
+            // It draws only if standard error is a terminal.
+            let bar = self.bar.get_or_insert_with(|| {
+                let style = ProgressStyle::with_template(STYLE).expect("the template is valid").progress_chars("=> ");
+                ProgressBar::new(total).with_style(style).with_elapsed(elapsed).with_finish(ProgressFinish::AndClear)
+            });
+            bar.set_message(kernel.to_owned());
+            bar.set_length(total);
+            bar.set_position(done);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn print(&mut self, bytes: &[u8]) {
+        match &self.bar {
+            _ if self.silent => {}
+            Some(bar) => bar.suspend(|| stdout::write(bytes)),
+            None => stdout::write(bytes),
+        }
+    }
+}

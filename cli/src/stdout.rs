@@ -1,0 +1,29 @@
+//! Standard output that does not panic, as `println!` does, when its reader goes away or the disk is full.
+
+use std::io::{ErrorKind, Write};
+
+use crate::Status;
+use crate::diagnostic::Diagnostic;
+
+/// What a shell reports for a program that a closed pipe ended.
+const BROKEN_PIPE: i32 = 141;
+
+pub fn write(bytes: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Ok(()) => {}
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(BROKEN_PIPE),
+        Err(error) => {
+            Diagnostic::error(&format!("cannot write to standard output: {error}")).print();
+            std::process::exit(Status::Error as i32)
+        }
+    }
+}
+
+/// Like `println!`.
+macro_rules! say {
+    ($($format:tt)*) => {
+        $crate::stdout::write((format!($($format)*) + "\n").as_bytes())
+    };
+}
+pub(crate) use say;

@@ -1,0 +1,53 @@
+//! Modules in OpenCL C and in SPIR-V assembly.
+
+use crate::{Folder, Ran};
+
+const ASSEMBLY: &str = r#"
+OpCapability Addresses
+OpCapability Kernel
+OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %main "answer"
+%void = OpTypeVoid
+%int = OpTypeInt 32 0
+%pointer = OpTypePointer CrossWorkgroup %int
+%type = OpTypeFunction %void %pointer
+%value = OpConstant %int 42
+%main = OpFunction %void None %type
+%out = OpFunctionParameter %pointer
+%entry = OpLabel
+OpStore %out %value
+OpReturn
+OpFunctionEnd
+"#;
+
+#[test]
+fn a_missing_tool_names_its_package() {
+    let folder = Folder::new();
+    folder.write("a.spvasm", ASSEMBLY);
+    let without_tools = |words: &str| Ran::of(folder.command(words).env("PATH", folder.path("examples")));
+    without_tools("inspect kernels.cl").exits(2, &["clang", "install"]);
+    without_tools("run a.spvasm -g 1 -a 0").exits(2, &["spirv-tools"]);
+}
+
+#[test]
+#[ignore = "needs spirv-as"]
+fn assembly_runs() {
+    let folder = Folder::new();
+    folder.write("a.spvasm", ASSEMBLY);
+    folder.run("run a.spvasm -g 1 -a 0").prints("arg0 = [42]\n");
+    folder.write("a.spvasm", ASSEMBLY.replace("OpStore", "OpStroe"));
+    folder.run("inspect a.spvasm").exits(2, &["cannot build a.spvasm", "OpStroe"]);
+}
+
+#[test]
+#[ignore = "needs clang and llvm-spirv"]
+fn source_runs_with_options_and_faults_quote_it() {
+    let folder = Folder::new();
+    folder.write("sub/k.cl", "\u{feff}#warning careful\r\nkernel void k(global int *out) {\r\n\tout[AT] = 7;\r\n}\r\n");
+    folder.run("run sub/k.cl --options -DAT=1 -g 1 -a 0,0").exits(0, &["warning", "careful"]).says(&["out = [0, 7]"]);
+    folder.run("inspect sub/k.cl").exits(2, &["cannot build sub/k.cl", "sub/k.cl:3:6", "undeclared identifier 'AT'"]);
+
+    let job = "module = 'k.cl'\noptions = '-D AT=2'\nbuffers.a = { type = 'int', len = 2 }\nlaunch = [{ global = 1, args = ['a'] }]";
+    folder.write("sub/job.toml", job);
+    folder.run("run sub/job.toml").exits(1, &["write past the end of `out`", "--> sub/k.cl:3:", "out[AT] = 7;"]);
+}
