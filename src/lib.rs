@@ -66,7 +66,7 @@ pub use exec::{FaultKind, Simd};
 pub use host::spec_constants;
 pub use host::{
     Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, OutOfBounds, Platform,
-    Program, Queue, Status,
+    Program, Queue, Sizing, Status,
 };
 pub use interface::{Access, KernelInfo, Param, ParamKind, Scalar, ValueType};
 #[cfg(feature = "alloc")]
@@ -79,12 +79,17 @@ pub use {
     host::{Image, ImageDesc},
     interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler},
 };
+pub use {host::Lowering, limits::Tuning};
 
 /// What the source that is generated for kernels lowered at build time refers to. It is not a stable interface.
 #[doc(hidden)]
 pub mod __lowered {
-    pub use crate::exec::{Axis, Code, Dimension, Input, Instr, Site, handlers};
-    pub use crate::interface::{Grouping, Origin, RegionInfo, Space};
+    pub use core::sync::atomic::AtomicU8;
+
+    pub use crate::exec::Dimension::{X, Y, Z};
+    pub use crate::exec::{Axis, Code, Input, Instr, Site, handlers};
+    pub use crate::host::{Compiled, Parts};
+    pub use crate::interface::*;
     pub use crate::ops::table::{narrow, wide};
     pub use crate::storage::{Table, Text};
 }

@@ -15,6 +15,20 @@ const MAX_MODULE_BYTES: usize = 256 << 20;
 const BYTES_PER_NODE: usize = 40 * size_of::<usize>() / 2 + 80;
 const BYTES_PER_MODULE_BYTE: usize = 6;
 
+/// The kind of processor that bytecode is made for. It changes speed and size, and never results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tuning {
+    /// No SIMD and little memory: few loops are unrolled, and a division stays one instruction.
+    Microcontroller,
+    /// Vector units and caches.
+    Simd,
+}
+
+impl Tuning {
+    pub(crate) const NATIVE: Self = if cfg!(target_os = "none") { Self::Microcontroller } else { Self::Simd };
+}
+
 /// The limits that follow from a context's memory limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {

@@ -14,15 +14,21 @@ pub enum Table<T: 'static> {
     Owned(Box<[T]>),
 }
 
-impl<T> Deref for Table<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
+impl<T> Table<T> {
+    pub(crate) const fn as_slice(&self) -> &[T] {
         match self {
             Self::Static(items) => items,
             #[cfg(feature = "alloc")]
             Self::Owned(items) => items,
         }
+    }
+}
+
+impl<T> Deref for Table<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.as_slice()
     }
 }
 
@@ -64,6 +70,14 @@ impl Text {
         }
     }
 
+    pub(crate) const fn as_str(&self) -> &str {
+        match self {
+            Self::Static(text) => text,
+            #[cfg(feature = "alloc")]
+            Self::Owned(text) => text,
+        }
+    }
+
     pub(crate) fn known(&self) -> Option<&str> {
         Some(&**self).filter(|text| !text.is_empty())
     }
@@ -73,11 +87,7 @@ impl Deref for Text {
     type Target = str;
 
     fn deref(&self) -> &str {
-        match self {
-            Self::Static(text) => text,
-            #[cfg(feature = "alloc")]
-            Self::Owned(text) => text,
-        }
+        self.as_str()
     }
 }
 

@@ -9,7 +9,7 @@ mod verify;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use opcode::Opcode;
+pub use opcode::{HandlerVisitor, Opcode};
 
 use crate::exec::{Axis, Code, Input, Instr, Layout, Site};
 use crate::ir::Function;

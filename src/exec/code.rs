@@ -93,6 +93,11 @@ pub struct Layout {
 impl Layout {
     /// Lanes along x alone, which can run any range that is not large.
     pub const ROW: Self = Self { items: [true, false, false], groups: false, large: false };
+}
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(target_has_atomic = "ptr"), allow(dead_code, reason = "only rows are compiled"))]
+impl Layout {
     /// How many layouts there are.
     pub const COUNT: usize = 32;
 

@@ -38,10 +38,13 @@ pub(crate) use mask::{BLOCK, MAX_WIDTH};
 #[cfg(feature = "printf")]
 pub(crate) use memory::Printer;
 pub(crate) use memory::{Placement, Region, address_gap};
+#[cfg(feature = "alloc")]
 pub use registers::Reg;
 pub use trap::FaultKind;
 pub(crate) use trap::Stopped;
-pub(crate) use worker::{Job, Progress, Worker};
+#[cfg(feature = "std")]
+pub(crate) use worker::Progress;
+pub(crate) use worker::{Job, Worker};
 pub(crate) use workspace::Workspace;
 
 /// Everything that an instruction can name, for the code generator and for kernels lowered into static data.

@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::mask::BLOCK;
-use crate::ops::{Width, Word};
+use crate::ops::Word;
 
 /// Names a register, with its form and, if it is varying, its width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,8 @@ impl Reg {
     }
 
     /// The varying register that starts at `row`.
-    pub const fn varying(row: u32, width: Width) -> Self {
+    #[cfg(feature = "alloc")]
+    pub const fn varying(row: u32, width: crate::ops::Width) -> Self {
         Self(row << 2 | (width as u32) << 1 | 1)
     }
 
@@ -33,6 +34,7 @@ impl Reg {
     }
 
     /// The slot or first row.
+    #[cfg(feature = "alloc")]
     pub const fn index(self) -> u32 {
         if self.is_varying() { self.0 >> 2 } else { self.0 >> 3 }
     }

@@ -13,7 +13,7 @@ use crate::error::{BuildLog, Error};
 use crate::exec::{Code, Input, Layout};
 use crate::interface::{Grouping, KernelInfo, Space};
 use crate::ir::{Function, Id, Kind};
-use crate::limits::{Exceeded, Limits};
+use crate::limits::{Exceeded, Limits, Tuning};
 use crate::passes;
 use crate::spirv::{Lines, Log, Module};
 
@@ -117,13 +117,23 @@ impl Program {
 
     /// The same, with the bits of specialisation constants by their ids. An id that the module lacks is ignored.
     pub fn build_specialized(context: &Context, spirv: &[u8], constants: &[(u32, u64)]) -> Result<Self, Error> {
+        Self::build_tuned(context, spirv, constants, Tuning::NATIVE)
+    }
+
+    pub(super) fn build_tuned(
+        context: &Context,
+        spirv: &[u8],
+        constants: &[(u32, u64)],
+        tuning: Tuning,
+    ) -> Result<Self, Error> {
         let mut log = Log::default();
         let mut module = read(spirv, constants, context.memory_limit, &mut log)?;
         let (optimize, simd) = (context.optimize, context.simd);
         let mut source = Source { kernels: Vec::new(), lines: Lines::default(), limits: module.limits, optimize, simd };
         let mut kernels = Vec::new();
         for index in 0..module.kernel_count() {
-            let Some((mut info, function)) = module.kernel(index, optimize, &mut log) else { continue };
+            let Some((mut info, mut function)) = module.kernel(index, optimize, &mut log) else { continue };
+            function.tuning = tuning;
             core::mem::swap(&mut source.lines, &mut module.lines);
             match source.add(context, &mut info, function) {
                 Ok(code) => kernels.push(Compiled { info, code }),
@@ -153,11 +163,15 @@ impl Program {
 
     /// A listing of a kernel's bytecode for chunks that lie along x. It is for people, and its form may change.
     pub fn bytecode(&self, kernel: &str) -> Result<String, Error> {
-        let index = self.index_of(self.find(kernel)?);
+        Ok(self.assemble(self.find(kernel)?)?.to_string())
+    }
+
+    /// One of this program's kernels, compiled again for rows.
+    pub(super) fn assemble(&self, kernel: &Compiled) -> Result<Assembly, Error> {
         let refuse = |why: &dyn fmt::Display| Error::Build(BuildLog(why.to_string()));
         let source = self.source.as_ref().ok_or_else(|| refuse(&"a program in static data has no listing"))?;
-        let assembly =
-            source.assemble(&source.kernels[index].function, Layout::ROW).map_err(|failure| refuse(&failure))?;
-        Ok(assembly.to_string())
+        source
+            .assemble(&source.kernels[self.index_of(kernel)].function, Layout::ROW)
+            .map_err(|failure| refuse(&failure))
     }
 }

@@ -19,6 +19,7 @@ pub enum OutOfBounds {
 ///
 /// Threads, chunk width, SIMD and the optimiser change how fast a race-free kernel runs, and never its results.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "some settings are for builds"))]
 pub struct Context {
     device: Device,
     threads: usize,

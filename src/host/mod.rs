@@ -13,6 +13,9 @@ mod event;
 mod image;
 mod kernel;
 mod launch;
+mod lowered;
+#[cfg(feature = "alloc")]
+mod lowering;
 #[cfg(feature = "printf")]
 mod output;
 mod plan;
@@ -34,6 +37,9 @@ pub use event::{Event, Status};
 pub use image::{Image, ImageDesc};
 pub use kernel::Kernel;
 pub use launch::Launch;
-pub use program::Program;
+pub use lowered::{Parts, Sizing};
+#[cfg(feature = "alloc")]
+pub use lowering::Lowering;
+pub use program::{Compiled, Program};
 pub use queue::Queue;
 pub use range::NdRange;

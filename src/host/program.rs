@@ -10,9 +10,10 @@ use crate::interface::KernelInfo;
 use crate::storage::{Table, Text};
 
 /// A kernel's description, and its code for [`Layout::ROW`].
+#[allow(missing_docs)]
 pub struct Compiled {
-    pub(super) info: KernelInfo,
-    pub(super) code: Code,
+    pub info: KernelInfo,
+    pub code: Code,
 }
 
 /// A built module. It can be shared between threads.

@@ -28,6 +28,7 @@ pub use cfg::{Cfg, Loop};
 
 use crate::exec::{Axis, Dimension, Input};
 use crate::interface::RegionInfo;
+use crate::limits::Tuning;
 use crate::ops::{Op, Width};
 
 pub type BlockId = usize;
@@ -241,6 +242,7 @@ pub struct Function {
     pub regions: Vec<RegionInfo>,
     variables: u32,
     pub address_width: Width,
+    pub tuning: Tuning,
 }
 
 impl Function {
@@ -249,7 +251,15 @@ impl Function {
         let mut blocks = alloc::vec![Block::default(); 2];
         blocks[PROLOGUE].jump(Edge::to(ENTRY));
         let regions = alloc::vec![RegionInfo::NULL];
-        Self { nodes: Vec::new(), args: Vec::new(), blocks, regions, variables: 0, address_width }
+        Self {
+            nodes: Vec::new(),
+            args: Vec::new(),
+            blocks,
+            regions,
+            variables: 0,
+            address_width,
+            tuning: Tuning::NATIVE,
+        }
     }
 
     /// Moves everything but the nodes and blocks into a function that has as many blocks, all empty.
@@ -261,6 +271,7 @@ impl Function {
             regions: core::mem::take(&mut self.regions),
             variables: self.variables,
             address_width: self.address_width,
+            tuning: self.tuning,
         }
     }
 

@@ -11,11 +11,12 @@ use hashbrown::HashMap;
 use super::{close, order};
 use crate::interface::Origin;
 use crate::ir::{BlockId, Cfg, Exit, Function, Kind, Loop, Value};
-use crate::limits::{Exceeded, Limits};
+use crate::limits::{Exceeded, Limits, Tuning};
 
 /// The most nodes that unrolling may make: for any loop, and for one that indexes private memory.
-const SMALL: usize = if cfg!(target_os = "none") { 48 } else { 400 };
+const SMALL: usize = 400;
 const LARGE: usize = 6000;
+const SMALL_IN_FIRMWARE: usize = 48;
 const MAX_TRIPS: usize = 128;
 
 /// Gives whether anything changed.
@@ -51,7 +52,8 @@ fn choose(function: &Function, limits: &Limits) -> Vec<(Loop, usize)> {
                 && function.region(args[0]).is_some_and(|region| region.origin == Origin::Private)
                 && candidate.contains(function[args[1]].block())
         });
-        let most = (if indexes_private { LARGE } else { SMALL }).min(room / 3) / size;
+        let small = if function.tuning == Tuning::Microcontroller { SMALL_IN_FIRMWARE } else { SMALL };
+        let most = (if indexes_private { LARGE } else { small }).min(room / 3) / size;
         if let Some(trips) = count_trips(function, &cfg, candidate, most.min(MAX_TRIPS + 1)) {
             room = room.saturating_sub(3 * trips * size);
             chosen.push((candidate, trips));

@@ -32,7 +32,7 @@ impl Format {
 #[derive(Clone, Copy)]
 pub(super) enum Place {
     /// Consecutive bytes. The flag says whether another thread may be using them.
-    Plain(*mut u8, bool),
+    Plain(*mut u8, #[cfg_attr(not(feature = "std"), allow(dead_code))] bool),
     /// A lane's private memory, at an offset.
     Private { lane: usize, offset: usize },
     /// Out of bounds and ignored: it reads as zero and takes no writes.

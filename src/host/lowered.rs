@@ -1,0 +1,149 @@
+//! Programs in static data, as [`Lowering`](crate::Lowering) writes them at build time.
+
+#![allow(unsafe_code)]
+
+use core::sync::atomic::AtomicU8;
+
+use super::program::{Compiled, Program};
+use crate::exec::{BLOCK, MAX_WIDTH, Workspace};
+use crate::interface::{Grouping, KernelInfo, Origin, RegionInfo};
+use crate::storage::{Table, Text};
+
+/// The [`Program`] in a file that [`Lowering`](crate::Lowering) wrote into `OUT_DIR`, for the value of a `static`.
+///
+/// ```ignore
+/// static KERNELS: spirloom::Program = spirloom::include_program!("kernels.rs");
+/// ```
+///
+/// The file is bytecode that was verified as it was written, and is trusted as the rest of the build is. Never edit it.
+#[macro_export]
+macro_rules! include_program {
+    ($file:literal) => {{
+        let parts: $crate::__lowered::Parts = ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/", $file));
+        // SAFETY: the file is the output of `Lowering`, as the macro's documentation requires.
+        unsafe { parts.into_program() }
+    }};
+}
+
+/// What a generated file evaluates to. Nothing can run it except through [`into_program`](Self::into_program).
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "the fields are those of `Program`")]
+pub struct Parts {
+    /// Of the library that wrote the file.
+    pub version: &'static str,
+    pub kernels: &'static [Compiled],
+    pub constant_data: &'static [u8],
+    pub global_data: &'static [AtomicU8],
+    pub end_address: u64,
+    pub address_mask: u64,
+    pub files: &'static [Text],
+}
+
+impl Parts {
+    /// Fails the firmware's compilation if another version of the library wrote the parts.
+    ///
+    /// # Safety
+    /// The parts must be just as `Lowering` wrote them: `exec` trusts their code.
+    pub const unsafe fn into_program(self) -> Program {
+        assert!(
+            is_same(self.version, crate::Platform::get().version()),
+            "[dependencies] and [build-dependencies] must have the same version of spirloom"
+        );
+        Program {
+            kernels: Table::Static(self.kernels),
+            constant_data: Table::Static(self.constant_data),
+            global_data: Table::Static(self.global_data),
+            end_address: self.end_address,
+            address_mask: self.address_mask,
+            files: Table::Static(self.files),
+            log: Text::NONE,
+            #[cfg(feature = "alloc")]
+            source: None,
+        }
+    }
+}
+
+/// The launches that working memory is sized for: see [`Program::working_memory`].
+#[derive(Clone, Copy, Debug)]
+pub struct Sizing {
+    lanes: usize,
+    group: [usize; 3],
+    local_arguments: usize,
+}
+
+impl Sizing {
+    /// For chunks of this many work-items. Wider chunks run faster and take more memory, unless the kernel has
+    /// barriers: then a whole work-group is in memory at any width.
+    pub const fn lanes(lanes: usize) -> Self {
+        Self { lanes, group: [1; 3], local_arguments: 0 }
+    }
+
+    /// For work-groups of this size. It counts only for a kernel with barriers.
+    #[must_use]
+    pub const fn with_group(self, group: [usize; 3]) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Adds room for one [`Arg::local`](crate::Arg::local) of this many bytes.
+    #[must_use]
+    pub const fn with_local(self, bytes: usize) -> Self {
+        Self { local_arguments: self.local_arguments.saturating_add(padded(bytes as u64)), ..self }
+    }
+}
+
+impl Program {
+    /// How many bytes [`Queue::with_memory`](crate::Queue::with_memory) needs to run a kernel over a range of any size,
+    /// or `None` if there is no such kernel. For a program in static data it can be the length of an array.
+    pub const fn working_memory(&self, kernel: &str, sizing: Sizing) -> Option<usize> {
+        let mut kernels = self.kernels.as_slice();
+        while let [first, rest @ ..] = kernels {
+            if is_same(first.info.name.as_str(), kernel) {
+                return Some(working_memory(first, sizing));
+            }
+            kernels = rest;
+        }
+        None
+    }
+}
+
+const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> usize {
+    let width = match sizing.lanes {
+        _ if info.prints && !cfg!(feature = "std") => 1,
+        0 => BLOCK,
+        lanes @ ..MAX_WIDTH => lanes.next_multiple_of(BLOCK),
+        _ => MAX_WIDTH,
+    };
+    let [x, y, z] = sizing.group;
+    let has_barriers = matches!(info.grouping, Grouping::Barriers);
+    let frames = if has_barriers { x.div_ceil(width).saturating_mul(y).saturating_mul(z) } else { 1 };
+    let width = if has_barriers && x < width { x } else { width };
+    let local = variables(info, true).saturating_add(sizing.local_arguments);
+    Workspace::new(code, info.regions.as_slice().len(), [width, 1, frames], local, variables(info, false)).size()
+}
+
+/// The bytes of a kernel's local or private variables.
+const fn variables(info: &KernelInfo, local: bool) -> usize {
+    let (mut regions, mut total) = (info.regions.as_slice(), 0usize);
+    while let [region, rest @ ..] = regions {
+        if matches!((region.origin, local), (Origin::Local, true) | (Origin::Private, false)) {
+            total = total.saturating_add(padded(region.size));
+        }
+        regions = rest;
+    }
+    total
+}
+
+const fn padded(bytes: u64) -> usize {
+    let bytes = RegionInfo::padded(bytes);
+    if bytes > usize::MAX as u64 { usize::MAX } else { bytes as usize }
+}
+
+const fn is_same(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    while let ([first, a_rest @ ..], [second, b_rest @ ..]) = (a, b)
+        && *first == *second
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    a.is_empty() && b.is_empty()
+}
