@@ -1,5 +1,11 @@
 // The colour of one point: black inside the Mandelbrot set, and outside it a shade that tells how soon the point escapes.
 static float3 shade(float2 c, int limit) {
+    // The heart and the largest disc are known to be inside, and would take the longest to find so.
+    float2 heart = c - (float2)(0.25f, 0.0f), disc = c + (float2)(1.0f, 0.0f);
+    float q = dot(heart, heart);
+    if (q * (q + heart.x) < 0.25f * c.y * c.y || dot(disc, disc) < 0.0625f)
+        return 0.0f;
+
     float2 z = 0.0f;
     int steps = 0;
     while (steps < limit && dot(z, z) < 256.0f) {

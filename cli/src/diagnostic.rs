@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
@@ -41,7 +41,9 @@ impl From<&Error> for Diagnostic {
             column: place.column(),
             source: Some((place.text().to_owned(), place.span())).filter(|(_, span)| span.end > 0),
         });
-        Self { position, help: error.help().map(str::to_owned), ..Self::error(error.message()) }
+        let message =
+            error.unbuilt_module().map_or(error.message().to_owned(), |module| quote(error.message(), module));
+        Self { position, help: error.help().map(str::to_owned), ..Self::error(&message) }
     }
 }
 
@@ -126,7 +128,7 @@ impl Diagnostic {
         }
         let body = Some(self.body.as_str()).filter(|body| !body.is_empty());
         // A log has a layout of its own, which an indent would only disturb.
-        let (log, body) = if self.position.is_none() { (body, None) } else { (None, body) };
+        let (log, body) = if self.position.is_none() && self.notes.is_empty() { (body, None) } else { (None, body) };
         let notes = label.into_iter().chain(body).chain(self.notes.iter().map(String::as_str));
         group = group.elements(notes.map(|note| Level::NOTE.no_name().message(note)));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
@@ -149,6 +151,19 @@ impl Diagnostic {
     }
 }
 
+/// Puts the source under each `--> FILE:LINE:COLUMN` of a build log.
+fn quote(log: &str, module: &Path) -> String {
+    let quoted = |line: &str| {
+        let (rest, column) = line.strip_prefix("  --> ")?.rsplit_once(':')?;
+        let (file, line) = rest.rsplit_once(':')?;
+        let Position { file, source, .. } = locate(file, line.parse().ok()?, column.parse().ok()?, &[module]);
+        let (text, span) = source?;
+        let snippet = Snippet::source(text).path(file).annotation(AnnotationKind::Primary.span(span));
+        Some(Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]))
+    };
+    log.lines().map(|line| quoted(line).unwrap_or(line.to_owned())).collect::<Vec<_>>().join("\n")
+}
+
 /// A module records the path that its compiler was given, which may be from another folder or another machine.
 fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {
     let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
@@ -157,7 +172,10 @@ fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Posit
     let found = candidates.filter(|path| path.is_file()).find_map(|path| {
         let text = read_text(&path).ok()?;
         let span = mark(&text, line, column)?;
-        Some((path.strip_prefix(".").unwrap_or(&path).display().to_string(), Some((text, span))))
+        Some((
+            PathBuf::from_iter(path.components().filter(|part| *part != Component::CurDir)).display().to_string(),
+            Some((text, span)),
+        ))
     });
     let (file, source) = found.unwrap_or((file.to_owned(), None));
     Position { file, line, column, source }

@@ -1,4 +1,4 @@
-//! SPIR-V as text, each instruction with the byte offset that faults and build logs use.
+//! SPIR-V as text, each instruction with the byte offset that a fault gives.
 //!
 //! The instructions are shown as they come. rspirv's own listing first sorts them into a module, and refuses the
 //! debug instructions that llvm-spirv puts outside functions.

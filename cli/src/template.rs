@@ -98,7 +98,9 @@ pub fn job(
             );
         }
     }
-    let range = group.map_or(format!("global = {SIZE}"), |size| format!("global = {size:?}\nlocal = {size:?}"));
+    let range = group.map_or(format!("global = {SIZE}\nlocal = {SIZE}  # optional"), |size| {
+        format!("global = {size:?}\nlocal = {size:?}")
+    });
     _ = write!(text, "\n[[launch]]\nkernel = {}\n{range}\nargs = [\n{args}]{outputs}", quoted(kernel.name()));
     if !others.is_empty() {
         text += "\n\n# `--kernel` writes a job for one of the module's other kernels:";

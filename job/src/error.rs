@@ -14,13 +14,13 @@ pub struct Error {
     message: String,
     place: Option<Place>,
     help: Option<String>,
-    build_failure: bool,
+    unbuilt: Option<PathBuf>,
 }
 
 impl Error {
     /// An error with no place and no advice.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, help: None, build_failure: false }
+        Self { message: message.into(), place: None, help: None, unbuilt: None }
     }
 
     /// Adds a line on what to do.
@@ -47,12 +47,17 @@ impl Error {
 
     /// Whether a compiler or Spirloom refused the module. The message then holds the whole log.
     pub fn is_build_failure(&self) -> bool {
-        self.build_failure
+        self.unbuilt.is_some()
+    }
+
+    /// The module that was refused, for a build failure.
+    pub fn unbuilt_module(&self) -> Option<&Path> {
+        self.unbuilt.as_deref()
     }
 
     pub(crate) fn build(module: &Path, log: impl fmt::Display) -> Self {
         let message = format!("cannot build {}\n{}", module.display(), log.to_string().trim_end());
-        Self { build_failure: true, ..Self::new(message) }
+        Self { unbuilt: Some(module.to_owned()), ..Self::new(message) }
     }
 
     pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Self {

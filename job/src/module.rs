@@ -29,7 +29,8 @@ impl Module {
         let made = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("cl") => source().and_then(|source| {
                 let options = Options::parse(options)?;
-                Compiler::find(Target::new(Device::default().extensions()))?.compile(&source, &options)
+                let device = Device::default();
+                Compiler::find(Target::new(device.extensions().chain(device.features())))?.compile(&source, &options)
             }),
             Some("spvasm") => source().and_then(|source| toolchain::assemble(&source)),
             _ if !options.is_empty() => {

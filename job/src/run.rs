@@ -16,6 +16,9 @@ const SLICE: Duration = Duration::from_millis(50);
 /// The steps in a launch's first slice: few enough to be quick at the slowest settings.
 const FIRST_SLICE: u64 = 1 << 22;
 
+/// The most printed bytes that an [`Outcome`] keeps, so that an endless kernel cannot fill the memory.
+const KEPT_OUTPUT: usize = 64 << 20;
+
 /// Watches a job as it runs. `()` is the monitor that does nothing.
 pub trait Monitor {
     /// Called between slices of a launch, with the work-items done and in all. `Break` ends the job with a fault of
@@ -106,7 +109,7 @@ pub(crate) fn execute(
 
     let mut outcome = Outcome::default();
     for ((launch, request), (kernel, range)) in launches.iter().zip(&ready) {
-        match drive(&mut queue, kernel, *range, launch, monitor) {
+        match drive(&mut queue, kernel, *range, launch, &mut outcome.printed, monitor) {
             Ok(completed) => outcome.launches.push(completed),
             Err(spirloom::Error::Fault(fault)) => {
                 outcome.fault = Some(fault);
@@ -163,17 +166,23 @@ fn drive(
     kernel: &Kernel<'_>,
     range: NdRange,
     launch: &Launch,
+    printed: &mut Vec<u8>,
     monitor: &mut dyn Monitor,
 ) -> std::result::Result<Completed, spirloom::Error> {
+    let monitor = std::cell::RefCell::new(monitor);
+    let mut print = |bytes: &[u8]| {
+        printed.extend_from_slice(&bytes[..bytes.len().min(KEPT_OUTPUT - printed.len())]);
+        monitor.borrow_mut().print(bytes);
+    };
     let started = Instant::now();
-    let mut running = queue.start(kernel, range)?;
+    let mut running = queue.start(kernel, range)?.with_printf(&mut print);
     if let Some(budget) = launch.budget {
         running = running.with_budget(budget);
     }
     let mut steps = FIRST_SLICE;
     loop {
         let (done, total) = running.progress();
-        if monitor.progress(&launch.kernel, done, total).is_break() {
+        if monitor.borrow_mut().progress(&launch.kernel, done, total).is_break() {
             return Err(spirloom::Error::Fault(running.interrupt()));
         }
         let slice = Instant::now();

@@ -10,7 +10,7 @@ fn mixed() -> Folder {
     let folder = Folder::new();
     folder.write("jobs/a.toml", "module = ");
     folder.write("jobs/b.toml", format!("module = '../kernels.spv'\n{PAST_THE_END}"));
-    folder.write("jobs/more/c&d.toml", "module = '../../constants.spv'\nbuffers.a = { type = 'float', len = 1 }\nlaunch = [{ global = 1, args = ['a'] }]");
+    folder.write("jobs/more/c&d.toml", "module = '../../hello.spv'\nlaunch = [{ global = 1 }]");
     folder.write("jobs/Cargo.toml", "[package]");
     folder.write("jobs/.hidden/e.toml", "module = ");
     folder
@@ -20,7 +20,7 @@ fn mixed() -> Folder {
 fn a_batch_goes_on_after_a_failure_and_ends_as_its_worst_job() {
     let folder = mixed();
     let ran = folder.run("run jobs");
-    ran.exits(2, &["invalid TOML", "read past the end"]).says(&["3 jobs: 1 passed, 1 failed, 1 error\n"]);
+    ran.exits(2, &["invalid TOML", "read past the end"]).says(&["item 0", "3 jobs: 1 passed, 1 failed, 1 error\n"]);
     folder
         .run("run jobs/b.toml examples/add.toml")
         .exits(1, &[])
@@ -44,7 +44,8 @@ fn json_has_every_job() {
         jobs[1]["diagnostics"][0]["fault"],
         json!({ "kind": "out-of-bounds", "kernel": "next", "work_item": [3, 0, 0], "group": [1, 0, 0], "access": access })
     );
-    assert_eq!(jobs[2]["launches"][0]["kernel"], "scale");
+    assert_eq!(jobs[2]["printf"], "item 0 <\u{1}>\n");
+    assert_eq!(jobs[2]["launches"][0]["kernel"], "hello");
 }
 
 #[test]
@@ -67,6 +68,7 @@ fn junit_has_every_job() {
         r#"<error message="invalid TOML"#,
         r#"<failure message="read past the end of `input`">"#,
         "c&amp;d.toml",
+        "<system-out>item 0 &lt;\u{fffd}&gt;",
     ] {
         assert!(xml.contains(part), "no {part:?} in:\n{xml}");
     }

@@ -71,10 +71,19 @@ fn mistakes_name_their_flag() {
         ("run examples/add.spv -g 1 -a 1 -a 1 -a 1 -o c", &["unknown buffer `c`", "in `--output c`"]),
         ("run kernels.spv -k by_value -g 1 -a 0 -a -1 -a 1,2,3 -a 1,2,3,4 -a 0", &["-1 does not fit in `uchar`"]),
         ("run kernels.spv -k by_value -g 1 -a 0 -a 1 -a 1,2 -a 1,2,3,4 -a 0", &["expected 3 numbers, found 2"]),
+        ("run examples/add.spv -g 3 -l 2 -a 1 -a 1 -a 1", &["does not divide", "in `--local 2`"]),
         ("run examples/add.toml --timeout soon", &["such as 10"]),
     ] {
         folder.run(words).exits(2, parts);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn source_is_found_beside_the_module() {
+    Folder::new()
+        .run(&format!("{ADD} -a 1,2 -a 1,2,3 -a zeros:3"))
+        .exits(1, &["--> examples/add.cl:4:14", "a[i] + b[i]"]);
 }
 
 #[test]

@@ -101,9 +101,23 @@ fn a_failed_build_names_everything_and_can_be_expected() {
         folder.write("job.toml", format!("module = 'undefined.spv'\n{rest}"));
         folder.run("run job.toml")
     };
-    run("launch = [{ global = 1 }]").exits(2, &["cannot build undefined.spv", "first_missing", "second_missing"]);
+    run("launch = [{ global = 1 }]")
+        .exits(2, &["cannot build undefined.spv", "`first_missing`", "`second_missing`", "5 |     out[0] = first"]);
     run("expect = [{ build_error = ['first_missing', 'second_missing'] }]").meets_expectations();
     run("expect = [{ build_error = 'undefined.spv' }]").exits(1, &["the build log does not contain"]);
+}
+
+#[test]
+fn printed_text_is_passed_on_and_can_be_expected() {
+    let folder = Folder::new();
+    let run = |expect: &str| {
+        folder
+            .write("job.toml", format!("module = 'hello.spv'\nlaunch = [{{ global = 2 }}]\nexpect = [{{ {expect} }}]"));
+        folder.run("run job.toml")
+    };
+    run(r#"printf_lines = ["item 1 <\u0001>", "item 0 <\u0001>"]"#).exits(0, &[]).says(&["item 1 <\u{1}>\n"]);
+    run(r#"printf = "item 0 <\u0001>\nitem 1 <\u0001>\n""#).exits(0, &[]);
+    run(r#"printf = "item 0 <\u0001>\n""#).exits(1, &["line 2 is \"item 1", "expected nothing"]);
 }
 
 #[test]

@@ -1,0 +1,3 @@
+kernel void hello(void) {
+    printf("item %d <\x01>\n", (int)get_global_id(0));
+}
