@@ -10,7 +10,7 @@ use super::Translator;
 use crate::ir::Value;
 use crate::ops::Op;
 use crate::spirv::log::Result;
-use crate::spirv::types::Id;
+use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
 impl Translator<'_> {
@@ -112,7 +112,14 @@ impl Translator<'_> {
     }
 
     fn reduce(&mut self, inst: &Inst, op: Op) -> Result<Vec<Value>> {
-        let (_, components) = self.components(inst.word(2)?)?;
+        let (number, mut components) = self.components(inst.word(2)?)?;
+        // Clang's own back end passes on the integers given to `any` and `all`, which test their top bits.
+        if let Number::Int(bits) = number {
+            for component in &mut components {
+                let signed = self.b.extend_sign(*component, bits);
+                *component = self.b.immediate(Op::LtS, signed, 0);
+            }
+        }
         Ok(components.into_iter().reduce(|a, b| self.b.binary(op, a, b)).into_iter().collect())
     }
 }
