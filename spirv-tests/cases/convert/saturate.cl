@@ -1,3 +1,4 @@
+// no-route clang22: it takes the signedness of a saturating conversion's operand to be the opposite of the result's
 // Saturating conversions between integers.
 #define PUT(value) *out = (value), out += n
 #define SATURATE(T)                                                                                        \

@@ -1,3 +1,4 @@
+// no-route clang22: in the initialiser &seeds[1] it writes the offset in bytes where the index belongs
 // cl-std: CL2.0
 // Global variables at program scope, which keep their values from one launch to the next.
 global int totals[21];

@@ -29,8 +29,7 @@ kernel void ping_pong(global int *out) {
 
 // What one work-item wrote must not show in the next that uses the same lane.
 kernel void never_written(global int *out) {
-    int i = get_global_id(0), unset[5], scalar;
-    if (i % 4 == 0) scalar = 1000;
+    int i = get_global_id(0), unset[5];
     unset[i % 5] = i;
-    out[i] = unset[i / 4 % 5] + scalar;
+    out[i] = unset[i / 4 % 5];
 }

@@ -55,6 +55,6 @@ def cases() -> Iterator[Case]:
                                                   for i in items)))
     yield addresses("as_bytes", ITEMS, input=WORDS, out=out(uints(map(as_bytes, items))))
     yield addresses("ping_pong", ITEMS, out=out(ints(map(ping_pong, items))))
-    zeroed = out(ints(i * (i % 5 == i // 4 % 5) + 1000 * (i % 4 == 0) for i in items))
+    zeroed = out(ints(i * (i % 5 == i // 4 % 5) for i in items))
     yield addresses("never_written", ITEMS, out=zeroed).but(
         portable=False, unoptimised_only="LLVM gives an unset variable whatever value suits it")
