@@ -35,7 +35,7 @@ pub fn engine() -> spirloom::Device {
 }
 
 fn extensions() -> impl Iterator<Item = &'static str> {
-    platform::EXTENSIONS.into_iter().chain(["cl_khr_image2d_from_buffer"]).chain(engine().extensions())
+    platform::EXTENSIONS.into_iter().chain(engine().extensions())
 }
 
 pub fn has(name: &str) -> bool {

@@ -55,6 +55,8 @@ const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_khr_extended_bit_ops", true),
     ("cl_khr_integer_dot_product", true),
     ("cl_khr_work_group_uniform_arithmetic", true),
+    ("cl_khr_3d_image_writes", cfg!(feature = "images")),
+    ("cl_khr_image2d_from_buffer", cfg!(feature = "images")),
     ("cl_khr_fp16", cfg!(feature = "f16")),
     ("cl_khr_fp64", cfg!(feature = "f64")),
 ];
@@ -63,6 +65,9 @@ const EXTENSIONS: &[(&str, bool)] = &[
 const FEATURES: &[(&str, bool)] = &[
     ("__opencl_c_int64", true),
     ("__opencl_c_fp64", cfg!(feature = "f64")),
+    ("__opencl_c_images", cfg!(feature = "images")),
+    ("__opencl_c_3d_image_writes", cfg!(feature = "images")),
+    ("__opencl_c_read_write_images", cfg!(feature = "images")),
     ("__opencl_c_atomic_order_acq_rel", true),
     ("__opencl_c_atomic_order_seq_cst", true),
     ("__opencl_c_atomic_scope_device", true),

@@ -7,8 +7,8 @@ use super::{Buffer, Device, Element, Kernel};
 use crate::error::{Error, ImageError};
 use crate::interface::{Access, Descriptor, ImageFormat, ImageType, Sampler};
 
-/// Kernels count pixels and the words in them with 32-bit indices.
-const MAX_SPAN: u64 = 1 << 29;
+/// Kernels count pixels with 32-bit indices.
+const MAX_SPAN: u64 = 1 << 31;
 
 impl Device {
     /// The largest size of an image along each axis. An array's length takes the first axis that its pixels leave.
@@ -91,7 +91,7 @@ impl ImageDesc {
         match pixels.saturating_mul(pixel_size as u64) {
             _ if pixels > MAX_SPAN => Err(ImageError::Span { pixels, limit: MAX_SPAN }),
             needed if needed > given as u64 => Err(ImageError::Memory { needed, given }),
-            _ => Ok(Descriptor { size: size.map(|pixels| pixels as u32), strides, format }),
+            _ => Ok(Descriptor::new(size.map(|pixels| pixels as u32), strides, format)),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::storage::{List, Text};
 
 /// Without a heap: the most parameters, and the most bytes of by-value arguments.
 pub(crate) const MAX_PARAMS: usize = 12;
-pub(crate) const MAX_ARGUMENT_BYTES: usize = 64;
+pub(crate) const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { 64 };
 
 /// What a parameter is set to.
 #[derive(Clone, Copy, PartialEq, Eq)]

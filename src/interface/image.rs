@@ -3,6 +3,7 @@
 use core::fmt;
 
 use crate::error::{Error, ImageError};
+use crate::ops::image::ABSENT;
 
 /// An image's dimensions, and whether it is an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -173,30 +174,79 @@ pub struct Sampler {
 }
 
 impl Sampler {
+    /// The fields of the word that a kernel holds.
+    pub(crate) const NORMALIZED: u32 = 1;
+    pub(crate) const LINEAR: u32 = 2;
+    pub(crate) const ADDRESSING: u32 = 7 << 2;
+
     /// Normalised coordinates run from 0 to 1 across the image, and others count pixels.
     pub const fn new(normalized: bool, addressing: Addressing, filter: Filter) -> Self {
         Self { normalized, addressing, filter }
     }
 
-    /// What a kernel holds for it, which is what OpenCL C's `CLK_` flags come to.
+    /// The word that a kernel holds for it.
     pub(crate) const fn bits(self) -> u32 {
-        self.normalized as u32 | (self.addressing as u32) << 1 | 0x10 << self.filter as u32
+        Self::encode(self.normalized, self.addressing as u32, self.filter as u32)
+    }
+
+    /// The same, from SPIR-V's numbers for the modes.
+    pub(crate) const fn encode(normalized: bool, addressing: u32, filter: u32) -> u32 {
+        (normalized as u32 * Self::NORMALIZED)
+            | (filter * Self::LINEAR)
+            | (addressing << Self::ADDRESSING.trailing_zeros())
     }
 }
 
-/// What a kernel is told of an image, among its argument bytes.
+/// What a kernel is told of an image, among its argument bytes. A reader holds the same fields as IR values.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Descriptor {
-    pub size: [u32; 3],
+pub(crate) struct Descriptor<W = u32> {
+    pub size: [W; 3],
     /// The pixels from one step to the next along the second and third axes.
-    pub strides: [u32; 2],
-    pub format: ImageFormat,
+    pub strides: [W; 2],
+    /// Four fields of a byte each.
+    pub format: W,
+    /// A byte each for red, green, blue and alpha: the channel's first bit within its word.
+    pub shifts: W,
+    /// The largest number that a channel of 8 or 16 bits holds.
+    pub largest: W,
 }
 
 impl Descriptor {
-    /// The sizes, the strides, and a word with a byte each for the order and the type.
-    pub fn words(&self) -> [u32; 6] {
-        let Self { size: [x, y, z], strides: [row, slice], format } = *self;
-        [x, y, z, row, slice, format.order as u32 | (format.data_type as u32) << 8]
+    pub const WORDS: usize = 8;
+    /// The first bit of each field of `format`.
+    pub const ORDER: u32 = 0;
+    pub const CHANNEL_TYPE: u32 = 8;
+    pub const CHANNEL_SIZE: u32 = 16;
+    pub const PIXEL_SIZE: u32 = 24;
+
+    pub fn new(size: [u32; 3], strides: [u32; 2], format: ImageFormat) -> Self {
+        use ChannelType::{Sint8, Sint16, Snorm8, Snorm16};
+        let ImageFormat { order, data_type } = format;
+        let bits = 8 * data_type.size() as u32;
+        let places = if order == ChannelOrder::Bgra { [2, 1, 0, 3] } else { [0, 1, 2, 3] };
+        let shifts = places.map(|place| if place < order.channels() as u32 { place * bits % 32 } else { ABSENT } as u8);
+        let is_signed = matches!(data_type, Snorm8 | Snorm16 | Sint8 | Sint16);
+        Self {
+            size,
+            strides,
+            format: (order as u32) << Self::ORDER
+                | (data_type as u32) << Self::CHANNEL_TYPE
+                | (data_type.size() as u32) << Self::CHANNEL_SIZE
+                | (format.pixel_size() as u32) << Self::PIXEL_SIZE,
+            shifts: u32::from_le_bytes(shifts),
+            largest: u32::MAX >> (32 - bits + u32::from(is_signed)),
+        }
+    }
+
+    pub fn words(&self) -> [u32; Self::WORDS] {
+        let Self { size: [x, y, z], strides: [row, slice], format, shifts, largest } = *self;
+        [x, y, z, row, slice, format, shifts, largest]
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<W> Descriptor<W> {
+    pub fn from_words([x, y, z, row, slice, format, shifts, largest]: [W; Descriptor::WORDS]) -> Self {
+        Self { size: [x, y, z], strides: [row, slice], format, shifts, largest }
     }
 }

@@ -6,6 +6,7 @@
 
 pub(crate) mod convert;
 pub(crate) mod fused;
+pub(crate) mod image;
 mod int;
 mod lane;
 pub(crate) mod maths;

@@ -154,7 +154,7 @@ macro_rules! operations {
     };
     (
         @impl $name:ident ($a:ident: $ta:ty, $b:ident: $tb:ty, $c:ident: $tc:ty) $call:tt
-        $out:ty, $meaning:expr $(, quick $quick:expr)? $(, fused $fused:expr)?
+        $out:ty, $meaning:expr $(, quick $quick:expr)? $(, fused $fused:expr)? $(, when $enabled:expr)?
     ) => {
         #[doc(hidden)]
         pub struct $name;
@@ -165,6 +165,7 @@ macro_rules! operations {
             type B = $tb;
             type C = $tc;
             type Out = $out;
+            $(const ENABLED: bool = $enabled;)?
 
             #[inline(always)]
             fn apply($a: $ta, $b: $tb, $c: $tc) -> $out {

@@ -2,7 +2,8 @@
 //!
 //! Every row exists at both widths, where `U`, `S` and `F` are the unsigned, signed and floating-point types of that
 //! width. `quick` names a branch-free form that may give up by returning NaN, and `fused` a form for CPUs that have a
-//! fused multiply-add. Both must give the same bits as the row's function.
+//! fused multiply-add. Both must give the same bits as the row's function. `when` leaves a row out of the
+//! builds, and the width, that have no use for it.
 
 use super::row::operations;
 
@@ -14,7 +15,8 @@ operations! {
             f32_to_u32 as to_u32, f32_to_u64 as to_u64, i64_to_f32_rounded as from_i64_rounded,
             u64_to_f32_rounded as from_u64_rounded,
         };
-        use crate::ops::{int::narrow as int, maths::single as maths};
+        use crate::ops::{image, int::narrow as int, maths::single as maths};
+        const IMAGES: bool = cfg!(feature = "images");
     }
     mod wide {
         use core::primitive::{f64 as F, i64 as S, u64 as U};
@@ -23,7 +25,8 @@ operations! {
             f64_to_u32 as to_u32, f64_to_u64 as to_u64, i64_to_f64_rounded as from_i64_rounded,
             u64_to_f64_rounded as from_u64_rounded,
         };
-        use crate::ops::{int::wide as int, maths::double as maths};
+        use crate::ops::{image, int::wide as int, maths::double as maths};
+        const IMAGES: bool = false;
     }
 
     Copy(U) -> U = |a| a;
@@ -110,6 +113,15 @@ operations! {
     ToHalfRounded(F, u32) -> u32 = to_f16_rounded;
     FmaHalf(u32, u32, u32) -> u32 = convert::fma_f16;
     NextAfterHalf(u32, u32) -> u32 = convert::nextafter_f16;
+
+    NearestLayer(f32) -> i32 = image::nearest, when IMAGES;
+    PixelFloor(f32) -> i32 = image::floor, when IMAGES;
+    PixelFraction(f32) -> f32 = image::fraction, when IMAGES;
+    PixelWithin(i32, i32, i32) -> i32 = image::within, when IMAGES;
+    Unpack(u32, u32, u32) -> i32 = image::unpack, when IMAGES;
+    UnpackNormalized(u32, u32, u32) -> f32 = image::unpack_normalized, when IMAGES;
+    Pack(u32, u32, u32) -> u32 = image::pack, when IMAGES;
+    PackNormalized(f32, u32, u32) -> u32 = image::pack_normalized, when IMAGES;
 
     Acos(F) -> F = maths::acos;
     Acosh(F) -> F = maths::acosh;

@@ -137,6 +137,11 @@ impl Module {
                         .add_region(ty, RegionInfo { origin, space, size: 0, element, name: name.clone().into() }),
                 )
             }
+            #[cfg(feature = "images")]
+            Shape::Opaque(_) => {
+                Exceeded::check("the size of a kernel's arguments", offset as usize, MAX_ARGUMENT_BYTES)?;
+                translator.opaque_argument(ty, index, &name, argument_bytes)?
+            }
             ref shape => {
                 let passed = if let &Shape::Pointer(_, pointee) = shape { pointee } else { ty };
                 let size = usize::try_from(self.ty(passed)?.size).unwrap_or(usize::MAX);

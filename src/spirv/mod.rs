@@ -4,6 +4,8 @@
 //! inlined, into the IR. Neither panics on any input: they check what they rely on and no more, and go on after a
 //! problem so that one [`Log`] can name them all.
 
+#[cfg(feature = "images")]
+mod image;
 mod kernel;
 mod lines;
 mod link;

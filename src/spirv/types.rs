@@ -61,6 +61,8 @@ pub(super) enum Shape {
     /// Each member's type and offset.
     Struct(Vec<(Id, u64)>),
     Pointer(StorageClass, Id),
+    #[cfg(feature = "images")]
+    Opaque(super::image::Opaque),
     /// Declared by the instruction at this position. It is a problem only if a kernel uses it.
     Unsupported(u32),
 }
@@ -122,6 +124,11 @@ impl Module {
                 }
                 None => unsupported(),
             },
+            #[cfg(feature = "images")]
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => match self.read_opaque(inst)? {
+                Some(opaque) => Type { align: 4, ..plain(Shape::Opaque(opaque), 4 * opaque.parts(), opaque.parts()) },
+                None => unsupported(),
+            },
             _ if op.is_type() => unsupported(),
             _ => return Ok(None),
         };
@@ -156,6 +163,9 @@ impl Module {
             Some(Op::TypeInt) => Problem::unsupported(format_args!("an integer of {} bits", inst.word(1)?)),
             Some(Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage) if !cfg!(feature = "images") => {
                 Problem::needs_feature("an image or sampler", "images")
+            }
+            Some(Op::TypeImage | Op::TypeSampledImage) => {
+                Problem::unsupported("a depth, multisampled or cube image, or a sampled buffer image,")
             }
             Some(Op::TypePipe | Op::TypeReserveId | Op::TypePipeStorage) => Problem::unsupported("a pipe"),
             Some(Op::TypeQueue | Op::TypeDeviceEvent) => Problem::unsupported("device-side enqueue"),
@@ -229,6 +239,8 @@ impl Module {
             &Shape::Array(element, count) => repeat(element, count)?,
             &Shape::Number(number) => leaves.push((Leaf::Number(number), offset)),
             Shape::Pointer(..) => leaves.push((Leaf::Pointer, offset)),
+            #[cfg(feature = "images")]
+            Shape::Opaque(opaque) => leaves.extend(opaque.leaves().map(|(leaf, at)| (leaf, offset + at))),
             Shape::Struct(members) => {
                 members.iter().try_for_each(|&(member, at)| self.collect_leaves(member, offset + at, leaves))?;
             }
@@ -261,6 +273,8 @@ impl Module {
                 ValueType::new(scalar, ty.parts, size)
             }
             Shape::Pointer(..) => ValueType::new(Some(self.leaf_number(Leaf::Pointer).scalar()), 1, size),
+            #[cfg(feature = "images")]
+            Shape::Opaque(_) => ValueType::new(None, 1, size),
             Shape::Empty | Shape::Array(..) | Shape::Struct(_) | Shape::Unsupported(_) => ValueType::new(None, 1, size),
         })
     }

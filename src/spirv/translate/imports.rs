@@ -26,6 +26,8 @@ enum Import {
     Query(BuiltIn, u64),
     Cast(StorageClass),
     FenceFlags,
+    #[cfg(feature = "images")]
+    Image(super::image::ImageFunction),
 }
 
 /// The name and the encoded parameters in an Itanium-mangled symbol.
@@ -84,6 +86,10 @@ fn conversion(name: &str, from_signed: bool) -> Option<Import> {
 
 fn import(symbol: &str) -> Option<Import> {
     let (name, parameters) = demangle(symbol).or_else(|| symbol.starts_with("__to_").then_some((symbol, "")))?;
+    #[cfg(feature = "images")]
+    if let Some(function) = super::image::ImageFunction::named(name) {
+        return Some(Import::Image(function));
+    }
     Some(match name {
         "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Import::Fence,
         "barrier" | "work_group_barrier" => Import::Barrier,
@@ -122,6 +128,8 @@ impl Translator<'_> {
             Import::Atomic(row, sources) => self.imported_atomic(inst, row, sources)?,
             Import::CompareExchange => self.imported_compare_exchange(inst)?,
             Import::Fence => _ = self.b.emit(Kind::Fence, Width::W32, &[]),
+            #[cfg(feature = "images")]
+            Import::Image(function) => self.image_function(inst, function)?,
             Import::Barrier => self.work_group_barrier(),
             Import::Convert(conversion) => self.convert(inst, inst.rest(FIRST), conversion)?,
             Import::Query(built_in, otherwise) => self.query(inst, built_in, otherwise)?,

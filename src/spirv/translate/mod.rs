@@ -15,6 +15,8 @@ mod function;
 mod generic;
 mod geometric;
 mod group;
+#[cfg(feature = "images")]
+mod image;
 mod imports;
 mod integer;
 mod memory;
@@ -209,6 +211,8 @@ impl<'m> Translator<'m> {
             Self::group_instruction,
             Self::generic_instruction,
             Self::dot_instruction,
+            #[cfg(feature = "images")]
+            Self::image_instruction,
         ];
         let outcome = match op {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::LoopMerge | Spv::SelectionMerge => Ok(()),
