@@ -197,7 +197,10 @@ impl Emitter<'_> {
         }
         // Lanes can be waiting only where another forward edge leads.
         let is_only_way = self.cfg.predecessors(edge.target).filter(|&from| from < edge.target).take(2).count() == 1;
-        if !(is_last && is_only_way && edge.target == source + 1) {
+        let target = &self.function.blocks[edge.target];
+        if target.nodes.is_empty() && target.exit == Exit::Return {
+            self.push(Opcode::Return, &[], site);
+        } else if !(is_last && is_only_way && edge.target == source + 1) {
             self.push(Opcode::Jump, &[edge.target as u32], site);
         }
     }

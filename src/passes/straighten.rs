@@ -31,6 +31,7 @@ pub fn run(function: &mut Function) -> Result<bool, Exceeded> {
         }
     }
     let mut pass = Straightener { function, predecessors, is_header, changed: false };
+    pass.thread_known_tests();
     // Inner branches come later than the ones around them, so backwards they collapse from the inside out.
     for block in (ENTRY..count).rev() {
         pass.skip_empty_targets(block);
@@ -54,6 +55,27 @@ impl Straightener<'_> {
             .edges
             .first()
             .filter(|edge| block.exit == Exit::Jump && block.params.is_empty() && !self.is_header[edge.target])
+    }
+
+    /// `a && b` compiles to a block that only branches on its one parameter. An edge that brings a constant there can
+    /// go straight on, which leaves two branches that each compute their own test.
+    fn thread_known_tests(&mut self) {
+        let uses = self.function.use_counts();
+        for block in ENTRY..self.function.blocks.len() {
+            for index in 0..self.function.blocks[block].edges.len() {
+                let edge = &self.function.blocks[block].edges[index];
+                let (old, tester) = (edge.target, &self.function.blocks[edge.target]);
+                let (&[param], &[arg]) = (&tester.params[..], &edge.args[..]) else { continue };
+                let only_tests = tester.exit == Exit::Branch(param) && tester.nodes.is_empty() && uses[param.index()] == 1;
+                if let Some(truth) = self.function.constant(arg).filter(|_| only_tests && !self.is_header[old]) {
+                    let onward = tester.edges[usize::from(truth == 0)].clone();
+                    self.predecessors[onward.target] += 1;
+                    self.predecessors[old] -= 1;
+                    self.function.blocks[block].edges[index] = onward;
+                    self.changed = true;
+                }
+            }
+        }
     }
 
     fn skip_empty_targets(&mut self, block: BlockId) {

@@ -20,6 +20,7 @@ impl Builder {
                 .constant(b)
                 .and_then(|constant| self.simplify_immediate(op, width, a, constant))
                 .or_else(|| self.simplify_binary(op, width, a, b))
+                .or_else(|| self.simplify_negation(op, width, a, b))
                 .or_else(|| self.simplify_division(op, width, a, b))
                 .or_else(|| self.narrow_binary(op, a, b))
                 .or_else(|| self.reassociate(op, a, b)),
@@ -131,6 +132,27 @@ impl Builder {
             },
             _ => return None,
         })
+    }
+
+    /// Moves a float's negation outwards until a sum absorbs it. Rounding is symmetric, so only a NaN could tell.
+    fn simplify_negation(&mut self, op: Op, width: Width, a: Value, b: Value) -> Option<Value> {
+        let sign = 1 << (width.bits() - 1);
+        let negated = |x| self.function.with_constant(x, Op::Xor).filter(|&(_, bits)| bits == sign).map(|(x, _)| x);
+        let (positive, other) = match (op, negated(a), negated(b)) {
+            (Op::FAdd | Op::FSub | Op::FMul, _, Some(b)) => (b, a),
+            (Op::FAdd | Op::FMul, Some(a), _) => (a, b),
+            _ => return None,
+        };
+        match op {
+            Op::FAdd => Some(self.binary(Op::FSub, other, positive)),
+            Op::FSub => Some(self.binary(Op::FAdd, other, positive)),
+            // A negation that costs less than the product is better left where it is.
+            _ if self.rank(positive).with(self.rank(other)) != self.rank(positive) => None,
+            _ => {
+                let product = self.binary(Op::FMul, positive, other);
+                Some(self.immediate(Op::Xor, product, sign))
+            }
+        }
     }
 
     /// Regroups `(a op b) op c` if two of the three can be combined more cheaply: as constants, outside a loop, or
