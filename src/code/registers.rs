@@ -41,13 +41,16 @@ struct Interval {
 
 impl Allocation {
     pub fn of(function: &Function, cfg: &Cfg, masked: &[bool]) -> Self {
-        let mut intervals = Liveness::of(function, cfg, masked);
+        let mut liveness = Liveness::of(function, cfg, masked);
+        let owners = liveness.share_joins(masked);
+        let mut intervals = liveness.intervals;
         let mut allocation = Self { regs: vec![None; function.node_count()], ..Self::default() };
         allocation.place_leaves(function, &intervals);
 
         let defined = function.blocks.iter().flat_map(|block| block.params.iter().chain(&block.nodes).copied());
         let by = |key: &dyn Fn(&Interval) -> u32| {
-            let with_result = defined.clone().filter(|&value| function[value].kind.has_result());
+            let with_result =
+                defined.clone().filter(|&value| function[value].kind.has_result() && owners[value.index()] == value);
             let mut sorted: Vec<(u32, Value)> =
                 with_result.map(|value| (key(&intervals[value.index()]), value)).collect();
             sorted.sort_unstable();
@@ -76,6 +79,9 @@ impl Allocation {
                 }
                 None => allocation.take(node.varying, node.width),
             });
+        }
+        for value in function.values() {
+            allocation.regs[value.index()] = allocation.regs[owners[value.index()].index()];
         }
         allocation
     }
@@ -132,8 +138,8 @@ struct Liveness<'a> {
     intervals: Vec<Interval>,
 }
 
-impl Liveness<'_> {
-    fn of(function: &Function, cfg: &Cfg, masked: &[bool]) -> Vec<Interval> {
+impl<'a> Liveness<'a> {
+    fn of(function: &'a Function, cfg: &'a Cfg, masked: &[bool]) -> Self {
         let mut starts = vec![1];
         for (id, block) in function.blocks.iter().enumerate() {
             starts.push(starts[id] + block.nodes.len() as u32 + 3);
@@ -147,7 +153,42 @@ impl Liveness<'_> {
             }
             liveness.visit_exit(id, masked);
         }
-        liveness.intervals
+        liveness
+    }
+
+    /// Lets a parameter that is written under a mask carry on in the register of one of its arguments, which saves
+    /// that argument's copy. The lanes that arrive have no more use for the argument, and the mask spares the others.
+    /// Gives for each value the one whose register it has.
+    fn share_joins(&mut self, masked: &[bool]) -> Vec<Value> {
+        let function = self.function;
+        let mut owners: Vec<Value> = function.values().collect();
+        // A survey speaks of inactive lanes too.
+        let mut is_surveyed = vec![false; owners.len()];
+        for survey in function.listed().filter(|&value| function[value].kind == Kind::Survey) {
+            is_surveyed[function.args(survey)[0].index()] = true;
+        }
+        for (id, block) in function.blocks.iter().enumerate().filter(|&(id, _)| masked[id]) {
+            for (position, &param) in block.params.iter().enumerate() {
+                let args = self.cfg.incoming(id).map(|(from, edge)| function.blocks[from].edges[edge].args[position]);
+                let joined = self.intervals[param.index()];
+                let Some(owner) = args.map(|arg| owners[arg.index()]).find(|&owner| {
+                    let (node, own) = (&function[owner], &self.intervals[owner.index()]);
+                    node.varying
+                        && !is_surveyed[owner.index()]
+                        && own.start < joined.start
+                        && own.last_read <= self.starts[id]
+                        && self.cfg.outermost_between(node.block(), id).is_none()
+                }) else {
+                    continue;
+                };
+                owners[param.index()] = owner;
+                is_surveyed[owner.index()] = is_surveyed[param.index()];
+                let own = &mut self.intervals[owner.index()];
+                (own.last_read, own.end) = (joined.last_read.max(joined.end), own.end.max(joined.end));
+                own.feeds = joined.feeds.filter(|&fed| fed != owner);
+            }
+        }
+        owners
     }
 
     fn end_of(&self, block: BlockId) -> u32 {

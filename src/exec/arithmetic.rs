@@ -8,8 +8,8 @@ use core::marker::PhantomData;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
-use super::mask::BLOCK;
-use super::registers::{Registers, Spare, block_of, write_block};
+use super::mask::{BLOCK, WHOLE_BLOCK};
+use super::registers::{Registers, Spare, block_of, lane_mask, write_block};
 use crate::ops::{Lane, Row, Word};
 
 type WordOf<L> = <L as Lane>::Word;
@@ -47,20 +47,22 @@ pub(super) unsafe fn apply_to_blocks<R: Row, I: Isa>(
             registers.source::<WordOf<R::C>>(instr.reg(3), &mut spares.2),
         )
     };
-    for block in chunk.active.blocks() {
-        // SAFETY: a live block is one of the chunk's.
-        let (a, b, c) = unsafe { (a.block(block), b.block(block), c.block(block)) };
-        let mut results = block_of(
-            #[inline(always)]
-            |i| {
-                let (a, b, c) = (Lane::from_word(a[i]), Lane::from_word(b[i]), Lane::from_word(c[i]));
-                if I::FUSES { R::fused(a, b, c) } else { R::quick(a, b, c) }.to_word()
-            },
-        );
-        if R::HAS_QUICK && results.iter().fold(false, |any, &result| any | R::Out::from_word(result).is_nan()) {
-            redo_hard_lanes::<R>(&mut results, &a, &b, &c);
+    for stretch in chunk.active.stretches() {
+        for block in stretch {
+            // SAFETY: a live block is one of the chunk's.
+            let (a, b, c) = unsafe { (a.block(block), b.block(block), c.block(block)) };
+            let mut results = block_of(
+                #[inline(always)]
+                |i| {
+                    let (a, b, c) = (Lane::from_word(a[i]), Lane::from_word(b[i]), Lane::from_word(c[i]));
+                    if I::FUSES { R::fused(a, b, c) } else { R::quick(a, b, c) }.to_word()
+                },
+            );
+            if R::HAS_QUICK && results.iter().fold(false, |any, &result| any | R::Out::from_word(result).is_nan()) {
+                redo_hard_lanes::<R>(&mut results, &a, &b, &c);
+            }
+            sink(block, results);
         }
-        sink(block, results);
     }
 }
 
@@ -136,12 +138,14 @@ impl<W: Word> Handler for Blend<W> {
 pub(super) unsafe fn blend_block<W: Word>(row: *mut W, block: usize, bits: u32, new: [W; BLOCK]) {
     // SAFETY: the caller's row has this block.
     unsafe {
+        if bits == WHOLE_BLOCK.into() {
+            return write_block(row, block, new);
+        }
         let old = row.add(block * BLOCK).cast::<[W; BLOCK]>().read();
         let blended = block_of(
             #[inline(always)]
             |i| {
-                // As arithmetic, or the compiler would branch around each lane's store.
-                let chosen = u64::from(bits & (1 << i) != 0).wrapping_neg();
+                let chosen = lane_mask(bits, i);
                 W::from_u64(new[i].to_u64() & chosen | old[i].to_u64() & !chosen)
             },
         );

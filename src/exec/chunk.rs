@@ -144,6 +144,11 @@ impl Chunk {
     #[inline(never)]
     fn meet_at(&mut self, target: u32) -> *const Instr {
         let lanes = self.active;
+        if target == self.earliest {
+            let next = self.resume();
+            self.active.merge(&lanes);
+            return next;
+        }
         if self.park(target, &lanes) { self.resume() } else { ptr::null() }
     }
 
@@ -165,9 +170,11 @@ impl Chunk {
             self.trap(FaultKind::Unreachable, pc, lanes.lowest(), None);
             return false;
         };
-        let mut carried = Waiting { pc, lanes: *lanes };
-        for entry in moved {
-            core::mem::swap(entry, &mut carried);
+        for index in (1..moved.len()).rev() {
+            moved[index] = moved[index - 1];
+        }
+        if let Some(entry) = moved.first_mut() {
+            *entry = Waiting { pc, lanes: *lanes };
         }
         self.waiting_len += 1;
         self.earliest = self.earliest.min(pc);

@@ -7,7 +7,7 @@ use super::arithmetic::{apply_to_blocks, apply_to_uniforms};
 use super::chunk::{Chunk, Stop};
 use super::code::Instr;
 use super::isa::{Handler, Isa};
-use super::mask::{BlockBits, Mask};
+use super::mask::{BlockBits, MAX_BLOCKS, Mask};
 use super::registers::block_of;
 use super::trap::FaultKind;
 use crate::ops::{Row, Word};
@@ -45,30 +45,41 @@ impl<R: Row> Handler for SplitIf<R> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         let (target, flip) = (instr.operands[0], !instr.operands[4] as BlockBits);
-        let mut leaving = Mask::EMPTY;
+        let mut passed = [0; MAX_BLOCKS];
         // SAFETY: verified to have the row's widths; the caller vouches for the level.
         unsafe {
             apply_to_blocks::<R, I>(
                 chunk,
                 instr,
                 #[inline(always)]
-                |block, truths| {
-                    let bits = I::pack(block_of(|i| truths[i].to_u64() as u32));
-                    leaving.add(block, (bits ^ flip) & chunk.active.bits(block));
-                },
+                |block, truths| passed[block % MAX_BLOCKS] = I::pack(block_of(|i| truths[i].to_u64() as u32)),
             );
-        }
-        if leaving.count() == 0 {
-            next
-        } else if leaving.count() == chunk.active.count() {
-            chunk.go_to(target)
-        } else if chunk.park(target, &leaving) {
-            chunk.active.remove(&leaving);
-            next
-        } else {
-            ptr::null()
+            split::<I>(chunk, &passed, flip, target, next)
         }
     }
+}
+
+/// Sends the lanes whose bit in `passed` differs from `flip` to `target`. The CPU must have the level `I`.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+unsafe fn split<I: Isa>(
+    chunk: &mut Chunk,
+    passed: &[BlockBits; MAX_BLOCKS],
+    flip: BlockBits,
+    target: u32,
+    next: *const Instr,
+) -> *const Instr {
+    let (leaving, staying) = (chunk.active.select(passed, flip), chunk.active.select(passed, !flip));
+    let is_empty = |blocks: &[BlockBits; MAX_BLOCKS]| blocks.iter().fold(0, |any, bits| any | bits) == 0;
+    if is_empty(&leaving) {
+        return next;
+    }
+    if is_empty(&staying) {
+        return chunk.go_to(target);
+    }
+    // SAFETY: passed on from the caller.
+    let (leaving, staying) = unsafe { (Mask::of::<I>(leaving), Mask::of::<I>(staying)) };
+    chunk.active = staying;
+    if chunk.park(target, &leaving) { next } else { ptr::null() }
 }
 
 /// `[target, cost]`: the back edge of a loop, where fuel is counted.

@@ -157,6 +157,20 @@ impl Geometry {
         self.whole().part(self.unit_size(), self.unit_counts, index)
     }
 
+    /// The unit that follows `unit`, found without dividing.
+    pub(super) fn unit_after(&self, unit: &Tile) -> Tile {
+        let (mut next, size) = (*unit, self.unit_size());
+        for d in 0..3 {
+            let start = unit.origin[d] + unit.extent[d];
+            next.origin[d] = if start < self.global[d] { start } else { 0 };
+            next.extent[d] = size[d].min(self.global[d] - next.origin[d]);
+            if start < self.global[d] {
+                break;
+            }
+        }
+        next
+    }
+
     pub(super) fn chunks_in(&self, unit: &Tile) -> usize {
         unit.counts(self.chunk_size()).iter().product::<u64>() as usize
     }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::chunk::Chunk;
 use super::code::Instr;
-use super::mask::{BLOCK, BlockBits};
+use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
 
 /// The instructions that the lane loops use. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,15 @@ pub trait Isa {
     /// # Safety
     /// The CPU must have this level.
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits;
+
+    /// One bit for each block that is not empty.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    #[inline(always)]
+    unsafe fn occupied(blocks: &[BlockBits; MAX_BLOCKS]) -> u32 {
+        blocks.iter().rev().fold(0, |occupied, &bits| occupied << 1 | u32::from(bits != 0))
+    }
 }
 
 /// Runs an instruction and gives the next one, or null once the chunk has recorded why it stops.
@@ -105,9 +114,9 @@ pub unsafe fn portable<H: Handler>(chunk: &mut Chunk, instr: *const Instr) -> *c
 
 #[cfg(all(feature = "alloc", target_arch = "x86_64", not(target_os = "none")))]
 mod avx2 {
-    use core::arch::x86_64::{__m256, _mm256_movemask_ps};
+    use core::arch::x86_64::*;
 
-    use super::{BLOCK, BlockBits, Chunk, Handler, Instr, Isa};
+    use super::{BLOCK, BlockBits, Chunk, Handler, Instr, Isa, MAX_BLOCKS};
 
     struct Avx2;
 
@@ -120,6 +129,18 @@ mod avx2 {
             unsafe {
                 let [low, high] = core::mem::transmute::<[u32; BLOCK], [__m256; 2]>(truths);
                 (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as BlockBits
+            }
+        }
+
+        #[inline(always)]
+        unsafe fn occupied(blocks: &[BlockBits; MAX_BLOCKS]) -> u32 {
+            // SAFETY: as in `pack`.
+            unsafe {
+                let [low, high] = core::mem::transmute::<[BlockBits; MAX_BLOCKS], [__m256i; 2]>(*blocks);
+                let zero = _mm256_setzero_si256();
+                let empty = _mm256_packs_epi16(_mm256_cmpeq_epi16(low, zero), _mm256_cmpeq_epi16(high, zero));
+                // Packing works within each half of a vector, which leaves the middle quarters swapped.
+                !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(empty)) as u32
             }
         }
     }

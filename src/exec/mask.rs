@@ -2,7 +2,14 @@
 //!
 //! Lanes are handled a block at a time, and a block with no lane in the set costs nothing.
 
+use core::ops::Range;
+
+use super::isa::Isa;
+
 const BARE_METAL: bool = cfg!(target_os = "none");
+
+/// Whether it pays to treat a block as a whole. On a microcontroller that only takes flash.
+pub(super) const HAS_VECTORS: bool = !BARE_METAL;
 
 /// The lanes that one step of a lane loop handles: a few vectors, or as many scalars as a microcontroller keeps in
 /// registers.
@@ -29,6 +36,22 @@ impl Iterator for Ones {
     }
 }
 
+/// The runs of set bits in a word, lowest first.
+pub(super) struct Stretches(u32);
+
+impl Iterator for Stretches {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        // Adding its lowest bit clears a run, and sets the bit after it.
+        let carried = self.0.wrapping_add(self.0 & self.0.wrapping_neg());
+        let stretch = (self.0 != 0).then(|| self.0.trailing_zeros() as usize..carried.trailing_zeros() as usize);
+        self.0 &= carried;
+        stretch
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Mask {
     bits: [BlockBits; MAX_BLOCKS],
@@ -42,11 +65,36 @@ impl Mask {
 
     /// The first `count` lanes.
     pub fn first(count: usize) -> Self {
-        let mut mask = Self::EMPTY;
-        for block in 0..count.div_ceil(BLOCK) {
-            mask.add(block, WHOLE_BLOCK >> ((block + 1) * BLOCK).saturating_sub(count));
+        let (whole, rest) = (count.min(MAX_WIDTH) / BLOCK, count % BLOCK);
+        let mut mask = Self { live: ((1u64 << whole) - 1) as u32, count: (whole * BLOCK) as u32, ..Self::EMPTY };
+        for (block, bits) in mask.bits.iter_mut().enumerate() {
+            *bits = if block < whole { WHOLE_BLOCK } else { 0 };
+        }
+        if rest != 0 {
+            mask.add(whole, WHOLE_BLOCK >> (BLOCK - rest));
         }
         mask
+    }
+
+    /// The set with these bits for each block. The CPU must have the level `I`.
+    #[inline(always)]
+    pub unsafe fn of<I: Isa>(bits: [BlockBits; MAX_BLOCKS]) -> Self {
+        let mut count = 0;
+        for &four in bits.as_chunks::<4>().0 {
+            count += bytemuck::cast::<_, u64>(four).count_ones();
+        }
+        // SAFETY: passed on from the caller.
+        Self { bits, live: unsafe { I::occupied(&bits) }, count }
+    }
+
+    /// For each block, the lanes that are in the set and whose bit in `chosen` differs from that in `flip`.
+    #[inline(always)]
+    pub fn select(&self, chosen: &[BlockBits; MAX_BLOCKS], flip: BlockBits) -> [BlockBits; MAX_BLOCKS] {
+        let mut selected = self.bits;
+        for (bits, chosen) in selected.iter_mut().zip(chosen) {
+            *bits &= chosen ^ flip;
+        }
+        selected
     }
 
     /// Adds lanes that are not in the set yet.
@@ -67,17 +115,6 @@ impl Mask {
         self.count += other.count;
     }
 
-    /// Takes out the lanes of a subset.
-    #[inline(always)]
-    pub fn remove(&mut self, subset: &Self) {
-        for block in subset.blocks() {
-            let bits = &mut self.bits[block % MAX_BLOCKS];
-            *bits ^= subset.bits(block);
-            self.live ^= u32::from(*bits == 0) << block;
-        }
-        self.count -= subset.count;
-    }
-
     #[inline(always)]
     pub fn count(&self) -> u32 {
         self.count
@@ -94,6 +131,24 @@ impl Mask {
         Ones(self.live)
     }
 
+    /// The same blocks, one bit each.
+    #[inline(always)]
+    pub fn live(&self) -> u32 {
+        self.live
+    }
+
+    /// The same blocks as runs of neighbours, which a loop can step through with no more than an addition.
+    #[inline(always)]
+    pub fn stretches(&self) -> Stretches {
+        Stretches(self.live)
+    }
+
+    /// Whether every live block is whole.
+    #[inline(always)]
+    pub fn has_whole_blocks(&self) -> bool {
+        self.count == self.live.count_ones() * BLOCK as u32
+    }
+
     /// The lanes of `block` that are in the set.
     #[inline(always)]
     pub fn lanes_of(&self, block: usize) -> impl Iterator<Item = usize> + use<> {
@@ -102,7 +157,7 @@ impl Mask {
 
     /// The lanes from the start of the first live block to the end of the last. The set must not be empty.
     #[inline(always)]
-    pub fn span(&self) -> core::ops::Range<usize> {
+    pub fn span(&self) -> Range<usize> {
         self.live.trailing_zeros() as usize * BLOCK..(32 - self.live.leading_zeros() as usize) * BLOCK
     }
 

@@ -105,10 +105,10 @@ impl Registers {
         // SAFETY: the caller names a declared register of width `W`, unless `W` is `()` and nothing is read.
         unsafe {
             if W::WIDTH.is_some() && reg.is_varying() {
-                return Source { start: self.varying(reg), lane_mask: usize::MAX };
+                return Source { start: self.varying(reg), step: 1 };
             }
             let value = if W::WIDTH.is_some() { W::from_u64(self.uniform(reg)) } else { W::default() };
-            Source { start: spare.0.write([value; BLOCK]).as_ptr(), lane_mask: 0 }
+            Source { start: spare.0.write([value; BLOCK]).as_ptr(), step: 0 }
         }
     }
 }
@@ -128,7 +128,8 @@ impl<W> Spare<W> {
 #[derive(Clone, Copy)]
 pub(super) struct Source<W> {
     start: *const W,
-    lane_mask: usize,
+    /// 0 for a uniform value, and 1 for a varying one.
+    step: usize,
 }
 
 impl<W: Word> Source<W> {
@@ -136,14 +137,21 @@ impl<W: Word> Source<W> {
     #[inline(always)]
     pub unsafe fn block(self, block: usize) -> [W; BLOCK] {
         // SAFETY: a varying register has every block of the chunk, and a spare has the one block that is read.
-        unsafe { self.start.add((block * BLOCK) & self.lane_mask).cast::<[W; BLOCK]>().read() }
+        unsafe { self.start.add(block * BLOCK * self.step).cast::<[W; BLOCK]>().read() }
+    }
+
+    /// As [`block`](Self::block), in place. Nothing may write the register while the reference is held.
+    #[inline(always)]
+    pub unsafe fn lanes<'a>(self, block: usize) -> &'a [W; BLOCK] {
+        // SAFETY: as in `block`.
+        unsafe { &*self.start.add(block * BLOCK * self.step).cast() }
     }
 
     /// `lane` must be one of the chunk's.
     #[inline(always)]
     pub unsafe fn lane(self, lane: usize) -> W {
         // SAFETY: as in `block`.
-        unsafe { self.start.add(lane & self.lane_mask).read() }
+        unsafe { self.start.add(lane * self.step).read() }
     }
 }
 
@@ -152,6 +160,12 @@ impl<W: Word> Source<W> {
 pub(super) unsafe fn write_block<W: Word>(register: *mut W, block: usize, values: [W; BLOCK]) {
     // SAFETY: a varying register has every block of the chunk.
     unsafe { register.add(block * BLOCK).cast::<[W; BLOCK]>().write(values) }
+}
+
+/// All ones if a lane's bit is set. Choosing with it keeps the compiler from branching for each lane.
+#[inline(always)]
+pub(super) fn lane_mask(bits: u32, lane: usize) -> u64 {
+    u64::from(bits & (1 << lane) != 0).wrapping_neg()
 }
 
 /// Builds a block. Unlike `array::from_fn`, this is certain to be inlined, and so to get its caller's SIMD features.

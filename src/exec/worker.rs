@@ -57,6 +57,8 @@ pub(crate) struct Worker {
     /// The units left to run, the one in flight first.
     pub units: Range<u64>,
     cursor: Option<Cursor>,
+    /// The unit that it finished last, with its index.
+    previous: Option<(u64, Tile)>,
     /// The work-items that have finished.
     pub finished: u64,
     /// The first stray access that was let pass.
@@ -124,7 +126,7 @@ impl Worker {
         for (block, group) in shared.group_of_block.iter_mut().enumerate().take(last_lane / BLOCK + 1) {
             *group = job.geometry.coordinate(block * BLOCK, Axis::Group) as u8;
         }
-        let mut worker = Self { memory, units: 0..0, cursor: None, finished: 0, ignored: None };
+        let mut worker = Self { memory, units: 0..0, cursor: None, previous: None, finished: 0, ignored: None };
         // SAFETY: the memory is aligned, and has room for the shared state and for each frame.
         unsafe {
             memory.cast::<Shared>().write(shared);
@@ -189,8 +191,10 @@ impl Worker {
             }
             let mut cursor = self.cursor.unwrap_or_else(|| self.begin_unit(job));
             let stop = self.run_turn(job, &cursor, fuel);
-            if let Some(trap) = self.shared().ignored.take() {
-                self.ignored.get_or_insert(place(job, &cursor, trap));
+            if self.ignored.is_none()
+                && let Some(trap) = self.shared().ignored
+            {
+                self.ignored = Some(place(job, &cursor, trap));
             }
             cursor.paused_at = None;
             match stop {
@@ -212,6 +216,7 @@ impl Worker {
                 (cursor.turn, cursor.is_first_round) = (0, false);
                 if stop == Stop::Done {
                     self.finished += cursor.unit.volume();
+                    self.previous = Some((self.units.start, cursor.unit));
                     self.units.start += 1;
                     self.cursor = None;
                     continue;
@@ -226,8 +231,10 @@ impl Worker {
         let layout = &job.workspace;
         // Memory starts as zeros, so that a kernel that reads before it writes gives the same bits at any width.
         // SAFETY: this is the local memory's part of the worker's own memory.
-        unsafe { self.memory.add(layout.local).write_bytes(0, layout.frames - layout.local) };
-        let unit = job.geometry.unit(self.units.start);
+        unsafe { clear(self.memory.add(layout.local), layout.frames - layout.local) };
+        let previous = self.previous.filter(|&(index, _)| index + 1 == self.units.start);
+        let unit =
+            previous.map_or_else(|| job.geometry.unit(self.units.start), |(_, unit)| job.geometry.unit_after(&unit));
         let chunks = job.geometry.chunks_in(&unit);
         Cursor { unit, chunks, turn: 0, is_first_round: true, expected: Stop::Done, paused_at: None }
     }
@@ -241,8 +248,8 @@ impl Worker {
             let chunk = &mut *self.frame(job, cursor.turn).cast::<Chunk>();
             chunk.fuel = *fuel;
             if cursor.is_first_round && cursor.paused_at.is_none() {
-                let tile = job.geometry.chunk(&cursor.unit, cursor.turn);
-                chunk.private.write_bytes(0, layout.frame_size - layout.private);
+                let tile = if cursor.chunks == 1 { cursor.unit } else { job.geometry.chunk(&cursor.unit, cursor.turn) };
+                clear(chunk.private, layout.frame_size - layout.private);
                 set_inputs(job, chunk.registers, Some((&cursor.unit, &tile)));
                 chunk.start(code.body, &job.geometry.lanes(&tile));
                 chunk.fuel -= (code.instrs.len() as i64 - i64::from(code.body)) * i64::from(chunk.active.count());
@@ -263,6 +270,15 @@ impl Worker {
         let chunk = unsafe { &*self.frame(job, cursor.turn).cast::<Chunk>() };
         let (pc, lane) = cursor.paused_at.map_or((u32::MAX, 0), |pc| (pc, chunk.active.lowest() as u16));
         Some(place(job, cursor, Trap { kind, pc, lane, access: None }))
+    }
+}
+
+/// Zeroes writable bytes. Most kernels have none to clear, and should not pay for a call.
+#[inline]
+unsafe fn clear(start: *mut u8, len: usize) {
+    if len != 0 {
+        // SAFETY: passed on from the caller.
+        unsafe { start.write_bytes(0, len) };
     }
 }
 

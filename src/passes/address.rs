@@ -59,6 +59,13 @@ fn lower(builder: &mut Builder, layout: Layout, node: &Node, access: Access, arg
     value
 }
 
+/// The operand and count of a 32-bit shift to the left that loses no bits.
+fn exact_shift(function: &Function, value: Value) -> Option<(Value, u64)> {
+    function
+        .with_constant(value, Op::Shl)
+        .filter(|&(inner, count)| count < 32 && u64::from(function[inner].bits) + count <= 32)
+}
+
 struct Address {
     base: Value,
     bias: Value,
@@ -147,6 +154,11 @@ impl Splitter<'_> {
                 let inner =
                     inner.map(|(term, factor)| (self.builder.resize(term, Width::W32), factor & Width::W32.mask()));
                 Some(Parts { outer: self.builder.resize(outer, Width::W32), inner })
+            }
+            (Op::WidenU, &[a]) if exact_shift(f, a).is_some() => {
+                let (inner, count) = exact_shift(f, a)?;
+                let (wide, factor) = (self.builder.resize(inner, width), self.builder.constant(width, 1 << count));
+                self.multiply(wide, factor)
             }
             (Op::WidenU | Op::WidenS, &[a]) => {
                 // Widening distributes over a sum that cannot wrap.

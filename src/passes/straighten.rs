@@ -66,7 +66,8 @@ impl Straightener<'_> {
                 let edge = &self.function.blocks[block].edges[index];
                 let (old, tester) = (edge.target, &self.function.blocks[edge.target]);
                 let (&[param], &[arg]) = (&tester.params[..], &edge.args[..]) else { continue };
-                let only_tests = tester.exit == Exit::Branch(param) && tester.nodes.is_empty() && uses[param.index()] == 1;
+                let only_tests =
+                    tester.exit == Exit::Branch(param) && tester.nodes.is_empty() && uses[param.index()] == 1;
                 if let Some(truth) = self.function.constant(arg).filter(|_| only_tests && !self.is_header[old]) {
                     let onward = tester.edges[usize::from(truth == 0)].clone();
                     self.predecessors[onward.target] += 1;

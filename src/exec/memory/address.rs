@@ -1,12 +1,14 @@
 //! From an access instruction's operands to offsets, and the bounds checks that cover many lanes at once.
 
 use core::marker::PhantomData;
+use core::num::NonZeroU64;
 
 use super::survey::{Pattern, RUN};
 use super::{BASE, BIAS, INDEX, SCALE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
-use crate::exec::mask::{BLOCK, Mask};
+use crate::exec::mask::{BLOCK, BlockBits, Mask};
+use crate::exec::registers::{block_of, lane_mask};
 use crate::ops::{Width, Word};
 
 /// The uniform parts of an address whose index has the width of `X`.
@@ -14,7 +16,7 @@ use crate::ops::{Width, Word};
 pub(super) struct Address<X> {
     base: u64,
     bias: u64,
-    pub scale: u32,
+    scale: u32,
     mask: u64,
     index: PhantomData<X>,
 }
@@ -56,14 +58,14 @@ impl<X: Word> Address<X> {
 /// An address with a varying index.
 #[derive(Clone, Copy)]
 pub(super) struct Addresses<X> {
-    pub address: Address<X>,
+    address: Address<X>,
     index: *const X,
 }
 
 /// The offset of lane `l` is `origin + l * step`, which wraps only for lanes outside the live span.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
-    origin: usize,
+    pub origin: usize,
     pub step: isize,
 }
 
@@ -80,13 +82,6 @@ impl<X: Word> Addresses<X> {
     pub unsafe fn of(chunk: &Chunk, instr: &Instr) -> Self {
         // SAFETY: passed on from the caller.
         unsafe { Self { address: Address::of(chunk, instr), index: chunk.registers.varying(instr.reg(INDEX)) } }
-    }
-
-    /// `lane` must be one of the chunk's.
-    #[inline(always)]
-    pub unsafe fn offset(&self, lane: usize) -> u64 {
-        // SAFETY: the index register has every lane of the chunk.
-        self.address.offset(unsafe { self.index.add(lane).read() })
     }
 
     /// The step between the indices of the first two lanes of the span of `active`, and the first index.
@@ -119,31 +114,89 @@ impl<X: Word> Addresses<X> {
         Some(Line { origin: start.wrapping_add_signed(step.wrapping_mul(span.start as isize).wrapping_neg()), step })
     }
 
-    /// The blocks whose runs each address consecutive elements of `size` bytes, one bit a block.
+    /// Refines a linear pattern into the blocks that are consecutive or equal, for when it is not all in bounds.
     #[inline(always)]
-    pub unsafe fn consecutive_blocks(&self, pattern: Pattern, active: &Mask, size: usize, len: usize) -> u32 {
-        // A run that wraps passes the largest index. If that is out of bounds, the run's own check refuses it.
-        let may_wrap = Address::<X>::IS_NARROW
-            && self.address.mask == u64::MAX
-            && within(self.address.scaled(u32::MAX.into()), size, len).is_some();
-        if self.address.scale as usize != size || may_wrap {
-            0
-        } else if pattern.is_linear() {
-            // SAFETY: `active` is the chunk's mask, as the caller requires.
-            if unsafe { self.first_step(active) }.0 == 1 { u32::MAX } else { 0 }
-        } else {
-            pattern.consecutive_blocks()
-        }
+    pub unsafe fn by_block(&self, pattern: Pattern, active: &Mask) -> Pattern {
+        // SAFETY: `active` is the chunk's mask, as the caller requires.
+        if pattern.is_linear() { Pattern::of_step(unsafe { self.first_step(active) }.0) } else { pattern }
     }
 
-    /// The offset of each run of `block`, if `size` bytes at every one lie within `len`.
+    /// The indices at which `size` bytes lie within `len`, or `None` if there are none.
     #[inline(always)]
-    pub unsafe fn runs(&self, block: usize, size: usize, len: usize) -> Option<[usize; BLOCK / RUN]> {
+    pub fn window(&self, size: usize, len: usize) -> Option<Window<X>> {
+        let Address { base, bias, scale, mask, .. } = self.address;
+        let scale = NonZeroU64::new(scale.into())?;
+        let divide = |n: u64| if scale.is_power_of_two() { n >> scale.trailing_zeros() } else { n / scale };
+        // A 32-bit address has a signed index, which is biased by 2^31.
+        let centre = if mask == u64::MAX { 0 } else { 1 << 31 };
+        let at_centre = self.address.scaled(centre);
+        let at_centre = if mask == u64::MAX { at_centre as i64 } else { (at_centre as i32).into() };
+        // Only a narrow index in a wide address wraps apart from the address, so only there may the window not.
+        let must_not_wrap = Address::<X>::IS_NARROW && mask == u64::MAX;
+        let first = match at_centre {
+            ..0 => centre + divide(at_centre.unsigned_abs() + scale.get() - 1),
+            _ if must_not_wrap => 0,
+            _ => centre.wrapping_sub(divide(at_centre as u64)),
+        };
+        let origin = within(base.wrapping_add(first.wrapping_mul(scale.get())) & mask, size, len)?;
+        let mut last = divide((len - size - origin) as u64);
+        if must_not_wrap {
+            last = last.min(u64::from(u32::MAX).checked_sub(first)?);
+        }
+        let (shift, last) = (X::from_u64(bias.wrapping_sub(first)), X::from_u64(last));
+        Some(Window { index: self.index, shift, last, origin, scale: scale.get() as usize })
+    }
+}
+
+/// The indices that are in bounds, so that one comparison checks a lane and vector code can check a block.
+/// A lane's *element* is its index plus `shift`. If that is at most `last`, its offset is `origin + element * scale`.
+#[derive(Clone, Copy)]
+pub(super) struct Window<X> {
+    index: *const X,
+    shift: X,
+    last: X,
+    pub origin: usize,
+    pub scale: usize,
+}
+
+impl<X: Word> Window<X> {
+    #[inline(always)]
+    fn element(&self, index: X) -> X {
+        X::from_u64(index.to_u64().wrapping_add(self.shift.to_u64()))
+    }
+
+    /// The element of one of the chunk's lanes, if it and the `more` after it are in bounds.
+    #[inline(always)]
+    pub unsafe fn lane(&self, lane: usize, more: usize) -> Option<usize> {
+        // SAFETY: the index register has every lane of the chunk.
+        let element = self.element(unsafe { self.index.add(lane).read() }).to_u64();
+        (element < (self.last.to_u64() + 1).saturating_sub(more as u64)).then_some(element as usize)
+    }
+
+    /// The first element of each run of one of the chunk's blocks, if each and the `more` after it are in bounds.
+    #[inline(always)]
+    pub unsafe fn runs(&self, block: usize, more: usize) -> Option<[usize; BLOCK / RUN]> {
         let mut starts = [0; BLOCK / RUN];
         for (run, start) in starts.iter_mut().enumerate() {
-            // SAFETY: the caller's block is one of the chunk's.
-            *start = within(unsafe { self.offset(block * BLOCK + run * RUN) }, size, len)?;
+            // SAFETY: passed on from the caller.
+            *start = unsafe { self.lane(block * BLOCK + run * RUN, more) }?;
         }
         Some(starts)
+    }
+
+    /// The elements of one of the chunk's blocks, if those of the lanes in `bits` are in bounds. The rest are 0.
+    #[inline(always)]
+    pub unsafe fn block(&self, block: usize, bits: BlockBits) -> Option<[X; BLOCK]> {
+        // SAFETY: the index register has every block of the chunk.
+        let indices = unsafe { self.index.add(block * BLOCK).cast::<[X; BLOCK]>().read() };
+        let elements = block_of(
+            #[inline(always)]
+            |i| X::from_u64(self.element(indices[i]).to_u64() & lane_mask(bits.into(), i)),
+        );
+        let mut is_outside = false;
+        for element in elements {
+            is_outside |= element.to_u64() > self.last.to_u64();
+        }
+        (!is_outside).then_some(elements)
     }
 }

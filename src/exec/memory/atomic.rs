@@ -5,13 +5,14 @@
 
 use core::marker::PhantomData;
 
-use super::address::{Addresses, within};
+use super::address::Addresses;
 use super::raw::Stored;
 use super::single::{Format, Place, Use, proceed};
 use super::{INDEX, REGION, RESULT, SURVEY, VALUE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
+use crate::exec::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
 use crate::exec::registers::Spare;
 use crate::ops::{Lane, Row, Word};
 
@@ -34,29 +35,46 @@ impl<R: Row<Out: Lane<Word = T::Word>>, T: Stored, X: Word> Handler for Atomic<R
 unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
     let (registers, format) = (chunk.registers, Format::of::<T, X>());
     let mut spares = (Spare::new(), Spare::new());
-    // SAFETY: the registers are verified, with a varying result if the index is varying. The plain path touches only
-    // bytes that `within` found in the writable part of a region that no other thread uses.
+    // SAFETY: the registers are verified, with a varying result if the index is varying. Memory is touched only at
+    // elements that the window found in the writable part of the region.
     unsafe {
-        let is_plain = !cfg!(target_os = "none") && instr.reg(INDEX).is_varying() && !instr.reg(REGION).is_varying();
+        let is_plain = HAS_VECTORS && instr.reg(INDEX).is_varying() && !instr.reg(REGION).is_varying();
         let region = is_plain.then(|| chunk.region(registers.uniform(instr.reg(REGION))));
-        let Some(region) = region.filter(|region| !chunk.is_contended(region.placement)) else {
+        let window = region.and_then(|region| Addresses::<X>::of(chunk, instr).window(T::SIZE, region.writable));
+        let Some((region, window)) = region.zip(window.filter(|window| (window.origin | window.scale) % T::SIZE == 0))
+        else {
             return chunk.each_lane(true, |chunk, lane| update_lane(chunk, instr, lane, format, R::on_bits));
         };
-        let addresses = Addresses::<X>::of(chunk, instr);
+        let (start_of, is_contended) = (region.starts(chunk, window.origin), chunk.is_contended(region.placement));
         let result = registers.varying::<T::Word>(instr.reg(RESULT));
         let values = registers.source::<T::Word>(instr.reg(VALUE), &mut spares.0);
         let expected = registers.source::<T::Word>(instr.reg(EXPECTED), &mut spares.1);
         for block in chunk.active.blocks() {
-            let start = region.start_for(chunk, block);
+            let (start, values, expected) = (start_of(block), values.block(block), expected.block(block));
+            let update = |i: usize, element: usize| {
+                let place = start.add(element * window.scale);
+                let new = |old| R::on_bits(old, values[i % BLOCK].to_u64(), expected[i % BLOCK].to_u64());
+                let plainly = || {
+                    let old = T::read(place).to_u64();
+                    T::write(place, Word::from_u64(new(old)));
+                    old
+                };
+                let old = match is_contended {
+                    #[cfg(feature = "std")]
+                    true => contended::update(place, format.size, new, plainly),
+                    _ => plainly(),
+                };
+                result.add(block * BLOCK + i).write(Word::from_u64(old));
+            };
+            let bits = chunk.active.bits(block);
+            if let Some(elements) = window.block(block, bits).filter(|_| bits == WHOLE_BLOCK && !is_contended) {
+                (0..BLOCK).for_each(|i| update(i, elements[i].to_u64() as usize));
+                continue;
+            }
             for lane in chunk.active.lanes_of(block) {
-                match within(addresses.offset(lane), T::SIZE, region.writable) {
-                    Some(offset) if offset.is_multiple_of(T::SIZE) => {
-                        let old = T::read(start.add(offset));
-                        let new = R::on_bits(old.to_u64(), values.lane(lane).to_u64(), expected.lane(lane).to_u64());
-                        T::write(start.add(offset), Word::from_u64(new));
-                        result.add(lane).write(old);
-                    }
-                    _ => update_lane(chunk, instr, lane, format, R::on_bits)?,
+                match window.lane(lane, 0) {
+                    Some(element) => update(lane % BLOCK, element),
+                    None => update_lane(chunk, instr, lane, format, R::on_bits)?,
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! inactive lane never faults.
 
 use core::marker::PhantomData;
+use core::ptr;
 
 use super::address::{Address, Addresses, Line, within};
 use super::raw::Stored;
@@ -13,9 +14,12 @@ use super::{INDEX, REGION, RESULT, SURVEY};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::mask::{BLOCK, Mask, WHOLE_BLOCK};
+use crate::exec::mask::{BLOCK, HAS_VECTORS, Mask, Ones};
 use crate::exec::registers::{block_of, write_block};
 use crate::ops::Word;
+
+/// A block with no more active lanes than this is loaded a lane at a time.
+const SPARSE: u32 = 4;
 
 /// A load whose operands and result are all uniform.
 pub struct LoadScalar<T, X>(PhantomData<(T, X)>);
@@ -54,7 +58,7 @@ impl<T: Stored, X: Word> Handler for Load<T, X> {
 unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
     let registers = chunk.registers;
     // SAFETY: the operands are verified to have these forms and widths. Every read is at an offset that `line`,
-    // `runs` or `within` found to be inside the region. A lane's index is read before its result is written.
+    // or the window found to be inside the region. A lane's index is read before its result is written.
     unsafe {
         let region = chunk.region(registers.uniform(instr.reg(REGION)));
         let pattern = Pattern(registers.uniform(instr.reg(SURVEY)));
@@ -69,41 +73,61 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
             return Some(());
         }
 
-        let consecutive = addresses.consecutive_blocks(pattern, &chunk.active, T::SIZE, len);
-        let equal = pattern.equal_blocks();
-        for block in chunk.active.blocks() {
-            let start = region.start_for(chunk, block);
-            if consecutive >> block & 1 != 0
-                && let Some(runs) = addresses.runs(block, RUN * T::SIZE, len)
+        let Some(window) = addresses.window(T::SIZE, len) else {
+            return chunk.load_each(instr, Format::of::<T, X>());
+        };
+        let (pattern, start_of) = (addresses.by_block(pattern, &chunk.active), region.starts(chunk, window.origin));
+        let mut left = chunk.active.live();
+        if HAS_VECTORS && window.scale == T::SIZE {
+            for block in Ones(left & pattern.consecutive_blocks()) {
+                let Some(runs) = window.runs(block, RUN - 1) else { continue };
+                let runs = runs.map(|element| start_of(block).add(element * T::SIZE));
+                write_block(result, block, block_of(|i| T::read(runs[i / RUN].add(i % RUN * T::SIZE))));
+                left ^= 1 << block;
+            }
+        }
+        for block in Ones(if HAS_VECTORS { left & pattern.equal_blocks() } else { 0 }) {
+            let Some(runs) = window.runs(block, 0) else { continue };
+            let values = runs.map(|element| T::read(start_of(block).add(element * window.scale)));
+            write_block(result, block, block_of(|i| values[i / RUN]));
+            left ^= 1 << block;
+        }
+        for block in Ones(left) {
+            let (start, bits) = (start_of(block), chunk.active.bits(block));
+            if HAS_VECTORS
+                && bits.count_ones() > SPARSE
+                && let Some(elements) = window.block(block, bits)
             {
-                write_block(result, block, block_of(|i| T::read(start.add(runs[i / RUN] + i % RUN * T::SIZE))));
-            } else if equal >> block & 1 != 0
-                && let Some(runs) = addresses.runs(block, T::SIZE, len)
-            {
-                write_block(result, block, block_of(|i| T::read(start.add(runs[i / RUN]))));
-            } else {
-                let is_whole = chunk.active.bits(block) == WHOLE_BLOCK;
-                let lanes = chunk.active.lanes_of(block);
-                let mut gather = |lane: usize| match within(addresses.offset(lane), T::SIZE, len) {
-                    Some(offset) => {
-                        result.add(lane).write(T::read(start.add(offset)));
-                        Some(())
-                    }
-                    None => chunk.load_lane(instr, lane, Format::of::<T, X>()),
-                };
-                if is_whole {
-                    for lane in 0..BLOCK {
-                        gather(block * BLOCK + lane)?;
-                    }
+                let lanes = result.add(block * BLOCK);
+                if window.scale == T::SIZE {
+                    gather::<T, X>(lanes, start, &elements, T::SIZE);
                 } else {
-                    for lane in lanes {
-                        gather(lane)?;
-                    }
+                    gather::<T, X>(lanes, start, &elements, window.scale);
+                }
+                continue;
+            }
+            for lane in chunk.active.lanes_of(block) {
+                match window.lane(lane, 0) {
+                    Some(element) => result.add(lane).write(T::read(start.add(element * window.scale))),
+                    None => chunk.load_lane(instr, lane, Format::of::<T, X>())?,
                 }
             }
         }
     }
     Some(())
+}
+
+/// Fills a block of lanes. Every element must be readable.
+#[inline(always)]
+unsafe fn gather<T: Stored, X: Word>(lanes: *mut T::Word, start: *const u8, elements: &[X; BLOCK], scale: usize) {
+    // Going through memory is cheaper than taking a vector apart and putting another together.
+    for (lane, element) in elements.iter().enumerate() {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let element = ptr::read_volatile(element).to_u64() as usize;
+            lanes.add(lane).write_volatile(T::read(start.add(element * scale)));
+        }
+    }
 }
 
 /// Every lane of `line` in the live span must be readable, and `result` must be a varying register.
@@ -112,21 +136,24 @@ unsafe fn load_line<T: Stored>(active: &Mask, start: *mut u8, line: Line, result
     // SAFETY: passed on from the caller.
     unsafe {
         if line.step == T::SIZE as isize {
-            let origin = line.place(start, 0);
-            for block in active.blocks() {
-                let first = origin.wrapping_add(block * BLOCK * T::SIZE);
-                write_block(result, block, block_of(|i| T::read(first.add(i * T::SIZE))));
-            }
-        } else if line.step == 0 {
+            load_by::<T>(active, start, Line { step: T::SIZE as isize, ..line }, result);
+        } else if HAS_VECTORS && line.step == 0 {
             let values = [T::read(line.place(start, 0)); BLOCK];
-            for block in active.blocks() {
-                write_block(result, block, values);
-            }
+            active.stretches().flatten().for_each(|block| write_block(result, block, values));
         } else {
-            for block in active.blocks() {
-                let first = line.place(start, block * BLOCK);
-                write_block(result, block, block_of(|i| T::read(first.offset(i as isize * line.step))));
-            }
+            load_by::<T>(active, start, line, result);
+        }
+    }
+}
+
+/// As [`load_line`]. A step that is a constant makes vector code of it.
+#[inline(always)]
+unsafe fn load_by<T: Stored>(active: &Mask, start: *mut u8, line: Line, result: *mut T::Word) {
+    for stretch in active.stretches() {
+        for block in stretch {
+            let first = line.place(start, block * BLOCK);
+            // SAFETY: passed on from the caller.
+            unsafe { write_block(result, block, block_of(|i| T::read(first.offset(i as isize * line.step)))) };
         }
     }
 }

@@ -55,7 +55,7 @@ impl Chunk {
             return spec.write(value, sink);
         }
         let region = self.region(region);
-        let (start, offset) = (region.start_for(self, lane / BLOCK), usize::try_from(value).unwrap_or(usize::MAX));
+        let (start, offset) = (region.starts(self, 0)(lane / BLOCK), usize::try_from(value).unwrap_or(usize::MAX));
         let body = |sink: Sink| {
             let offsets = (offset..region.readable).take(spec.precision.map_or(usize::MAX, usize::from));
             // SAFETY: these bytes of the region are readable.

@@ -6,6 +6,7 @@ use super::{REGION, RESULT};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
+use crate::exec::mask::MAX_BLOCKS;
 use crate::interface::Space;
 
 /// The space left between regions, so that a pointer a little outside its object still finds it.
@@ -66,11 +67,15 @@ impl Region {
         }
     }
 
-    /// The first byte for the lanes of `block`.
+    /// Gives the byte at `offset` for the lanes of any block.
     #[inline(always)]
-    pub(super) fn start_for(&self, chunk: &Chunk, block: usize) -> *mut u8 {
-        let groups = &chunk.shared().group_of_block;
-        self.start.wrapping_add(usize::from(groups[block % groups.len()]) * self.group_stride)
+    pub(super) fn starts(&self, chunk: &Chunk, offset: usize) -> impl Fn(usize) -> *mut u8 + use<> {
+        let (start, stride, shared) = (self.start.wrapping_add(offset), self.group_stride, chunk.shared);
+        move |block| {
+            // SAFETY: the table is in the worker's memory, and does not change while chunks run.
+            let group = unsafe { (*shared).group_of_block[block % MAX_BLOCKS] };
+            start.wrapping_add(usize::from(group) * stride)
+        }
     }
 }
 

@@ -112,8 +112,8 @@ impl Chunk {
             (Some(_), Placement::Host { writable: false, .. }) if usage != Use::Read => FaultKind::ReadOnly,
             (Some(offset), Placement::Private(start)) => return Some(Place::Private { lane, offset: start + offset }),
             (Some(offset), Placement::Host { .. } | Placement::Local(_)) => {
-                let start = region.start_for(self, lane / BLOCK);
-                return Some(Place::Plain(start.wrapping_add(offset), self.is_contended(region.placement)));
+                let start = region.starts(self, offset)(lane / BLOCK);
+                return Some(Place::Plain(start, self.is_contended(region.placement)));
             }
         };
         let offset = if self.shared().address_mask == u64::MAX { offset as i64 } else { (offset as i32).into() };

@@ -1,6 +1,7 @@
 //! Stores to global and local memory. Only active lanes write, in the order of their lanes.
 
 use core::marker::PhantomData;
+use core::ptr;
 
 use super::address::{Address, Addresses, within};
 use super::raw::Stored;
@@ -10,7 +11,7 @@ use super::{INDEX, REGION, SURVEY, VALUE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::mask::{BLOCK, WHOLE_BLOCK};
+use crate::exec::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
 use crate::exec::registers::Spare;
 use crate::ops::Word;
 
@@ -61,7 +62,7 @@ unsafe fn store<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<
     let registers = chunk.registers;
     let mut spare = Spare::new();
     // SAFETY: the operands are verified to have these forms and widths. Every write is at an offset that `line`,
-    // `runs` or `within` found to be inside the writable part of the region.
+    // or the window found to be inside the writable part of the region.
     unsafe {
         let region = chunk.region(registers.uniform(instr.reg(REGION)));
         let pattern = Pattern(registers.uniform(instr.reg(SURVEY)));
@@ -72,37 +73,64 @@ unsafe fn store<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<
             && region.group_stride == 0
             && let Some(line) = addresses.line(&chunk.active, T::SIZE, len)
         {
+            if line.step == T::SIZE as isize && chunk.active.has_whole_blocks() {
+                let origin = line.place(region.start, 0);
+                for stretch in chunk.active.stretches() {
+                    for block in stretch {
+                        write_all::<T>(
+                            origin.wrapping_add(block * BLOCK * T::SIZE),
+                            T::SIZE as isize,
+                            &values.block(block),
+                        );
+                    }
+                }
+                return Some(());
+            }
             for block in chunk.active.blocks() {
                 let first = line.place(region.start, block * BLOCK);
-                if chunk.active.bits(block) != WHOLE_BLOCK {
+                if !HAS_VECTORS || chunk.active.bits(block) != WHOLE_BLOCK {
                     for lane in chunk.active.lanes_of(block) {
                         T::write(line.place(region.start, lane), values.lane(lane));
                     }
                 } else if line.step == T::SIZE as isize {
                     write_all::<T>(first, T::SIZE as isize, &values.block(block));
                 } else {
-                    write_all::<T>(first, line.step, &values.block(block));
+                    for (i, value) in values.lanes(block).iter().enumerate() {
+                        // Volatile, or the compiler loads a vector only to take it apart.
+                        T::write(first.offset(i as isize * line.step), ptr::read_volatile(value));
+                    }
                 }
             }
             return Some(());
         }
 
-        let consecutive = addresses.consecutive_blocks(pattern, &chunk.active, T::SIZE, len);
+        let Some(window) = addresses.window(T::SIZE, len) else {
+            return chunk.store_each(instr, Format::of::<T, X>());
+        };
+        let (pattern, start_of) = (addresses.by_block(pattern, &chunk.active), region.starts(chunk, window.origin));
+        let consecutive = if window.scale == T::SIZE { pattern.consecutive_blocks() } else { 0 };
         for block in chunk.active.blocks() {
-            let start = region.start_for(chunk, block);
-            if consecutive >> block & 1 != 0
-                && chunk.active.bits(block) == WHOLE_BLOCK
-                && let Some(runs) = addresses.runs(block, RUN * T::SIZE, len)
-            {
-                let values = values.block(block);
-                for (offset, run) in runs.into_iter().zip(values.as_chunks::<RUN>().0) {
-                    write_all::<T>(start.add(offset), T::SIZE as isize, run);
+            let start = start_of(block);
+            if HAS_VECTORS && chunk.active.bits(block) == WHOLE_BLOCK {
+                if consecutive >> block & 1 != 0
+                    && let Some(runs) = window.runs(block, RUN - 1)
+                {
+                    for (element, run) in runs.into_iter().zip(values.block(block).as_chunks::<RUN>().0) {
+                        write_all::<T>(start.add(element * T::SIZE), T::SIZE as isize, run);
+                    }
+                    continue;
                 }
-                continue;
+                if let Some(elements) = window.block(block, WHOLE_BLOCK) {
+                    for (element, value) in elements.iter().zip(values.lanes(block)) {
+                        let offset = ptr::read_volatile(element).to_u64() as usize * window.scale;
+                        T::write(start.add(offset), ptr::read_volatile(value));
+                    }
+                    continue;
+                }
             }
             for lane in chunk.active.lanes_of(block) {
-                match within(addresses.offset(lane), T::SIZE, len) {
-                    Some(offset) => T::write(start.add(offset), values.lane(lane)),
+                match window.lane(lane, 0) {
+                    Some(element) => T::write(start.add(element * window.scale), values.lane(lane)),
                     None => chunk.store_lane(instr, lane, Format::of::<T, X>())?,
                 }
             }

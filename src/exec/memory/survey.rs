@@ -22,6 +22,16 @@ impl Pattern {
     /// No run is both consecutive and equal, so this value is free to mean something else.
     const LINEAR: Self = Self(u64::MAX);
 
+    /// What a linear index with this step is, block by block.
+    #[inline(always)]
+    pub fn of_step(step: i64) -> Self {
+        Self(match step {
+            0 => u64::MAX << 32,
+            1 => u32::MAX.into(),
+            _ => 0,
+        })
+    }
+
     /// Whether the index grows by the same step from each lane to the next.
     #[inline(always)]
     pub fn is_linear(self) -> bool {
@@ -34,10 +44,10 @@ impl Pattern {
         self.0 as u32
     }
 
-    /// The blocks in which every run has one value throughout.
+    /// The blocks in which every run has one value throughout. Not for a linear index.
     #[inline(always)]
     pub fn equal_blocks(self) -> u32 {
-        if self.is_linear() { 0 } else { (self.0 >> 32) as u32 }
+        (self.0 >> 32) as u32
     }
 }
 

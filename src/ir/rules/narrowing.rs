@@ -40,6 +40,19 @@ impl Builder {
         self.narrow_idiom(op, a, b).or_else(|| self.narrow_small(op, a, b)).or_else(|| self.narrow_test(op, a, b))
     }
 
+    /// A conversion of a widened integer to a float, if it rounds to nearest or not at all.
+    pub(super) fn narrow_conversion(&mut self, op: Op, width: Width, a: Value, mode: Value) -> Option<Value> {
+        let f = &self.function;
+        if !matches!(op, Op::FFromU64 | Op::FFromS64) || width == Width::W32 && f.constant(mode) != Some(0) {
+            return None;
+        }
+        let (narrow, [inner]) = match f.operands(a, Op::WidenU) {
+            Some([inner]) => (if f.is_positive(inner) { Op::FFromS32 } else { Op::FFromU32 }, [inner]),
+            None => (Op::FFromS32, f.operands(a, Op::WidenS).filter(|_| op == Op::FFromS64)?),
+        };
+        Some(self.op(narrow, width, &[inner]))
+    }
+
     /// The ways in which compilers spell a conversion to `int` and back.
     fn narrow_idiom(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
         match (op, self.function.constant(b)?) {

@@ -12,7 +12,7 @@ use crate::ir::{Access, Exit, Kind, Value};
 use crate::ops::{Op, Width};
 use crate::spirv::log::Result;
 use crate::spirv::module::Definition;
-use crate::spirv::types::{Id, Leaf, Number};
+use crate::spirv::types::{Id, Leaf, Number, Shape};
 use crate::spirv::variables::Storage;
 use crate::spirv::words::Inst;
 
@@ -23,6 +23,16 @@ const MAX_UNROLLED_COPY: u64 = 256;
 fn pieces(size: u64, unit: u64) -> impl Iterator<Item = (u64, u8)> {
     let piece = move |offset: u64| (offset < size).then(|| (offset, 1 << (size - offset).min(unit).ilog2()));
     core::iter::successors(piece(0), move |&(offset, size)| piece(offset + u64::from(size)))
+}
+
+/// How many of `count` adjacent numbers to access at once, and as what. Neighbouring work-items' `uchar4`s are then one
+/// contiguous access and some shifts, not four strided ones.
+fn grouping(number: Number, count: usize) -> (usize, Number) {
+    match (number.bits(), count % 4) {
+        (8, 0) => (4, Number::Int(32)),
+        (8 | 16, 0 | 2) => (2, Number::Int(2 * number.bits())),
+        _ => (1, number),
+    }
 }
 
 fn is_volatile(memory_operands: &[u32]) -> bool {
@@ -161,6 +171,9 @@ impl Translator<'_> {
 
     /// The type of the result decides what is read, since compilers do not always get the pointer's type right.
     pub(super) fn load(&mut self, pointer: Pointer, ty: Id, volatile: bool) -> Result<Vec<Value>> {
+        if let Some((number, count)) = self.small_vector(ty).filter(|_| !volatile) {
+            return Ok(self.load_numbers(pointer, number, count));
+        }
         self.read_leaves(ty, &mut |this, offset, number| {
             let place = this.advance(pointer, offset);
             this.load_number(place, number, volatile)
@@ -168,11 +181,50 @@ impl Translator<'_> {
     }
 
     pub(super) fn store(&mut self, pointer: Pointer, value: Operand, volatile: bool) -> Result<()> {
+        if let Some((number, _)) = self.small_vector(value.ty).filter(|_| !volatile) {
+            let parts = self.parts(value).to_vec();
+            self.store_numbers(pointer, number, &parts);
+            return Ok(());
+        }
         for (number, offset, stored) in self.stored_form(value)? {
             let place = self.advance(pointer, offset);
             self.store_number(place, number, stored, volatile);
         }
         Ok(())
+    }
+
+    /// The component type and count of a vector of 8- or 16-bit numbers.
+    fn small_vector(&self, ty: Id) -> Option<(Number, usize)> {
+        let Shape::Vector(component, count) = self.module.ty(ty).ok()?.shape else { return None };
+        let Shape::Number(number) = self.module.ty(component).ok()?.shape else { return None };
+        matches!(number.bits(), 8 | 16).then_some((number, count as usize))
+    }
+
+    /// Loads scalars that lie one after another.
+    pub(super) fn load_numbers(&mut self, start: Pointer, number: Number, count: usize) -> Vec<Value> {
+        let (group, unit) = grouping(number, count);
+        let mut values = Vec::with_capacity(count);
+        for first in (0..count as u64).step_by(group) {
+            let place = self.advance(start, first * u64::from(number.bytes()));
+            let whole = self.load_number(place, unit, false);
+            values.extend(
+                (0..group as u32).map(|index| self.b.extract_bits(whole, index * number.bits(), number.bits())),
+            );
+        }
+        values
+    }
+
+    /// Stores scalars one after another.
+    pub(super) fn store_numbers(&mut self, start: Pointer, number: Number, values: &[Value]) {
+        let (group, unit) = grouping(number, values.len());
+        for (index, values) in (0..).zip(values.chunks(group)) {
+            let join =
+                |whole, (index, &value)| Some(self.b.insert_bits(whole, unit.width(), index * number.bits(), value));
+            if let Some(whole) = (0..).zip(values).fold(None, join) {
+                let place = self.advance(start, index * u64::from(unit.bytes()));
+                self.store_number(place, unit, whole, false);
+            }
+        }
     }
 
     pub(super) fn load_number(&mut self, pointer: Pointer, number: Number, volatile: bool) -> Value {

@@ -1,15 +1,12 @@
 //! The `vload` and `vstore` families. The type in memory is taken from the value, since compilers do not always get
 //! the pointer's right.
 
-use alloc::vec::Vec;
-
 use spirv::{FPRoundingMode, OpenclStd100Op as Std};
 
 use super::Translator;
 use super::convert::convert_float;
 use super::float::HALF;
 use super::pointer::Pointer;
-use crate::ir::Value;
 use crate::spirv::log::Result;
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
@@ -55,12 +52,10 @@ impl Translator<'_> {
     fn vload(&mut self, inst: &Inst, layout: Layout) -> Result<()> {
         let (number, count) = self.module.numbers(inst.word(0)?)?;
         let (start, stored) = self.vector_place(inst, 4, layout, inst.word(0)?)?;
-        let load = |index: u64| {
-            let place = self.advance(start, index * u64::from(stored.bytes()));
-            let value = self.load_number(place, stored, false);
-            convert_float(&mut self.b, value, stored, number, FPRoundingMode::RTE)
-        };
-        let parts: Vec<Value> = (0..count as u64).map(load).collect();
+        let mut parts = self.load_numbers(start, stored, count);
+        parts
+            .iter_mut()
+            .for_each(|part| *part = convert_float(&mut self.b, *part, stored, number, FPRoundingMode::RTE));
         self.define(inst, &parts)
     }
 
@@ -71,13 +66,5 @@ impl Translator<'_> {
         parts.iter_mut().for_each(|part| *part = convert_float(&mut self.b, *part, number, stored, mode));
         self.store_numbers(start, stored, &parts);
         Ok(())
-    }
-
-    /// Stores scalars one after another.
-    pub(super) fn store_numbers(&mut self, start: Pointer, number: Number, values: &[Value]) {
-        for (index, &value) in (0..).zip(values) {
-            let place = self.advance(start, index * u64::from(number.bytes()));
-            self.store_number(place, number, value, false);
-        }
     }
 }
