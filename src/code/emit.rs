@@ -3,6 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::Assembly;
+use super::loans::Loans;
 use super::opcode::{Opcode, Operand, Path};
 use super::registers::Allocation;
 use crate::exec::{Reg, Site};
@@ -16,6 +17,7 @@ struct Emitter<'a> {
     masked: &'a [bool],
     locate: &'a dyn Fn(u32) -> Site,
     allocation: Allocation,
+    loans: Loans,
     instrs: Vec<(Opcode, [u32; 8])>,
     sites: Vec<Site>,
     /// Where each block starts, and then each stub. Forward jumps hold indices into this until the end.
@@ -36,10 +38,21 @@ pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) 
     let cfg = Cfg::of(function);
     let allocation = Allocation::of(function, &cfg, masked);
     let labels = vec![0; function.blocks.len()];
-    let mut emitter =
-        Emitter { function, cfg, masked, locate, allocation, instrs: vec![], sites: vec![], labels, spares: [None; 3] };
+    let mut emitter = Emitter {
+        function,
+        cfg,
+        masked,
+        locate,
+        allocation,
+        loans: Loans::new(function),
+        instrs: vec![],
+        sites: vec![],
+        labels,
+        spares: [None; 3],
+    };
     for (id, block) in function.blocks.iter().enumerate() {
         emitter.labels[id] = emitter.instrs.len() as u32;
+        emitter.loans.plan(function, &block.nodes);
         block.nodes.iter().for_each(|&value| emitter.node(value));
         emitter.exit(id);
     }
@@ -142,6 +155,17 @@ impl Emitter<'_> {
             Kind::Const(_) | Kind::Region(_) | Kind::Input(_) | Kind::Id(..) | Kind::Axis(_) => Opcode::Unreachable,
             Kind::Param | Kind::Flatten | Kind::Get(_) | Kind::Set(_) => Opcode::Unreachable,
         };
+        match opcode {
+            Opcode::Load(Path::Lanes, ..) => {
+                operands[6] = self.loans.lend(value, &mut self.allocation).map_or(0, |loan| loan.0)
+            }
+            Opcode::Lanes(..) => {
+                for (operand, &arg) in operands[1..].iter_mut().zip(args) {
+                    *operand = self.loans.of(arg).map_or(*operand, |loan| loan.0);
+                }
+            }
+            _ => {}
+        }
         self.push(opcode, &operands, node.site);
     }
 
@@ -171,6 +195,13 @@ impl Emitter<'_> {
             Kind::Op(op, width) => Opcode::BranchIf(op, width),
             _ => Opcode::Unreachable,
         };
+        if let (Opcode::SplitIf(Op::Eq | Op::Ne | Op::LtU | Op::LeU | Op::LtS | Op::LeS, _), &[a, b]) =
+            (opcode, self.function.args(test))
+        {
+            let is_bounded =
+                |axis, bound| matches!(self.function[axis].kind, Kind::Axis(_)) && !self.function[bound].varying;
+            operands[5] = if is_bounded(a, b) { 1 } else { 2 * u32::from(is_bounded(b, a)) };
+        }
         self.push(opcode, &operands, block.site);
         self.edge(id, &block.edges[1 - taken], !has_copies[taken]);
         if has_copies[taken] {

@@ -1,4 +1,5 @@
 //! Bytecode as text, for people. Uniform registers are `u`, varying ones `v`, and 64-bit varying ones `w`.
+//! `*u` is a value that a load lends through a pointer.
 
 use core::fmt;
 
@@ -27,6 +28,7 @@ impl fmt::Display for Opcode {
 impl Assembly {
     fn write_register(&self, f: &mut fmt::Formatter<'_>, reg: Reg) -> fmt::Result {
         match (reg.is_varying(), self.constants.get(reg.index() as usize)) {
+            _ if reg.is_borrowed() => write!(f, "*u{}", reg.index()),
             (true, _) => write!(f, "{}{}", if reg.is_wide() { 'w' } else { 'v' }, reg.index()),
             (false, Some(constant @ ..4096)) => write!(f, "{constant}"),
             (false, Some(constant)) => write!(f, "{constant:#x}"),
@@ -35,7 +37,12 @@ impl Assembly {
     }
 
     fn write_instr(&self, f: &mut fmt::Formatter<'_>, opcode: Opcode, operands: &[u32; 8]) -> fmt::Result {
-        let mut used = opcode.operands().into_iter().zip(operands).filter(|(kind, _)| *kind != Operand::Unused);
+        let mut used = opcode
+            .operands()
+            .into_iter()
+            .zip(operands)
+            .filter(|(kind, _)| *kind != Operand::Unused)
+            .filter(|&(kind, &operand)| !matches!((kind, operand), (Operand::Loan(_), 0)));
         if opcode.has_result() {
             used.next();
             self.write_register(f, Reg(operands[0]))?;

@@ -2,6 +2,7 @@
 
 mod emit;
 mod listing;
+mod loans;
 mod opcode;
 mod registers;
 mod verify;

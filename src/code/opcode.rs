@@ -57,13 +57,17 @@ pub enum Operand {
     Varying(Width),
     /// A uniform register, or a varying one of this width.
     Either(Width),
-    /// Any register.
+    /// The same, or a borrowed register.
+    Source(Width),
+    /// Any register that is not borrowed.
     Any,
+    /// Zero, or a borrowed register that is set.
+    Loan(Width),
 }
 
 impl Opcode {
     pub fn operands(self) -> [Operand; 8] {
-        use Operand::{Ahead, Any, Behind, Either, Number, Uniform, Unused, Varying};
+        use Operand::{Ahead, Any, Behind, Either, Loan, Number, Source, Uniform, Unused, Varying};
         let of_row = |first: Operand, op: Op, width, form: fn(Width) -> Operand, fifth| {
             let [a, b, c] = op.signature(width).operands.map(|width| width.map_or(Unused, form));
             [first, a, b, c, fifth, Unused, Unused, Unused]
@@ -77,12 +81,13 @@ impl Opcode {
                 Path::Private => (Uniform, Either(index), Unused, Either(access.width())),
                 Path::Each => (Any, Any, Unused, Any),
             };
-            let (result, value) = if is_load { (data, Unused) } else { (Unused, data) };
+            let loan = if path == Path::Lanes { Loan(access.width()) } else { Unused };
+            let (result, value) = if is_load { (data, loan) } else { (Unused, data) };
             [result, region, Uniform, Uniform, index, survey, value, Number]
         };
         match self {
             Self::Scalar(op, width) => of_row(Uniform, op, width, |_| Uniform, Unused),
-            Self::Lanes(op, width) => of_row(Varying(op.signature(width).result), op, width, Either, Unused),
+            Self::Lanes(op, width) => of_row(Varying(op.signature(width).result), op, width, Source, Unused),
             Self::BranchIf(op, width) => of_row(Ahead, op, width, |_| Uniform, Number),
             Self::SplitIf(op, width) => of_row(Ahead, op, width, Either, Number),
             Self::Blend(width) => two(Varying(width), Either(width)),

@@ -1,5 +1,7 @@
 //! Checks everything about bytecode that `exec` trusts, so that a fault in a pass cannot become a stray access.
 
+use alloc::{vec, vec::Vec};
+
 use super::Assembly;
 use super::opcode::{Opcode, Operand};
 use crate::exec::Reg;
@@ -18,16 +20,42 @@ pub fn verify(assembly: &Assembly) -> Result<(), usize> {
     {
         return Err(0);
     }
-    let is_sound = |pc: usize| {
-        let (opcode, operands) = &instrs[pc];
-        // These two write a result for each lane of a varying index.
-        let has_room = !matches!(opcode, Opcode::Load(..) | Opcode::Atomic(..))
-            || Reg(operands[0]).is_varying()
-            || !Reg(operands[4]).is_varying();
-        has_room
-            && opcode.operands().into_iter().zip(operands).all(|(wanted, &given)| fits(assembly, pc, wanted, given))
-    };
-    (0..instrs.len()).find(|&pc| !is_sound(pc)).map_or(Ok(()), Err)
+    let mut is_target = vec![false; instrs.len()];
+    for (_, operands) in
+        instrs.iter().filter(|(opcode, _)| matches!(opcode.operands()[0], Operand::Ahead | Operand::Behind))
+    {
+        is_target.get_mut(operands[0] as usize).into_iter().for_each(|is_target| *is_target = true);
+    }
+    // A loan lasts for as long as the same lanes run straight on.
+    let mut loans: Vec<(u32, Width)> = Vec::new();
+    for (pc, &(opcode, operands)) in instrs.iter().enumerate() {
+        if is_target[pc] || pc == body || !opcode.has_result() {
+            loans.clear();
+        }
+        let is_lent = |wanted, given| matches!(wanted, Operand::Source(width) if loans.contains(&(given, width)));
+        let all_fit = opcode
+            .operands()
+            .into_iter()
+            .zip(operands)
+            .all(|(wanted, given)| is_lent(wanted, given) || fits(assembly, pc, wanted, given));
+        let is_sound = match opcode {
+            // These write a result for each lane of a varying index.
+            Opcode::Load(..) | Opcode::Atomic(..) => Reg(operands[0]).is_varying() || !Reg(operands[4]).is_varying(),
+            Opcode::SplitIf(..) => {
+                operands[5] == 0 || !Reg(operands[if operands[5] == 1 { 2 } else { 1 }]).is_varying()
+            }
+            _ => true,
+        };
+        if !all_fit || !is_sound {
+            return Err(pc);
+        }
+        loans.retain(|&(loan, _)| loan & !7 != operands[0]);
+        if let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6]) {
+            loans.retain(|&(earlier, _)| earlier != loan);
+            loans.push((loan, width));
+        }
+    }
+    Ok(())
 }
 
 fn fits(assembly: &Assembly, pc: usize, wanted: Operand, given: u32) -> bool {
@@ -41,7 +69,8 @@ fn fits(assembly: &Assembly, pc: usize, wanted: Operand, given: u32) -> bool {
         Operand::Behind => given as usize <= pc,
         Operand::Uniform => is_uniform,
         Operand::Varying(width) => is_varying(width),
-        Operand::Either(width) => is_uniform || is_varying(width),
+        Operand::Either(width) | Operand::Source(width) => is_uniform || is_varying(width),
+        Operand::Loan(_) => given == 0 || reg.is_borrowed() && reg.index() < assembly.uniforms,
         Operand::Any => is_uniform || is_varying(Width::W32) || is_varying(Width::W64),
     }
 }

@@ -38,13 +38,23 @@ impl<R: Row> Handler for BranchIf<R> {
     }
 }
 
-/// `[target, a, b, _, wanted]`: sends forward the lanes in which the test `R` gives `wanted`.
+/// `[target, a, b, _, wanted, axis]`: sends forward the lanes in which the test `R` gives `wanted`. `axis` is 0, or for
+/// a test of integers the position of an operand that is an [`Axis`](super::Axis) while the other is uniform.
 pub struct SplitIf<R>(PhantomData<R>);
 
 impl<R: Row> Handler for SplitIf<R> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         let (target, flip) = (instr.operands[0], !instr.operands[4] as BlockBits);
+        // A lane's place in its chunk is below the chunk's width, so a bound that is not decides for every lane.
+        if let axis @ 1.. = instr.operands[5] {
+            // SAFETY: verified to be a uniform register.
+            let bound = unsafe { chunk.registers.uniform(instr.reg(if axis == 1 { 2 } else { 1 })) };
+            if bound >= chunk.registers.lanes as u64 {
+                let truth = if axis == 1 { R::on_bits(0, bound, 0) } else { R::on_bits(bound, 0, 0) };
+                return if truth as u32 == instr.operands[4] { chunk.go_to(target) } else { next };
+            }
+        }
         let mut passed = [0; MAX_BLOCKS];
         // SAFETY: verified to have the row's widths; the caller vouches for the level.
         unsafe {

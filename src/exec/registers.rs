@@ -21,7 +21,19 @@ impl Reg {
         Self(row << 2 | (width as u32) << 1 | 1)
     }
 
-    /// Whether there is a value for each lane.
+    /// A varying value that is read through the pointer in a uniform `slot`. A load sets it: to memory itself where
+    /// that holds the lanes as a register would, which saves copying them, and otherwise to the load's own register.
+    pub const fn borrowed(slot: u32) -> Self {
+        Self(slot << 3 | 4)
+    }
+
+    /// Whether this came from [`borrowed`](Self::borrowed).
+    #[inline(always)]
+    pub const fn is_borrowed(self) -> bool {
+        self.0 & 7 == 4
+    }
+
+    /// Whether there is a value for each lane in the chunk's rows.
     #[inline(always)]
     pub const fn is_varying(self) -> bool {
         self.0 & 1 != 0
@@ -63,6 +75,13 @@ impl Registers {
     pub unsafe fn set_uniform(self, reg: Reg, value: u64) {
         // SAFETY: the caller names a declared slot.
         unsafe { self.uniforms.byte_add(reg.0 as usize).write(value) }
+    }
+
+    /// Points a borrowed register at the place of lane 0. Every live block from there must be readable, and aligned.
+    #[inline(always)]
+    pub unsafe fn lend<W: Word>(self, reg: Reg, lanes: *const W) {
+        // SAFETY: the caller names a declared slot, which is large enough for a pointer.
+        unsafe { self.uniforms.add(reg.index() as usize).cast::<*const W>().write(lanes) }
     }
 
     /// The first lane of a varying register.
@@ -107,6 +126,9 @@ impl Registers {
             if W::WIDTH.is_some() && reg.is_varying() {
                 return Source { start: self.varying(reg), step: 1 };
             }
+            if W::WIDTH.is_some() && reg.is_borrowed() {
+                return Source { start: self.uniforms.add(reg.index() as usize).cast::<*const W>().read(), step: 1 };
+            }
             let value = if W::WIDTH.is_some() { W::from_u64(self.uniform(reg)) } else { W::default() };
             Source { start: spare.0.write([value; BLOCK]).as_ptr(), step: 0 }
         }
@@ -133,25 +155,25 @@ pub(super) struct Source<W> {
 }
 
 impl<W: Word> Source<W> {
-    /// `block` must be one of the chunk's.
+    /// `block` must be live.
     #[inline(always)]
     pub unsafe fn block(self, block: usize) -> [W; BLOCK] {
-        // SAFETY: a varying register has every block of the chunk, and a spare has the one block that is read.
-        unsafe { self.start.add(block * BLOCK * self.step).cast::<[W; BLOCK]>().read() }
+        // SAFETY: a varying or borrowed register has every live block, and a spare has the one block that is read.
+        unsafe { self.start.wrapping_add(block * BLOCK * self.step).cast::<[W; BLOCK]>().read() }
     }
 
     /// As [`block`](Self::block), in place. Nothing may write the register while the reference is held.
     #[inline(always)]
     pub unsafe fn lanes<'a>(self, block: usize) -> &'a [W; BLOCK] {
         // SAFETY: as in `block`.
-        unsafe { &*self.start.add(block * BLOCK * self.step).cast() }
+        unsafe { &*self.start.wrapping_add(block * BLOCK * self.step).cast() }
     }
 
-    /// `lane` must be one of the chunk's.
+    /// `lane` must be in a live block, or the source uniform.
     #[inline(always)]
     pub unsafe fn lane(self, lane: usize) -> W {
         // SAFETY: as in `block`.
-        unsafe { self.start.add(lane * self.step).read() }
+        unsafe { self.start.wrapping_add(lane * self.step).read() }
     }
 }
 

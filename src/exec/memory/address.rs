@@ -122,7 +122,7 @@ impl<X: Word> Addresses<X> {
     }
 
     /// The indices at which `size` bytes lie within `len`, or `None` if there are none.
-    #[inline(always)]
+    #[inline(never)]
     pub fn window(&self, size: usize, len: usize) -> Option<Window<X>> {
         let Address { base, bias, scale, mask, .. } = self.address;
         let scale = NonZeroU64::new(scale.into())?;

@@ -5,14 +5,14 @@
 
 use core::marker::PhantomData;
 
-use super::address::Addresses;
+use super::address::{Addresses, Window};
 use super::raw::Stored;
 use super::single::{Format, Place, Use, proceed};
 use super::{INDEX, REGION, RESULT, SURVEY, VALUE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
+use crate::exec::mask::HAS_VECTORS;
 use crate::exec::registers::Spare;
 use crate::ops::{Lane, Row, Word};
 
@@ -40,46 +40,51 @@ unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Inst
     unsafe {
         let is_plain = HAS_VECTORS && instr.reg(INDEX).is_varying() && !instr.reg(REGION).is_varying();
         let region = is_plain.then(|| chunk.region(registers.uniform(instr.reg(REGION))));
-        let window = region.and_then(|region| Addresses::<X>::of(chunk, instr).window(T::SIZE, region.writable));
-        let Some((region, window)) = region.zip(window.filter(|window| (window.origin | window.scale) % T::SIZE == 0))
+        let region = region.filter(|region| !chunk.is_contended(region.placement));
+        let Some((region, window)) =
+            region.and_then(|region| Some((region, aligned_window::<T, X>(chunk, instr, region.writable)?)))
         else {
-            return chunk.each_lane(true, |chunk, lane| update_lane(chunk, instr, lane, format, R::on_bits));
+            return update_each(chunk, instr, format, R::on_bits);
         };
-        let (start_of, is_contended) = (region.starts(chunk, window.origin), chunk.is_contended(region.placement));
-        let result = registers.varying::<T::Word>(instr.reg(RESULT));
+        let (start_of, result) = (region.starts(chunk, window.origin), registers.varying::<T::Word>(instr.reg(RESULT)));
         let values = registers.source::<T::Word>(instr.reg(VALUE), &mut spares.0);
         let expected = registers.source::<T::Word>(instr.reg(EXPECTED), &mut spares.1);
         for block in chunk.active.blocks() {
-            let (start, values, expected) = (start_of(block), values.block(block), expected.block(block));
-            let update = |i: usize, element: usize| {
-                let place = start.add(element * window.scale);
-                let new = |old| R::on_bits(old, values[i % BLOCK].to_u64(), expected[i % BLOCK].to_u64());
-                let plainly = || {
-                    let old = T::read(place).to_u64();
-                    T::write(place, Word::from_u64(new(old)));
-                    old
-                };
-                let old = match is_contended {
-                    #[cfg(feature = "std")]
-                    true => contended::update(place, format.size, new, plainly),
-                    _ => plainly(),
-                };
-                result.add(block * BLOCK + i).write(Word::from_u64(old));
-            };
-            let bits = chunk.active.bits(block);
-            if let Some(elements) = window.block(block, bits).filter(|_| bits == WHOLE_BLOCK && !is_contended) {
-                (0..BLOCK).for_each(|i| update(i, elements[i].to_u64() as usize));
-                continue;
-            }
+            let start = start_of(block);
             for lane in chunk.active.lanes_of(block) {
-                match window.lane(lane, 0) {
-                    Some(element) => update(lane % BLOCK, element),
-                    None => update_lane(chunk, instr, lane, format, R::on_bits)?,
-                }
+                let Some(element) = window.lane(lane, 0) else {
+                    update_lane(chunk, instr, lane, format, R::on_bits)?;
+                    continue;
+                };
+                let place = start.add(element * window.scale);
+                let old = T::read(place);
+                let new = R::on_bits(old.to_u64(), values.lane(lane).to_u64(), expected.lane(lane).to_u64());
+                T::write(place, Word::from_u64(new));
+                result.add(lane).write(old);
             }
         }
     }
     Some(())
+}
+
+/// The window of an atomic instruction of the chunk's code with a varying index, if all its elements are aligned.
+#[inline(never)]
+unsafe fn aligned_window<T: Stored, X: Word>(chunk: &Chunk, instr: &Instr, len: usize) -> Option<Window<X>> {
+    // SAFETY: passed on from the caller.
+    let window = unsafe { Addresses::<X>::of(chunk, instr) }.window(T::SIZE, len)?;
+    (window.origin | window.scale).is_multiple_of(T::SIZE).then_some(window)
+}
+
+/// Runs an atomic instruction of the chunk's code lane by lane.
+#[inline(never)]
+unsafe fn update_each(
+    chunk: &mut Chunk,
+    instr: &Instr,
+    format: Format,
+    meaning: fn(u64, u64, u64) -> u64,
+) -> Option<()> {
+    // SAFETY: passed on from the caller.
+    chunk.each_lane(true, |chunk, lane| unsafe { update_lane(chunk, instr, lane, format, meaning) })
 }
 
 /// Runs an atomic instruction of the chunk's code for one lane.

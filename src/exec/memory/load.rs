@@ -10,7 +10,7 @@ use super::address::{Address, Addresses, Line, within};
 use super::raw::Stored;
 use super::single::{Format, proceed};
 use super::survey::{Pattern, RUN};
-use super::{INDEX, REGION, RESULT, SURVEY};
+use super::{INDEX, REGION, RESULT, SURVEY, VALUE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
@@ -43,7 +43,8 @@ impl<T: Stored, X: Word> Handler for LoadScalar<T, X> {
     }
 }
 
-/// A load from a uniform region, with a varying index and result.
+/// A load from a uniform region, with a varying index and result. If its value operand is a borrowed register, the
+/// result is read through that.
 pub struct Load<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for Load<T, X> {
@@ -64,12 +65,22 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
         let pattern = Pattern(registers.uniform(instr.reg(SURVEY)));
         let addresses = Addresses::<X>::of(chunk, instr);
         let result = registers.varying::<T::Word>(instr.reg(RESULT));
-        let len = region.readable;
+        let (len, loan) = (region.readable, instr.reg(VALUE));
+        if loan.is_borrowed() {
+            registers.lend(loan, result);
+        }
         if pattern.is_linear()
             && region.group_stride == 0
             && let Some(line) = addresses.line(&chunk.active, T::SIZE, len)
         {
-            load_line::<T>(&chunk.active, region.start, line, result);
+            let lanes = line.place(region.start, 0).cast::<T::Word>();
+            let is_like_a_register =
+                cfg!(target_endian = "little") && T::SIZE == size_of::<T::Word>() && lanes.is_aligned();
+            if is_like_a_register && line.step == T::SIZE as isize && loan.is_borrowed() {
+                registers.lend(loan, lanes);
+            } else {
+                load_line::<T>(&chunk.active, region.start, line, result);
+            }
             return Some(());
         }
 

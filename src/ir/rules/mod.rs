@@ -21,6 +21,7 @@ impl Builder {
                 .and_then(|constant| self.simplify_immediate(op, width, a, constant))
                 .or_else(|| self.simplify_binary(op, width, a, b))
                 .or_else(|| self.simplify_negation(op, width, a, b))
+                .or_else(|| self.isolate_axis(op, a, b))
                 .or_else(|| self.simplify_division(op, width, a, b))
                 .or_else(|| self.narrow_binary(op, a, b))
                 .or_else(|| self.narrow_conversion(op, width, a, b))
@@ -133,6 +134,29 @@ impl Builder {
             },
             _ => return None,
         })
+    }
+
+    /// Turns a comparison of an id with a uniform bound into one of the lane's place in its chunk. That saves computing
+    /// the id, and away from the bound a branch can tell at a glance that all lanes go the same way.
+    fn isolate_axis(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
+        let f = &self.function;
+        let (id, bound) = if f[a].varying { (a, b) } else { (b, a) };
+        let [axis, first] = f.operands(id, Op::Add)?;
+        if !matches!(f[axis].kind, Kind::Axis(_)) || f[first].varying || f[bound].varying {
+            return None;
+        }
+        let cannot_wrap = f.is_positive(id) && f.is_positive(first);
+        let (op, rest) = match (op, id == a) {
+            (Op::Eq | Op::Ne, _) => (op, self.binary(Op::Sub, bound, first)),
+            (Op::LtS | Op::LeS, _) if cannot_wrap => (op, self.binary(Op::SubSatS, bound, first)),
+            (Op::LtU, true) | (Op::LeU, false) if cannot_wrap => (op, self.binary(Op::SubSatU, bound, first)),
+            (Op::LtU | Op::LeU, _) if cannot_wrap => {
+                let positive = self.immediate(Op::MinU, bound, i32::MAX as u64);
+                (if op == Op::LtU { Op::LtS } else { Op::LeS }, self.binary(Op::Sub, positive, first))
+            }
+            _ => return None,
+        };
+        Some(if id == a { self.binary(op, axis, rest) } else { self.binary(op, rest, axis) })
     }
 
     /// Moves a float's negation outwards until a sum absorbs it. Rounding is symmetric, so only a NaN could tell.

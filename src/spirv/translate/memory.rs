@@ -293,7 +293,7 @@ impl Translator<'_> {
             }
             return;
         }
-        let access = Access::of(if known.is_some_and(|size| size % 4 == 0) { 4 } else { 1 });
+        let access = Access::of(1 << self.b.function.trailing_zeros(size).min(2));
         let [zero, step] = [0, access.size.into()].map(|bytes| self.b.constant(self.module.address_width, bytes));
         self.count([zero, size, step], &mut |this, done| {
             let [from, to] = [source, target].map(|[region, offset]| [region, this.b.binary(Op::Add, offset, done)]);
