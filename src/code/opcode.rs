@@ -1,6 +1,6 @@
 //! The instruction set: for each opcode, its handler and what its operands must be.
 
-use crate::exec::handler;
+use crate::exec::Levels;
 use crate::exec::handlers::{self as h, Handler, HandlerFn};
 use crate::ir::Access;
 use crate::ops::table::{narrow, wide};
@@ -126,7 +126,7 @@ impl Opcode {
 
     /// `None` if there is no such instruction, or its feature is off.
     pub fn handler(self, simd: bool) -> Option<HandlerFn> {
-        self.visit(Bind { simd })
+        self.visit(Bind).map(|levels| levels.pick(simd))
     }
 
     /// Calls `visitor` with the type of the opcode's handler.
@@ -176,15 +176,13 @@ pub trait HandlerVisitor {
     fn visit<H: Handler>(self) -> Self::Output;
 }
 
-struct Bind {
-    simd: bool,
-}
+struct Bind;
 
 impl HandlerVisitor for Bind {
-    type Output = HandlerFn;
+    type Output = Levels;
 
-    fn visit<H: Handler>(self) -> HandlerFn {
-        handler::<H>(self.simd)
+    fn visit<H: Handler>(self) -> Levels {
+        Levels::of::<H>()
     }
 }
 

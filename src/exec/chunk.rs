@@ -98,9 +98,9 @@ impl Chunk {
         }
     }
 
-    /// Points the chunk at the prologue or the body, with at least one lane.
-    pub(super) fn start(&mut self, pc: u32, lanes: &Mask) {
-        (self.active, self.started) = (*lanes, *lanes);
+    /// Points the chunk at the prologue or the body, with the lanes in `started`, which must not be empty.
+    pub(super) fn start(&mut self, pc: u32) {
+        self.active = self.started;
         (self.pc, self.waiting_len, self.earliest) = (pc, 0, u32::MAX);
     }
 

@@ -4,7 +4,7 @@
 //! worker takes at a time: one chunk if the kernel cannot observe its work-groups, and otherwise one work-group, or
 //! several small ones that fill a chunk together.
 
-use super::code::{Axis, Input, Layout};
+use super::code::{Axis, Dimension, Input, Layout};
 use super::mask::{BLOCK, MAX_WIDTH, Mask};
 
 /// How much a kernel depends on its work-groups.
@@ -157,22 +157,25 @@ impl Geometry {
         self.whole().part(self.unit_size(), self.unit_counts, index)
     }
 
-    /// The unit that follows `unit`, found without dividing.
-    pub(super) fn unit_after(&self, unit: &Tile) -> Tile {
-        let (mut next, size) = (*unit, self.unit_size());
-        for d in 0..3 {
+    /// Moves on to the next unit without dividing.
+    pub(super) fn step_unit(&self, unit: &mut Tile) {
+        let size = self.unit_size();
+        for (d, global) in self.global.into_iter().enumerate() {
             let start = unit.origin[d] + unit.extent[d];
-            next.origin[d] = if start < self.global[d] { start } else { 0 };
-            next.extent[d] = size[d].min(self.global[d] - next.origin[d]);
-            if start < self.global[d] {
+            unit.origin[d] = if start < global { start } else { 0 };
+            unit.extent[d] = size[d].min(global - unit.origin[d]);
+            if start < global {
                 break;
             }
         }
-        next
     }
 
     pub(super) fn chunks_in(&self, unit: &Tile) -> usize {
-        unit.counts(self.chunk_size()).iter().product::<u64>() as usize
+        if self.grouping == Grouping::None {
+            1
+        } else {
+            unit.counts(self.chunk_size()).iter().product::<u64>() as usize
+        }
     }
 
     pub(super) fn chunk(&self, unit: &Tile, index: usize) -> Tile {
@@ -197,6 +200,16 @@ impl Geometry {
             Axis::Group => along(3),
             Axis::Across => along(0) + along(3) * u32::from(self.shape[0]),
             Axis::Zero => 0,
+        }
+    }
+
+    /// Every lane's coordinate. Along a row it either counts up or stays, so only a row's first lane takes divisions.
+    pub(super) fn fill_coordinates(&self, axis: Axis, lanes: &mut [u32]) {
+        let step = u32::from(matches!(axis, Axis::Item(Dimension::X) | Axis::Across));
+        let row = if self.width() == self.shape[0].into() { lanes.len() } else { self.shape[0].into() }.max(1);
+        for (index, lanes) in lanes.chunks_mut(row).enumerate() {
+            let first = self.coordinate(index * row, axis);
+            lanes.iter_mut().zip(0..).for_each(|(lane, place)| *lane = first + place * step);
         }
     }
 

@@ -62,6 +62,10 @@ pub trait Isa {
     /// The CPU must have this level.
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits;
 
+    /// Asks for the cache line of any address, valid or not.
+    #[inline(always)]
+    fn prefetch(_place: *const u8) {}
+
     /// One bit for each block that is not empty.
     ///
     /// # Safety
@@ -133,6 +137,12 @@ mod avx2 {
         }
 
         #[inline(always)]
+        fn prefetch(place: *const u8) {
+            // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast()) }
+        }
+
+        #[inline(always)]
         unsafe fn occupied(blocks: &[BlockBits; MAX_BLOCKS]) -> u32 {
             // SAFETY: as in `pack`.
             unsafe {
@@ -147,18 +157,37 @@ mod avx2 {
 
     #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
     pub(super) unsafe fn run<H: Handler>(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
-        // SAFETY: as in `portable`; `handler` gives this function out only on a CPU that has the features.
+        // SAFETY: as in `portable`; `Levels` gives this function out only on a CPU that has the features.
         unsafe { H::run::<Avx2>(chunk, &*instr, instr.add(1)) }
     }
 }
 
-/// `H` at the best level of this CPU if `simd` is set, and otherwise for any CPU.
+/// A handler, compiled for each level that has to be found at run time.
 #[cfg(feature = "alloc")]
-pub(crate) fn handler<H: Handler>(simd: bool) -> HandlerFn {
+#[derive(Clone, Copy)]
+pub(crate) struct Levels {
+    portable: HandlerFn,
     #[cfg(all(target_arch = "x86_64", not(target_os = "none")))]
-    if const { H::HAS_LOOPS } && simd && Simd::detect() == Simd::Avx2 {
-        return avx2::run::<H>;
+    avx2: HandlerFn,
+}
+
+#[cfg(feature = "alloc")]
+impl Levels {
+    pub const fn of<H: Handler>() -> Self {
+        Self {
+            portable: portable::<H>,
+            #[cfg(all(target_arch = "x86_64", not(target_os = "none")))]
+            avx2: if const { H::HAS_LOOPS } { avx2::run::<H> } else { portable::<H> },
+        }
     }
-    let _ = simd;
-    portable::<H>
+
+    /// The best for this CPU if `simd` is set, and otherwise the one for any CPU.
+    pub fn pick(self, simd: bool) -> HandlerFn {
+        #[cfg(all(target_arch = "x86_64", not(target_os = "none")))]
+        if simd && Simd::detect() == Simd::Avx2 {
+            return self.avx2;
+        }
+        let _ = simd;
+        self.portable
+    }
 }

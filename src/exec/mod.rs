@@ -31,9 +31,9 @@ mod workspace;
 pub use code::{Axis, Code, Dimension, Input, Instr, Layout, Site};
 pub(crate) use geometry::Geometry;
 pub use geometry::Grouping;
-pub use isa::Simd;
 #[cfg(feature = "alloc")]
-pub(crate) use isa::handler;
+pub(crate) use isa::Levels;
+pub use isa::Simd;
 pub(crate) use mask::{BLOCK, MAX_WIDTH};
 #[cfg(feature = "printf")]
 pub(crate) use memory::Printer;

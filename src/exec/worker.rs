@@ -40,6 +40,7 @@ pub(crate) enum Progress {
 /// How far a worker is within the first of its units.
 #[derive(Clone, Copy)]
 struct Cursor {
+    index: u64,
     unit: Tile,
     chunks: usize,
     /// The chunk whose turn it is.
@@ -52,13 +53,25 @@ struct Cursor {
     paused_at: Option<u32>,
 }
 
+impl Cursor {
+    const NONE: Self = Self {
+        index: u64::MAX,
+        unit: Tile { origin: [0; 3], extent: [0; 3] },
+        chunks: 0,
+        turn: 0,
+        is_first_round: true,
+        expected: Stop::Done,
+        paused_at: None,
+    };
+}
+
 pub(crate) struct Worker {
     memory: *mut u8,
     /// The units left to run, the one in flight first.
     pub units: Range<u64>,
-    cursor: Option<Cursor>,
-    /// The unit that it finished last, with its index.
-    previous: Option<(u64, Tile)>,
+    /// Between units, it is at the start of the one that was finished last.
+    cursor: Cursor,
+    is_in_unit: bool,
     /// The work-items that have finished.
     pub finished: u64,
     /// The first stray access that was let pass.
@@ -126,7 +139,8 @@ impl Worker {
         for (block, group) in shared.group_of_block.iter_mut().enumerate().take(last_lane / BLOCK + 1) {
             *group = job.geometry.coordinate(block * BLOCK, Axis::Group) as u8;
         }
-        let mut worker = Self { memory, units: 0..0, cursor: None, previous: None, finished: 0, ignored: None };
+        let mut worker =
+            Self { memory, units: 0..0, cursor: Cursor::NONE, is_in_unit: false, finished: 0, ignored: None };
         // SAFETY: the memory is aligned, and has room for the shared state and for each frame.
         unsafe {
             memory.cast::<Shared>().write(shared);
@@ -155,9 +169,8 @@ impl Worker {
             let (uniforms, rows) = (frame.add(layout.uniforms).cast::<u64>(), frame.add(layout.rows).cast::<u32>());
             uniforms.copy_from_nonoverlapping(code.constants.as_ptr(), code.constants.len());
             for (row, &axis) in code.axes.iter().enumerate() {
-                for lane in 0..layout.lanes {
-                    rows.add(row * layout.lanes + lane).write(job.geometry.coordinate(lane, axis));
-                }
+                let lanes = core::slice::from_raw_parts_mut(rows.add(row * layout.lanes), layout.lanes);
+                job.geometry.fill_coordinates(axis, lanes);
             }
             let registers = Registers { uniforms, rows, lanes: layout.lanes };
             let waiting = ptr::slice_from_raw_parts_mut(frame.add(layout.waiting).cast(), layout.waiting_capacity);
@@ -170,7 +183,8 @@ impl Worker {
                 frame.add(layout.private),
             ));
             set_inputs(job, registers, None);
-            (*chunk).start(0, &Mask::first(job.geometry.width()));
+            (*chunk).started = Mask::first(job.geometry.width());
+            (*chunk).start(0);
             (*chunk).run();
         }
     }
@@ -189,69 +203,78 @@ impl Worker {
             if *fuel <= 0 {
                 return Ok(Progress::Paused);
             }
-            let mut cursor = self.cursor.unwrap_or_else(|| self.begin_unit(job));
-            let stop = self.run_turn(job, &cursor, fuel);
+            if !self.is_in_unit {
+                self.begin_unit(job);
+            }
+            let stop = self.run_turn(job, fuel);
             if self.ignored.is_none()
                 && let Some(trap) = self.shared().ignored
             {
-                self.ignored = Some(place(job, &cursor, trap));
+                self.ignored = Some(place(job, &self.cursor, trap));
             }
+            let cursor = &mut self.cursor;
             cursor.paused_at = None;
             match stop {
                 Stop::Trapped => {
                     let fallback = Trap { kind: FaultKind::Unreachable, pc: u32::MAX, lane: 0, access: None };
-                    return Err(place(job, &cursor, self.shared().trap.unwrap_or(fallback)));
+                    let trap = self.shared().trap.unwrap_or(fallback);
+                    return Err(place(job, &self.cursor, trap));
                 }
                 Stop::Paused(pc) => cursor.paused_at = Some(pc),
                 Stop::Done | Stop::Barrier(_) => {
                     if cursor.turn == 0 {
                         cursor.expected = stop;
                     } else if stop != cursor.expected {
-                        return Err(divergence(job, cursor, stop));
+                        return Err(divergence(job, *cursor, stop));
                     }
                     cursor.turn += 1;
                 }
             }
             if cursor.turn == cursor.chunks {
-                (cursor.turn, cursor.is_first_round) = (0, false);
+                (cursor.turn, cursor.is_first_round) = (0, stop == Stop::Done);
                 if stop == Stop::Done {
                     self.finished += cursor.unit.volume();
-                    self.previous = Some((self.units.start, cursor.unit));
                     self.units.start += 1;
-                    self.cursor = None;
-                    continue;
+                    self.is_in_unit = false;
                 }
             }
-            self.cursor = Some(cursor);
         }
         Ok(Progress::Idle)
     }
 
-    fn begin_unit(&self, job: &Job) -> Cursor {
-        let layout = &job.workspace;
+    /// The cursor is changed in place. Copying it would wait for the last chunk's stores to reach the cache.
+    fn begin_unit(&mut self, job: &Job) {
+        let (layout, cursor) = (&job.workspace, &mut self.cursor);
         // Memory starts as zeros, so that a kernel that reads before it writes gives the same bits at any width.
         // SAFETY: this is the local memory's part of the worker's own memory.
         unsafe { clear(self.memory.add(layout.local), layout.frames - layout.local) };
-        let previous = self.previous.filter(|&(index, _)| index + 1 == self.units.start);
-        let unit =
-            previous.map_or_else(|| job.geometry.unit(self.units.start), |(_, unit)| job.geometry.unit_after(&unit));
-        let chunks = job.geometry.chunks_in(&unit);
-        Cursor { unit, chunks, turn: 0, is_first_round: true, expected: Stop::Done, paused_at: None }
+        if cursor.index.checked_add(1) == Some(self.units.start) {
+            job.geometry.step_unit(&mut cursor.unit);
+        } else {
+            cursor.unit = job.geometry.unit(self.units.start);
+        }
+        (cursor.index, cursor.chunks) = (self.units.start, job.geometry.chunks_in(&cursor.unit));
+        self.is_in_unit = true;
     }
 
     /// Starts or resumes the chunk whose turn it is.
-    fn run_turn(&mut self, job: &Job, cursor: &Cursor, fuel: &mut i64) -> Stop {
-        let (layout, code) = (&job.workspace, job.code);
+    fn run_turn(&mut self, job: &Job, fuel: &mut i64) -> Stop {
+        let (layout, code, cursor) = (&job.workspace, job.code, &self.cursor);
         // SAFETY: `new` prepared the frame for this job, and only this worker uses it. The chunk is either started
         // here or was stopped at a barrier or for fuel.
         unsafe {
             let chunk = &mut *self.frame(job, cursor.turn).cast::<Chunk>();
             chunk.fuel = *fuel;
             if cursor.is_first_round && cursor.paused_at.is_none() {
-                let tile = if cursor.chunks == 1 { cursor.unit } else { job.geometry.chunk(&cursor.unit, cursor.turn) };
+                let part = (cursor.chunks > 1).then(|| job.geometry.chunk(&cursor.unit, cursor.turn));
+                let tile = part.as_ref().unwrap_or(&cursor.unit);
                 clear(chunk.private, layout.frame_size - layout.private);
-                set_inputs(job, chunk.registers, Some((&cursor.unit, &tile)));
-                chunk.start(code.body, &job.geometry.lanes(&tile));
+                set_inputs(job, chunk.registers, Some((&cursor.unit, tile)));
+                let width = job.geometry.width();
+                if tile.volume() != width as u64 || chunk.started.count() as usize != width {
+                    chunk.started = job.geometry.lanes(tile);
+                }
+                chunk.start(code.body);
                 chunk.fuel -= (code.instrs.len() as i64 - i64::from(code.body)) * i64::from(chunk.active.count());
             }
             let stop = chunk.run();
@@ -262,7 +285,7 @@ impl Worker {
 
     /// A work-item that is running or about to, for a launch that is being stopped from outside.
     pub fn whereabouts(&self, job: &Job, kind: FaultKind) -> Option<Stopped> {
-        let Some(cursor) = &self.cursor else {
+        let Some(cursor) = self.is_in_unit.then_some(&self.cursor) else {
             let position = job.geometry.unit(self.units.clone().next()?).origin;
             return Some(Stopped { kind, pc: u32::MAX, position, access: None });
         };

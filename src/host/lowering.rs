@@ -132,7 +132,7 @@ fn region(RegionInfo { origin, space, size, element, name }: &RegionInfo) -> Str
 fn code(assembly: &Assembly) -> Result<String, Failure> {
     let Assembly { instrs, body, constants, inputs, axes, uniforms, rows, max_waiting, sites } = assembly;
     let instrs = instrs.iter().enumerate().map(|(pc, (opcode, operands))| {
-        let handler = opcode.visit(Name).ok_or(Failure::Internal(pc))?;
+        let handler = opcode.visit(Name).map(lowered_path).ok_or(Failure::Internal(pc))?;
         Ok(format!("\nInstr {{ handler: handlers::portable::<{handler}>, operands: {operands:?} }},"))
     });
     Ok(format!(
@@ -144,20 +144,25 @@ fn code(assembly: &Assembly) -> Result<String, Failure> {
     ))
 }
 
-/// A handler's type, by its path from `__lowered`.
+/// A handler's type. This is compiled for every handler, so it does no more than name it.
 struct Name;
 
 impl HandlerVisitor for Name {
-    type Output = String;
+    type Output = &'static str;
 
-    fn visit<H: Handler>(self) -> String {
-        let shorten = |path: &str| match *path.trim_start().split("::").collect::<Vec<_>>() {
-            [.., width @ ("narrow" | "wide"), row] => format!("{width}::{row}"),
-            [_, .., handler] => format!("handlers::{handler}"),
-            _ => path.into(),
-        };
-        core::any::type_name::<H>().split_inclusive(['<', ',']).map(shorten).collect()
+    fn visit<H: Handler>(self) -> &'static str {
+        core::any::type_name::<H>()
     }
+}
+
+/// A type's name, by its path from `__lowered`.
+fn lowered_path(name: &str) -> String {
+    let shorten = |path: &str| match *path.trim_start().split("::").collect::<Vec<_>>() {
+        [.., width @ ("narrow" | "wide"), row] => format!("{width}::{row}"),
+        [_, .., handler] => format!("handlers::{handler}"),
+        _ => path.into(),
+    };
+    name.split_inclusive(['<', ',']).map(shorten).collect()
 }
 
 fn text(text: &str) -> String {

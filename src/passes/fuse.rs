@@ -28,7 +28,7 @@ pub fn run(function: &mut Function, optimize: bool) {
     let mut fuser = Fuser { uses: function.use_counts(), listed_as: function.values().map(Some).collect(), function };
     let listed: Vec<Value> = if optimize { fuser.function.listed().collect() } else { vec![] };
     for value in listed {
-        fuser.fuse_pair(value).or_else(|| fuser.fuse_signed_load(value));
+        fuser.fuse_pair(value).or_else(|| fuser.fuse_shifted_sum(value)).or_else(|| fuser.fuse_signed_load(value));
     }
     for block in 0..fuser.function.blocks.len() {
         fuser.fuse_branch(block);
@@ -56,6 +56,21 @@ impl Fuser<'_> {
             })?;
         self.function.redefine(value, Kind::Op(fused, width), &args);
         self.listed_as[inner.index()] = None;
+        Some(())
+    }
+
+    /// Vectors multiply 32-bit lanes about as fast as they shift them.
+    fn fuse_shifted_sum(&mut self, value: Value) -> Option<()> {
+        let f = &*self.function;
+        let [left, right] = f.operands(value, Op::Add).filter(|_| f[value].width == Width::W32 || !f[value].varying)?;
+        let (shifted, addend, (a, count)) =
+            [(left, right), (right, left)].into_iter().find_map(|(shifted, addend)| {
+                Some((shifted, addend, f.with_constant(shifted, Op::Shl).filter(|_| self.can_absorb(value, shifted))?))
+            })?;
+        let width = f[value].width;
+        let factor = self.function.add_constant(width, 1 << (count as u32 % width.bits()));
+        self.function.redefine(value, Kind::Op(Op::MulAdd, width), &[a, factor, addend]);
+        self.listed_as[shifted.index()] = None;
         Some(())
     }
 

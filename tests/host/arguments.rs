@@ -45,7 +45,8 @@ fn vectors_and_structs_go_by_value() {
 #[test]
 fn the_device_is_little_endian() {
     let (context, program) = setup();
-    let (word, out) = (Buffer::from_slice(&context, &[0x0403_0201u32]).unwrap(), Buffer::<u32>::zeroed(&context, 4).unwrap());
+    let (word, out) =
+        (Buffer::from_slice(&context, &[0x0403_0201u32]).unwrap(), Buffer::<u32>::zeroed(&context, 4).unwrap());
     Queue::new(&context).run(&kernel!(program, "bytes", word.untyped(), &out), 4).unwrap();
     assert_eq!(out.to_vec(), [1, 2, 3, 4]);
 }
@@ -67,8 +68,16 @@ fn a_wrong_argument_is_named() {
     let ints = Buffer::<i32>::zeroed(&context, 1).unwrap();
     let mut kernel = program.kernel("scale").unwrap();
     let cases = [
-        (kernel.set_arg("in", &ints), WrongType, "0 `in` of kernel `scale` takes a buffer of float, and was given a buffer of int"),
-        (kernel.set_arg(2, 2), WrongType, "2 `factor` of kernel `scale` takes a value of type float, and was given a value of type int"),
+        (
+            kernel.set_arg("in", &ints),
+            WrongType,
+            "0 `in` of kernel `scale` takes a buffer of float, and was given a buffer of int",
+        ),
+        (
+            kernel.set_arg(2, 2),
+            WrongType,
+            "2 `factor` of kernel `scale` takes a value of type float, and was given a value of type int",
+        ),
         (kernel.set_arg(2, 2.0f64), WrongType, "was given a value of type double"),
         (kernel.set_arg(2, Arg::bytes(&[0; 3])), WrongSize, "was given 3 bytes"),
         (kernel.set_arg(1, Arg::local(16)), WrongType, "was given 16 bytes of local memory"),
@@ -86,7 +95,8 @@ fn a_wrong_argument_is_named() {
 fn an_unset_argument_stops_the_launch_before_it_runs() {
     let (context, program) = setup();
     let numbers = Buffer::from_slice(&context, &[4.0f32]).unwrap();
-    let (kind, message) = refusal(Queue::new(&context).run(&kernel!(program, "scale", &numbers, &numbers), 1).map(drop));
+    let (kind, message) =
+        refusal(Queue::new(&context).run(&kernel!(program, "scale", &numbers, &numbers), 1).map(drop));
     assert_eq!(kind, ArgumentErrorKind::Unset);
     assert!(message.contains("`factor`"), "{message}");
     assert_eq!(numbers.to_vec(), [4.0]);

@@ -42,7 +42,10 @@ fn a_stray_write_touches_nothing_outside() {
 fn null_is_named() {
     let (context, program) = setup();
     let fault = fault(Queue::new(&context).run(&kernel!(program, "quartets", Arg::null()), 4));
-    assert_eq!((fault.kind(), fault.headline().to_string().as_str()), (FaultKind::NullPointer, "write through `out`, which is null"));
+    assert_eq!(
+        (fault.kind(), fault.headline().to_string().as_str()),
+        (FaultKind::NullPointer, "write through `out`, which is null")
+    );
 }
 
 #[test]

@@ -80,7 +80,9 @@ fn no_change_to_a_module_panics_or_breaks_the_compiler() {
                 launch_all(&context, &program);
                 built += 1;
             }
-            Err(error) => assert!(!error.to_string().is_empty() && !error.to_string().contains("bug in"), "{seed}: {error}"),
+            Err(error) => {
+                assert!(!error.to_string().is_empty() && !error.to_string().contains("bug in"), "{seed}: {error}")
+            }
         }
     }
     assert!(built > count / 10, "only {built} mutants got past the reader");

@@ -14,7 +14,8 @@ fn slices_of_any_size_give_the_whole_result() {
     let rounds = Buffer::read_only(&counts).unwrap();
     for (threads, slice) in [(1, 0), (1, 50_000), (3, 50_000), (3, 2_000_000)] {
         let out = Buffer::<u32>::zeroed(&context, counts.len()).unwrap();
-        let (kernel, mut queue) = (kernel!(program, "sums", &rounds, &out), Queue::new(&context.clone().with_threads(threads)));
+        let (kernel, mut queue) =
+            (kernel!(program, "sums", &rounds, &out), Queue::new(&context.clone().with_threads(threads)));
         let mut launch = queue.start(&kernel, counts.len()).unwrap();
         let (mut slices, mut done) = (0, 0);
         while launch.advance(slice).unwrap() == Status::Running {

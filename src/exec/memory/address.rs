@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::num::NonZeroU64;
 
-use super::survey::{Pattern, RUN};
+use super::survey::{Pattern, RUN, difference};
 use super::{BASE, BIAS, INDEX, SCALE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
@@ -76,6 +76,29 @@ impl Line {
     }
 }
 
+/// As [`Line`], with a step for each of lanes, runs and blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Tiles {
+    origin: usize,
+    steps: [isize; 3],
+}
+
+impl Tiles {
+    /// The step within a run.
+    #[inline(always)]
+    pub fn step(self) -> isize {
+        self.steps[0]
+    }
+
+    /// The start of a run of a block.
+    #[inline(always)]
+    pub fn run(self, start: *mut u8, block: usize, run: usize) -> *mut u8 {
+        let distance =
+            self.steps[2].wrapping_mul(block as isize).wrapping_add(self.steps[1].wrapping_mul(run as isize));
+        start.wrapping_add(self.origin).wrapping_offset(distance)
+    }
+}
+
 impl<X: Word> Addresses<X> {
     /// `instr` must be an access instruction of the chunk's code, with a varying index of width `X`.
     #[inline(always)]
@@ -89,8 +112,7 @@ impl<X: Word> Addresses<X> {
     unsafe fn first_step(&self, active: &Mask) -> (i64, X) {
         // SAFETY: a live block has at least two lanes.
         let [first, second] = unsafe { self.index.add(active.span().start).cast::<[X; 2]>().read() };
-        let step = second.to_u64().wrapping_sub(first.to_u64());
-        (if Address::<X>::IS_NARROW { (step as i32).into() } else { step as i64 }, first)
+        (difference(first, second), first)
     }
 
     /// For a linear index: where the lanes are, if `size` bytes in each lane of the live span lie within `len`.
@@ -114,11 +136,41 @@ impl<X: Word> Addresses<X> {
         Some(Line { origin: start.wrapping_add_signed(step.wrapping_mul(span.start as isize).wrapping_neg()), step })
     }
 
-    /// Refines a linear pattern into the blocks that are consecutive or equal, for when it is not all in bounds.
+    /// As [`line`](Self::line), for a tiled index with this step from block to block.
+    #[inline(never)]
+    pub unsafe fn tiles(&self, active: &Mask, block_step: i64, size: usize, len: usize) -> Option<Tiles> {
+        let span = active.span();
+        // SAFETY: `active` is the chunk's mask, as the caller requires.
+        let lanes = unsafe { &*self.index.add(span.start).cast::<[X; BLOCK]>() };
+        let index_steps = [difference(lanes[0], lanes[1]), difference(lanes[0], lanes[BLOCK - RUN]), block_step];
+        let (mut steps, mut least, mut most) = ([0; 3], 0, 0);
+        for ((step, index_step), count) in steps.iter_mut().zip(index_steps).zip([RUN, BLOCK / RUN, span.len() / BLOCK])
+        {
+            *step = i32::try_from(index_step.checked_mul(self.address.scale.max(1).into())?).ok()? as isize;
+            let reach = index_step * (count as i64 - 1);
+            (least, most) = (least + reach.min(0), most + reach.max(0));
+        }
+        let (biased, scale) = (self.address.biased(lanes[0]), i64::from(self.address.scale));
+        let offset = self.address.scaled(biased);
+        for corner in [least, most] {
+            if scale == 0 || Address::<X>::IS_NARROW && u32::try_from(biased as i64 + corner).is_err() {
+                return None;
+            }
+            within(offset.wrapping_add_signed(corner * scale), size, len)?;
+        }
+        let before = steps[2].wrapping_mul((span.start / BLOCK) as isize);
+        Some(Tiles { origin: (offset as usize).wrapping_add_signed(before.wrapping_neg()), steps })
+    }
+
+    /// Refines a linear or tiled pattern into the blocks that are consecutive or equal, for when it is not all in bounds.
     #[inline(always)]
     pub unsafe fn by_block(&self, pattern: Pattern, active: &Mask) -> Pattern {
         // SAFETY: `active` is the chunk's mask, as the caller requires.
-        if pattern.is_linear() { Pattern::of_step(unsafe { self.first_step(active) }.0) } else { pattern }
+        if pattern.is_linear() || pattern.tiled().is_some() {
+            Pattern::of_step(unsafe { self.first_step(active) }.0)
+        } else {
+            pattern
+        }
     }
 
     /// The indices at which `size` bytes lie within `len`, or `None` if there are none.

@@ -38,7 +38,9 @@ unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Inst
     // SAFETY: the registers are verified, with a varying result if the index is varying. Memory is touched only at
     // elements that the window found in the writable part of the region.
     unsafe {
-        let is_plain = HAS_VECTORS && instr.reg(INDEX).is_varying() && !instr.reg(REGION).is_varying();
+        let is_plain = const { HAS_VECTORS && size_of::<X>() == 4 }
+            && instr.reg(INDEX).is_varying()
+            && !instr.reg(REGION).is_varying();
         let region = is_plain.then(|| chunk.region(registers.uniform(instr.reg(REGION))));
         let region = region.filter(|region| !chunk.is_contended(region.placement));
         let Some((region, window)) =

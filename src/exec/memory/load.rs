@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 use core::ptr;
 
-use super::address::{Address, Addresses, Line, within};
+use super::address::{Address, Addresses, Line, Tiles, within};
 use super::raw::Stored;
 use super::single::{Format, proceed};
 use super::survey::{Pattern, RUN};
@@ -84,6 +84,19 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
             return Some(());
         }
 
+        if let Some(step) = pattern.tiled().filter(|_| region.group_stride == 0)
+            && let Some(tiles) = addresses.tiles(&chunk.active, step, T::SIZE, len)
+        {
+            match tiles.step() {
+                0 => load_tiles::<T>(&chunk.active, region.start, tiles, 0, result),
+                step if step == T::SIZE as isize => {
+                    load_tiles::<T>(&chunk.active, region.start, tiles, T::SIZE as isize, result)
+                }
+                step => load_tiles::<T>(&chunk.active, region.start, tiles, step, result),
+            }
+            return Some(());
+        }
+
         let Some(window) = addresses.window(T::SIZE, len) else {
             return chunk.load_each(instr, Format::of::<T, X>());
         };
@@ -153,6 +166,18 @@ unsafe fn load_line<T: Stored>(active: &Mask, start: *mut u8, line: Line, result
             active.stretches().flatten().for_each(|block| write_block(result, block, values));
         } else {
             load_by::<T>(active, start, line, result);
+        }
+    }
+}
+
+/// As [`load_line`], where `step` is that of the tiles, and best a constant.
+#[inline(always)]
+unsafe fn load_tiles<T: Stored>(active: &Mask, start: *mut u8, tiles: Tiles, step: isize, result: *mut T::Word) {
+    for stretch in active.stretches() {
+        for block in stretch {
+            let lane = |i: usize| tiles.run(start, block, i / RUN).wrapping_offset((i % RUN) as isize * step);
+            // SAFETY: passed on from the caller.
+            unsafe { write_block(result, block, block_of(|i| T::read(lane(i)))) };
         }
     }
 }

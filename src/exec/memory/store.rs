@@ -44,7 +44,7 @@ impl<T: Stored, X: Word> Handler for Store<T, X> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: passed on from the caller.
-        proceed(unsafe { store::<T, X>(chunk, instr) }, next)
+        proceed(unsafe { store::<T, X, I>(chunk, instr) }, next)
     }
 }
 
@@ -58,7 +58,7 @@ unsafe fn write_all<T: Stored>(first: *mut u8, step: isize, values: &[T::Word]) 
 }
 
 #[inline(always)]
-unsafe fn store<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
+unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
     let registers = chunk.registers;
     let mut spare = Spare::new();
     // SAFETY: the operands are verified to have these forms and widths. Every write is at an offset that `line`,
@@ -77,6 +77,8 @@ unsafe fn store<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<
                 let origin = line.place(region.start, 0);
                 for stretch in chunk.active.stretches() {
                     for block in stretch {
+                        // The next chunk very likely writes what follows, and a store that misses holds up all after it.
+                        I::prefetch(origin.wrapping_add((block * BLOCK + registers.lanes) * T::SIZE));
                         write_all::<T>(
                             origin.wrapping_add(block * BLOCK * T::SIZE),
                             T::SIZE as isize,
@@ -99,6 +101,18 @@ unsafe fn store<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<
                         // Volatile, or the compiler loads a vector only to take it apart.
                         T::write(first.offset(i as isize * line.step), ptr::read_volatile(value));
                     }
+                }
+            }
+            return Some(());
+        }
+
+        if let Some(step) = pattern.tiled().filter(|_| region.group_stride == 0 && chunk.active.has_whole_blocks())
+            && let Some(tiles) =
+                addresses.tiles(&chunk.active, step, T::SIZE, len).filter(|tiles| tiles.step() == T::SIZE as isize)
+        {
+            for block in chunk.active.blocks() {
+                for (index, run) in values.block(block).as_chunks::<RUN>().0.iter().enumerate() {
+                    write_all::<T>(tiles.run(region.start, block, index), T::SIZE as isize, run);
                 }
             }
             return Some(());

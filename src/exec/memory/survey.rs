@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::mask::BLOCK;
+use crate::exec::mask::{BLOCK, HAS_VECTORS, Ones};
 use crate::ops::Word;
 
 /// The lanes that are related or not as a whole: one vector, and the row of an 8x8 work-group.
@@ -22,7 +22,17 @@ impl Pattern {
     /// No run is both consecutive and equal, so this value is free to mean something else.
     const LINEAR: Self = Self(u64::MAX);
 
-    /// What a linear index with this step is, block by block.
+    /// Marks a tiled index, whose step from block to block is in the bits above.
+    const TILED: u64 = 1 << 32 | 1;
+
+    /// The step from each block to the next, if the index is not linear but has one step within runs, another from run
+    /// to run, and this one. So it is in a work-group whose rows are 8 or 16 long.
+    #[inline(always)]
+    pub fn tiled(self) -> Option<i64> {
+        (HAS_VECTORS && self.0 & Self::TILED == Self::TILED && !self.is_linear()).then_some(self.0 as i64 >> 33)
+    }
+
+    /// What a linear or tiled index with this step within runs is, block by block.
     #[inline(always)]
     pub fn of_step(step: i64) -> Self {
         Self(match step {
@@ -38,13 +48,13 @@ impl Pattern {
         self.0 == Self::LINEAR.0
     }
 
-    /// The blocks in which every run counts up by one. Not for a linear index.
+    /// The blocks in which every run counts up by one. Not for a linear or tiled index.
     #[inline(always)]
     pub fn consecutive_blocks(self) -> u32 {
         self.0 as u32
     }
 
-    /// The blocks in which every run has one value throughout. Not for a linear index.
+    /// The blocks in which every run has one value throughout. Not for a linear or tiled index.
     #[inline(always)]
     pub fn equal_blocks(self) -> u32 {
         (self.0 >> 32) as u32
@@ -54,12 +64,12 @@ impl Pattern {
 /// Whether `lanes` are `first`, `first + step`, and so on.
 #[inline(always)]
 fn follows<X: Word>(lanes: &[X], first: u64, step: u64) -> bool {
-    let mut difference = X::default();
+    let mut stray = X::default();
     for (lane, value) in lanes.iter().enumerate() {
         let expected = X::from_u64(first.wrapping_add(step.wrapping_mul(lane as u64)));
-        difference = X::from_u64(difference.to_u64() | (value.to_u64() ^ expected.to_u64()));
+        stray = X::from_u64(stray.to_u64() | (value.to_u64() ^ expected.to_u64()));
     }
-    difference == X::default()
+    stray == X::default()
 }
 
 /// `[result, index]`: the [`Pattern`] of a varying register over the live blocks.
@@ -85,7 +95,12 @@ impl<X: Word> Handler for Survey<X> {
         };
 
         let mut pattern = Pattern::LINEAR;
-        if !is_linear {
+        if HAS_VECTORS
+            && !is_linear
+            && let Some(tiled) = tiling(chunk.active.live(), &lanes_of)
+        {
+            pattern = tiled;
+        } else if !is_linear {
             pattern = Pattern(0);
             for block in chunk.active.blocks() {
                 let lanes = lanes_of(block);
@@ -101,6 +116,34 @@ impl<X: Word> Handler for Survey<X> {
         unsafe { chunk.registers.set_uniform(instr.reg(0), pattern.0) };
         next
     }
+}
+
+#[inline(always)]
+fn tiling<'a, X: Word>(live: u32, lanes_of: &impl Fn(usize) -> &'a [X; BLOCK]) -> Option<Pattern> {
+    let start = live.trailing_zeros() as usize;
+    let first = lanes_of(start);
+    if live >> start & 2 == 0 || !runs_follow(first, first[1].to_u64().wrapping_sub(first[0].to_u64())) {
+        return None;
+    }
+    let step = difference(first[0], lanes_of(start + 1)[0]);
+    for block in Ones(live) {
+        let distance = (step as u64).wrapping_mul((block - start) as u64);
+        let mut stray = X::default();
+        for (lane, first) in lanes_of(block).iter().zip(first) {
+            stray = X::from_u64(stray.to_u64() | lane.to_u64() ^ first.to_u64().wrapping_add(distance));
+        }
+        if stray != X::default() {
+            return None;
+        }
+    }
+    (step << 33 >> 33 == step).then_some(Pattern((step << 33) as u64 | Pattern::TILED))
+}
+
+/// How far `to` is past `from`, as a signed number of their width.
+#[inline(always)]
+pub(super) fn difference<X: Word>(from: X, to: X) -> i64 {
+    let difference = to.to_u64().wrapping_sub(from.to_u64());
+    if size_of::<X>() == 4 { (difference as i32).into() } else { difference as i64 }
 }
 
 #[inline(always)]
