@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod disassemble;
+mod driver;
 mod engine;
 mod info;
 mod inspect;
@@ -27,6 +28,11 @@ enum Command {
     Info(info::Args),
     /// Run built-in kernels and check their results
     SelfTest(info::Args),
+    /// Run an OpenCL program on Spirloom
+    Exec(driver::ExecArgs),
+    /// Register the OpenCL driver with the system
+    #[command(subcommand)]
+    Icd(driver::Registration),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -53,6 +59,8 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::main(&args),
         Command::Info(args) => info::info(&args),
         Command::SelfTest(args) => info::self_test(&args),
+        Command::Exec(args) => driver::exec(&args),
+        Command::Icd(registration) => driver::register(&registration),
         Command::Completions { shell } => completions(shell),
     };
     let status = result.unwrap_or_else(|error| {

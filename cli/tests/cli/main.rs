@@ -1,6 +1,7 @@
 //! End-to-end tests: each runs the `spirloom` binary in a folder of its own and reads what a user would.
 
 mod batch;
+mod driver;
 mod flags;
 mod inspect;
 mod jobs;

@@ -1,0 +1,144 @@
+//! `spirloom exec` and `spirloom icd`: the two ways of putting the OpenCL driver in front of a program.
+
+use std::env::{self, consts};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use spirloom_job::{Error, Result};
+
+use crate::Status;
+use crate::stdout::say;
+
+const HOW_TO_GET_IT: &str = "`cargo install` cannot place a library. In a checkout of Spirloom, run \
+    `scripts/install PREFIX`; or run `cargo build --release -p spirloom-icd` and name the library in SPIRLOOM_DRIVER";
+
+/// The names under which programs ask for the loader.
+const LOADER_NAMES: [&str; 2] = ["libOpenCL.so.1", "libOpenCL.so"];
+
+#[derive(clap::Args)]
+pub struct ExecArgs {
+    /// Stand in for libOpenCL.so even if the system has one
+    #[arg(long)]
+    no_loader: bool,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
+    command: Vec<OsString>,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Registration {
+    /// Make the driver visible to every OpenCL program
+    Install(Vendors),
+    /// Undo `install`
+    Uninstall(Vendors),
+}
+
+#[derive(clap::Args)]
+pub struct Vendors {
+    /// The folder in which the OpenCL loader looks for drivers
+    #[arg(long, value_name = "FOLDER", default_value = "/etc/OpenCL/vendors")]
+    vendors: PathBuf,
+}
+
+/// The driver that a setting names, or the one beside this program, as in cargo's folders, or in its prefix's `lib`.
+fn find() -> Result<PathBuf> {
+    let name = format!("{}spirloom_icd{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    let places = match env::var_os("SPIRLOOM_DRIVER").filter(|path| !path.is_empty()) {
+        Some(path) => vec![PathBuf::from(path)],
+        None => {
+            let program = env::current_exe().unwrap_or_default();
+            let folders = program.ancestors().skip(1).zip(["", "lib"]);
+            folders.map(|(folder, below)| folder.join(below).join(&name)).collect()
+        }
+    };
+    places.iter().filter(|path| path.is_file()).find_map(|path| path.canonicalize().ok()).ok_or_else(|| {
+        let places: Vec<_> = places.iter().map(|path| path.display().to_string()).collect();
+        Error::new(format!("the OpenCL driver is not at {}", places.join(" or "))).with_help(HOW_TO_GET_IT)
+    })
+}
+
+pub fn exec(args: &ExecArgs) -> Result<Status> {
+    let driver = find()?;
+    let mut command = Command::new(&args.command[0]);
+    // ocl-icd takes a library in the first variable. Khronos's loader finds no folder there, and reads the second.
+    command.args(&args.command[1..]).env("OCL_ICD_VENDORS", &driver).env("OCL_ICD_FILENAMES", &driver);
+    if cfg!(target_os = "linux") && (args.no_loader || !has_loader()) {
+        let folders = std::iter::once(stand_in(&driver)?).chain(library_path());
+        let path =
+            env::join_paths(folders).map_err(|error| Error::new(format!("cannot set LD_LIBRARY_PATH: {error}")))?;
+        command.env("LD_LIBRARY_PATH", path);
+    }
+    Err(Error::new(format!("cannot run {}: {}", args.command[0].display(), become_program(&mut command))))
+}
+
+/// Returns only if the program could not be started.
+fn become_program(command: &mut Command) -> io::Error {
+    #[cfg(unix)]
+    return std::os::unix::process::CommandExt::exec(command);
+    #[cfg(not(unix))]
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(Status::Failed as i32)),
+        Err(error) => error,
+    }
+}
+
+fn library_path() -> Vec<PathBuf> {
+    env::var_os("LD_LIBRARY_PATH")
+        .filter(|path| !path.is_empty())
+        .map_or(Vec::new(), |path| env::split_paths(&path).collect())
+}
+
+fn has_loader() -> bool {
+    let name = LOADER_NAMES[0];
+    let mut folders = library_path().into_iter().chain(["/usr/lib", "/usr/local/lib"].map(PathBuf::from));
+    folders.any(|folder| folder.join(name).exists())
+        || fs::read("/etc/ld.so.cache").is_ok_and(|cache| cache.windows(name.len()).any(|text| text == name.as_bytes()))
+}
+
+/// A folder in which the driver goes by the loader's names: the one that `scripts/install` made, or a new one.
+fn stand_in(driver: &Path) -> Result<PathBuf> {
+    let in_cache = env::home_dir().map(|home| home.join(".cache/spirloom/loader"));
+    let is_ready = |folder: &PathBuf| LOADER_NAMES.iter().all(|name| point(&folder.join(name), driver).is_ok());
+    std::iter::once(driver.with_file_name("spirloom")).chain(in_cache).find(is_ready).ok_or_else(|| {
+        Error::new("found no writable folder in which the driver could stand in for libOpenCL.so")
+            .with_help("install an OpenCL loader (Debian and Ubuntu: `apt install ocl-icd-libopencl1`)")
+    })
+}
+
+/// Makes `link` a symbolic link to `target`, unless it is one.
+fn point(link: &Path, target: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    if link.canonicalize().ok().as_deref() != Some(target) {
+        link.parent().map_or(Ok(()), fs::create_dir_all)?;
+        // Renamed into place, because another `exec` may be using the old link.
+        let fresh = link.with_extension(format!("new-{}", std::process::id()));
+        std::os::unix::fs::symlink(target, &fresh)?;
+        fs::rename(fresh, link)?;
+    }
+    Ok(())
+}
+
+pub fn register(registration: &Registration) -> Result<Status> {
+    let (Registration::Install(Vendors { vendors }) | Registration::Uninstall(Vendors { vendors })) = registration;
+    let file = vendors.join("spirloom.icd");
+    let failed = |action: &str, error: io::Error| {
+        let failure = Error::new(format!("cannot {action} {}: {error}", file.display()));
+        match error.kind() {
+            io::ErrorKind::NotFound => failure,
+            _ => failure
+                .with_help("this usually needs root; `spirloom exec -- PROGRAM` needs neither root nor registration"),
+        }
+    };
+    if let Registration::Install(_) = registration {
+        let driver = find()?;
+        let line = [driver.as_os_str().as_encoded_bytes(), b"\n"].concat();
+        fs::create_dir_all(vendors).and_then(|()| fs::write(&file, line)).map_err(|error| failed("write", error))?;
+        say!("registered {} in {}", driver.display(), file.display());
+    } else {
+        fs::remove_file(&file).map_err(|error| failed("remove", error))?;
+        say!("removed {}", file.display());
+    }
+    Ok(Status::Passed)
+}

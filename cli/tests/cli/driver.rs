@@ -1,0 +1,46 @@
+//! `exec` and `icd`, with an empty file as the driver. `scripts/clients` runs real programs through `exec`.
+
+#![cfg(target_os = "linux")]
+
+use crate::{Folder, Ran};
+
+fn with_driver(folder: &Folder, words: &str) -> Ran {
+    folder.write("lib/driver.so", "");
+    Ran::of(folder.command(words).env("SPIRLOOM_DRIVER", "lib/driver.so").env_remove("LD_LIBRARY_PATH"))
+}
+
+fn driver_line(folder: &Folder) -> String {
+    format!("{}\n", folder.path("lib/driver.so").canonicalize().unwrap().display())
+}
+
+#[test]
+fn exec_points_the_loader_at_the_driver_and_keeps_the_exit_status() {
+    let folder = Folder::new();
+    with_driver(&folder, "exec -- printenv OCL_ICD_VENDORS").prints(&driver_line(&folder));
+    folder.write("fail.sh", "exit 7");
+    with_driver(&folder, "exec sh -e fail.sh").exits(7, &[]);
+    with_driver(&folder, "exec -- no-such-program").exits(2, &["cannot run no-such-program"]);
+}
+
+#[test]
+fn exec_can_stand_in_for_the_loader() {
+    let folder = Folder::new();
+    folder.write("find.sh", "readlink \"$LD_LIBRARY_PATH/libOpenCL.so.1\"");
+    with_driver(&folder, "exec --no-loader -- sh find.sh").prints(&driver_line(&folder));
+}
+
+#[test]
+fn without_the_driver_exec_says_how_to_get_it() {
+    Ran::of(Folder::new().command("exec -- true").env("SPIRLOOM_DRIVER", "gone.so"))
+        .exits(2, &["gone.so", "scripts/install"]);
+}
+
+#[test]
+fn the_driver_is_registered_and_removed() {
+    let folder = Folder::new();
+    with_driver(&folder, "icd install --vendors vendors").exits(0, &[]);
+    assert_eq!(folder.read("vendors/spirloom.icd"), driver_line(&folder).as_bytes());
+    with_driver(&folder, "icd uninstall --vendors vendors").exits(0, &[]);
+    assert!(!folder.path("vendors/spirloom.icd").exists());
+    with_driver(&folder, "icd install --vendors lib/driver.so").exits(2, &["cannot write", "spirloom exec"]);
+}
