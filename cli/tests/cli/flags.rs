@@ -29,6 +29,18 @@ fn every_kind_of_argument_has_a_spelling() {
 }
 
 #[test]
+fn images_come_from_and_go_to_pictures() {
+    let folder = Folder::new();
+    let pixels = "uchar4:1,2,3,4,5,6,7,8";
+    folder.run(&format!("run kernels.spv -k copy -g 8 -a {pixels} -a uchar4:zeros:1x2 -o to=in.png")).exits(0, &[]);
+    let shift = |rest: &str| folder.run(&format!("run images.spv -g 2,1 -a @in.png -a to=zeros:1x2 {rest}"));
+    shift("-a normalized,repeat").prints("to = [\n    [[7, 6, 5, 8], [3, 2, 1, 4]],\n]\n");
+    shift("-a normalized,clamp,nearest -o to=out.png").prints("wrote out.png\n");
+    folder.run("run kernels.spv -k copy -g 8 -a uchar4:@out.png -a zeros:8").prints("to = [7, 6, 5, 8, 0, 0, 0, 0]\n");
+    shift("-a mirror").exits(2, &["unknown addressing mode `mirror`", "in `--arg mirror`"]);
+}
+
+#[test]
 fn constants_are_specialised() {
     let folder = Folder::new();
     let run = |rest: &str| folder.run(&format!("run constants.spv -g 1 -a 0 {rest}"));

@@ -60,7 +60,7 @@ fn the_bytecode_follows_the_optimiser_flag() {
 fn a_fresh_job_runs_as_it_is() {
     let folder = Folder::new();
     let kernels = ["copy", "by_value", "weigh", "ids", "reverse"].map(|kernel| format!("kernels.spv -k {kernel}"));
-    for target in kernels.iter().map(String::as_str).chain(["examples/dot.spv", "constants.spv"]) {
+    for target in kernels.iter().map(String::as_str).chain(["examples/dot.spv", "constants.spv", "images.spv"]) {
         folder.write("job.toml", &folder.run(&format!("inspect {target} --job")).exits(0, &[]).stdout);
         folder.run("run job.toml").exits(0, &[]).says(&[" = ["]);
     }

@@ -140,6 +140,31 @@ fn structs_vectors_and_names_reach_the_kernel() {
 }
 
 #[test]
+fn an_image_takes_its_format_from_its_argument_and_its_buffer() {
+    let folder = Folder::new();
+    let run = |buffer: &str, image: &str| {
+        let job = format!(
+            "module = 'images.spv'
+            buffers.from = {{ {buffer}, range = {{}} }}
+            buffers.to = {{ type = 'uchar4', shape = [1, 2] }}
+            output = [{{ buffer = 'to' }}]
+            [[launch]]
+            global = [2, 1]
+            args = [{{ image = 'from', {image} }}, {{ sampler.normalized = true }}, {{ image = 'to', channel = 'unorm8' }}]"
+        );
+        folder.write("job.toml", job);
+        folder.run("run job.toml")
+    };
+    let pixels = "type = 'uchar4', shape = [1, 2]";
+    run(pixels, "channel = 'unorm8', order = 'bgra'").prints("to = [\n    [[4, 5, 6, 7], [4, 5, 6, 7]],\n]\n");
+    run("type = 'float', shape = [1, 2]", "order = 'r'").says(&["[[0, 0, 255, 255], [0, 0, 255, 255]]"]);
+    run(pixels, "order = 'rgba'").exits(2, &[r#"needs `channel = "unorm8"` or `channel = "uint8"`"#]);
+    run(pixels, "channel = 'half'").exits(2, &["is not the `half` of this channel type"]);
+    run(pixels, "channel = 'unorm8', order = 'rg'").exits(2, &["this order's 2 channels"]);
+    run("type = 'float4', len = 2", "order = 'rgba'").exits(2, &["shape = [height, width]"]);
+}
+
+#[test]
 fn wrong_launches_are_refused_before_any_runs() {
     let folder = Folder::new();
     for (launch, parts) in [
