@@ -212,8 +212,15 @@ fn execution(name: cl_device_info) -> Option<Info> {
         CL_DEVICE_PROFILING_TIMER_RESOLUTION => Info::size(1),
         CL_DEVICE_PREFERRED_INTEROP_USER_SYNC => Info::flag(true),
         CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT => Info::flag(true),
-        CL_DEVICE_MAX_NUM_SUB_GROUPS => Info::uint(0),
-        CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => Info::flag(false),
+        CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => Info::ulong(
+            CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR,
+        ),
+        // Six flags, none of them set: no form is faster than its multiplications and additions.
+        #[allow(non_upper_case_globals, reason = "the name is OpenCL's")]
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
+        | CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR => Info::list(&[CL_FALSE; 6]),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => Info::uint(crate::sub_group::most() as cl_uint),
+        CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => Info::flag(true),
         _ => return None,
     })
 }

@@ -11,6 +11,7 @@ mod ffi;
 #[allow(unsafe_code)]
 mod storage;
 #[allow(unsafe_code)]
+mod sub_group;
 mod system;
 
 mod absent;

@@ -147,6 +147,8 @@ impl Emitter<'_> {
             Kind::Load(access) => Opcode::Load(path(), access, f[args[3]].width),
             Kind::Store(access) => Opcode::Store(path(), access, f[args[3]].width),
             Kind::Atomic(op, access) => Opcode::Atomic(op, access, f[args[3]].width),
+            Kind::Combine(op) => Opcode::Combine(op, node.width),
+            Kind::Shuffle => Opcode::Shuffle(node.width),
             Kind::Barrier => Opcode::Barrier,
             Kind::Fence => Opcode::Fence,
             #[cfg(feature = "printf")]
@@ -222,6 +224,9 @@ impl Emitter<'_> {
         self.copy_all(self.moves(edge), self.masked[edge.target]);
         let site = self.function.blocks[source].site;
         if edge.target <= source {
+            if self.function.may_wait_in(edge.target, source) {
+                self.push(Opcode::Yield, &[], site);
+            }
             let start = self.labels[edge.target];
             self.push(Opcode::Repeat, &[start, self.instrs.len() as u32 + 1 - start], site);
             return;

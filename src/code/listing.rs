@@ -13,6 +13,8 @@ impl fmt::Display for Opcode {
             Self::Scalar(op, width) | Self::Lanes(op, width) => write!(f, "{op:?}.{}", width.bits()),
             Self::BranchIf(op, width) => write!(f, "BranchIf.{op:?}.{}", width.bits()),
             Self::SplitIf(op, width) => write!(f, "SplitIf.{op:?}.{}", width.bits()),
+            Self::Combine(op, width) => write!(f, "Combine.{op:?}.{}", width.bits()),
+            Self::Shuffle(width) => write!(f, "Shuffle.{}", width.bits()),
             Self::Blend(width) => write!(f, "Blend.{}", width.bits()),
             Self::Survey(width) => write!(f, "Survey.{}", width.bits()),
             Self::Load(path, access, _) => {

@@ -38,6 +38,9 @@ pub enum Opcode {
     #[cfg(feature = "printf")]
     Print,
     Survey(Width),
+    Combine(Op, Width),
+    Shuffle(Width),
+    Yield,
     /// With the width of the index, as in the next two.
     Load(Path, Access, Width),
     Store(Path, Access, Width),
@@ -93,10 +96,12 @@ impl Opcode {
             Self::Blend(width) => two(Varying(width), Either(width)),
             Self::Jump => two(Ahead, Unused),
             Self::Repeat => two(Behind, Number),
-            Self::Return | Self::Unreachable | Self::Barrier | Self::Fence => two(Unused, Unused),
+            Self::Return | Self::Unreachable | Self::Barrier | Self::Fence | Self::Yield => two(Unused, Unused),
             Self::AddressOf | Self::RegionAt | Self::SpaceOf => two(Any, Any),
             #[cfg(feature = "printf")]
             Self::Print => [Unused, Any, Any, Any, Any, Any, Unused, Unused],
+            Self::Combine(_, width) => [Varying(width), Any, Any, Uniform, Unused, Unused, Unused, Unused],
+            Self::Shuffle(width) => [Varying(width), Any, Either(Width::W32), Unused, Unused, Unused, Unused, Unused],
             Self::Survey(width) => two(Uniform, Varying(width)),
             Self::Load(path, access, index) => of_access(path, access, index, true),
             Self::Store(path, access, index) => of_access(path, access, index, false),
@@ -151,6 +156,9 @@ impl Opcode {
             }
             Self::Blend(width) => by_width!(width, W => visitor.visit::<h::Blend<W>>()),
             Self::Survey(width) => by_width!(width, X => visitor.visit::<h::Survey<X>>()),
+            Self::Combine(op, width) => combine(op, width, visitor)?,
+            Self::Shuffle(_) => visitor.visit::<h::Shuffle>(),
+            Self::Yield => visitor.visit::<h::Yield>(),
             Self::Jump => visitor.visit::<h::Jump>(),
             Self::Repeat => visitor.visit::<h::Repeat>(),
             Self::Return => visitor.visit::<h::Return>(),
@@ -238,6 +246,19 @@ fn load<X: Word, V: HandlerVisitor>(path: Path, access: Access, visitor: V) -> O
 fn store<X: Word, V: HandlerVisitor>(path: Path, access: Access, visitor: V) -> Option<V::Output> {
     by_path!(path, access, visitor, [StoreScalar, Store, StorePrivate, StoreEach],
         (1, _) => u8, (2, _) => u16, (4, _) => u32, (8, _) => u64)
+}
+
+fn combine<V: HandlerVisitor>(op: Op, width: Width, visitor: V) -> Option<V::Output> {
+    macro_rules! among {
+        ($($row:ident)*) => {
+            match (op, width) {
+                $((Op::$row, Width::W32) => Some(visitor.visit::<h::Combine<narrow::$row>>()),)*
+                $((Op::$row, Width::W64) if const { wide::$row::ENABLED } => Some(visitor.visit::<h::Combine<wide::$row>>()),)*
+                _ => None,
+            }
+        };
+    }
+    among!(Add Mul MinU MinS MaxU MaxS And Or Xor FAdd FMul Fmin Fmax)
 }
 
 fn atomic<X: Word, V: HandlerVisitor>(op: Op, access: Access, visitor: V) -> Option<V::Output> {

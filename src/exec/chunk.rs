@@ -28,6 +28,8 @@ pub(super) enum Stop {
     Barrier(u32),
     /// The fuel ran out at the back edge with this index.
     Paused(u32),
+    /// It lets the other sub-groups have a turn.
+    Yielded,
     /// A lane faulted, as [`Shared::trap`] records.
     Trapped,
 }

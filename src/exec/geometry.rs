@@ -6,6 +6,7 @@
 
 use super::code::{Axis, Dimension, Input, Layout};
 use super::mask::{BLOCK, MAX_WIDTH, Mask};
+use super::subgroup::SUB_GROUP;
 
 /// How much a kernel depends on its work-groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,10 @@ pub enum Grouping {
     Memory,
     /// It has barriers, so all of a group's chunks are in flight at once.
     Barriers,
+    /// It has sub-groups too, so a group is unrolled into one row, which is cut between sub-groups.
+    SubGroups,
+    /// Its sub-groups may wait for one another in loops, so each is a chunk of its own.
+    Independent,
 }
 
 /// Rows narrower than this are stacked in a chunk. Wider ones are not, as that keeps their y uniform.
@@ -88,14 +93,20 @@ impl Geometry {
         let parts = extent[0].div_ceil(width);
         let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK as u64 } else { 1 }).min(width);
         let mut shape = [x, 1, 1, 1];
-        if any_layout && parts == 1 && (self.grouping != Grouping::None || x < NARROW_ROW) {
+        if self.grouping >= Grouping::SubGroups {
+            let step = SUB_GROUP as u64;
+            let most = if self.grouping == Grouping::Independent { 1 } else { width / step };
+            shape[0] = self.local.iter().product::<u64>().div_ceil(step).min(most).max(1) * step;
+        } else if any_layout && parts == 1 && (self.grouping != Grouping::None || x < NARROW_ROW) {
             shape[1] = extent[1].min(width / x);
             shape[2] = extent[2].min(width / (x * shape[1]));
             let lanes = (x * shape[1] * shape[2]) as usize;
             let can_share = match self.grouping {
                 Grouping::None => false,
                 Grouping::Ids => true,
-                Grouping::Memory | Grouping::Barriers => lanes.is_multiple_of(BLOCK),
+                Grouping::Memory | Grouping::Barriers | Grouping::SubGroups | Grouping::Independent => {
+                    lanes.is_multiple_of(BLOCK)
+                }
             };
             let is_uniform = (0..3).all(|d| self.global[d].is_multiple_of(self.local[d]));
             if can_share && is_uniform && shape[..3] == extent && lanes <= SMALL_GROUP {
@@ -132,7 +143,7 @@ impl Geometry {
 
     /// How many chunks are in flight at once in a worker.
     pub fn frames(&self) -> usize {
-        if self.grouping == Grouping::Barriers {
+        if self.grouping >= Grouping::Barriers {
             self.chunks_in(&Tile { origin: [0; 3], extent: self.unit_size() })
         } else {
             1
@@ -170,16 +181,31 @@ impl Geometry {
         }
     }
 
+    /// A unit as its chunks see it.
+    fn unrolled(&self, unit: &Tile) -> Tile {
+        if self.grouping >= Grouping::SubGroups { Tile { extent: [unit.volume(), 1, 1], ..*unit } } else { *unit }
+    }
+
     pub(super) fn chunks_in(&self, unit: &Tile) -> usize {
         if self.grouping == Grouping::None {
             1
         } else {
-            unit.counts(self.chunk_size()).iter().product::<u64>() as usize
+            self.unrolled(unit).counts(self.chunk_size()).iter().product::<u64>() as usize
         }
     }
 
     pub(super) fn chunk(&self, unit: &Tile, index: usize) -> Tile {
+        let unit = self.unrolled(unit);
         unit.part(self.chunk_size(), unit.counts(self.chunk_size()), index as u64)
+    }
+
+    /// The position in the range of a lane of one of a unit's chunks.
+    pub(super) fn position(&self, unit: &Tile, index: usize, lane: usize) -> [u64; 3] {
+        let (origin, displacement) = (self.chunk(unit, index).origin, self.displacement(lane));
+        if self.grouping >= Grouping::SubGroups {
+            return unit.part([1; 3], unit.extent, origin[0] - unit.origin[0] + displacement[0]).origin;
+        }
+        [0, 1, 2].map(|d| origin[d] + displacement[d])
     }
 
     /// A lane's place in its chunk. The padding after the last lane carries the outermost axis on, which keeps a
@@ -214,7 +240,7 @@ impl Geometry {
     }
 
     /// A lane's distance from the first lane of its chunk.
-    pub(super) fn displacement(&self, lane: usize) -> [u64; 3] {
+    fn displacement(&self, lane: usize) -> [u64; 3] {
         use super::code::Dimension::{Y, Z};
         [Axis::Across, Axis::Item(Y), Axis::Item(Z)].map(|axis| self.coordinate(lane, axis).into())
     }

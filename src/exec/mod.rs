@@ -24,6 +24,7 @@ mod isa;
 mod mask;
 mod memory;
 mod registers;
+mod subgroup;
 mod trap;
 mod worker;
 mod workspace;
@@ -40,6 +41,9 @@ pub(crate) use memory::Printer;
 pub(crate) use memory::{Placement, Region, address_gap};
 #[cfg(feature = "alloc")]
 pub use registers::Reg;
+#[cfg(feature = "alloc")]
+pub(crate) use subgroup::Reach;
+pub(crate) use subgroup::SUB_GROUP;
 pub use trap::FaultKind;
 pub(crate) use trap::Stopped;
 #[cfg(feature = "std")]
@@ -53,4 +57,5 @@ pub mod handlers {
     pub use super::control::{Barrier, BranchIf, Jump, Repeat, Return, SplitIf, Unreachable};
     pub use super::isa::{Handler, HandlerFn, portable};
     pub use super::memory::handlers::*;
+    pub use super::subgroup::{Combine, Shuffle, Yield};
 }

@@ -47,8 +47,12 @@ struct Cursor {
     turn: usize,
     /// Whether the chunks have yet to start, rather than waiting at a barrier.
     is_first_round: bool,
-    /// How this round's first chunk stopped. The others must do the same.
-    expected: Stop,
+    /// The first chunk to end this round, and how it stopped. The others must do the same.
+    expected: Option<(usize, Stop)>,
+    /// The chunks that have yielded and have yet to end this round. Only whole sub-groups yield, so there are at most 64.
+    yielded: u64,
+    /// Whether every chunk has had a turn in this round, so that only those that yielded get another.
+    is_repeat: bool,
     /// The back edge at which the chunk whose turn it is ran out of fuel.
     paused_at: Option<u32>,
 }
@@ -60,9 +64,24 @@ impl Cursor {
         chunks: 0,
         turn: 0,
         is_first_round: true,
-        expected: Stop::Done,
+        expected: None,
+        yielded: 0,
+        is_repeat: false,
         paused_at: None,
     };
+
+    /// Moves on from a chunk that has yielded or has ended the round. After the round's last turn comes `chunks`.
+    fn pass_turn(&mut self, has_yielded: bool) {
+        let bit = 1 << (self.turn % 64);
+        self.yielded = if has_yielded { self.yielded | bit } else { self.yielded & !bit };
+        self.turn += 1;
+        if self.is_repeat || self.turn == self.chunks && self.yielded != 0 {
+            (self.is_first_round, self.is_repeat) = (false, self.yielded != 0);
+            let later = self.yielded & !(bit | (bit - 1));
+            let next = if later != 0 { later } else { self.yielded };
+            self.turn = self.chunks.min(next.trailing_zeros() as usize);
+        }
+    }
 }
 
 pub(crate) struct Worker {
@@ -222,16 +241,16 @@ impl Worker {
                 }
                 Stop::Paused(pc) => cursor.paused_at = Some(pc),
                 Stop::Done | Stop::Barrier(_) => {
-                    if cursor.turn == 0 {
-                        cursor.expected = stop;
-                    } else if stop != cursor.expected {
-                        return Err(divergence(job, *cursor, stop));
+                    let first = *cursor.expected.get_or_insert((cursor.turn, stop));
+                    if stop != first.1 {
+                        return Err(divergence(job, *cursor, first, stop));
                     }
-                    cursor.turn += 1;
+                    cursor.pass_turn(false);
                 }
+                Stop::Yielded => cursor.pass_turn(true),
             }
             if cursor.turn == cursor.chunks {
-                (cursor.turn, cursor.is_first_round) = (0, stop == Stop::Done);
+                (cursor.turn, cursor.is_first_round, cursor.expected) = (0, stop == Stop::Done, None);
                 if stop == Stop::Done {
                     self.finished += cursor.unit.volume();
                     self.units.start += 1;
@@ -320,18 +339,16 @@ unsafe fn set_inputs(job: &Job, registers: Registers, tiles: Option<(&Tile, &Til
 }
 
 fn place(job: &Job, cursor: &Cursor, trap: Trap) -> Stopped {
-    let origin = job.geometry.chunk(&cursor.unit, cursor.turn).origin;
-    let displacement = job.geometry.displacement(trap.lane.into());
-    let position = [0, 1, 2].map(|d| origin[d] + displacement[d]);
+    let position = job.geometry.position(&cursor.unit, cursor.turn, trap.lane.into());
     Stopped { kind: trap.kind, pc: trap.pc, position, access: trap.access }
 }
 
 /// Blames a barrier, and a work-item that reached it, when two chunks of a work-group stop differently.
-fn divergence(job: &Job, mut cursor: Cursor, stop: Stop) -> Stopped {
-    let (pc, turn) = match (cursor.expected, stop) {
-        (Stop::Barrier(pc), _) => (pc, 0),
+fn divergence(job: &Job, mut cursor: Cursor, (first, expected): (usize, Stop), stop: Stop) -> Stopped {
+    let (pc, turn) = match (expected, stop) {
+        (Stop::Barrier(pc), _) => (pc, first),
         (_, Stop::Barrier(pc)) => (pc, cursor.turn),
-        (_, Stop::Done | Stop::Paused(_) | Stop::Trapped) => (u32::MAX, cursor.turn),
+        (_, Stop::Done | Stop::Paused(_) | Stop::Yielded | Stop::Trapped) => (u32::MAX, cursor.turn),
     };
     cursor.turn = turn;
     place(job, &cursor, Trap { kind: FaultKind::BarrierDivergence, pc, lane: 0, access: None })

@@ -12,7 +12,7 @@ use crate::code::{Assembly, Failure};
 use crate::error::{BuildLog, Error};
 use crate::exec::{Code, Input, Layout};
 use crate::interface::{Grouping, KernelInfo, Space};
-use crate::ir::{Function, Id, Kind};
+use crate::ir::{Cfg, Function, Id, Kind};
 use crate::limits::{Exceeded, Limits, Tuning};
 use crate::passes;
 use crate::spirv::{Lines, Log, Module};
@@ -88,6 +88,10 @@ fn required_items(info: &KernelInfo) -> u64 {
 }
 
 fn grouping(function: &Function) -> Grouping {
+    if function.has_sub_groups {
+        let may_wait = Cfg::of(function).loops.iter().any(|around| function.may_wait_in(around.header, around.latch));
+        return if may_wait { Grouping::Independent } else { Grouping::SubGroups };
+    }
     let of_node = function.values().map(|value| match function[value].kind {
         Kind::Barrier => Grouping::Barriers,
         Kind::Id(Id::Local | Id::Group, _) | Kind::Input(Input::LocalSize(_)) => Grouping::Ids,

@@ -54,6 +54,15 @@ const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_khr_expect_assume", true),
     ("cl_khr_extended_bit_ops", true),
     ("cl_khr_integer_dot_product", true),
+    ("cl_khr_subgroups", true),
+    ("cl_khr_subgroup_ballot", true),
+    ("cl_khr_subgroup_clustered_reduce", true),
+    ("cl_khr_subgroup_extended_types", true),
+    ("cl_khr_subgroup_non_uniform_arithmetic", true),
+    ("cl_khr_subgroup_non_uniform_vote", true),
+    ("cl_khr_subgroup_rotate", true),
+    ("cl_khr_subgroup_shuffle", true),
+    ("cl_khr_subgroup_shuffle_relative", true),
     ("cl_khr_work_group_uniform_arithmetic", true),
     ("cl_khr_3d_image_writes", cfg!(feature = "images")),
     ("cl_khr_image2d_from_buffer", cfg!(feature = "images")),
@@ -74,6 +83,10 @@ const FEATURES: &[(&str, bool)] = &[
     ("__opencl_c_atomic_scope_all_devices", true),
     ("__opencl_c_generic_address_space", true),
     ("__opencl_c_program_scope_global_variables", true),
+    ("__opencl_c_work_group_collective_functions", true),
+    ("__opencl_c_subgroups", true),
+    ("__opencl_c_integer_dot_product_input_4x8bit", true),
+    ("__opencl_c_integer_dot_product_input_4x8bit_packed", true),
 ];
 
 fn present(names: &'static [(&'static str, bool)]) -> impl Iterator<Item = &'static str> {
@@ -110,6 +123,11 @@ impl Device {
     /// The most work-items in a work-group, along any one dimension or in all.
     pub const fn max_work_group_size(self) -> usize {
         1024
+    }
+
+    /// The work-items in a sub-group. They have consecutive linear local ids, and a work-group's last may have fewer.
+    pub const fn sub_group_size(self) -> usize {
+        crate::exec::SUB_GROUP
     }
 
     /// The most bytes of local memory for one work-group.

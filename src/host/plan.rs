@@ -63,7 +63,7 @@ impl<'a> Plan<'a> {
                 });
             }
             least = least.min(workspace.size());
-            width = (geometry.width() - 1) / BLOCK * BLOCK;
+            width = (geometry.width().min(width) - 1) / BLOCK * BLOCK;
         }
         Err(Error::OutOfMemory { what: WORKING_MEMORY, needed: least as u64, limit: Some(context.memory_limit as u64) })
     }

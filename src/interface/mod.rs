@@ -125,7 +125,7 @@ impl KernelInfo {
 
     /// Whether work-items wait for one another.
     pub fn uses_barriers(&self) -> bool {
-        self.grouping == Grouping::Barriers
+        self.grouping >= Grouping::Barriers
     }
 
     fn memory_from(&self, origin: Origin) -> u64 {

@@ -55,6 +55,8 @@ pub enum Id {
     Global,
     Local,
     Group,
+    /// The linear local id, in a function that has sub-groups. It has 32 bits and no dimension.
+    Linear,
 }
 
 /// How a load, store or atomic operation touches memory.
@@ -113,6 +115,10 @@ pub enum Kind {
     Store(Access),
     /// `[region, offset, value, expected]`: replaces the old value with the operation's result, and gives the old.
     Atomic(Op, Access),
+    /// `[value, identity, reach]`: combines the values of a sub-group's active lanes, so it must stay in its block.
+    Combine(Op),
+    /// `[value, lane]`: the value in an active lane of the sub-group. It too must stay in its block.
+    Shuffle,
     Barrier,
     Fence,
     /// `[spec, value, region, group, turn]`: one piece of what `printf` writes.
@@ -243,6 +249,8 @@ pub struct Function {
     variables: u32,
     pub address_width: Width,
     pub tuning: Tuning,
+    /// Whether the work-items of a sub-group must run in step.
+    pub has_sub_groups: bool,
 }
 
 impl Function {
@@ -259,6 +267,7 @@ impl Function {
             variables: 0,
             address_width,
             tuning: Tuning::NATIVE,
+            has_sub_groups: false,
         }
     }
 
@@ -272,6 +281,7 @@ impl Function {
             variables: self.variables,
             address_width: self.address_width,
             tuning: self.tuning,
+            has_sub_groups: self.has_sub_groups,
         }
     }
 
@@ -384,6 +394,12 @@ impl Function {
     /// The region that `value` names, if it is known.
     pub fn region(&self, value: Value) -> Option<&RegionInfo> {
         if let Kind::Region(number) = self[value].kind { self.regions.get(number as usize) } else { None }
+    }
+
+    /// Whether a sub-group may go round the loop with this header and latch until another has done something.
+    pub fn may_wait_in(&self, header: BlockId, latch: BlockId) -> bool {
+        let polls = |&value: &Value| self[value].kind.has_result() && self[value].kind.has_effect();
+        self.has_sub_groups && self.blocks[header..=latch].iter().flat_map(|block| &block.nodes).any(polls)
     }
 
     /// How often each value is used.

@@ -10,7 +10,11 @@ use crate::limits::Exceeded;
 use crate::ops::{Op, Width};
 
 pub fn run(function: &mut Function, layout: Layout, mode: Mode) -> Result<(), Exceeded> {
+    let has_sub_groups = function.has_sub_groups;
     rewrite::run(function, mode, &mut |builder, node, args| match node.kind {
+        Kind::Id(id @ (Id::Global | Id::Local), dimension) if has_sub_groups => {
+            from_linear(builder, layout, id, dimension, node.width)
+        }
         Kind::Id(id, dimension) => bind_id(builder, layout, id, dimension, node.width),
         Kind::Input(Input::Argument { .. }) => rewrite::keep(builder, node, args),
         Kind::Input(input) => {
@@ -38,12 +42,31 @@ fn bound(builder: &mut Builder, layout: Layout, value: Value) -> Value {
     value
 }
 
+/// With sub-groups a chunk is a run of linear local ids, and the other ids follow from those.
+fn from_linear(builder: &mut Builder, layout: Layout, id: Id, dimension: Dimension, width: Width) -> Value {
+    let mut local = bind_id(builder, layout, Id::Linear, Dimension::X, Width::W32);
+    for inner in [Dimension::X, Dimension::Y].into_iter().take(dimension as usize + 1) {
+        let size = range_input(builder, layout, Input::LocalSize(inner), width);
+        let size = builder.resize(size, Width::W32);
+        local = builder.binary(if inner == dimension { Op::RemU } else { Op::DivU }, local, size);
+    }
+    if id == Id::Global {
+        let [group, size, offset] = [Input::FirstGroupId, Input::EnqueuedLocalSize, Input::GlobalOffset]
+            .map(|input| range_input(builder, layout, input(dimension), width));
+        let (before, local_part) = (builder.binary(Op::Mul, group, size), builder.resize(local, builder.width(group)));
+        let first = builder.binary(Op::Add, offset, before);
+        let sum = builder.binary(Op::Add, first, local_part);
+        local = bound(builder, layout, sum);
+    }
+    builder.resize(local, width)
+}
+
 fn bind_id(builder: &mut Builder, layout: Layout, id: Id, dimension: Dimension, width: Width) -> Value {
     let along = layout.items[dimension as usize].then_some(Axis::Item(dimension));
     let crosses_groups = layout.groups && dimension == Dimension::X;
     let (first, axis) = match id {
         Id::Global => (Input::FirstGlobalId(dimension), if crosses_groups { Some(Axis::Across) } else { along }),
-        Id::Local => (Input::FirstLocalId(dimension), along),
+        Id::Local | Id::Linear => (Input::FirstLocalId(dimension), along),
         Id::Group => (Input::FirstGroupId(dimension), crosses_groups.then_some(Axis::Group)),
     };
     let mut value = range_input(builder, layout, first, width);

@@ -39,7 +39,7 @@ pub fn run(function: &mut Function, layout: Layout) -> Vec<bool> {
                 let value = function.blocks[id].nodes[position];
                 let args = function.args(value);
                 let differs_by_lane = match function[value].kind {
-                    Kind::Atomic(..) => true,
+                    Kind::Atomic(..) | Kind::Combine(_) | Kind::Shuffle => true,
                     Kind::Load(_) | Kind::Store(_) => {
                         function.region(args[0]).map_or(any_per_lane, |r| is_per_lane(r.space))
                     }

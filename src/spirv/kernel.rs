@@ -10,6 +10,7 @@ use super::module::{EntryPoint, Module};
 use super::translate::{Operand, Translator};
 use super::types::{Id, Shape};
 use super::words::{self, Inst};
+use crate::exec::SUB_GROUP;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
 use crate::ir::Function;
 use crate::limits::Exceeded;
@@ -20,7 +21,7 @@ const MAX_ARGUMENT_BYTES: usize = 16 << 10;
 const UNSUPPORTED_MODES: [ExecutionMode; 6] = [
     ExecutionMode::Initializer,
     ExecutionMode::Finalizer,
-    ExecutionMode::SubgroupSize,
+    ExecutionMode::SubgroupsPerWorkgroupId,
     ExecutionMode::SubgroupsPerWorkgroup,
     ExecutionMode::DenormFlushToZero,
     ExecutionMode::RoundingModeRTZ,
@@ -49,6 +50,14 @@ impl Module {
         for mode in UNSUPPORTED_MODES.into_iter().filter(|&mode| self.execution_mode(entry.function, mode).is_some()) {
             let what = Named(ExecutionMode::from_u32, mode as u32);
             log.report(Problem::unsupported(format_args!("the execution mode {what}")), &self.lines, entry.position);
+        }
+        if let Some(&[size]) = self.execution_mode(entry.function, ExecutionMode::SubgroupSize)
+            && size as usize != SUB_GROUP
+        {
+            let problem = Problem::Found(alloc::format!(
+                "the kernel requires sub-groups of {size}, and they have {SUB_GROUP} work-items"
+            ));
+            log.report(problem, &self.lines, entry.position);
         }
         let (position, has_body) = self.function(entry.function)?;
         if !has_body {

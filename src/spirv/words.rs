@@ -96,7 +96,18 @@ impl<'a> Inst<'a> {
     }
 
     pub fn unsupported(&self) -> Problem {
-        Problem::unsupported(format_args!("the instruction Op{}", self.name()))
+        let is_among = |first: Op, last: Op| (first as u16..=last as u16).contains(&self.opcode);
+        if is_among(Op::ReadPipe, Op::GroupCommitWritePipe)
+            || is_among(Op::ConstantPipeStorage, Op::CreatePipeFromPipeStorage)
+        {
+            Problem::unsupported("a pipe")
+        } else if is_among(Op::EnqueueMarker, Op::BuildNDRange)
+            || is_among(Op::GetKernelLocalSizeForSubgroupCount, Op::GetKernelMaxNumSubgroups)
+        {
+            Problem::unsupported("device-side enqueue")
+        } else {
+            Problem::unsupported(format_args!("the instruction Op{}", self.name()))
+        }
     }
 }
 

@@ -22,7 +22,7 @@ use crate::queue::Command;
 use crate::transfer::Triple;
 use crate::{
     Result, absent, buffer, build, context, device, event, image, image_transfer, kernel, launch, memory, platform,
-    program, queue, sampler,
+    program, queue, sampler, sub_group,
 };
 
 type Platform = Handle<platform::Platform>;
@@ -70,6 +70,7 @@ pub fn extension_function(name: &str) -> Opaque {
         "clGetPlatformInfo" => clGetPlatformInfo as *const (),
         "clCreateProgramWithILKHR" => clCreateProgramWithIL as *const (),
         "clCreateCommandQueueWithPropertiesKHR" => clCreateCommandQueueWithProperties as *const (),
+        "clGetKernelSubGroupInfoKHR" => clGetKernelSubGroupInfoKHR as *const (),
         _ => std::ptr::null(),
     })
 }
@@ -235,7 +236,7 @@ entry_points! {
     clCreateSamplerWithProperties: create(Context, In<u64>) = sampler::create_with_properties;
     clSetKernelArgSVMPointer: status(Kernel) = absent::on;
     clSetKernelExecInfo: status(Kernel) = absent::on;
-    clGetKernelSubGroupInfoKHR: status(Kernel) = absent::on;
+    clGetKernelSubGroupInfoKHR: status(Kernel, Device, u32, usize, In<usize>, usize, Out<u8>, Out<usize>) = sub_group::info;
 
     // OpenCL 2.1
     clCloneKernel: create(Kernel) = kernel::clone;
@@ -243,7 +244,7 @@ entry_points! {
     clEnqueueSVMMigrateMem: status(Queue) = absent::on;
     clGetDeviceAndHostTimer: status(Device, Out<u64>, Out<u64>) = device::both_timers;
     clGetHostTimer: status(Device, Out<u64>) = device::host_timer;
-    clGetKernelSubGroupInfo: status(Kernel) = absent::on;
+    clGetKernelSubGroupInfo: status(Kernel, Device, u32, usize, In<usize>, usize, Out<u8>, Out<usize>) = sub_group::info;
     clSetDefaultDeviceCommandQueue: status(Context) = absent::on;
 
     // OpenCL 2.2

@@ -129,5 +129,6 @@ fn digit_count(value: u64, radix: u64) -> u32 {
 }
 
 fn repeat(byte: u8, count: usize, sink: Sink) {
-    (0..count).for_each(|_| sink(&[byte]));
+    const RUN: usize = 64;
+    (0..count).step_by(RUN).for_each(|done| sink(&[byte; RUN][..RUN.min(count - done)]));
 }

@@ -24,7 +24,7 @@ impl Translator<'_> {
         Ok(values.into_iter().map(|value| self.b.extract_bits(value, 0, number.bits())).collect())
     }
 
-    /// Its components, each as a `size_t`.
+    /// Its components, of whichever width they are found in.
     pub(super) fn built_in_values(&mut self, built_in: u32) -> Result<Vec<Value>> {
         let mut along = |kind: &dyn Fn(Dimension) -> Kind| DIMENSIONS.map(|d| self.leaf(kind(d))).to_vec();
         Ok(match BuiltIn::from_u32(built_in) {
@@ -39,7 +39,9 @@ impl Translator<'_> {
             Some(BuiltIn::WorkDim) => [self.leaf(Kind::Input(Input::WorkDim))].into(),
             Some(BuiltIn::GlobalLinearId) => [self.linear_id(ir::Id::Global, Input::GlobalSize)].into(),
             Some(BuiltIn::LocalInvocationIndex) => [self.linear_id(ir::Id::Local, Input::LocalSize)].into(),
-            _ => return Err(Problem::unsupported(format_args!("the built-in {}", Named(BuiltIn::from_u32, built_in)))),
+            other => other.and_then(|other| self.sub_group_built_in(other)).ok_or_else(|| {
+                Problem::unsupported(format_args!("the built-in {}", Named(BuiltIn::from_u32, built_in)))
+            })?,
         })
     }
 

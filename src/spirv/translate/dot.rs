@@ -19,7 +19,7 @@ impl Translator<'_> {
             Spv::UDot | Spv::UDotAccSat => [false, false],
             _ => return None,
         };
-        Some(self.integer_dot(inst, signed, matches!(op, Spv::SDotAccSat | Spv::SUDotAccSat | Spv::UDotAccSat)))
+        Some(self.integer_dot(inst, 2, signed, matches!(op, Spv::SDotAccSat | Spv::SUDotAccSat | Spv::UDotAccSat)))
     }
 
     /// An operand's components, extended to `width`.
@@ -36,11 +36,17 @@ impl Translator<'_> {
         Ok(parts)
     }
 
-    /// Only the last addition saturates. The others wrap.
-    fn integer_dot(&mut self, inst: &Inst, signed: [bool; 2], accumulates: bool) -> Result<()> {
+    /// Its operands start at `first`. Only the last addition saturates. The others wrap.
+    pub(super) fn integer_dot(
+        &mut self,
+        inst: &Inst,
+        first: usize,
+        signed: [bool; 2],
+        accumulates: bool,
+    ) -> Result<()> {
         let (result, _) = self.module.numbers(inst.word(0)?)?;
-        let xs = self.factors(inst.word(2)?, signed[0], result.width())?;
-        let ys = self.factors(inst.word(3)?, signed[1], result.width())?;
+        let xs = self.factors(inst.word(first)?, signed[0], result.width())?;
+        let ys = self.factors(inst.word(first + 1)?, signed[1], result.width())?;
         if xs.len() != ys.len() {
             return Err(inst.invalid("mixes vectors of different lengths"));
         }
@@ -51,9 +57,9 @@ impl Translator<'_> {
         }
         if accumulates {
             // At the top of their registers, narrow integers saturate where the registers do.
-            let ((_, addend), spare) = (self.scalar(inst.word(4)?)?, result.width().bits() - result.bits());
+            let ((_, addend), spare) = (self.scalar(inst.word(first + 2)?)?, result.width().bits() - result.bits());
             let [a, b] = [sum, addend].map(|value| self.b.immediate(Op::Shl, value, spare.into()));
-            let top = self.b.binary(if signed[0] { Op::AddSatS } else { Op::AddSatU }, a, b);
+            let top = self.b.binary(if signed != [false; 2] { Op::AddSatS } else { Op::AddSatU }, a, b);
             sum = self.b.immediate(Op::ShrU, top, spare.into());
         }
         let sum = self.b.truncate(sum, result.bits());

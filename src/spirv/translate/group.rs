@@ -1,4 +1,4 @@
-//! What a work-group does together: barriers, copies, reductions, scans and broadcasts.
+//! What a work-group or sub-group does together: barriers, copies, reductions, scans and broadcasts.
 //!
 //! Between two barriers, work-items take their turns at an atomic operation on local memory in the order of their
 //! linear local ids. So one such operation is a scan, which combines floats in the same order at any chunk width.
@@ -9,7 +9,8 @@ use spirv::{GroupOperation, Op as Spv, Scope, StorageClass};
 
 use super::Translator;
 use super::pointer::Pointer;
-use crate::exec::Input;
+use super::subgroup::WHOLE;
+use crate::exec::{Input, Reach};
 use crate::interface::{Origin, RegionInfo, Space};
 use crate::ir::{self, Access, Builder, Kind, Value};
 use crate::ops::{Op, Width};
@@ -20,19 +21,22 @@ use crate::spirv::words::Inst;
 /// The row by which an instruction combines values.
 fn row_of(op: Spv) -> Option<Op> {
     Some(match op {
-        Spv::GroupIAdd => Op::Add,
-        Spv::GroupFAdd => Op::FAdd,
-        Spv::GroupIMulKHR => Op::Mul,
-        Spv::GroupFMulKHR => Op::FMul,
-        Spv::GroupUMin => Op::MinU,
-        Spv::GroupSMin => Op::MinS,
-        Spv::GroupFMin => Op::Fmin,
-        Spv::GroupUMax => Op::MaxU,
-        Spv::GroupSMax => Op::MaxS,
-        Spv::GroupFMax => Op::Fmax,
+        Spv::GroupIAdd | Spv::GroupNonUniformIAdd => Op::Add,
+        Spv::GroupFAdd | Spv::GroupNonUniformFAdd => Op::FAdd,
+        Spv::GroupIMulKHR | Spv::GroupNonUniformIMul => Op::Mul,
+        Spv::GroupFMulKHR | Spv::GroupNonUniformFMul => Op::FMul,
+        Spv::GroupUMin | Spv::GroupNonUniformUMin => Op::MinU,
+        Spv::GroupSMin | Spv::GroupNonUniformSMin => Op::MinS,
+        Spv::GroupFMin | Spv::GroupNonUniformFMin => Op::Fmin,
+        Spv::GroupUMax | Spv::GroupNonUniformUMax => Op::MaxU,
+        Spv::GroupSMax | Spv::GroupNonUniformSMax => Op::MaxS,
+        Spv::GroupFMax | Spv::GroupNonUniformFMax => Op::Fmax,
         Spv::GroupAll | Spv::GroupBitwiseAndKHR | Spv::GroupLogicalAndKHR => Op::And,
+        Spv::GroupNonUniformAll | Spv::GroupNonUniformBitwiseAnd | Spv::GroupNonUniformLogicalAnd => Op::And,
         Spv::GroupAny | Spv::GroupBitwiseOrKHR | Spv::GroupLogicalOrKHR => Op::Or,
+        Spv::GroupNonUniformAny | Spv::GroupNonUniformBitwiseOr | Spv::GroupNonUniformLogicalOr => Op::Or,
         Spv::GroupBitwiseXorKHR | Spv::GroupLogicalXorKHR => Op::Xor,
+        Spv::GroupNonUniformBitwiseXor | Spv::GroupNonUniformLogicalXor => Op::Xor,
         _ => return None,
     })
 }
@@ -68,14 +72,25 @@ impl Translator<'_> {
 
     fn scope(&mut self, id: Id) -> Result<Scope> {
         match self.integer_constant(id)?.try_into().ok().and_then(Scope::from_u32) {
-            Some(scope @ Scope::Workgroup) => Ok(scope),
-            _ => Err(Problem::unsupported("an execution scope other than a work-group")),
+            Some(scope @ (Scope::Workgroup | Scope::Subgroup)) => Ok(scope),
+            _ => Err(Problem::unsupported("an execution scope other than a work-group or sub-group")),
+        }
+    }
+
+    pub(super) fn require_scope(&mut self, id: Id, wanted: Scope) -> Result<()> {
+        let is_wanted = self.scope(id)? == wanted;
+        if is_wanted {
+            Ok(())
+        } else {
+            Err(Problem::invalid("a group instruction has a scope that OpenCL does not allow it"))
         }
     }
 
     fn barrier(&mut self, inst: &Inst) -> Result<()> {
-        self.scope(inst.word(0)?)?;
-        self.work_group_barrier();
+        match self.scope(inst.word(0)?)? {
+            Scope::Subgroup => self.sub_group_barrier(),
+            _ => self.work_group_barrier(),
+        }
         Ok(())
     }
 
@@ -87,7 +102,7 @@ impl Translator<'_> {
 
     /// Each work-item copies its share at once, so waiting for the event is a barrier.
     fn group_copy(&mut self, inst: &Inst) -> Result<()> {
-        self.scope(inst.word(2)?)?;
+        self.require_scope(inst.word(2)?, Scope::Workgroup)?;
         let ((target, target_type), (source, source_type)) =
             (self.pointer(inst.word(3)?)?, self.pointer(inst.word(4)?)?);
         // A compiler that does not know one pointer's type makes it a pointer to bytes.
@@ -122,17 +137,17 @@ impl Translator<'_> {
         self.start_of(number)
     }
 
-    fn across_work_group(&mut self, row: Op, operation: GroupOperation, [x, identity]: [Value; 2]) -> Value {
+    fn across_work_group(&mut self, row: Op, reach: Reach, [x, identity]: [Value; 2]) -> Value {
         let (place, width) = (self.accumulator(), self.b.width(x));
         let access = Access::of(width.bits() as u8 / 8);
         self.b.store(access, place, identity);
         self.work_group_barrier();
         let before = self.b.emit(Kind::Atomic(row, access), width, &[place[0], place[1], x, x]);
         self.work_group_barrier();
-        match operation {
-            GroupOperation::ExclusiveScan => before,
-            GroupOperation::InclusiveScan => self.b.binary(row, before, x),
-            _ => {
+        match reach {
+            Reach::Scan(false) => before,
+            Reach::Scan(true) => self.b.binary(row, before, x),
+            Reach::Cluster(_) => {
                 let total = self.b.load(access, place);
                 self.work_group_barrier();
                 total
@@ -140,34 +155,58 @@ impl Translator<'_> {
         }
     }
 
-    /// Halves are combined as floats, and rounded once.
     fn combination(&mut self, inst: &Inst, row: Op) -> Result<()> {
-        self.scope(inst.word(2)?)?;
-        let (operation, id) = match *inst.rest(3) {
-            [id] => (GroupOperation::Reduce, id),
-            [operation @ 0..=2, id] => (GroupOperation::from_u32(operation).ok_or(Problem::Follows)?, id),
+        let scope = self.scope(inst.word(2)?)?;
+        const REDUCE: u32 = GroupOperation::Reduce as u32;
+        const INCLUSIVE: u32 = GroupOperation::InclusiveScan as u32;
+        const EXCLUSIVE: u32 = GroupOperation::ExclusiveScan as u32;
+        const CLUSTERED: u32 = GroupOperation::ClusteredReduce as u32;
+        let (reach, id) = match *inst.rest(3) {
+            [id] | [REDUCE, id] => (WHOLE, id),
+            [operation @ (INCLUSIVE | EXCLUSIVE), id] => (Reach::Scan(operation == INCLUSIVE), id),
+            [CLUSTERED, id, size] if scope == Scope::Subgroup => (Reach::Cluster(self.cluster_size(size)?), id),
             _ => return Err(inst.invalid("has the wrong operands")),
         };
-        let (number, mut parts) = self.components(id)?;
+        let (number, parts) = self.components(id)?;
         if is_float(row) != matches!(number, Number::Float(_)) {
             return Err(inst.invalid("has operands of the wrong type"));
         }
+        let parts = self.combine(scope, row, reach, number, parts);
+        self.define(inst, &parts)
+    }
+
+    /// Halves are combined as floats, and rounded once.
+    pub(super) fn combine(
+        &mut self,
+        scope: Scope,
+        row: Op,
+        reach: Reach,
+        number: Number,
+        mut parts: Vec<Value>,
+    ) -> Vec<Value> {
         let identity = identity(&mut self.b, row, number);
         for part in &mut parts {
             let x = match row {
                 Op::MinS | Op::MaxS => self.b.extend_sign(*part, number.bits()),
                 _ => self.b.computable(number, *part),
             };
-            let combined = self.across_work_group(row, operation, [x, identity]);
+            let combined = match scope {
+                Scope::Subgroup => self.across_sub_group(row, reach, [x, identity]),
+                _ => self.across_work_group(row, reach, [x, identity]),
+            };
             let stored = self.b.storable(number, combined);
             *part = self.b.truncate(stored, number.bits());
         }
-        self.define(inst, &parts)
+        parts
     }
 
     /// From a work-item that there is not, it gives zero.
     fn broadcast(&mut self, inst: &Inst) -> Result<()> {
-        self.scope(inst.word(2)?)?;
+        if self.scope(inst.word(2)?)? == Scope::Subgroup {
+            let (_, lane) = self.scalar(inst.word(4)?)?;
+            let parts = self.in_lane(inst.word(3)?, lane)?;
+            return self.define(inst, &parts);
+        }
         let ((_, parts), (_, wanted)) = (self.components(inst.word(3)?)?, self.components(inst.word(4)?)?);
         let own: Vec<Value> = match wanted.len() {
             1 => [self.linear_id(ir::Id::Local, Input::LocalSize)].into(),
@@ -182,7 +221,7 @@ impl Translator<'_> {
         let share = |part: Value| {
             let zero = self.b.constant(self.b.width(part), 0);
             let said = self.b.select(is_speaker, part, zero);
-            self.across_work_group(Op::Or, GroupOperation::Reduce, [said, zero])
+            self.across_work_group(Op::Or, WHOLE, [said, zero])
         };
         let parts: Vec<Value> = parts.into_iter().map(share).collect();
         self.define(inst, &parts)

@@ -1,10 +1,12 @@
 //! The OpenCL C built-ins that some compilers leave as imported functions with mangled names.
 
-use spirv::{BuiltIn, FPRoundingMode, StorageClass};
+use spirv::{BuiltIn, FPRoundingMode, Scope, StorageClass};
 
 use super::Translator;
 use super::atomic::Source;
 use super::convert::Conversion;
+use super::subgroup::WHOLE;
+use crate::exec::Reach;
 use crate::ir::Kind;
 use crate::ops::{Op, Width};
 use crate::spirv::log::{Problem, Result};
@@ -21,6 +23,7 @@ enum Import {
     CompareExchange,
     Fence,
     Barrier,
+    SubGroupBarrier,
     Convert(Conversion),
     /// With the result for a dimension that there is not.
     Query(BuiltIn, u64),
@@ -28,6 +31,10 @@ enum Import {
     FenceFlags,
     #[cfg(feature = "images")]
     Image(super::image::ImageFunction),
+    /// With whether each factor is signed, and whether there is an addend.
+    Dot([bool; 2], bool),
+    /// Across a work-group. With `true`, of integers that stand for truth values.
+    Bitwise(Op, Reach, bool),
 }
 
 /// The name and the encoded parameters in an Itanium-mangled symbol.
@@ -84,6 +91,38 @@ fn conversion(name: &str, from_signed: bool) -> Option<Import> {
     is_number.then_some(Import::Convert(Conversion { from_signed, to_signed, saturate, mode }))
 }
 
+/// From what follows `dot_`, such as `acc_sat_4x8packed_su_int`.
+fn packed_dot(name: &str) -> Option<Import> {
+    let (name, accumulates) = name.strip_prefix("acc_sat_").map_or((name, false), |name| (name, true));
+    let signed = match name.strip_prefix("4x8packed_")? {
+        "uu_uint" => [false, false],
+        "us_int" => [false, true],
+        "su_int" => [true, false],
+        "ss_int" => [true, true],
+        _ => return None,
+    };
+    Some(Import::Dot(signed, accumulates))
+}
+
+/// From what follows `work_group_`, such as `scan_inclusive_logical_or`.
+fn bitwise(name: &str) -> Option<Import> {
+    let (name, row) = name.rsplit_once('_')?;
+    let (name, is_logical) = name.strip_suffix("_logical").map_or((name, false), |name| (name, true));
+    let row = match row {
+        "and" => Op::And,
+        "or" => Op::Or,
+        "xor" => Op::Xor,
+        _ => return None,
+    };
+    let reach = match name {
+        "reduce" => WHOLE,
+        "scan_inclusive" => Reach::Scan(true),
+        "scan_exclusive" => Reach::Scan(false),
+        _ => return None,
+    };
+    Some(Import::Bitwise(row, reach, is_logical))
+}
+
 fn import(symbol: &str) -> Option<Import> {
     let (name, parameters) = demangle(symbol).or_else(|| symbol.starts_with("__to_").then_some((symbol, "")))?;
     #[cfg(feature = "images")]
@@ -93,6 +132,7 @@ fn import(symbol: &str) -> Option<Import> {
     Some(match name {
         "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Import::Fence,
         "barrier" | "work_group_barrier" => Import::Barrier,
+        "sub_group_barrier" => Import::SubGroupBarrier,
         "get_work_dim" => Import::Query(BuiltIn::WorkDim, 0),
         "get_global_id" => Import::Query(BuiltIn::GlobalInvocationId, 0),
         "get_local_id" => Import::Query(BuiltIn::LocalInvocationId, 0),
@@ -108,9 +148,11 @@ fn import(symbol: &str) -> Option<Import> {
         "__to_local" => Import::Cast(StorageClass::Workgroup),
         "__to_private" => Import::Cast(StorageClass::Function),
         "get_fence" => Import::FenceFlags,
-        _ => match name.strip_prefix("atomic_").or_else(|| name.strip_prefix("atom_")) {
-            Some(name) => atomic_function(name, ends_signed(parameters))?,
-            None => conversion(name.strip_prefix("convert_")?, ends_signed(parameters))?,
+        _ => match name.split_once('_')? {
+            ("atomic" | "atom", rest) => atomic_function(rest, ends_signed(parameters))?,
+            ("convert", rest) => conversion(rest, ends_signed(parameters))?,
+            ("dot", rest) => packed_dot(rest)?,
+            _ => bitwise(name.strip_prefix("work_group_")?)?,
         },
     })
 }
@@ -131,8 +173,19 @@ impl Translator<'_> {
             #[cfg(feature = "images")]
             Import::Image(function) => self.image_function(inst, function)?,
             Import::Barrier => self.work_group_barrier(),
+            Import::SubGroupBarrier => self.sub_group_barrier(),
             Import::Convert(conversion) => self.convert(inst, inst.rest(FIRST), conversion)?,
             Import::Query(built_in, otherwise) => self.query(inst, built_in, otherwise)?,
+            Import::Dot(signed, accumulates) => self.integer_dot(inst, FIRST, signed, accumulates)?,
+            Import::Bitwise(row, reach, is_logical) => {
+                let (mut number, mut x) = self.scalar(inst.word(FIRST)?)?;
+                if is_logical {
+                    let truth = self.b.immediate(Op::Ne, x, 0);
+                    (number, x) = (Number::Int(1), self.b.truncate(truth, 1));
+                }
+                let parts = self.combine(Scope::Workgroup, row, reach, number, [x].into());
+                self.define(inst, &parts)?;
+            }
             Import::Cast(class) => {
                 let pointer = self.cast_to(inst.word(FIRST)?, class)?;
                 self.define(inst, &pointer)?;

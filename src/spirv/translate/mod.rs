@@ -23,6 +23,7 @@ mod memory;
 mod pointer;
 #[cfg(feature = "printf")]
 mod printf;
+mod subgroup;
 mod vload;
 
 use alloc::vec::Vec;
@@ -209,6 +210,7 @@ impl<'m> Translator<'m> {
             Self::atomic_instruction,
             Self::constant_instruction,
             Self::group_instruction,
+            Self::sub_group_instruction,
             Self::generic_instruction,
             Self::dot_instruction,
             #[cfg(feature = "images")]

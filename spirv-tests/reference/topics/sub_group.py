@@ -1,0 +1,112 @@
+"""Sub-groups, which Spirloom documents as runs of 16 linear local ids."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import product
+from operator import and_, xor
+
+import numpy as np
+from numpy import float32, int32
+
+from ..case import UNTOUCHED, Case, Source, out
+from ..numbers import ints, mask, noise, planes, signed, small, uints
+
+SIZE = 16
+GROUP, ITEMS = 37, 111
+ALL = (1 << SIZE) - 1
+
+Lanes = dict[int, int]
+"""The values of a sub-group's active work-items, by their ids."""
+
+
+def each(data: list[int], results: Callable[[Lanes, int], list[int]], branch: bool = False) -> list[list[int]]:
+    """Every work-item's results. With `branch`, those whose value is a multiple of 3 take no part."""
+    rows = []
+    for group in range(0, len(data), GROUP):
+        for first in range(group, group + GROUP, SIZE):
+            values = data[first:min(first + SIZE, group + GROUP)]
+            lanes = {lane: x for lane, x in enumerate(values) if x % 3 or not branch}
+            rows += [results(lanes, lane) if lane in lanes else [] for lane in range(len(values))]
+    return [row or [UNTOUCHED] * max(map(len, rows)) for row in rows]
+
+
+def before(lanes: Lanes, me: int) -> list[int]:
+    return [x for lane, x in lanes.items() if lane < me]
+
+
+def integers(lanes: Lanes, me: int) -> list[int]:
+    xs = list(lanes.values())
+    return [sum(xs), min(xs), max(x % 2**32 for x in xs), sum(xs[:me + 1]), max(xs[:me], default=-(2**31)), me,
+            min(xs) > -90, max(xs) > 90, xs[-1]]
+
+
+def ballots(lanes: Lanes, me: int) -> list[int]:
+    votes = [lanes.get(lane, 0) > 0 for lane in range(SIZE)]
+    against = [lane for lane in range(SIZE) if not votes[lane]]
+    masks = [1 << me, ALL << me & ALL, ALL << me + 1 & ALL, (2 << me) - 1, (1 << me) - 1]
+    return [mask(votes), me == min(lanes), lanes[min(lanes)], 1, max(lanes.values()) > 90,
+            len({math.trunc(x / 90) for x in lanes.values()}) == 1, votes[me], votes[2], len(against),
+            sum(votes[:me + 1]), sum(votes[:me]), against[0], against[-1], *masks]
+
+
+def arithmetic(lanes: Lanes, me: int) -> list[int]:
+    xs, earlier = list(lanes.values()), before(lanes, me)
+    return [signed(sum(xs), 8), math.prod(earlier), min(earlier, default=127), reduce(and_, earlier, 0xffff),
+            reduce(xor, earlier, lanes[me]), sum(x > 0 for x in xs) % 2, max(xs),
+            sum(x for lane, x in lanes.items() if lane // 4 == me // 4)]
+
+
+def shuffles(lanes: Lanes, me: int) -> list[int]:
+    sources = [lanes[me] & 31, me ^ 5, me - 2, me + 3, 1, (me + 3) % SIZE, me // 4 * 4 + (me + 1) % 4]
+    return [lanes.get(lane, 0) for lane in sources]
+
+
+def stragglers(lanes: Lanes, me: int) -> list[int]:
+    return [1000 * sum(x & 3 > turn for turn in range(lanes[me] & 3) for x in lanes.values()) + len(lanes)]
+
+
+def ids(size: tuple[int, int, int], local: tuple[int, int, int], offset: tuple[int, int, int]) -> Iterator[list[int]]:
+    items = math.prod(local)
+    for z, y, x in product(*map(range, reversed(size))):
+        group, lane = divmod(x % local[0] + local[0] * (y % local[1] + local[1] * (z % local[2])), SIZE)
+        place = x + offset[0] + 100 * (y + offset[1]) + 10000 * (z + offset[2])
+        yield [group, lane, min(SIZE, items - group * SIZE), SIZE, *[math.ceil(items / SIZE)] * 2, place]
+
+
+def intel(block: list[int]) -> list[int]:
+    low, high = block[:SIZE], block[SIZE:]
+    return [*(low[x % SIZE] for x in high), *(high[me ^ 6] for me in range(SIZE)), *block[5:][:SIZE],
+            *block[SIZE - 5:][:SIZE]]
+
+
+def all_cases() -> Iterator[Case]:
+    source, data = Source("uniform"), small(5, ITEMS)
+    for size, local in (((10, 6, 3), (5, 3, 3)), ((3, 1, 1), (1, 1, 1))):
+        case = source("ids", size, local, out=out(planes(int32, ids(size, local, (7, 1, 2)))))
+        yield case.but(offset=(7, 1, 2), variant="x".join(map(str, local)))
+    yield source("integers", ITEMS, GROUP, input=ints(data), out=out(planes(int32, each(data, integers))))
+
+    reals = noise(6, float32, ITEMS, (-9, 9)).reshape(-1, GROUP)
+    scans = [row[first:first + SIZE].cumsum() for row in reals for first in range(0, GROUP, SIZE)]
+    totals = reals.cumsum(axis=1)[:, -1].repeat(GROUP)
+    yield source("sums", ITEMS, GROUP, input=reals, out=out(np.concatenate([*scans, totals])))
+
+    passed = each(list(range(ITEMS)), lambda lanes, me: [lanes[(me + lanes[0] % GROUP // SIZE + 1) % len(lanes)]])
+    yield source("relay", ITEMS, GROUP, out=out(ints(passed)))
+    tickets = ints(100 * (2 - i % GROUP // SIZE) + i % GROUP for i in range(ITEMS))
+    yield source("last_goes_first", ITEMS, GROUP, out=out(tickets))
+    fault = {"fault": "out-of-bounds", "work_item": [8, 3, 0]}
+    yield source("stray", (10, 7), (5, 7), out=ints([0])).but(expect=fault)
+
+    for results in (ballots, arithmetic, shuffles, stragglers):
+        expected = planes(int32, each(data, results, branch=results is not stragglers))
+        yield Source("divergent")(results.__name__, ITEMS, GROUP, input=ints(data), out=out(expected))
+
+    blocks = uints(small(7, 128, 0)).reshape(-1, 2 * SIZE)
+    yield Source("intel")("intel", 64, 32, input=blocks, out=out(uints(map(intel, blocks.tolist()))))
+    yield Case("other_size", kernel="", size=0, args={}, expect={"build_error": "requires sub-groups of 8"})
+
+
+def cases() -> Iterator[Case]:
+    return (case.but(portable=False) for case in all_cases())

@@ -1,0 +1,127 @@
+//! The handlers by which the lanes of a sub-group see one another's values, and sub-groups wait for one another.
+//!
+//! A sub-group is [`SUB_GROUP`] lanes from a multiple of that, and only the active ones take part. Chunks bring lanes
+//! together as early as they can, so which of them are active does not depend on the rest of the chunk.
+
+use core::marker::PhantomData;
+
+use super::chunk::{Chunk, Stop};
+use super::code::Instr;
+use super::isa::{Handler, Isa};
+use super::mask::{BLOCK, Ones};
+use crate::ops::Row;
+
+/// The work-items in a whole sub-group, on every machine.
+pub const SUB_GROUP: usize = 16;
+
+/// Which lanes' values each lane of a [`Combine`] gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Those of its cluster: a run of this many lanes, which is a power of two.
+    Cluster(u32),
+    /// Those before it, and with `true` its own too.
+    Scan(bool),
+}
+
+impl Reach {
+    /// As an operand.
+    #[cfg(feature = "alloc")]
+    pub fn encode(self) -> u64 {
+        match self {
+            Self::Scan(is_inclusive) => is_inclusive.into(),
+            Self::Cluster(size) => u64::from(size) << 1,
+        }
+    }
+
+    fn decode(bits: u64) -> Self {
+        match (bits >> 1).min(SUB_GROUP as u64) {
+            0 => Self::Scan(bits == 1),
+            size => Self::Cluster(size as u32),
+        }
+    }
+}
+
+/// One number for each lane of a sub-group.
+type Values = [u64; SUB_GROUP];
+
+/// Calls `f` for each sub-group, with its active lanes as bits and its first two operands, which are zero in the other
+/// lanes. Its results are written afterwards, so they may share a register with an operand.
+///
+/// The first three operands must be declared registers, and the result a varying one.
+unsafe fn each_sub_group(chunk: &Chunk, instr: &Instr, f: &dyn Fn(u32, &Values, &Values) -> Values) {
+    for first in (0..chunk.registers.lanes).step_by(SUB_GROUP) {
+        let bits = |lane: usize| u32::from(chunk.active.bits((first + lane) / BLOCK)) << lane;
+        let active = (0..SUB_GROUP).step_by(BLOCK).fold(0, |all, lane| all | bits(lane));
+        let (mut a, mut b) = ([0; SUB_GROUP], [0; SUB_GROUP]);
+        for lane in Ones(active) {
+            // SAFETY: the caller vouches for the registers, and an active lane is one of the chunk's.
+            [a[lane], b[lane]] = [1, 2].map(|index| unsafe { chunk.registers.get(instr.reg(index), first + lane) });
+        }
+        let results = f(active, &a, &b);
+        // SAFETY: as above.
+        Ones(active).for_each(|lane| unsafe { chunk.registers.set(instr.reg(0), first + lane, results[lane]) });
+    }
+}
+
+/// Lets the work-group's other chunks run, since this one may be waiting for something that they have yet to do.
+pub struct Yield;
+
+impl Handler for Yield {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        if chunk.shared().whole_groups { next } else { chunk.stop(Stop::Yielded, chunk.pc_of(instr) + 1) }
+    }
+}
+
+/// `[result, value, lane]`: the value in that lane of the sub-group, or zero if there is no such active lane.
+pub struct Shuffle;
+
+impl Handler for Shuffle {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let pick = |_, values: &Values, lanes: &Values| lanes.map(|lane| values.get(lane as usize).map_or(0, |&x| x));
+        // SAFETY: verified to be such registers.
+        unsafe { each_sub_group(chunk, instr, &pick) };
+        next
+    }
+}
+
+/// `[result, value, identity, reach]`: combines values by `R`, from the identity on and in the order of the lanes.
+pub struct Combine<R>(PhantomData<R>);
+
+impl<R: Row> Handler for Combine<R> {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        unsafe { combine(chunk, instr, R::on_bits) };
+        next
+    }
+}
+
+/// Runs a [`Combine`] instruction of the chunk's code.
+#[inline(never)]
+unsafe fn combine(chunk: &Chunk, instr: &Instr, meaning: fn(u64, u64, u64) -> u64) {
+    // SAFETY: verified to be a uniform register.
+    let reach = Reach::decode(unsafe { chunk.registers.uniform(instr.reg(3)) });
+    let size = if let Reach::Cluster(size) = reach { size as usize } else { SUB_GROUP };
+    let fold = |active: u32, values: &Values, identities: &Values| {
+        let mut results = [0; SUB_GROUP];
+        for first in (0..SUB_GROUP).step_by(size) {
+            let (cluster, mut so_far) = (active & ((1 << size) - 1) << first, None);
+            for lane in Ones(cluster) {
+                let before = so_far.unwrap_or(identities[lane]);
+                let after = *so_far.insert(meaning(before, values[lane], 0));
+                results[lane] = if reach == Reach::Scan(false) { before } else { after };
+            }
+            if let (Reach::Cluster(_), Some(total)) = (reach, so_far) {
+                Ones(cluster).for_each(|lane| results[lane] = total);
+            }
+        }
+        results
+    };
+    // SAFETY: verified to be such registers.
+    unsafe { each_sub_group(chunk, instr, &fold) }
+}
