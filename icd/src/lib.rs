@@ -10,8 +10,8 @@ mod api;
 mod ffi;
 #[allow(unsafe_code)]
 mod storage;
-#[allow(unsafe_code)]
 mod sub_group;
+#[allow(unsafe_code)]
 mod system;
 
 mod absent;
