@@ -53,7 +53,12 @@ pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) 
     for (id, block) in function.blocks.iter().enumerate() {
         emitter.labels[id] = emitter.instrs.len() as u32;
         emitter.loans.plan(function, &block.nodes);
-        block.nodes.iter().for_each(|&value| emitter.node(value));
+        for (position, &value) in block.nodes.iter().enumerate() {
+            emitter.node(value);
+            if position > 0 && emitter.loans.is_only_stored(function, block.nodes[position - 1], value) {
+                emitter.write_directly();
+            }
+        }
         emitter.exit(id);
     }
     let Emitter { mut instrs, labels, sites, allocation, .. } = emitter;
@@ -169,6 +174,16 @@ impl Emitter<'_> {
             _ => {}
         }
         self.push(opcode, &operands, node.site);
+    }
+
+    /// Lets the operation before the store that was just emitted write to memory itself.
+    fn write_directly(&mut self) {
+        if let [.., (Opcode::Lanes(..), _), (Opcode::Store(Path::Lanes, access, index), _)] = self.instrs[..]
+            && self.function.tuning == crate::limits::Tuning::Simd
+        {
+            self.instrs.insert(self.instrs.len() - 2, (Opcode::Direct(access.width(), index), [0; 8]));
+            self.sites.last_mut().into_iter().for_each(|site| site.pc += 1);
+        }
     }
 
     fn exit(&mut self, id: BlockId) {

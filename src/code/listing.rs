@@ -16,6 +16,7 @@ impl fmt::Display for Opcode {
             Self::Combine(op, width) => write!(f, "Combine.{op:?}.{}", width.bits()),
             Self::Shuffle(width) => write!(f, "Shuffle.{}", width.bits()),
             Self::Blend(width) => write!(f, "Blend.{}", width.bits()),
+            Self::Direct(value, _) => write!(f, "Direct.{}", value.bits()),
             Self::Survey(width) => write!(f, "Survey.{}", width.bits()),
             Self::Load(path, access, _) => {
                 write!(f, "Load.{path:?}.{}{}", if access.signed { 'i' } else { 'u' }, access.size * 8)

@@ -1,5 +1,5 @@
 //! Picks the loads that need not copy: arithmetic can read their lanes from memory itself, if it all comes before
-//! anything that could change that memory or the set of active lanes.
+//! anything that could change that memory or the set of active lanes. Likewise the stores that need not copy.
 
 use alloc::{vec, vec::Vec};
 
@@ -60,6 +60,12 @@ impl Loans {
             self.lent[load.index()] = Some(*slot);
         }
         self.of(load)
+    }
+
+    /// Whether the store after `value` is its only use, and stores all of it.
+    pub fn is_only_stored(&self, function: &Function, value: Value, next: Value) -> bool {
+        let is_whole = matches!(function[next].kind, Kind::Store(access) if access.size >= 4);
+        is_whole && function.args(next)[5] == value && self.other_uses[value.index()] == 1
     }
 
     pub fn of(&self, value: Value) -> Option<Reg> {

@@ -41,6 +41,8 @@ pub enum Opcode {
     Combine(Op, Width),
     Shuffle(Width),
     Yield,
+    /// With the widths of the value and of the index.
+    Direct(Width, Width),
     /// With the width of the index, as in the next two.
     Load(Path, Access, Width),
     Store(Path, Access, Width),
@@ -94,6 +96,7 @@ impl Opcode {
             Self::BranchIf(op, width) => of_row(Ahead, op, width, |_| Uniform, Number),
             Self::SplitIf(op, width) => of_row(Ahead, op, width, Either, Number),
             Self::Blend(width) => two(Varying(width), Either(width)),
+            Self::Direct(..) => two(Unused, Unused),
             Self::Jump => two(Ahead, Unused),
             Self::Repeat => two(Behind, Number),
             Self::Return | Self::Unreachable | Self::Barrier | Self::Fence | Self::Yield => two(Unused, Unused),
@@ -159,6 +162,10 @@ impl Opcode {
             Self::Combine(op, width) => combine(op, width, visitor)?,
             Self::Shuffle(_) => visitor.visit::<h::Shuffle>(),
             Self::Yield => visitor.visit::<h::Yield>(),
+            Self::Direct(..) if cfg!(target_os = "none") => return None,
+            Self::Direct(value, index) => {
+                by_width!(value, W => by_width!(index, X => visitor.visit::<h::Direct<W, X>>()))
+            }
             Self::Jump => visitor.visit::<h::Jump>(),
             Self::Repeat => visitor.visit::<h::Repeat>(),
             Self::Return => visitor.visit::<h::Return>(),

@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::Assembly;
-use super::opcode::{Opcode, Operand};
+use super::opcode::{Opcode, Operand, Path};
 use crate::exec::Reg;
 use crate::ops::Width;
 
@@ -29,7 +29,7 @@ pub fn verify(assembly: &Assembly) -> Result<(), usize> {
     // A loan lasts for as long as the same lanes run straight on.
     let mut loans: Vec<(u32, Width)> = Vec::new();
     for (pc, &(opcode, operands)) in instrs.iter().enumerate() {
-        if is_target[pc] || pc == body || !opcode.has_result() {
+        if is_target[pc] || pc == body || !(opcode.has_result() || matches!(opcode, Opcode::Direct(..))) {
             loans.clear();
         }
         let is_lent = |wanted, given| matches!(wanted, Operand::Source(width) if loans.contains(&(given, width)));
@@ -44,12 +44,17 @@ pub fn verify(assembly: &Assembly) -> Result<(), usize> {
             Opcode::SplitIf(..) => {
                 operands[5] == 0 || !Reg(operands[if operands[5] == 1 { 2 } else { 1 }]).is_varying()
             }
+            Opcode::Direct(value, index) => matches!(
+                instrs.get(pc + 1..pc + 3),
+                Some(&[(Opcode::Lanes(op, width), _), (Opcode::Store(Path::Lanes, _, found), _)])
+                    if op.signature(width).result == value && found == index
+            ),
             _ => true,
         };
         if !all_fit || !is_sound {
             return Err(pc);
         }
-        loans.retain(|&(loan, _)| loan & !7 != operands[0]);
+        loans.retain(|&(loan, _)| !opcode.has_result() || loan & !7 != operands[0]);
         if let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6]) {
             loans.retain(|&(earlier, _)| earlier != loan);
             loans.push((loan, width));

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
-use super::mask::{BLOCK, WHOLE_BLOCK};
+use super::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
 use super::registers::{Registers, Spare, block_of, lane_mask, write_block};
 use crate::ops::{Lane, Row, Word};
 
@@ -102,7 +102,8 @@ impl<R: Row> Handler for Lanes<R> {
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: verified to have the row's widths; each block is read before it is written.
         unsafe {
-            let result = chunk.registers.varying(instr.reg(0));
+            let is_direct = HAS_VECTORS && !chunk.direct.is_null();
+            let result = if is_direct { chunk.direct.cast() } else { chunk.registers.varying(instr.reg(0)) };
             apply_to_blocks::<R, I>(
                 chunk,
                 instr,

@@ -64,6 +64,8 @@ pub struct Chunk {
     pub(super) fuel: i64,
     pub(super) shared: *mut Shared,
     pub(super) private: *mut u8,
+    /// If not null, where the next lane operation puts lane 0 of its result.
+    pub(super) direct: *mut u8,
     code: *const Instr,
     /// Sorted with the earliest instruction last.
     waiting: *mut [Waiting],
@@ -91,6 +93,7 @@ impl Chunk {
             fuel: 0,
             shared,
             private,
+            direct: ptr::null_mut(),
             code,
             waiting,
             waiting_len: 0,

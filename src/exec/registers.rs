@@ -181,7 +181,7 @@ impl<W: Word> Source<W> {
 #[inline(always)]
 pub(super) unsafe fn write_block<W: Word>(register: *mut W, block: usize, values: [W; BLOCK]) {
     // SAFETY: a varying register has every block of the chunk.
-    unsafe { register.add(block * BLOCK).cast::<[W; BLOCK]>().write(values) }
+    unsafe { register.wrapping_add(block * BLOCK).cast::<[W; BLOCK]>().write(values) }
 }
 
 /// All ones if a lane's bit is set. Choosing with it keeps the compiler from branching for each lane.

@@ -36,6 +36,9 @@ pub fn run(function: &mut Function, optimize: bool) {
     for block in &mut fuser.function.blocks {
         block.nodes = block.nodes.iter().filter_map(|value| fuser.listed_as[value.index()]).collect();
     }
+    if optimize {
+        (0..fuser.function.blocks.len()).for_each(|block| fuser.sink_stored_values(block));
+    }
 }
 
 impl Fuser<'_> {
@@ -85,6 +88,22 @@ impl Fuser<'_> {
         self.function[value].kind = Kind::Load(Access { signed: true, ..access });
         (self.listed_as[load.index()], self.listed_as[value.index()]) = (Some(value), None);
         Some(())
+    }
+
+    /// Moves an operation past the arithmetic for its store's address, so that it can write to memory itself.
+    fn sink_stored_values(&mut self, block: usize) {
+        let mut nodes = core::mem::take(&mut self.function.blocks[block].nodes);
+        let f = &*self.function;
+        for end in 0..nodes.len() {
+            let (Kind::Store(_), Some(&value)) = (f[nodes[end]].kind, f.args(nodes[end]).get(5)) else { continue };
+            let mut before = nodes[..end].iter().rev().take(8).take_while(|&&node| f[node].kind.is_pure());
+            if let Some(distance) = before.position(|&node| node == value)
+                && self.uses.get(value.index()) == Some(&1)
+            {
+                (end - distance..end).for_each(|position| nodes.swap(position - 1, position));
+            }
+        }
+        self.function.blocks[block].nodes = nodes;
     }
 
     fn fuse_branch(&mut self, block: usize) {

@@ -8,7 +8,7 @@ use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute as Attribute, 
 use super::log::{Log, Named, Problem, Result};
 use super::module::{EntryPoint, Module};
 use super::translate::{Operand, Translator};
-use super::types::{Id, Shape};
+use super::types::{Id, Number, Shape};
 use super::words::{self, Inst};
 use crate::exec::SUB_GROUP;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
@@ -118,6 +118,14 @@ impl Module {
         })
     }
 
+    /// clang's own back end works a pointer's type out from its uses, and makes one that has none point to bytes.
+    fn is_placeholder(&self, param: &Inst, pointee: Id) -> bool {
+        let mut rest =
+            words::instructions(&self.words, param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
+        matches!(self.numbers(pointee), Ok((Number::Int(8), 1)))
+            && !rest.any(|inst| param.operands.get(1).is_some_and(|id| inst.operands.contains(id)))
+    }
+
     /// Describes a parameter, and makes the value that the kernel sees.
     fn parameter(
         &self,
@@ -132,7 +140,11 @@ impl Module {
         let mut fields = Vec::new();
         let (kind, operand) = match self.ty(ty)?.shape {
             Shape::Pointer(class, pointee) if class != StorageClass::Function => {
-                let element = if type_name == "void*" { ValueType::new(None, 1, 0) } else { self.value_type(pointee)? };
+                let element = if type_name == "void*" || type_name.is_empty() && self.is_placeholder(inst, pointee) {
+                    ValueType::new(None, 1, 0)
+                } else {
+                    self.value_type(pointee)?
+                };
                 let (kind, space) = match class {
                     StorageClass::CrossWorkgroup | StorageClass::Generic => (ParamKind::Global(element), Space::Global),
                     StorageClass::UniformConstant => (ParamKind::Constant(element), Space::Constant),

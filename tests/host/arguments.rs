@@ -147,3 +147,12 @@ fn an_unknown_kernel_lists_the_others() {
     let message = setup().1.kernel("scael").unwrap_err().to_string();
     assert!(message.starts_with("the program has no kernel `scael`; it has `scale`, `values`"), "{message}");
 }
+
+#[test]
+fn a_pointer_that_clang_left_untyped_takes_any_buffer() {
+    let (context, _) = setup();
+    let program = spirloom::Program::build(&context, include_bytes!("unused.spv")).unwrap();
+    let floats = Buffer::<f32>::zeroed(&context, 1).unwrap();
+    Queue::new(&context).run(&kernel!(program, "unused", &floats, &floats), 1).unwrap();
+    assert_eq!(floats.to_vec(), [1.0]);
+}

@@ -1,6 +1,7 @@
 //! The host API, as a program uses it.
 
 mod arguments;
+mod bytecode;
 mod faults;
 mod modules;
 mod ranges;

@@ -7,6 +7,7 @@
 
 mod address;
 mod atomic;
+mod direct;
 mod load;
 #[cfg(feature = "printf")]
 mod print;
@@ -24,6 +25,7 @@ pub(crate) use region::{Placement, Region, address_gap};
 /// The memory instructions.
 pub mod handlers {
     pub use super::atomic::{Atomic, Fence};
+    pub use super::direct::Direct;
     pub use super::load::{Load, LoadScalar};
     #[cfg(feature = "printf")]
     pub use super::print::Print;
