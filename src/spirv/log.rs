@@ -71,6 +71,7 @@ impl Log {
         let (message, go_on) = match problem {
             Problem::Found(message) => (message, true),
             Problem::Fatal(message) => (message, false),
+            Problem::Follows if self.text.is_empty() => ("invalid SPIR-V: an id is used in two ways".into(), true),
             Problem::Follows => return true,
         };
         if !self.said.contains_key(&message) {
@@ -78,7 +79,9 @@ impl Log {
             let site = lines.locate(word);
             let _ = match lines.files.get(site.file as usize).filter(|_| site.line != 0) {
                 Some(file) => writeln!(self.text, "  --> {file}:{}:{}", site.line, site.column),
-                None if word != 0 => writeln!(self.text, "  --> word {word} of the module"),
+                None if word != 0 => {
+                    writeln!(self.text, "  --> the instruction at byte {:#x} of the module", u64::from(word) * 4)
+                }
                 None => Ok(()),
             };
             self.said.insert(message, ());

@@ -30,7 +30,10 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
     Exceeded::check("the module's bound on ids", words[3] as usize, MAX_ID_BOUND)?;
     let end = instructions(&words, HEADER_WORDS).last().map_or(HEADER_WORDS, |inst| inst.end());
     if end as usize != words.len() {
-        return Err(Problem::invalid(format_args!("the instruction at word {end} is empty or cut short")));
+        return Err(Problem::invalid(format_args!(
+            "the instruction at byte {:#x} is empty or cut short",
+            u64::from(end) * 4
+        )));
     }
     Ok(words)
 }

@@ -52,8 +52,10 @@ impl Translator<'_> {
         if !core::mem::replace(&mut self.has_all_globals, true) {
             for global in &self.module.globals {
                 if let Storage::Region(Origin::Variable { .. }, _) = global.storage {
-                    // A variable of a type that is not supported cannot be used through any address.
-                    let _ = self.operand(global.id);
+                    // A variable with a problem is left for the kernel that names it to report.
+                    if !self.locals.contains_key(&global.id) && self.operand(global.id).is_err() {
+                        self.locals.remove(&global.id);
+                    }
                 }
             }
         }

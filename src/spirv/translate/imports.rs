@@ -9,7 +9,7 @@ use super::subgroup::WHOLE;
 use crate::exec::Reach;
 use crate::ir::Kind;
 use crate::ops::{Op, Width};
-use crate::spirv::log::{Problem, Result};
+use crate::spirv::log::Result;
 use crate::spirv::types::Number;
 use crate::spirv::words::Inst;
 
@@ -165,8 +165,7 @@ impl Translator<'_> {
 
     pub(super) fn call_import(&mut self, inst: &Inst) -> Result<()> {
         let symbol = self.module.import_name(inst.word(2)?).unwrap_or_default();
-        // Reading the module has reported any other.
-        match import(&symbol).ok_or(Problem::Follows)? {
+        match import(&symbol).ok_or_else(|| crate::spirv::module::undefined("function", &symbol))? {
             Import::Atomic(row, sources) => self.imported_atomic(inst, row, sources)?,
             Import::CompareExchange => self.imported_compare_exchange(inst)?,
             Import::Fence => _ = self.b.emit(Kind::Fence, Width::W32, &[]),
