@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use bytemuck::{Pod, cast_slice};
-use spirloom::{Arg, Buffer, Context, Element, Kernel, NdRange, Program, Queue};
+use spirloom::{Arg, Buffer, Context, Element, Image, ImageDesc, Kernel, NdRange, Program, Queue};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -40,6 +40,7 @@ pub struct Timing {
 pub enum Argument<'a> {
     Value(Vec<u8>),
     Input(Buffer<'a, u8>),
+    Image(ImageDesc, Buffer<'a, u8>),
     Local(usize),
     /// The buffer that is compared. It starts as zeros.
     Output,
@@ -140,6 +141,7 @@ impl Bench {
             match argument {
                 Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
                 Argument::Input(buffer) => kernel.set_arg(index, buffer.untyped()),
+                Argument::Image(desc, pixels) => kernel.set_arg(index, &Image::new(*desc, pixels)?),
                 Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
                 Argument::Output => kernel.set_arg(index, output.untyped()),
             }?;

@@ -3,11 +3,11 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
-use spirloom::NdRange;
+use spirloom::{ChannelOrder, ChannelType, ImageDesc, ImageFormat, ImageType, NdRange};
 
 use crate::data::{bytes, floats, fractions, ints, starts};
-use crate::harness::Argument::Output;
-use crate::harness::{Bench, Result, Timing, Workload, input, int, value};
+use crate::harness::Argument::{Image, Output};
+use crate::harness::{Bench, Result, Timing, Workload, borrow, input, int, value};
 
 pub const FOLDER: &str = "benches/varied";
 
@@ -34,6 +34,7 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("bounce", bounce),
     ("machine", machine),
     ("tone", tone),
+    ("soften", soften),
 ];
 
 const MANY: usize = 1 << 20;
@@ -85,6 +86,21 @@ fn warp(bench: &Bench) -> Result<Timing> {
             }
             let across = |at: usize| mix(picture[at], picture[at + 1], u - left as f32);
             mix(across(top * side + left), across((top + 1) * side + left), v - top as f32)
+        });
+    })
+}
+
+fn soften(bench: &Bench) -> Result<Timing> {
+    let side = black_box(512);
+    let (picture, format) = (bytes(1, 4 * side * side), ImageFormat::new(ChannelOrder::Rgba, ChannelType::Unorm8)?);
+    let image = Image(ImageDesc::new(ImageType::Image2d, format, [side, side, 1]), borrow(&picture));
+    let pixels = picture.as_chunks::<4>().0;
+    let at = |x: usize, y: usize| pixels[y.min(side - 1) * side + x.min(side - 1)].map(|byte| f32::from(byte) / 255.0);
+    bench.run([side, side], &[image, Output], picture.len(), |out| {
+        paint(out.as_chunks_mut::<4>().0, side, |x, y| {
+            let around = [at(x.saturating_sub(1), y), at(x + 1, y), at(x, y.saturating_sub(1)), at(x, y + 1)];
+            let middle = at(x, y);
+            from_fn(|c| 0.5 * middle[c] + 0.125 * around.iter().map(|pixel| pixel[c]).sum::<f32>())
         });
     })
 }
