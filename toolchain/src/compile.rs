@@ -65,21 +65,24 @@ impl Compiler {
 
     fn run_tools(&self, source: &Source, options: &Options) -> Result<Module, Error> {
         let scratch = Scratch::new()?;
-        let mut clang = self.clang(&scratch, source, options)?;
-        let mut log = String::new();
-        let spirv = if let Some(translator) = &self.route.translator {
-            scratch.run(
-                clang.args(BITCODE_ARGUMENTS).args(options.debug_info.then_some("-g")),
-                "module.bc",
-                &mut log,
-            )?;
+        let clang = || self.clang(&scratch, source, options);
+        let Some(translator) = &self.route.translator else {
+            let mut log = String::new();
+            let spirv = scratch.run(clang()?.args(BACK_END_ARGUMENTS), "module.spv", &mut log)?;
+            return Ok(Module { spirv, log });
+        };
+        // The outer error is clang's, and the inner one the translator's.
+        let attempt = |extra: &[&str]| {
+            let (mut clang, mut log) = (clang()?, String::new());
+            clang.args(BITCODE_ARGUMENTS).args(options.debug_info.then_some("-g")).args(extra);
+            scratch.run(&mut clang, "module.bc", &mut log)?;
             let mut translate = Command::new(translator);
             translate.args(TRANSLATOR_ARGUMENTS).args((!options.debug_info).then_some("--spirv-mem2reg"));
-            scratch.run(translate.arg(scratch.path("module.bc")), "module.spv", &mut log)?
-        } else {
-            scratch.run(clang.args(BACK_END_ARGUMENTS), "module.spv", &mut log)?
+            let spirv = scratch.run(translate.arg(scratch.path("module.bc")), "module.spv", &mut log);
+            Ok(spirv.map(|spirv| Module { spirv, log }))
         };
-        Ok(Module { spirv, log })
+        // The translator aborts on some constant expressions that the optimiser folds away, such as `as_uchar4(1)`.
+        attempt(&[])?.or_else(|first| attempt(&["-O1"])?.map_err(|_| first))
     }
 
     /// Writes the source out, and returns a clang command that reads it.

@@ -38,6 +38,7 @@ impl Scratch {
     pub fn run(&self, command: &mut Command, output: &str, log: &mut String) -> Result<Vec<u8>, Error> {
         let tool = Path::new(command.get_program()).display().to_string();
         let (output, messages) = (self.path(output), self.path("messages"));
+        _ = fs::remove_file(&output);
         let (stdout, stderr) = File::create(&messages)
             .and_then(|file| Ok((file.try_clone()?, file)))
             .map_err(Error::io(format!("write `{}`", messages.display())))?;

@@ -76,6 +76,9 @@ impl Target {
             let since = if name.starts_with("__opencl_c_") { 300 } else { 100 };
             _ = writeln!(text, "#if __OPENCL_C_VERSION__ >= {since} && !defined({name})\n#define {name} 1\n#endif");
         }
+        if self.has("__opencl_c_integer_dot_product_input_4x8bit_packed") {
+            text += &packed_dot_products();
+        }
         // Without the optimiser clang emits no body for a C99 inline definition, which kernels commonly rely on.
         for keyword in ["inline", "__inline"] {
             _ = writeln!(
@@ -85,4 +88,23 @@ impl Target {
         }
         text
     }
+}
+
+/// llvm-spirv 15 translates the dot products of vectors, but leaves those of packed integers as undefined functions.
+fn packed_dot_products() -> String {
+    let forms = [
+        ("uu_uint", "uchar", "uchar"),
+        ("ss_int", "char", "char"),
+        ("us_int", "uchar", "char"),
+        ("su_int", "char", "uchar"),
+    ];
+    let definitions = forms.map(|(form, a, b)| {
+        let vectors = format!("as_{a}4((uint)(a)), as_{b}4((uint)(b))");
+        let sum = &form[3..];
+        format!(
+            "#define dot_4x8packed_{form}(a, b) dot({vectors})\n\
+             #define dot_acc_sat_4x8packed_{form}(a, b, sum) dot_acc_sat({vectors}, ({sum})(sum))\n"
+        )
+    });
+    format!("#ifdef __opencl_c_integer_dot_product_input_4x8bit_packed\n{}#endif\n", definitions.concat())
 }

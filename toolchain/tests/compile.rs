@@ -52,6 +52,13 @@ fn an_inline_function_leaves_no_import() {
 
 #[test]
 #[ignore = "needs clang"]
+fn a_constant_may_be_reinterpreted_as_a_vector() {
+    let module = compile("kernel void k(global uchar4* x) { *x += as_uchar4(0x102u); }", "").unwrap();
+    assert_eq!((&module.spirv[..4], module.log.as_str()), (&MAGIC[..], ""));
+}
+
+#[test]
+#[ignore = "needs clang"]
 fn embedded_headers_are_found_under_any_name() {
     for name in ["a.h", "deep/a.h", "../../a.h", "/no/such/folder/a.h"] {
         let source = Source::new("test.cl", format!("#include \"{name}\"\nkernel void NAME(void) {{}}"))
