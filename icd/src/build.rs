@@ -62,6 +62,9 @@ impl Job<'_> {
         let mut state = lock(&program.state);
         ensure(state.kernels == 0 && state.status != Some(CL_BUILD_IN_PROGRESS), CL_INVALID_OPERATION)?;
         (state.status, state.executable) = (Some(CL_BUILD_IN_PROGRESS), None);
+        // With no options at all, other drivers answer these queries, and clients have come to rely on it.
+        let declined = options.get().is_some_and(|options| !options.contains("-cl-kernel-arg-info"));
+        state.hides_argument_info = declined && program.source().is_some();
         drop(state);
 
         let outcome = guard(|| steps(&mut job));

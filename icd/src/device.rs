@@ -151,7 +151,7 @@ fn language(name: cl_device_info) -> Option<Info> {
         }
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => Info::ulong(atomic_capabilities()),
         CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => Info::ulong(atomic_capabilities() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
-        CL_DEVICE_PRINTF_BUFFER_SIZE => Info::size(1 << 20),
+        CL_DEVICE_PRINTF_BUFFER_SIZE => Info::size(engine().printf_limit()),
         _ => return None,
     })
 }

@@ -216,6 +216,7 @@ pub fn work_group_info(
 pub fn argument_info(kernel: Handle<Kernel>, index: cl_uint, name: cl_kernel_arg_info) -> Result<Info> {
     let kernel = kernel.get()?;
     let param = kernel.param(index)?;
+    ensure(!lock(&kernel.program.state).hides_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE)?;
     Ok(match name {
         CL_KERNEL_ARG_NAME => Info::text(param.name().ok_or(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)?),
         CL_KERNEL_ARG_TYPE_NAME => Info::text(param.type_name().ok_or(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)?),

@@ -144,6 +144,10 @@ impl Launch {
             }?;
         }
         let event = engine.start(&kernel, self.range)?.finish()?;
+        if let dropped @ 1.. = event.printf_dropped() {
+            let (name, limit) = (self.code.info().name(), device::engine().printf_limit());
+            tell_user(&format!("warning: kernel `{name}` printed {dropped} bytes beyond the limit of {limit}"));
+        }
         if let Some(fault) = event.ignored_fault() {
             static WARNING: Once = Once::new();
             let note = "ignored, as SPIRLOOM_OUT_OF_BOUNDS asks; later ones are not reported";

@@ -22,9 +22,10 @@ pub fn version_text() -> String {
     format!("OpenCL 3.0 {} {}", platform.name(), platform.version())
 }
 
-/// Extension names with their versions. Every extension that the driver has is at its first.
+/// Extension names with their versions.
 pub fn with_versions<'a>(extensions: impl IntoIterator<Item = &'a str>) -> Info {
-    Info::versioned(extensions.into_iter().map(|name| (name, make_version(1, 0, 0))))
+    let major = |name| if name == "cl_khr_integer_dot_product" { 2 } else { 1 };
+    Info::versioned(extensions.into_iter().map(|name| (name, make_version(major(name), 0, 0))))
 }
 
 pub fn check(platform: Handle<Platform>) -> Result {

@@ -37,6 +37,8 @@ pub struct State {
     pub executable: Option<Arc<spirloom::Program>>,
     /// Whether the code was built for local sizes that divide the global size.
     pub uniform_groups: bool,
+    /// Source was built with options that did not ask for argument information.
+    pub hides_argument_info: bool,
     pub spec_constants: BTreeMap<cl_uint, u64>,
     /// The number of live kernel objects, which forbid another build.
     pub kernels: usize,

@@ -36,6 +36,21 @@ fn pixels(client: &Client, image: cl_mem) -> [[u8; 4]; 4] {
 }
 
 #[test]
+fn write_imagef_runs() {
+    let client = Client::new();
+    let program = client.il(include_bytes!("../kernels/images.spv"));
+    assert_eq!(build(program, c""), CL_SUCCESS, "{}", log(program));
+    let [a, b, c, d, gap] = [[1u8, 2, 3, 4], [50, 60, 70, 80], [255, 0, 128, 127], [9, 9, 9, 9], [77; 4]];
+    let (kernel, output) = (kernel_of(program, c"mirror"), image(&client, RGBA8, [2, 2, 0], null_mut()).unwrap());
+    set(kernel, 0, image(&client, RGBA8, [2, 2, 12], to_c(&[a, b, gap, c, d, gap])).unwrap());
+    set(kernel, 1, create!(clCreateSampler(client.context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST)).unwrap());
+    assert_eq!(cl!(clSetKernelArg(kernel, 2, size_of::<cl_mem>(), to_c(&client.buffer(&[0])))), CL_INVALID_MEM_OBJECT);
+    set(kernel, 2, output);
+    ok!(clEnqueueNDRangeKernel(client.queue, kernel, 2, null(), [2usize, 2].as_ptr(), null(), 0, null(), null_mut()));
+    assert_eq!(pixels(&client, output), [b, a, d, c]);
+}
+
+#[test]
 fn a_fill_converts_its_colour_and_stays_in_its_region() {
     let client = Client::new();
     let image =

@@ -53,3 +53,38 @@ fn a_kernel_reports_its_attributes() {
     let attributes = text(query!(clGetKernelInfo(kernel_of(program, c"k"), CL_KERNEL_ATTRIBUTES)));
     assert_eq!(attributes, "reqd_work_group_size(2,3,4) vec_type_hint(uint4)");
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn argument_names_come_with_their_option() {
+    for (options, expected) in
+        [(c"-w", Err(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)), (c"-cl-kernel-arg-info", Ok(b"n\0".to_vec()))]
+    {
+        let program = Client::new().source("kernel void k(int n) {}");
+        assert_eq!(build(program, options), CL_SUCCESS);
+        let kernel = kernel_of(program, c"k");
+        assert_eq!(query!(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME)), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn optional_features_compile_and_run() {
+    let client = Client::new();
+    for (expression, expected) in [
+        ("work_group_broadcast(*x, 0) + work_group_reduce_add(*x)", 10),
+        ("atomic_fetch_add(&counter, *x) + atomic_load(&counter)", 3 + 8),
+        ("*to_global((int*)x)", 5),
+        ("bit_reverse(*x) >> 29 & 7", 0b101),
+        ("dot((uchar4)(1, 2, 3, 4), (uchar4)(*x))", 50),
+        ("dot_4x8packed_uu_uint(0x0102, *x)", 10),
+        ("dot_acc_sat_4x8packed_us_int(*x, 0xff, 100)", 95),
+    ] {
+        let text = format!(
+            "global atomic_int counter = ATOMIC_VAR_INIT(3);\nkernel void k(global int* x) {{ *x = {expression}; }}"
+        );
+        let program = client.source(&text);
+        assert_eq!(build(program, c"-cl-std=CL3.0"), CL_SUCCESS, "{expression}: {}", log(program));
+        assert_eq!(client.apply(program, c"k", [5]), [expected], "{expression}");
+    }
+}
