@@ -41,6 +41,8 @@ extern crate std;
 
 #[cfg(feature = "alloc")]
 mod code;
+#[cfg(feature = "alloc")]
+mod collections;
 mod error;
 mod exec;
 mod host;
@@ -63,6 +65,8 @@ pub use error::BuildLog;
 pub use error::{ArgumentError, ArgumentErrorKind, Error, Fault, Location, MemoryAccess, RangeError};
 pub use exec::{FaultKind, Simd};
 #[cfg(feature = "alloc")]
+pub use host::Lowering;
+#[cfg(feature = "alloc")]
 pub use host::spec_constants;
 pub use host::{
     Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, OutOfBounds, Platform,
@@ -79,7 +83,6 @@ pub use {
     host::{Image, ImageDesc},
     interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler},
 };
-pub use {host::Lowering, limits::Tuning};
 
 /// What the source that is generated for kernels lowered at build time refers to. It is not a stable interface.
 #[doc(hidden)]

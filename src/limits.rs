@@ -9,6 +9,10 @@ pub const MAX_TYPE_DEPTH: u32 = if cfg!(target_os = "none") { 16 } else { 64 };
 /// The bound on ids that every SPIR-V consumer must accept.
 pub const MAX_ID_BOUND: usize = 4_194_303;
 
+/// Whether the compiler includes the optimisations that gain too little to be worth a microcontroller's flash.
+/// Kernels that are lowered at build time have them all.
+pub const HAS_ROOM: bool = !cfg!(target_os = "none");
+
 const MAX_KERNEL_SIZE: usize = 2_000_000;
 const MAX_MODULE_BYTES: usize = 256 << 20;
 /// Upper estimates of the heap that a build takes for each unit of a kernel's size, and for each byte of a module.
@@ -17,16 +21,20 @@ const BYTES_PER_MODULE_BYTE: usize = 6;
 
 /// The kind of processor that bytecode is made for. It changes speed and size, and never results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Tuning {
-    /// No SIMD and little memory: few loops are unrolled, and a division stays one instruction.
+    /// No SIMD and little memory: few loops are unrolled, a division stays one instruction, and no load lends.
     Microcontroller,
     /// Vector units and caches.
     Simd,
 }
 
 impl Tuning {
-    pub(crate) const NATIVE: Self = if cfg!(target_os = "none") { Self::Microcontroller } else { Self::Simd };
+    pub const NATIVE: Self = if cfg!(target_os = "none") { Self::Microcontroller } else { Self::Simd };
+
+    /// A microcontroller builds only for itself, and so can leave out the code for anything else.
+    pub fn is_small(self) -> bool {
+        cfg!(target_os = "none") || self == Self::Microcontroller
+    }
 }
 
 /// The limits that follow from a context's memory limit.

@@ -44,7 +44,7 @@ pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) 
         masked,
         locate,
         allocation,
-        loans: Loans::new(function),
+        loans: if function.tuning.is_small() { Loans::default() } else { Loans::new(function) },
         instrs: vec![],
         sites: vec![],
         labels,
@@ -52,10 +52,13 @@ pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) 
     };
     for (id, block) in function.blocks.iter().enumerate() {
         emitter.labels[id] = emitter.instrs.len() as u32;
-        emitter.loans.plan(function, &block.nodes);
+        let lends = !function.tuning.is_small();
+        if lends {
+            emitter.loans.plan(function, &block.nodes);
+        }
         for (position, &value) in block.nodes.iter().enumerate() {
             emitter.node(value);
-            if position > 0 && emitter.loans.is_only_stored(function, block.nodes[position - 1], value) {
+            if lends && position > 0 && emitter.loans.is_only_stored(function, block.nodes[position - 1], value) {
                 emitter.write_directly();
             }
         }
@@ -163,10 +166,11 @@ impl Emitter<'_> {
             Kind::Param | Kind::Flatten | Kind::Get(_) | Kind::Set(_) => Opcode::Unreachable,
         };
         match opcode {
+            Opcode::Load(Path::Lanes, ..) if f.tuning.is_small() => operands[6] = 0,
             Opcode::Load(Path::Lanes, ..) => {
                 operands[6] = self.loans.lend(value, &mut self.allocation).map_or(0, |loan| loan.0)
             }
-            Opcode::Lanes(..) => {
+            Opcode::Lanes(..) if !f.tuning.is_small() => {
                 for (operand, &arg) in operands[1..].iter_mut().zip(args) {
                     *operand = self.loans.of(arg).map_or(*operand, |loan| loan.0);
                 }
@@ -258,7 +262,7 @@ impl Emitter<'_> {
 
     /// Does the moves as if all at once.
     fn copy_all(&mut self, mut moves: Vec<Move>, masked: bool) {
-        let mut readers: hashbrown::HashMap<u32, usize> = hashbrown::HashMap::new();
+        let mut readers = crate::collections::HashMap::<u32, usize>::default();
         moves.iter().for_each(|copy| *readers.entry(copy.from.0).or_default() += 1);
         while let Some(&first) = moves.first() {
             let before = moves.len();

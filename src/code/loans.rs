@@ -8,6 +8,7 @@ use crate::exec::Reg;
 use crate::ir::{Exit, Function, Kind, Value};
 use crate::ops::Width;
 
+#[derive(Default)]
 pub struct Loans {
     /// For each value, how many of its uses are not known to be able to borrow it.
     other_uses: Vec<u32>,

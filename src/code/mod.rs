@@ -12,7 +12,7 @@ use core::fmt;
 
 pub use opcode::{HandlerVisitor, Opcode};
 
-use crate::exec::{Axis, Code, Input, Instr, Layout, Site};
+use crate::exec::{Axis, Code, Input, Layout, Site};
 use crate::ir::Function;
 use crate::limits::{Exceeded, Limits};
 use crate::passes;
@@ -64,7 +64,7 @@ impl Assembly {
     ) -> Result<Self, Failure> {
         let masked = passes::specialize(&mut function, layout, optimize, limits)?;
         let assembly = emit::emit(&function, &masked, locate);
-        verify::verify(&assembly).map_err(Failure::Internal)?;
+        verify::verify(&assembly, function.tuning).map_err(Failure::Internal)?;
         Ok(assembly)
     }
 
@@ -72,7 +72,7 @@ impl Assembly {
     pub fn link(self, simd: bool) -> Result<Code, Failure> {
         let mut instrs = Vec::with_capacity(self.instrs.len());
         for (pc, (opcode, operands)) in self.instrs.into_iter().enumerate() {
-            instrs.push(Instr { handler: opcode.handler(simd).ok_or(Failure::Internal(pc))?, operands });
+            instrs.push(opcode.bind(operands, simd).ok_or(Failure::Internal(pc))?);
         }
         Ok(Code {
             instrs: instrs.into(),

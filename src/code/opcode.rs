@@ -1,7 +1,7 @@
 //! The instruction set: for each opcode, its handler and what its operands must be.
 
-use crate::exec::Levels;
-use crate::exec::handlers::{self as h, Handler, HandlerFn};
+use crate::exec::handlers::{self as h, Handler};
+use crate::exec::{Instr, Levels};
 use crate::ir::Access;
 use crate::ops::table::{narrow, wide};
 use crate::ops::{Lane, Op, Row, RowVisitor, Width, Word};
@@ -133,8 +133,13 @@ impl Opcode {
     }
 
     /// `None` if there is no such instruction, or its feature is off.
-    pub fn handler(self, simd: bool) -> Option<HandlerFn> {
-        self.visit(Bind).map(|levels| levels.pick(simd))
+    pub fn bind(self, operands: [u32; 8], simd: bool) -> Option<Instr> {
+        #[cfg(target_os = "none")]
+        let operands = match self {
+            Self::Scalar(op, width) | Self::Lanes(op, width) => crate::exec::AnyRow::naming(op, width, operands),
+            _ => operands,
+        };
+        Some(Instr { handler: self.visit(Bind)?.pick(simd), operands })
     }
 
     /// Calls `visitor` with the type of the opcode's handler.
@@ -218,6 +223,11 @@ impl<V: HandlerVisitor> RowVisitor for OfRow<V> {
                 Opcode::SplitIf(..) => return Some(visitor.visit::<h::SplitIf<R>>()),
                 _ => {}
             }
+        }
+        #[cfg(target_os = "none")]
+        if const { !crate::exec::is_common::<R>() } {
+            return matches!(opcode, Opcode::Scalar(..) | Opcode::Lanes(..))
+                .then(|| visitor.visit::<crate::exec::AnyRow>());
         }
         match opcode {
             Opcode::Scalar(..) => Some(visitor.visit::<h::Scalar<R>>()),

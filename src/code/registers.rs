@@ -7,6 +7,7 @@ use alloc::{vec, vec::Vec};
 
 use crate::exec::{Axis, Input, Reg};
 use crate::ir::{BlockId, Cfg, Exit, Function, Kind, PROLOGUE, Value};
+use crate::limits::HAS_ROOM;
 use crate::ops::Width;
 
 const FOREVER: u32 = u32::MAX;
@@ -42,7 +43,7 @@ struct Interval {
 impl Allocation {
     pub fn of(function: &Function, cfg: &Cfg, masked: &[bool]) -> Self {
         let mut liveness = Liveness::of(function, cfg, masked);
-        let owners = liveness.share_joins(masked);
+        let owners = if HAS_ROOM { liveness.share_joins(masked) } else { function.values().collect() };
         let mut intervals = liveness.intervals;
         let mut allocation = Self { regs: vec![None; function.node_count()], ..Self::default() };
         allocation.place_leaves(function, &intervals);
@@ -53,7 +54,7 @@ impl Allocation {
                 defined.clone().filter(|&value| function[value].kind.has_result() && owners[value.index()] == value);
             let mut sorted: Vec<(u32, Value)> =
                 with_result.map(|value| (key(&intervals[value.index()]), value)).collect();
-            sorted.sort_unstable();
+            crate::collections::sort(&mut sorted);
             sorted
         };
         let (starts, ends) = (by(&|interval| interval.start), by(&|interval| interval.end.max(interval.start + 1)));

@@ -5,10 +5,11 @@ use alloc::{vec, vec::Vec};
 use super::Assembly;
 use super::opcode::{Opcode, Operand, Path};
 use crate::exec::Reg;
+use crate::limits::Tuning;
 use crate::ops::Width;
 
 /// Gives the index of the first malformed instruction.
-pub fn verify(assembly: &Assembly) -> Result<(), usize> {
+pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
     let Assembly { instrs, constants, inputs, axes, .. } = assembly;
     let body = assembly.body as usize;
     let ends_well = |end: usize| instrs.get(end.wrapping_sub(1)).is_some_and(|(opcode, _)| !opcode.falls_through());
@@ -55,7 +56,10 @@ pub fn verify(assembly: &Assembly) -> Result<(), usize> {
             return Err(pc);
         }
         loans.retain(|&(loan, _)| !opcode.has_result() || loan & !7 != operands[0]);
-        if let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6]) {
+        // The lane loops of a microcontroller cannot read a loan.
+        if !tuning.is_small()
+            && let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6])
+        {
             loans.retain(|&(earlier, _)| earlier != loan);
             loans.push((loan, width));
         }

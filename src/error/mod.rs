@@ -111,7 +111,7 @@ pub struct BuildLog(pub(crate) alloc::string::String);
 impl BuildLog {
     /// The whole log.
     pub fn as_str(&self) -> &str {
-        self.0.trim_end()
+        self.0.trim_ascii_end()
     }
 }
 

@@ -70,8 +70,8 @@ impl<R: Row> Handler for SplitIf<R> {
 }
 
 /// Sends the lanes whose bit in `passed` differs from `flip` to `target`. The CPU must have the level `I`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-unsafe fn split<I: Isa>(
+#[inline(always)]
+pub(super) unsafe fn split<I: Isa>(
     chunk: &mut Chunk,
     passed: &[BlockBits; MAX_BLOCKS],
     flip: BlockBits,

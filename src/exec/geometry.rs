@@ -5,7 +5,7 @@
 //! several small ones that fill a chunk together.
 
 use super::code::{Axis, Dimension, Input, Layout};
-use super::mask::{BLOCK, MAX_WIDTH, Mask};
+use super::mask::{BLOCK, BlockBits, MAX_WIDTH, Mask};
 use super::subgroup::SUB_GROUP;
 
 /// How much a kernel depends on its work-groups.
@@ -26,26 +26,26 @@ pub enum Grouping {
 }
 
 /// Rows narrower than this are stacked in a chunk. Wider ones are not, as that keeps their y uniform.
-const NARROW_ROW: u64 = 64;
+const NARROW_ROW: usize = 64;
 /// Work-groups up to this size share a chunk. Larger ones do not, as that keeps their group id uniform.
 const SMALL_GROUP: usize = 128;
 
 /// A box of work-items. Positions leave out the range's offset.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tile {
-    pub origin: [u64; 3],
-    pub extent: [u64; 3],
+    pub origin: [usize; 3],
+    pub extent: [usize; 3],
 }
 
 impl Tile {
     /// How many tiles of `size` cover this one along each dimension.
-    fn counts(&self, size: [u64; 3]) -> [u64; 3] {
+    fn counts(&self, size: [usize; 3]) -> [usize; 3] {
         [0, 1, 2]
             .map(|d| if self.extent[d] <= size[d] { self.extent[d].min(1) } else { self.extent[d].div_ceil(size[d]) })
     }
 
     /// The tile of `size` with this index, clipped, where `counts` came from [`counts`](Self::counts).
-    fn part(&self, size: [u64; 3], counts: [u64; 3], mut index: u64) -> Self {
+    fn part(&self, size: [usize; 3], counts: [usize; 3], mut index: usize) -> Self {
         let mut part = *self;
         for d in 0..3 {
             let start = if counts[d] > 1 {
@@ -62,7 +62,7 @@ impl Tile {
     }
 
     pub fn volume(&self) -> u64 {
-        self.extent.iter().product()
+        self.extent.iter().product::<usize>() as u64
     }
 }
 
@@ -70,37 +70,37 @@ impl Tile {
 #[derive(Clone, Copy)]
 pub(crate) struct Geometry {
     dimensions: u8,
-    pub global: [u64; 3],
-    pub offset: [u64; 3],
-    pub local: [u64; 3],
+    pub global: [usize; 3],
+    pub offset: [usize; 3],
+    pub local: [usize; 3],
     grouping: Grouping,
     /// A chunk's lanes along x, y and z within one work-group, and its number of work-groups.
     shape: [u16; 4],
-    unit_counts: [u64; 3],
+    unit_counts: [usize; 3],
 }
 
 impl Geometry {
-    /// The product of `global` must fit in 64 bits, and no `local` size may be zero. Chunks start as single lanes.
-    pub fn new(dimensions: u8, global: [u64; 3], offset: [u64; 3], local: [u64; 3], grouping: Grouping) -> Self {
-        Self { dimensions, global, offset, local, grouping, shape: [1; 4], unit_counts: [0; 3] }.shaped(1, false)
+    /// The product of `global` must fit in a `usize`, and no `local` size may be zero. It has no units until it is shaped.
+    pub fn new(dimensions: u8, global: [usize; 3], offset: [usize; 3], local: [usize; 3], grouping: Grouping) -> Self {
+        Self { dimensions, global, offset, local, grouping, shape: [1; 4], unit_counts: [0; 3] }
     }
 
     /// With chunks of at most `width` lanes, which extend beyond one row only if `any_layout` is set.
     pub fn shaped(mut self, width: usize, any_layout: bool) -> Self {
-        let width = width.clamp(1, MAX_WIDTH) as u64;
+        let width = width.clamp(1, MAX_WIDTH);
         let extent = if self.grouping == Grouping::None { self.global.map(|size| size.max(1)) } else { self.local };
         // Equal parts, in whole blocks where the width allows, waste the fewest lanes.
         let parts = extent[0].div_ceil(width);
-        let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK as u64 } else { 1 }).min(width);
+        let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK } else { 1 }).min(width);
         let mut shape = [x, 1, 1, 1];
         if self.grouping >= Grouping::SubGroups {
-            let step = SUB_GROUP as u64;
+            let step = SUB_GROUP;
             let most = if self.grouping == Grouping::Independent { 1 } else { width / step };
-            shape[0] = self.local.iter().product::<u64>().div_ceil(step).min(most).max(1) * step;
+            shape[0] = self.local.iter().product::<usize>().div_ceil(step).min(most).max(1) * step;
         } else if any_layout && parts == 1 && (self.grouping != Grouping::None || x < NARROW_ROW) {
             shape[1] = extent[1].min(width / x);
             shape[2] = extent[2].min(width / (x * shape[1]));
-            let lanes = (x * shape[1] * shape[2]) as usize;
+            let lanes = x * shape[1] * shape[2];
             let can_share = match self.grouping {
                 Grouping::None => false,
                 Grouping::Ids => true,
@@ -110,7 +110,7 @@ impl Geometry {
             };
             let is_uniform = (0..3).all(|d| self.global[d].is_multiple_of(self.local[d]));
             if can_share && is_uniform && shape[..3] == extent && lanes <= SMALL_GROUP {
-                shape[3] = (self.global[0] / self.local[0]).min(width / lanes as u64).max(1);
+                shape[3] = (self.global[0] / self.local[0]).min(width / lanes).max(1);
             }
         }
         self.shape = shape.map(|lanes| lanes as u16);
@@ -138,7 +138,7 @@ impl Geometry {
     }
 
     pub fn units(&self) -> u64 {
-        self.unit_counts.iter().product()
+        self.unit_counts.iter().product::<usize>() as u64
     }
 
     /// How many chunks are in flight at once in a worker.
@@ -154,18 +154,18 @@ impl Geometry {
         Tile { origin: [0; 3], extent: self.global }
     }
 
-    fn chunk_size(&self) -> [u64; 3] {
-        let [x, y, z, groups] = self.shape.map(u64::from);
+    fn chunk_size(&self) -> [usize; 3] {
+        let [x, y, z, groups] = self.shape.map(usize::from);
         [x * groups, y, z]
     }
 
-    fn unit_size(&self) -> [u64; 3] {
+    fn unit_size(&self) -> [usize; 3] {
         let [x, y, z] = self.local;
-        if self.grouping == Grouping::None { self.chunk_size() } else { [x * u64::from(self.shape[3]), y, z] }
+        if self.grouping == Grouping::None { self.chunk_size() } else { [x * usize::from(self.shape[3]), y, z] }
     }
 
     pub(super) fn unit(&self, index: u64) -> Tile {
-        self.whole().part(self.unit_size(), self.unit_counts, index)
+        self.whole().part(self.unit_size(), self.unit_counts, index as usize)
     }
 
     /// Moves on to the next unit without dividing.
@@ -183,24 +183,24 @@ impl Geometry {
 
     /// A unit as its chunks see it.
     fn unrolled(&self, unit: &Tile) -> Tile {
-        if self.grouping >= Grouping::SubGroups { Tile { extent: [unit.volume(), 1, 1], ..*unit } } else { *unit }
+        if self.grouping >= Grouping::SubGroups {
+            Tile { extent: [unit.extent.iter().product(), 1, 1], ..*unit }
+        } else {
+            *unit
+        }
     }
 
     pub(super) fn chunks_in(&self, unit: &Tile) -> usize {
-        if self.grouping == Grouping::None {
-            1
-        } else {
-            self.unrolled(unit).counts(self.chunk_size()).iter().product::<u64>() as usize
-        }
+        if self.grouping == Grouping::None { 1 } else { self.unrolled(unit).counts(self.chunk_size()).iter().product() }
     }
 
     pub(super) fn chunk(&self, unit: &Tile, index: usize) -> Tile {
         let unit = self.unrolled(unit);
-        unit.part(self.chunk_size(), unit.counts(self.chunk_size()), index as u64)
+        unit.part(self.chunk_size(), unit.counts(self.chunk_size()), index)
     }
 
     /// The position in the range of a lane of one of a unit's chunks.
-    pub(super) fn position(&self, unit: &Tile, index: usize, lane: usize) -> [u64; 3] {
+    pub(super) fn position(&self, unit: &Tile, index: usize, lane: usize) -> [usize; 3] {
         let (origin, displacement) = (self.chunk(unit, index).origin, self.displacement(lane));
         if self.grouping >= Grouping::SubGroups {
             return unit.part([1; 3], unit.extent, origin[0] - unit.origin[0] + displacement[0]).origin;
@@ -240,14 +240,14 @@ impl Geometry {
     }
 
     /// A lane's distance from the first lane of its chunk.
-    fn displacement(&self, lane: usize) -> [u64; 3] {
+    fn displacement(&self, lane: usize) -> [usize; 3] {
         use super::code::Dimension::{Y, Z};
-        [Axis::Across, Axis::Item(Y), Axis::Item(Z)].map(|axis| self.coordinate(lane, axis).into())
+        [Axis::Across, Axis::Item(Y), Axis::Item(Z)].map(|axis| self.coordinate(lane, axis) as usize)
     }
 
     /// The lanes that lie within a chunk's tile.
     pub(super) fn lanes(&self, chunk: &Tile) -> Mask {
-        let [x, y, z, _] = self.shape.map(u64::from);
+        let [x, y, z, _] = self.shape.map(usize::from);
         // Clipping the outermost axis alone leaves the first lanes.
         if self.shape[3] > 1 || (y * z == 1 || chunk.extent[0] == x) && (z == 1 || chunk.extent[1] == y) {
             return Mask::first(chunk.volume() as usize);
@@ -255,17 +255,17 @@ impl Geometry {
         let mut mask = Mask::EMPTY;
         for lane in 0..self.width() {
             let is_inside = self.displacement(lane).iter().zip(chunk.extent).all(|(&place, extent)| place < extent);
-            mask.add(lane / BLOCK, u16::from(is_inside) << (lane % BLOCK));
+            mask.add(lane / BLOCK, BlockBits::from(is_inside) << (lane % BLOCK));
         }
         mask
     }
 
     /// The value of an input for a chunk of a unit.
     pub(super) fn input(&self, input: Input, arguments: &[u8], unit: &Tile, chunk: &Tile) -> u64 {
-        match input {
+        let value = match input {
             Input::Argument { offset, size } => {
                 let bytes = arguments.iter().skip(offset as usize).take(size.into());
-                bytes.rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
+                return bytes.rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
             }
             Input::WorkDim => self.dimensions.into(),
             Input::GlobalSize(d) => self.global[d as usize],
@@ -276,6 +276,7 @@ impl Geometry {
             Input::FirstGlobalId(d) => self.offset[d as usize] + chunk.origin[d as usize],
             Input::FirstLocalId(d) => chunk.origin[d as usize] - unit.origin[d as usize],
             Input::FirstGroupId(d) => unit.origin[d as usize] / self.local[d as usize].max(1),
-        }
+        };
+        value as u64
     }
 }

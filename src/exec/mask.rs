@@ -11,15 +11,17 @@ const BARE_METAL: bool = cfg!(target_os = "none");
 /// Whether it pays to treat a block as a whole. On a microcontroller that only takes flash.
 pub(super) const HAS_VECTORS: bool = !BARE_METAL;
 
-/// The lanes that one step of a lane loop handles: a few vectors, or as many scalars as a microcontroller keeps in
-/// registers.
-pub const BLOCK: usize = if BARE_METAL { 4 } else { 16 };
+/// The lanes that one step of a lane loop handles: a few vectors, or fewer where memory is scarce.
+pub const BLOCK: usize = if BARE_METAL { 8 } else { 16 };
 pub(super) const MAX_BLOCKS: usize = if BARE_METAL { 16 } else { 32 };
 /// The most lanes that a chunk can have.
 pub const MAX_WIDTH: usize = BLOCK * MAX_BLOCKS;
 
 /// One bit for each lane of a block.
+#[cfg(not(target_os = "none"))]
 pub(super) type BlockBits = u16;
+#[cfg(target_os = "none")]
+pub(super) type BlockBits = u8;
 pub(super) const WHOLE_BLOCK: BlockBits = BlockBits::MAX >> (BlockBits::BITS as usize - BLOCK);
 
 /// The positions of the set bits of a word, lowest first.
@@ -80,8 +82,8 @@ impl Mask {
     #[inline(always)]
     pub unsafe fn of<I: Isa>(bits: [BlockBits; MAX_BLOCKS]) -> Self {
         let mut count = 0;
-        for &four in bits.as_chunks::<4>().0 {
-            count += bytemuck::cast::<_, u64>(four).count_ones();
+        for &word in bits.as_chunks::<{ 64 / BLOCK }>().0 {
+            count += bytemuck::cast::<_, u64>(word).count_ones();
         }
         // SAFETY: passed on from the caller.
         Self { bits, live: unsafe { I::occupied(&bits) }, count }

@@ -14,6 +14,7 @@
 //! is checked against its region in [`memory`].
 
 #![allow(unsafe_code)]
+#![cfg_attr(target_os = "none", allow(dead_code, unused_imports, reason = "`small` stands in for some handlers"))]
 
 mod arithmetic;
 mod chunk;
@@ -24,6 +25,8 @@ mod isa;
 mod mask;
 mod memory;
 mod registers;
+#[cfg(target_os = "none")]
+mod small;
 mod subgroup;
 mod trap;
 mod worker;
@@ -41,6 +44,8 @@ pub(crate) use memory::Printer;
 pub(crate) use memory::{Placement, Region, address_gap};
 #[cfg(feature = "alloc")]
 pub use registers::Reg;
+#[cfg(all(target_os = "none", feature = "alloc"))]
+pub(crate) use small::{AnyRow, is_common};
 #[cfg(feature = "alloc")]
 pub(crate) use subgroup::Reach;
 pub(crate) use subgroup::SUB_GROUP;
@@ -53,9 +58,14 @@ pub(crate) use workspace::Workspace;
 
 /// Everything that an instruction can name, for the code generator and for kernels lowered into static data.
 pub mod handlers {
-    pub use super::arithmetic::{Blend, Lanes, Scalar};
-    pub use super::control::{Barrier, BranchIf, Jump, Repeat, Return, SplitIf, Unreachable};
+    pub use super::arithmetic::*;
+    pub use super::control::*;
     pub use super::isa::{Handler, HandlerFn, portable};
     pub use super::memory::handlers::*;
     pub use super::subgroup::{Combine, Shuffle, Yield};
+    #[cfg(target_os = "none")]
+    pub use super::{
+        memory::small::{Load, LoadPrivate, LoadScalar, Store, StorePrivate, StoreScalar, Survey},
+        small::{Blend, Lanes, Scalar, SplitIf},
+    };
 }

@@ -46,7 +46,6 @@ impl Reg {
     }
 
     /// The slot or first row.
-    #[cfg(feature = "alloc")]
     pub const fn index(self) -> u32 {
         if self.is_varying() { self.0 >> 2 } else { self.0 >> 3 }
     }

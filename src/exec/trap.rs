@@ -48,6 +48,6 @@ pub(crate) struct Stopped {
     pub kind: FaultKind,
     pub pc: u32,
     /// The work-item's position in the range, without the range's offset.
-    pub position: [u64; 3],
+    pub position: [usize; 3],
     pub access: Option<TrappedAccess>,
 }

@@ -17,6 +17,9 @@ use crate::limits::{Exceeded, Limits, Tuning};
 use crate::passes;
 use crate::spirv::{Lines, Log, Module};
 
+/// A microcontroller runs only rows, and has better uses for the memory.
+const KEEPS_SOURCE: bool = !cfg!(target_os = "none");
+
 /// What a program keeps in order to compile a kernel for a new layout of chunks, at the first launch that has it.
 pub(super) struct Source {
     kernels: Vec<Prepared>,
@@ -33,14 +36,15 @@ struct Prepared {
 }
 
 impl Source {
-    fn assemble(&self, function: &Function, layout: Layout) -> Result<Assembly, Failure> {
-        Assembly::compile(function.clone(), layout, self.optimize, &self.limits, &|word| self.lines.locate(word))
+    fn assemble(&self, function: Function, layout: Layout) -> Result<Assembly, Failure> {
+        Assembly::compile(function, layout, self.optimize, &self.limits, &|word| self.lines.locate(word))
     }
 
     #[cfg(target_has_atomic = "ptr")]
     pub(super) fn code_for(&self, kernel: usize, layout: Layout) -> Option<&Code> {
-        let kernel = self.kernels.get(kernel)?;
-        let compile = || Box::new(self.assemble(&kernel.function, layout).and_then(|code| code.link(self.simd)).ok());
+        let kernel = self.kernels.get(kernel).filter(|_| KEEPS_SOURCE)?;
+        let compile =
+            || Box::new(self.assemble(kernel.function.clone(), layout).and_then(|code| code.link(self.simd)).ok());
         kernel.variants.get(layout.index())?.get_or_init(compile).as_ref()
     }
 
@@ -69,14 +73,17 @@ impl Source {
             ("its required work-group size", required_items(info), device.max_work_group_size() as u64),
         ];
         needs.into_iter().try_for_each(|(what, needed, limit)| Exceeded::check(what, fit(needed), fit(limit)))?;
-        let code = self.assemble(&function, Layout::ROW)?.link(self.simd)?;
+        let (size, kept) = (function.size(), KEEPS_SOURCE.then(|| function.clone()));
+        let code = self.assemble(function, Layout::ROW)?.link(self.simd)?;
         // A later kernel has only the memory that this one leaves.
-        self.limits.spend(function.size());
-        self.kernels.push(Prepared {
-            function,
-            #[cfg(target_has_atomic = "ptr")]
-            variants: Default::default(),
-        });
+        self.limits.spend(size);
+        if let Some(function) = kept {
+            self.kernels.push(Prepared {
+                function,
+                #[cfg(target_has_atomic = "ptr")]
+                variants: Default::default(),
+            });
+        }
         Ok(code)
     }
 }
@@ -161,7 +168,7 @@ impl Program {
             address_mask: module.address_width.mask(),
             files: core::mem::take(&mut source.lines.files).into(),
             log: log.text.into(),
-            source: Some(Box::new(source)),
+            source: KEEPS_SOURCE.then(|| Box::new(source)),
         })
     }
 
@@ -173,9 +180,10 @@ impl Program {
     /// One of this program's kernels, compiled again for rows.
     pub(super) fn assemble(&self, kernel: &Compiled) -> Result<Assembly, Error> {
         let refuse = |why: &dyn fmt::Display| Error::Build(BuildLog(why.to_string()));
-        let source = self.source.as_ref().ok_or_else(|| refuse(&"a program in static data has no listing"))?;
+        let source =
+            self.source.as_ref().ok_or_else(|| refuse(&"a program in firmware keeps no source to compile again"))?;
         source
-            .assemble(&source.kernels[self.index_of(kernel)].function, Layout::ROW)
+            .assemble(source.kernels[self.index_of(kernel)].function.clone(), Layout::ROW)
             .map_err(|failure| refuse(&failure))
     }
 }

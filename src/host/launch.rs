@@ -170,6 +170,10 @@ impl<'a> Launch<'a> {
 
     /// Runs to the end.
     pub fn finish(mut self) -> Result<Event, Error> {
+        self.run_to_end()
+    }
+
+    pub(super) fn run_to_end(&mut self) -> Result<Event, Error> {
         while self.advance(u64::MAX)? == Status::Running {}
         Ok(self.event())
     }

@@ -28,13 +28,12 @@ pub struct Lowering<'a> {
     spirv: &'a [u8],
     constants: &'a [(u32, u64)],
     kernels: Option<&'a [&'a str]>,
-    tuning: Tuning,
 }
 
 impl<'a> Lowering<'a> {
-    /// Every kernel of a module, for a microcontroller.
+    /// Every kernel of a module. The code runs anywhere, and is tuned for a processor with no SIMD and little memory.
     pub fn new(spirv: &'a [u8]) -> Self {
-        Self { spirv, constants: &[], kernels: None, tuning: Tuning::Microcontroller }
+        Self { spirv, constants: &[], kernels: None }
     }
 
     /// With the bits of specialisation constants by their ids.
@@ -47,15 +46,10 @@ impl<'a> Lowering<'a> {
         Self { kernels: Some(names), ..self }
     }
 
-    /// For another kind of processor.
-    pub fn with_tuning(self, tuning: Tuning) -> Self {
-        Self { tuning, ..self }
-    }
-
     /// Builds the module, and gives the contents of the file to include. It holds for any target, and for this version
     /// of the library alone.
     pub fn to_rust(&self) -> Result<String, Error> {
-        let program = Program::build_tuned(&Context::default(), self.spirv, self.constants, self.tuning)?;
+        let program = Program::build_tuned(&Context::default(), self.spirv, self.constants, Tuning::Microcontroller)?;
         let chosen = match self.kernels {
             Some(names) => names.iter().map(|name| program.find(name)).collect::<Result<Vec<_>, _>>()?,
             None => program.kernels.iter().collect(),

@@ -42,7 +42,7 @@ impl<'a> Plan<'a> {
         let mut least = usize::MAX;
         while width > 0 {
             let (geometry, code) =
-                kernel.shape(geometry, width).ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
+                kernel.shape(&geometry, width).ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
             let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
             let workspace = Workspace::new(code, info.regions.len(), chunks, local, private);
             if workspace.size() <= context.memory_limit.min(isize::MAX as usize) {
@@ -103,8 +103,8 @@ impl<'a> Plan<'a> {
         Fault {
             kind: stopped.kind,
             kernel: info.name.clone(),
-            work_item: [0, 1, 2].map(|d| stopped.position[d].wrapping_add(geometry.offset[d])),
-            group: [0, 1, 2].map(|d| stopped.position[d] / geometry.local[d].max(1)),
+            work_item: [0, 1, 2].map(|d| stopped.position[d].wrapping_add(geometry.offset[d]) as u64),
+            group: [0, 1, 2].map(|d| (stopped.position[d] / geometry.local[d].max(1)) as u64),
             site,
             file: file.cloned().unwrap_or(Text::NONE),
             access,
@@ -135,7 +135,8 @@ struct Totals {
 
 impl<'a> Kernel<'a> {
     /// Chunks of at most `width` lanes, and code for them. The code for rows serves any range that is not large.
-    fn shape(&self, geometry: Geometry, width: usize) -> Option<(Geometry, &'a Code)> {
+    #[inline(never)]
+    fn shape(&self, geometry: &Geometry, width: usize) -> Option<(Geometry, &'a Code)> {
         let best = geometry.shaped(width, !PREFERS_ROWS);
         let code = if PREFERS_ROWS { None } else { self.program.code_for(self.compiled, best.layout()) };
         code.map(|code| (best, code)).or_else(|| {

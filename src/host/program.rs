@@ -35,7 +35,7 @@ pub struct Program {
 impl Program {
     /// The build's warnings.
     pub fn log(&self) -> &str {
-        self.log.trim_end()
+        self.log.trim_ascii_end()
     }
 
     /// The kernels, in the module's order.

@@ -44,12 +44,26 @@ impl<'m> Queue<'m> {
 
     /// Runs a kernel to its end.
     pub fn run(&mut self, kernel: &Kernel<'_>, range: impl Into<NdRange>) -> Result<Event, Error> {
-        self.start(kernel, range)?.finish()
+        self.run_range(kernel, &range.into())
+    }
+
+    /// Uses the launch where it lies: a move would take its size again from a microcontroller's stack.
+    #[inline(never)]
+    fn run_range(&mut self, kernel: &Kernel<'_>, range: &NdRange) -> Result<Event, Error> {
+        match self.start_range(kernel, range) {
+            Ok(ref mut launch) => launch.run_to_end(),
+            Err(error) => Err(error),
+        }
     }
 
     /// Checks the arguments, the range and the memory, and gives a launch that has yet to run any work-item.
     pub fn start<'a>(&'a mut self, kernel: &'a Kernel<'a>, range: impl Into<NdRange>) -> Result<Launch<'a>, Error> {
-        let plan = Plan::new(&self.context, kernel, &range.into())?;
+        self.start_range(kernel, &range.into())
+    }
+
+    #[inline(never)]
+    fn start_range<'a>(&'a mut self, kernel: &'a Kernel<'a>, range: &NdRange) -> Result<Launch<'a>, Error> {
+        let plan = Plan::new(&self.context, kernel, range)?;
         let memory = match &mut self.memory {
             WorkingMemory::Lent(memory) => &mut **memory,
             #[cfg(feature = "alloc")]

@@ -6,7 +6,7 @@ use crate::exec::Geometry;
 use crate::interface::KernelInfo;
 
 /// The largest work-group that is picked when none is given.
-const DEFAULT_GROUP: u64 = 256;
+const DEFAULT_GROUP: usize = 256;
 
 /// The work-items of a launch, in one to three dimensions. It is checked when it is launched.
 ///
@@ -29,10 +29,6 @@ struct Sizes {
 impl Sizes {
     fn new(given: &[usize], rest: usize) -> Self {
         Self { dimensions: given.len(), values: [0, 1, 2].map(|d| given.get(d).copied().unwrap_or(rest)) }
-    }
-
-    fn wide(self) -> [u64; 3] {
-        self.values.map(|value| value as u64)
     }
 }
 
@@ -77,29 +73,33 @@ impl NdRange {
         }
     }
 
-    /// Checks the range for a kernel whose `size_t` has the bits of `address_mask`.
+    /// Checks the range for a kernel whose `size_t` has the bits of `address_mask`. The host's limits it too.
+    #[inline(never)]
     pub(super) fn resolve(&self, kernel: &KernelInfo, address_mask: u64) -> Result<Geometry, RangeError> {
-        let (dimensions, global) = (self.dimensions()?, self.global.wide());
-        let offset = self.offset.map_or([0; 3], Sizes::wide);
-        let items = global.into_iter().try_fold(1, u64::checked_mul);
+        let (dimensions, global) = (self.dimensions()?, self.global.values);
+        let offset = self.offset.map_or([0; 3], |offset| offset.values);
+        let items = global.into_iter().try_fold(1, usize::checked_mul);
         let ends = (0..3).map(|d| global[d].checked_add(offset[d]));
-        if !ends.chain([items]).all(|number| number.is_some_and(|number| number <= address_mask)) {
-            return Err(RangeError::Overflow { bits: address_mask.count_ones() });
+        let largest = usize::try_from(address_mask).unwrap_or(usize::MAX);
+        if !ends.chain([items]).all(|number| number.is_some_and(|number| number <= largest)) {
+            return Err(RangeError::Overflow { bits: largest.count_ones() });
         }
 
-        let required = kernel.required_size.map(|size| size.map(u64::from));
-        let local = self.local.map(Sizes::wide).or(required).unwrap_or_else(|| default_local(global));
+        let required = kernel.required_work_group_size();
+        let local = self.local.map(|local| local.values).or(required).unwrap_or_else(|| default_local(global));
         if let Some(required) = kernel.required_size.filter(|_| required != Some(local)) {
             return Err(RangeError::RequiredSize { required });
         }
-        let (items, limit) = (local.into_iter().fold(1, u64::saturating_mul), Device.max_work_group_size());
-        if items > limit as u64 {
-            return Err(RangeError::LocalTooLarge { items, limit });
+        let (items, limit) = (local.into_iter().fold(1, usize::saturating_mul), Device.max_work_group_size());
+        if items > limit {
+            return Err(RangeError::LocalTooLarge { items: items as u64, limit });
         }
         for (dimension, (global, local)) in global.into_iter().zip(local).enumerate() {
             match global.checked_rem(local) {
                 None => return Err(RangeError::LocalZero { dimension }),
-                Some(1..) if !self.non_uniform => return Err(RangeError::NotDivisible { dimension, global, local }),
+                Some(1..) if !self.non_uniform => {
+                    return Err(RangeError::NotDivisible { dimension, global: global as u64, local: local as u64 });
+                }
                 Some(_) => {}
             }
         }
@@ -107,7 +107,7 @@ impl NdRange {
     }
 }
 
-fn default_local(global: [u64; 3]) -> [u64; 3] {
+fn default_local(global: [usize; 3]) -> [usize; 3] {
     let mut room = DEFAULT_GROUP;
     global.map(|size| {
         let divisor = (1..=room.min(size)).rev().find(|&divisor| size.is_multiple_of(divisor)).unwrap_or(1);

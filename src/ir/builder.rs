@@ -1,9 +1,8 @@
 //! Makes nodes. Constants are always folded. When optimising, it also simplifies, reuses a node that already gives
 //! the same value, and puts each pure node in the outermost place where its arguments are known.
 
-use hashbrown::HashMap;
-
 use super::{Access, BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Value};
+use crate::collections::HashMap;
 use crate::ops::{Op, Width};
 
 /// How deep one simplification may set off others.
@@ -41,7 +40,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(function: Function, cfg: Option<Cfg>, optimize: bool) -> Self {
-        Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, known: HashMap::new(), nesting: 0 }
+        Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, known: HashMap::default(), nesting: 0 }
     }
 
     pub fn width(&self, value: Value) -> Width {

@@ -4,6 +4,7 @@
 //! the `largest` number that it holds, which also tells its size and whether it is signed.
 
 /// The shift that leaves nothing of a channel.
+#[cfg(feature = "images")]
 pub(crate) const ABSENT: u32 = 32;
 
 /// Coordinates are cut off here, far outside any image that can be sampled.

@@ -16,6 +16,8 @@ mod row;
 pub mod table;
 
 pub use lane::{Lane, Width, Word};
+#[cfg(target_os = "none")]
+pub use row::Meaning;
 pub use row::Row;
 #[cfg(feature = "alloc")]
 pub use row::{RowVisitor, Signature};

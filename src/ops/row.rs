@@ -15,6 +15,8 @@ pub trait Row: 'static {
     type C: Lane;
     /// The result.
     type Out: Lane;
+    /// The operation's name.
+    const OP: super::table::Op;
     /// Whether the crate's features include this row.
     const ENABLED: bool = Self::A::ENABLED && Self::B::ENABLED && Self::C::ENABLED && Self::Out::ENABLED;
     /// Whether [`quick`](Self::quick) differs from [`apply`](Self::apply).
@@ -44,6 +46,15 @@ pub trait Row: 'static {
         }
         super::Word::to_u64(Self::apply(lane(a), lane(b), lane(c)).to_word())
     }
+}
+
+/// A row's [`on_bits`](Row::on_bits).
+#[cfg(any(feature = "alloc", target_os = "none"))]
+pub type Meaning = fn(u64, u64, u64) -> u64;
+
+#[cfg(feature = "alloc")]
+pub(super) const fn meaning<R: Row>() -> Option<Meaning> {
+    if R::ENABLED { Some(R::on_bits) } else { None }
 }
 
 /// Derives something from whichever row an [`Op`](super::Op) names.
@@ -86,15 +97,7 @@ impl Signature {
 impl super::Op {
     /// Computes the operation on constants, or gives `None` if its feature is off.
     pub fn fold(self, width: Width, [a, b, c]: [u64; 3]) -> Option<u64> {
-        struct Meaning;
-        impl RowVisitor for Meaning {
-            type Output = Option<fn(u64, u64, u64) -> u64>;
-
-            fn visit<R: Row>(self) -> Self::Output {
-                if R::ENABLED { Some(R::on_bits) } else { None }
-            }
-        }
-        self.visit(width, Meaning).map(|meaning| meaning(a, b, c))
+        Self::MEANINGS[self as usize][width as usize].map(|meaning| meaning(a, b, c))
     }
 }
 
@@ -106,7 +109,6 @@ macro_rules! operations {
         $($(#[$doc:meta])* $name:ident $operands:tt -> $out:ty = $meaning:expr $(, $form:ident $other:expr)?;)*
     ) => {
         /// The name of an operation. With a [`Width`](super::Width) it selects a row.
-        #[cfg(feature = "alloc")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs, reason = "a row's function is its description")]
         pub enum Op {
@@ -115,6 +117,10 @@ macro_rules! operations {
 
         #[cfg(feature = "alloc")]
         impl Op {
+            /// By operation and width. A row whose feature is off has none.
+            pub const MEANINGS: &[[Option<super::row::Meaning>; 2]] =
+                &[$([super::row::meaning::<narrow::$name>(), super::row::meaning::<wide::$name>()]),*];
+
             /// Calls `visitor` with the row's type.
             pub fn visit<V: super::RowVisitor>(self, width: super::Width, visitor: V) -> V::Output {
                 match (width, self) {
@@ -166,6 +172,8 @@ macro_rules! operations {
             type C = $tc;
             type Out = $out;
             $(const ENABLED: bool = $enabled;)?
+
+            const OP: super::Op = super::Op::$name;
 
             #[inline(always)]
             fn apply($a: $ta, $b: $tb, $c: $tc) -> $out {

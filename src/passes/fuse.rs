@@ -5,6 +5,7 @@
 use alloc::{vec, vec::Vec};
 
 use crate::ir::{Access, Exit, Function, Kind, Value};
+use crate::limits::HAS_ROOM;
 use crate::ops::{Op, Width};
 
 /// `outer(inner(a, b), c)` is `fused(a, b, c)`, where the inner result is the outer operand at this position.
@@ -28,7 +29,10 @@ pub fn run(function: &mut Function, optimize: bool) {
     let mut fuser = Fuser { uses: function.use_counts(), listed_as: function.values().map(Some).collect(), function };
     let listed: Vec<Value> = if optimize { fuser.function.listed().collect() } else { vec![] };
     for value in listed {
-        fuser.fuse_pair(value).or_else(|| fuser.fuse_shifted_sum(value)).or_else(|| fuser.fuse_signed_load(value));
+        fuser
+            .fuse_pair(value)
+            .or_else(|| HAS_ROOM.then(|| fuser.fuse_shifted_sum(value))?)
+            .or_else(|| fuser.fuse_signed_load(value));
     }
     for block in 0..fuser.function.blocks.len() {
         fuser.fuse_branch(block);

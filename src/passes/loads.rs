@@ -5,9 +5,8 @@
 
 use alloc::{vec, vec::Vec};
 
-use hashbrown::HashMap;
-
 use super::rewrite::{self, Mode};
+use crate::collections::HashMap;
 use crate::interface::Space;
 use crate::ir::{BlockId, Builder, Cfg, Function, Kind, Node, Value};
 use crate::limits::Exceeded;
@@ -48,7 +47,7 @@ struct Pass {
 
 pub fn run(function: &mut Function) -> Result<(), Exceeded> {
     let (at_entry, next_version) = number_versions(function);
-    let mut pass = Pass { at_entry, block: 0, current: [0; CLASSES], next_version, known: HashMap::new() };
+    let mut pass = Pass { at_entry, block: 0, current: [0; CLASSES], next_version, known: HashMap::default() };
     rewrite::run(function, Mode::Optimize, &mut |builder, node, args| pass.visit(builder, node, args))
 }
 

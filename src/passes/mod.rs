@@ -23,7 +23,7 @@ use rewrite::Mode;
 
 use crate::exec::Layout;
 use crate::ir::Function;
-use crate::limits::{Exceeded, Limits};
+use crate::limits::{Exceeded, HAS_ROOM, Limits};
 
 /// Promoting a variable can make a loop's length known, and unrolling it can make another variable promotable.
 const MAX_ROUNDS: usize = 8;
@@ -36,17 +36,19 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Resu
     rewrite::clean(function, if optimize { Mode::Optimize } else { Mode::Plain })?;
     if optimize {
         for _ in 0..MAX_ROUNDS {
-            let straightened = straighten::run(function)?;
+            let straightened = HAS_ROOM && straighten::run(function)?;
             if straightened {
                 rewrite::clean(function, Mode::Optimize)?;
             }
-            if promote::run(function, limits)? || unroll::run(function, limits)? {
+            if promote::run(function, limits)? || HAS_ROOM && unroll::run(function, limits)? {
                 rewrite::clean(function, Mode::Optimize)?;
             } else {
                 break;
             }
         }
-        loads::run(function)?;
+        if HAS_ROOM {
+            loads::run(function)?;
+        }
     }
     regions::keep_reached(function);
     Ok(())
@@ -65,7 +67,7 @@ pub fn specialize(
     bind::run(function, layout, open)?;
     close::run(function, limits)?;
     let masked = uniformity::run(function, layout);
-    if optimize {
+    if optimize && HAS_ROOM {
         induction::run(function);
     }
     address::run(function, layout, closed)?;

@@ -54,7 +54,7 @@ fn find_offsets(function: &Function) -> Vec<Vec<u64>> {
     }
     function.blocks.iter().flat_map(Block::exit_uses).filter_map(number).for_each(|number| stays[number] = true);
     for (offsets, stays) in offsets.iter_mut().zip(stays) {
-        offsets.sort_unstable();
+        crate::collections::sort(offsets);
         offsets.dedup();
         if stays || offsets.len() > MAX_PIECES {
             offsets.clear();

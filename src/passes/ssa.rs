@@ -76,7 +76,7 @@ struct State {
 /// Removes every `Get` and `Set`. A block gets a parameter only where a variable is live and its values differ.
 pub fn construct(function: &mut Function, limits: &Limits) -> Result<(), Exceeded> {
     let mut mentions = resolve_within_blocks(function);
-    mentions.sort_unstable_by_key(|mention| (mention.variable, mention.block));
+    crate::collections::sort_by_key(&mut mentions, |mention| (mention.variable, mention.block));
     let cfg = Cfg::of(function);
     let mut states = vec![State::default(); function.blocks.len()];
     let (mut work, mut edge_args) = (0, 0);
@@ -175,6 +175,6 @@ fn live_blocks(
             );
         }
     }
-    live.sort_unstable();
+    crate::collections::sort(&mut live);
     live
 }

@@ -6,12 +6,11 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
-
 use super::{close, order};
+use crate::collections::HashMap;
 use crate::interface::Origin;
 use crate::ir::{BlockId, Cfg, Exit, Function, Kind, Loop, Value};
-use crate::limits::{Exceeded, Limits, Tuning};
+use crate::limits::{Exceeded, Limits};
 
 /// The most nodes that unrolling may make: for any loop, and for one that indexes private memory.
 const SMALL: usize = 400;
@@ -52,7 +51,7 @@ fn choose(function: &Function, limits: &Limits) -> Vec<(Loop, usize)> {
                 && function.region(args[0]).is_some_and(|region| region.origin == Origin::Private)
                 && candidate.contains(function[args[1]].block())
         });
-        let small = if function.tuning == Tuning::Microcontroller { SMALL_IN_FIRMWARE } else { SMALL };
+        let small = if function.tuning.is_small() { SMALL_IN_FIRMWARE } else { SMALL };
         let most = (if indexes_private { LARGE } else { small }).min(room / 3) / size;
         if let Some(trips) = count_trips(function, &cfg, candidate, most.min(MAX_TRIPS + 1)) {
             room = room.saturating_sub(3 * trips * size);
@@ -108,7 +107,7 @@ fn evaluate(function: &Function, value: Value, known: &[(Value, u64)], depth: u3
 /// Puts a copy of a closed loop's body on the jump from `entering` to its header, and gives the copy's latch.
 fn peel(function: &mut Function, around: Loop, entering: BlockId) -> BlockId {
     let first = function.blocks.len();
-    let mut copies: HashMap<Value, Value> = HashMap::new();
+    let mut copies: HashMap<Value, Value> = HashMap::default();
     let mut args = Vec::new();
     for id in around.header..=around.latch {
         let mut block = function.blocks[id].clone();

@@ -54,7 +54,7 @@ impl Module {
         if let Some(&[size]) = self.execution_mode(entry.function, ExecutionMode::SubgroupSize)
             && size as usize != SUB_GROUP
         {
-            let problem = Problem::Found(alloc::format!(
+            let problem = Problem::found(alloc::format!(
                 "the kernel requires sub-groups of {size}, and they have {SUB_GROUP} work-items"
             ));
             log.report(problem, &self.lines, entry.position);

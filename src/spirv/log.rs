@@ -1,25 +1,40 @@
 //! The problems found in a module.
 
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::fmt::{self, Write};
 
-use hashbrown::HashMap;
-
 use super::Lines;
+use crate::collections::HashMap;
 use crate::limits::Exceeded;
 
 pub(super) type Result<T> = core::result::Result<T, Problem>;
 
+/// It is one word, which keeps each of the reader's many `?` small.
 pub(super) enum Problem {
-    /// A whole sentence for the log.
-    Found(String),
-    /// The same, for a problem after which there is no point in going on.
-    Fatal(String),
+    Found(Box<Finding>),
     /// A consequence of a problem that is in the log already.
     Follows,
 }
 
+pub(super) struct Finding {
+    /// A whole sentence for the log.
+    pub message: String,
+    /// Whether there is no point in going on.
+    is_fatal: bool,
+}
+
 impl Problem {
+    #[cold]
+    pub fn found(message: String) -> Self {
+        Self::Found(Box::new(Finding { message, is_fatal: false }))
+    }
+
+    #[cold]
+    pub fn fatal(message: String) -> Self {
+        Self::Found(Box::new(Finding { message, is_fatal: true }))
+    }
+
     #[cold]
     pub fn invalid(what: impl fmt::Display) -> Self {
         Self::sentence("invalid SPIR-V: ", &what, "")
@@ -33,17 +48,17 @@ impl Problem {
     /// For something that only a Cargo feature, which is off, provides.
     #[cold]
     pub fn needs_feature(what: &str, feature: &str) -> Self {
-        Self::Found(alloc::format!("{what} needs the `{feature}` feature, which this build of Spirloom leaves out"))
+        Self::found(alloc::format!("{what} needs the `{feature}` feature, which this build of Spirloom leaves out"))
     }
 
     fn sentence(start: &str, what: &dyn fmt::Display, end: &str) -> Self {
-        Self::Found(alloc::format!("{start}{what}{end}"))
+        Self::found(alloc::format!("{start}{what}{end}"))
     }
 }
 
 impl From<Exceeded> for Problem {
     fn from(exceeded: Exceeded) -> Self {
-        Self::Fatal(exceeded.to_string())
+        Self::fatal(exceeded.to_string())
     }
 }
 
@@ -68,10 +83,11 @@ impl Log {
     /// Records a problem with the instruction at a word, and gives whether it is worth going on.
     pub(super) fn report(&mut self, problem: Problem, lines: &Lines, word: u32) -> bool {
         self.has_errors = true;
-        let (message, go_on) = match problem {
-            Problem::Found(message) => (message, true),
-            Problem::Fatal(message) => (message, false),
-            Problem::Follows if self.text.is_empty() => ("invalid SPIR-V: an id is used in two ways".into(), true),
+        let Finding { message, is_fatal } = match problem {
+            Problem::Found(finding) => *finding,
+            Problem::Follows if self.text.is_empty() => {
+                Finding { message: "invalid SPIR-V: an id is used in two ways".into(), is_fatal: false }
+            }
             Problem::Follows => return true,
         };
         if !self.said.contains_key(&message) {
@@ -86,7 +102,7 @@ impl Log {
             };
             self.said.insert(message, ());
         }
-        go_on
+        !is_fatal
     }
 }
 
@@ -96,7 +112,7 @@ pub(super) struct Named<T>(pub fn(u32) -> Option<T>, pub u32);
 
 impl<T: fmt::Debug> fmt::Display for Named<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0(self.1).filter(|_| cfg!(feature = "std")) {
+        match cfg!(feature = "std").then(|| self.0(self.1)).flatten() {
             #[cfg(feature = "std")]
             Some(known) => write!(f, "{known:?}"),
             _ => write!(f, "#{}", self.1),

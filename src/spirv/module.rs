@@ -3,7 +3,6 @@
 use alloc::string::String;
 use alloc::{format, vec::Vec};
 
-use hashbrown::HashMap;
 use spirv::{AddressingModel, Decoration, ExecutionModel, LinkageType, Op};
 
 use super::lines::Lines;
@@ -12,6 +11,7 @@ use super::translate::Translator;
 use super::types::{Id, Type};
 use super::variables::{Data, Global};
 use super::words::{self, HEADER_WORDS, Inst};
+use crate::collections::HashMap;
 use crate::exec::Site;
 use crate::limits::{Exceeded, Limits};
 use crate::ops::Width;
@@ -82,7 +82,7 @@ impl Module {
             functions: Vec::new(),
             globals: Vec::new(),
             entry_points: Vec::new(),
-            annotations: HashMap::new(),
+            annotations: HashMap::default(),
             type_names: Vec::new(),
         };
         let mut reader = Reader::default();
@@ -208,7 +208,7 @@ impl Module {
 }
 
 pub(super) fn undefined(kind: &str, symbol: &str) -> Problem {
-    Problem::Found(match super::translate::demangle(symbol) {
+    Problem::found(match super::translate::demangle(symbol) {
         Some((name, _)) => format!("the {kind} `{name}` ({symbol}) is declared but never defined"),
         None => format!("the {kind} `{symbol}` is declared but never defined"),
     })
@@ -310,7 +310,7 @@ impl Reader {
 }
 
 fn not_a_kernel() -> Problem {
-    Problem::Fatal(
+    Problem::fatal(
         "this is a Vulkan or OpenGL shader, and Spirloom runs OpenCL kernels; compile OpenCL C for spirv64".into(),
     )
 }
@@ -334,7 +334,7 @@ fn declare_type(module: &mut Module, position: u32) -> Result<()> {
     let is_pointer = |ty: &Type| matches!(ty.shape, super::types::Shape::Pointer(..));
     let completes_pointer = module.declared_type(id).is_ok_and(is_pointer) && found.as_ref().is_ok_and(is_pointer);
     if module.definition(id) != Definition::None && !completes_pointer {
-        return Err(Problem::Fatal(format!("invalid SPIR-V: %{id} is defined twice")));
+        return Err(Problem::fatal(format!("invalid SPIR-V: %{id} is defined twice")));
     }
     module.define(id, Definition::Broken)?;
     module.types.push(found?);

@@ -15,7 +15,7 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
     let word: fn([u8; 4]) -> u32 = match bytes.first_chunk() {
         Some(&first) if u32::from_le_bytes(first) == spirv::MAGIC_NUMBER => u32::from_le_bytes,
         Some(&first) if u32::from_be_bytes(first) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
-        _ => return Err(Problem::Fatal(format!("this is not a SPIR-V module: {}", guess_format(bytes)))),
+        _ => return Err(Problem::fatal(format!("this is not a SPIR-V module: {}", guess_format(bytes)))),
     };
     Exceeded::check("the module's size in bytes", bytes.len(), limits.module_bytes)?;
     let (words, rest) = bytes.as_chunks();
@@ -25,7 +25,7 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
     let words: Vec<u32> = words.iter().map(|&bytes| word(bytes)).collect();
     let [_, major, minor, _] = words[1].to_be_bytes();
     if major != 1 || minor > 6 {
-        return Err(Problem::Found(format!("SPIR-V {major}.{minor} is not supported; versions 1.0 to 1.6 are")));
+        return Err(Problem::found(format!("SPIR-V {major}.{minor} is not supported; versions 1.0 to 1.6 are")));
     }
     Exceeded::check("the module's bound on ids", words[3] as usize, MAX_ID_BOUND)?;
     let end = instructions(&words, HEADER_WORDS).last().map_or(HEADER_WORDS, |inst| inst.end());

@@ -165,8 +165,8 @@ impl<X: Word> Addresses<X> {
     /// Refines a linear or tiled pattern into the blocks that are consecutive or equal, for when it is not all in bounds.
     #[inline(always)]
     pub unsafe fn by_block(&self, pattern: Pattern, active: &Mask) -> Pattern {
-        // SAFETY: `active` is the chunk's mask, as the caller requires.
         if pattern.is_linear() || pattern.tiled().is_some() {
+            // SAFETY: `active` is the chunk's mask, as the caller requires.
             Pattern::of_step(unsafe { self.first_step(active) }.0)
         } else {
             pattern

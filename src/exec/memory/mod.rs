@@ -15,6 +15,8 @@ mod private;
 mod raw;
 mod region;
 mod single;
+#[cfg(target_os = "none")]
+pub(super) mod small;
 mod store;
 mod survey;
 

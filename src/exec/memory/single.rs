@@ -16,6 +16,7 @@ use crate::ops::{Width, Word};
 
 /// Describes an access at run time, so that one copy of the slow path serves every type.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 pub(super) struct Format {
     pub size: u8,
     signed: bool,
@@ -89,19 +90,25 @@ impl Chunk {
         Some(())
     }
 
+    /// One lane's offset in an access instruction of the chunk's code.
+    pub(super) unsafe fn offset(&self, instr: &Instr, lane: usize, format: Format) -> u64 {
+        // SAFETY: verified to be an access instruction with declared registers.
+        unsafe {
+            let index = self.registers.get(instr.reg(INDEX), lane);
+            if format.wide_index {
+                Address::<u64>::of(self, instr).offset(index)
+            } else {
+                Address::<u32>::of(self, instr).offset(index as u32)
+            }
+        }
+    }
+
     /// Checks one lane's part in an access instruction of the chunk's code. `None` means that the chunk has faulted.
     #[inline(never)]
     pub(super) unsafe fn locate(&mut self, instr: &Instr, lane: usize, format: Format, usage: Use) -> Option<Place> {
         // SAFETY: verified to be an access instruction with declared registers.
-        let (number, offset) = unsafe {
-            let index = self.registers.get(instr.reg(INDEX), lane);
-            let offset = if format.wide_index {
-                Address::<u64>::of(self, instr).offset(index)
-            } else {
-                Address::<u32>::of(self, instr).offset(index as u32)
-            };
-            (self.registers.get(instr.reg(REGION), lane), offset)
-        };
+        let (number, offset) =
+            unsafe { (self.registers.get(instr.reg(REGION), lane), self.offset(instr, lane, format)) };
         let region = self.region(number);
         let kind = match (within(offset, format.size.into(), region.len), region.placement) {
             (None, _) if region.address == 0 => FaultKind::NullPointer,

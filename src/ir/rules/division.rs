@@ -1,7 +1,6 @@
 //! Replaces division, which no SIMD unit has for integers, by shifts and multiplications.
 
 use crate::ir::{Builder, Value};
-use crate::limits::Tuning;
 use crate::ops::{Op, Width};
 
 impl Builder {
@@ -26,7 +25,7 @@ impl Builder {
                 let adjusted = self.binary(Op::Add, a, rounding);
                 self.immediate(Op::ShrS, adjusted, divisor.ilog2().into())
             }
-            None if !f[a].varying || f[b].varying || f.tuning == Tuning::Microcontroller => return None,
+            None if !f[a].varying || f[b].varying || f.tuning.is_small() => return None,
             None if width == Width::W64 => return self.divide_small(op, a, b),
             None if is_signed => self.divide_signed(a, b),
             None => self.divide_unsigned(a, b),

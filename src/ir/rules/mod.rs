@@ -9,6 +9,7 @@ mod narrowing;
 
 use super::{Builder, Kind, Value};
 use crate::interface::Origin;
+use crate::limits::HAS_ROOM;
 use crate::ops::{Op, Width};
 
 impl Builder {
@@ -20,11 +21,11 @@ impl Builder {
                 .constant(b)
                 .and_then(|constant| self.simplify_immediate(op, width, a, constant))
                 .or_else(|| self.simplify_binary(op, width, a, b))
-                .or_else(|| self.simplify_negation(op, width, a, b))
+                .or_else(|| HAS_ROOM.then(|| self.simplify_negation(op, width, a, b))?)
                 .or_else(|| self.isolate_axis(op, a, b))
                 .or_else(|| self.simplify_division(op, width, a, b))
                 .or_else(|| self.narrow_binary(op, a, b))
-                .or_else(|| self.narrow_conversion(op, width, a, b))
+                .or_else(|| HAS_ROOM.then(|| self.narrow_conversion(op, width, a, b))?)
                 .or_else(|| self.reassociate(op, a, b)),
             [test, a, b] if op == Op::Select => self.simplify_select(width, test, a, b),
             _ => None,

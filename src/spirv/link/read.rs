@@ -19,7 +19,7 @@ type Raw<'a> = (Op, &'a [u32]);
 
 pub(super) fn append(merged: &mut Merged, bytes: &[u8]) -> Result<(), String> {
     let words = words::decode(bytes, &Limits::new(usize::MAX, bytes.len())).map_err(|problem| match problem {
-        Problem::Found(message) | Problem::Fatal(message) => message,
+        Problem::Found(finding) => finding.message,
         Problem::Follows => String::new(),
     })?;
     merged.version = merged.version.max(words[1]);

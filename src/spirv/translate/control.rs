@@ -113,7 +113,7 @@ impl Translator<'_> {
         self.b.end(Exit::Unreachable, &[]);
         let mut labels = self.targets(Some(inst.position))?;
         let targets = labels.iter().map(|&label| self.block_of(label)).collect::<Result<Vec<_>>>()?;
-        labels.sort_unstable();
+        crate::collections::sort(&mut labels);
         labels.dedup();
         labels.into_iter().try_for_each(|label| self.pass_to(label))?;
         match inst.op() {
@@ -149,7 +149,7 @@ impl Translator<'_> {
         let mask = u64::MAX >> (64 - number.bits());
         let values = self.cases(inst)?.into_iter().map(|(value, _)| value & mask);
         let mut cases: Vec<(u64, BlockId)> = values.zip(targets.iter().copied()).collect();
-        cases.sort_unstable();
+        crate::collections::sort(&mut cases);
         let default = *targets.last().ok_or(Problem::Follows)?;
         let mut pending = vec![(self.b.block, &cases[..])];
         while let Some((block, cases)) = pending.pop() {

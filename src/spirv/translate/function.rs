@@ -3,10 +3,10 @@
 
 use alloc::{format, vec, vec::Vec};
 
-use hashbrown::HashMap;
 use spirv::{FunctionParameterAttribute, Op as Spv};
 
 use super::{Local, Operand, Translator};
+use crate::collections::HashMap;
 use crate::ir::{BlockId, ENTRY, Exit, Variable};
 use crate::spirv::log::{Log, Problem, Result};
 use crate::spirv::types::Id;
@@ -112,7 +112,7 @@ impl Translator<'_> {
         }
         if self.outlines[&function].is_active {
             let name = module.name(function);
-            return Err(Problem::Found(format!(
+            return Err(Problem::found(format!(
                 "the function `{name}` (%{function}) is recursive, which OpenCL does not allow"
             )));
         }
@@ -175,9 +175,9 @@ impl Translator<'_> {
     fn outline(&self, position: u32) -> Result<Outline> {
         let body =
             || words::instructions(&self.module.words, position).take_while(|inst| inst.op() != Some(Spv::FunctionEnd));
-        let (mut labels, mut plain_variables) = (HashMap::new(), HashMap::new());
+        let (mut labels, mut plain_variables) = (HashMap::default(), HashMap::default());
         // Each block's label and its last instruction.
-        let (mut blocks, mut open) = (HashMap::<Id, u32>::new(), None);
+        let (mut blocks, mut open) = (HashMap::<Id, u32>::default(), None);
         let mut first = None;
         for inst in body() {
             match inst.op() {

@@ -28,7 +28,6 @@ mod vload;
 
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
 use spirv::Op as Spv;
 
 pub(super) use imports::demangle;
@@ -37,6 +36,7 @@ use super::log::{Problem, Result};
 use super::module::Module;
 use super::types::{Id, Number};
 use super::words::Inst;
+use crate::collections::HashMap;
 use crate::ir::{BlockId, Builder, Function, Value, Variable};
 
 /// A value: its type, and where its parts are in the translator's pool.
@@ -93,11 +93,11 @@ impl<'m> Translator<'m> {
         Self {
             module,
             b: Builder::new(Function::new(module.address_width), None, optimize),
-            locals: HashMap::new(),
+            locals: HashMap::default(),
             pool: Vec::new(),
-            phis: HashMap::new(),
+            phis: HashMap::default(),
             frames: Vec::new(),
-            outlines: HashMap::new(),
+            outlines: HashMap::default(),
             constant_depth: 0,
             has_all_globals: false,
             accumulator: None,

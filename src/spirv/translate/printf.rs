@@ -101,14 +101,14 @@ impl Translator<'_> {
             module.limits.check_size(self.b.function.size())?;
         }
         status.ok_or_else(|| {
-            Problem::Found("the format of `printf` must be a string literal that suits its arguments".into())
+            Problem::found("the format of `printf` must be a string literal that suits its arguments".into())
         })
     }
 
     fn pieces(&mut self, format: Pointer, text: &[u8], arguments: &[Operand]) -> Result<Vec<Piece>> {
         let refuse = |complaint: &str| {
             let shown: String = text.iter().flat_map(|byte| byte.escape_ascii()).map(char::from).collect();
-            Problem::Found(format!("the `printf` format \"{shown}\" {complaint}"))
+            Problem::found(format!("the `printf` format \"{shown}\" {complaint}"))
         };
         let (mut pieces, mut arguments, mut rest) = (Vec::new(), arguments.iter().zip(1..), text);
         while !rest.is_empty() {
