@@ -30,6 +30,7 @@
 //! | `alloc` | Building SPIR-V at run time, and buffers and queues that own their memory |
 //! | `std` | Threads, a clock, and the names of instructions in build logs |
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
+//! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
 //! | `defmt` | `defmt::Format` for errors |
 
 #![no_std]

@@ -95,7 +95,7 @@ fn required_items(info: &KernelInfo) -> u64 {
 }
 
 fn grouping(function: &Function) -> Grouping {
-    if function.has_sub_groups {
+    if cfg!(feature = "collectives") && function.has_sub_groups {
         let may_wait = Cfg::of(function).loops.iter().any(|around| function.may_wait_in(around.header, around.latch));
         return if may_wait { Grouping::Independent } else { Grouping::SubGroups };
     }

@@ -5,7 +5,7 @@
 use core::sync::atomic::AtomicU8;
 
 use super::program::{Compiled, Program};
-use crate::exec::{BLOCK, MAX_WIDTH, Workspace};
+use crate::exec::{BLOCK, MAX_WIDTH, SUB_GROUP, Workspace};
 use crate::interface::{Grouping, KernelInfo, Origin, RegionInfo};
 use crate::storage::{Table, Text};
 
@@ -78,7 +78,7 @@ impl Sizing {
         Self { lanes, group: [1; 3], local_arguments: 0 }
     }
 
-    /// For work-groups of this size. It counts only for a kernel with barriers.
+    /// For work-groups of this size. It counts only for a kernel with barriers or sub-groups.
     #[must_use]
     pub const fn with_group(self, group: [usize; 3]) -> Self {
         Self { group, ..self }
@@ -114,9 +114,17 @@ const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> u
         _ => MAX_WIDTH,
     };
     let [x, y, z] = sizing.group;
-    let has_barriers = matches!(info.grouping, Grouping::Barriers);
-    let frames = if has_barriers { x.div_ceil(width).saturating_mul(y).saturating_mul(z) } else { 1 };
-    let width = if has_barriers && x < width { x } else { width };
+    let (width, frames) = match info.grouping {
+        Grouping::None | Grouping::Ids | Grouping::Memory => (width, 1),
+        Grouping::Barriers => {
+            (if x < width { x } else { width }, x.div_ceil(width).saturating_mul(y).saturating_mul(z))
+        }
+        Grouping::SubGroups | Grouping::Independent => {
+            let is_single = matches!(info.grouping, Grouping::Independent) || width < SUB_GROUP;
+            let width = if is_single { SUB_GROUP } else { width / SUB_GROUP * SUB_GROUP };
+            (width, x.saturating_mul(y).saturating_mul(z).div_ceil(width))
+        }
+    };
     let local = variables(info, true).saturating_add(sizing.local_arguments);
     Workspace::new(code, info.regions.as_slice().len(), [width, 1, frames], local, variables(info, false)).size()
 }

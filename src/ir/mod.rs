@@ -399,7 +399,9 @@ impl Function {
     /// Whether a sub-group may go round the loop with this header and latch until another has done something.
     pub fn may_wait_in(&self, header: BlockId, latch: BlockId) -> bool {
         let polls = |&value: &Value| self[value].kind.has_result() && self[value].kind.has_effect();
-        self.has_sub_groups && self.blocks[header..=latch].iter().flat_map(|block| &block.nodes).any(polls)
+        cfg!(feature = "collectives")
+            && self.has_sub_groups
+            && self.blocks[header..=latch].iter().flat_map(|block| &block.nodes).any(polls)
     }
 
     /// How often each value is used.

@@ -10,7 +10,7 @@ use crate::limits::Exceeded;
 use crate::ops::{Op, Width};
 
 pub fn run(function: &mut Function, layout: Layout, mode: Mode) -> Result<(), Exceeded> {
-    let has_sub_groups = function.has_sub_groups;
+    let has_sub_groups = cfg!(feature = "collectives") && function.has_sub_groups;
     rewrite::run(function, mode, &mut |builder, node, args| match node.kind {
         Kind::Id(id @ (Id::Global | Id::Local), dimension) if has_sub_groups => {
             from_linear(builder, layout, id, dimension, node.width)

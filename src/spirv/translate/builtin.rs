@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use spirv::BuiltIn;
 
 use super::Translator;
+use super::group::{COLLECTIVES, no_collectives};
 use crate::exec::{Dimension, Input};
 use crate::ir::{self, Kind, Value};
 use crate::ops::Op;
@@ -12,6 +13,11 @@ use crate::spirv::log::{Named, Problem, Result};
 use crate::spirv::types::Id;
 
 const DIMENSIONS: [Dimension; 3] = [Dimension::X, Dimension::Y, Dimension::Z];
+
+const SUB_GROUP_BUILT_INS: [core::ops::RangeInclusive<u32>; 2] = [
+    BuiltIn::SubgroupSize as u32..=BuiltIn::SubgroupLocalInvocationId as u32,
+    BuiltIn::SubgroupEqMask as u32..=BuiltIn::SubgroupLtMask as u32,
+];
 
 impl Translator<'_> {
     /// The components of a built-in that is declared with the type `ty`.
@@ -39,7 +45,10 @@ impl Translator<'_> {
             Some(BuiltIn::WorkDim) => [self.leaf(Kind::Input(Input::WorkDim))].into(),
             Some(BuiltIn::GlobalLinearId) => [self.linear_id(ir::Id::Global, Input::GlobalSize)].into(),
             Some(BuiltIn::LocalInvocationIndex) => [self.linear_id(ir::Id::Local, Input::LocalSize)].into(),
-            other => other.and_then(|other| self.sub_group_built_in(other)).ok_or_else(|| {
+            _ if !COLLECTIVES && SUB_GROUP_BUILT_INS.iter().any(|range| range.contains(&built_in)) => {
+                return Err(no_collectives());
+            }
+            other => other.and_then(|other| COLLECTIVES.then(|| self.sub_group_built_in(other))?).ok_or_else(|| {
                 Problem::unsupported(format_args!("the built-in {}", Named(BuiltIn::from_u32, built_in)))
             })?,
         })

@@ -60,11 +60,30 @@ fn identity(b: &mut Builder, row: Op, number: Number) -> Value {
     }
 }
 
+/// Whether this build has sub-groups and work-group functions.
+pub(super) const COLLECTIVES: bool = cfg!(feature = "collectives");
+
+pub(super) fn no_collectives() -> Problem {
+    Problem::needs_feature("a sub-group or work-group function", "collectives")
+}
+
+fn is_collective(op: Spv) -> bool {
+    let families = [
+        (Spv::GroupAll, Spv::GroupSMax),
+        (Spv::GroupNonUniformElect, Spv::GroupNonUniformLogicalXor),
+        (Spv::GroupNonUniformRotateKHR, Spv::GroupNonUniformRotateKHR),
+        (Spv::SubgroupShuffleINTEL, Spv::SubgroupBlockWriteINTEL),
+        (Spv::GroupIMulKHR, Spv::GroupLogicalXorKHR),
+    ];
+    families.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32)))
+}
+
 impl Translator<'_> {
     pub(super) fn group_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
         Some(match op {
             Spv::ControlBarrier | Spv::GroupWaitEvents => self.barrier(inst),
             Spv::GroupAsyncCopy => self.group_copy(inst),
+            _ if !COLLECTIVES => return is_collective(op).then(|| Err(no_collectives())),
             Spv::GroupBroadcast => self.broadcast(inst),
             _ => self.combination(inst, row_of(op)?),
         })
@@ -88,6 +107,7 @@ impl Translator<'_> {
 
     fn barrier(&mut self, inst: &Inst) -> Result<()> {
         match self.scope(inst.word(0)?)? {
+            Scope::Subgroup if !COLLECTIVES => return Err(no_collectives()),
             Scope::Subgroup => self.sub_group_barrier(),
             _ => self.work_group_barrier(),
         }

@@ -5,6 +5,7 @@ use spirv::{BuiltIn, FPRoundingMode, Scope, StorageClass};
 use super::Translator;
 use super::atomic::Source;
 use super::convert::Conversion;
+use super::group::{COLLECTIVES, no_collectives};
 use super::subgroup::WHOLE;
 use crate::exec::Reach;
 use crate::ir::Kind;
@@ -172,6 +173,7 @@ impl Translator<'_> {
             #[cfg(feature = "images")]
             Import::Image(function) => self.image_function(inst, function)?,
             Import::Barrier => self.work_group_barrier(),
+            Import::SubGroupBarrier | Import::Bitwise(..) if !COLLECTIVES => return Err(no_collectives()),
             Import::SubGroupBarrier => self.sub_group_barrier(),
             Import::Convert(conversion) => self.convert(inst, inst.rest(FIRST), conversion)?,
             Import::Query(built_in, otherwise) => self.query(inst, built_in, otherwise)?,

@@ -21,6 +21,7 @@ pub(super) const WHOLE: Reach = Reach::Cluster(SUB_GROUP as u32);
 impl Translator<'_> {
     pub(super) fn sub_group_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
         let translate = match op {
+            _ if !super::group::COLLECTIVES => return None,
             Spv::GroupNonUniformElect | Spv::GroupNonUniformAllEqual | Spv::GroupNonUniformBallot => Self::vote,
             Spv::GroupNonUniformInverseBallot | Spv::GroupNonUniformBallotBitExtract => Self::read_ballot,
             Spv::GroupNonUniformBallotFindLSB | Spv::GroupNonUniformBallotFindMSB => Self::read_ballot,
