@@ -3,7 +3,7 @@
 
 use super::Lane;
 #[cfg(feature = "alloc")]
-use super::{Width, Word};
+use super::Width;
 
 /// One operation at one width. Operands that it lacks have the type `()`.
 pub trait Row: 'static {
@@ -81,14 +81,21 @@ pub struct Signature {
 
 #[cfg(feature = "alloc")]
 impl Signature {
-    pub(super) const fn of<R: Row>() -> Self {
-        const fn width<L: Lane>() -> Option<Width> {
-            <L::Word as Word>::WIDTH
+    /// In one byte, to spare flash: for each operand its number of 32-bit words, then a wide result, then a test.
+    pub(super) const fn packed<R: Row>() -> u8 {
+        const fn words<L: Lane>() -> u8 {
+            (size_of::<L::Word>() / 4) as u8
         }
+        let operands = words::<R::A>() | words::<R::B>() << 2 | words::<R::C>() << 4;
+        operands | (words::<R::Out>() / 2) << 6 | (R::Out::IS_BOOL as u8) << 7
+    }
+
+    pub(super) fn unpack(bits: u8) -> Self {
+        let operand = |words: u8| (words & 3 != 0).then_some(if words & 2 != 0 { Width::W64 } else { Width::W32 });
         Self {
-            operands: [width::<R::A>(), width::<R::B>(), width::<R::C>()],
-            result: if matches!(width::<R::Out>(), Some(Width::W64)) { Width::W64 } else { Width::W32 },
-            is_test: R::Out::IS_BOOL,
+            operands: [operand(bits), operand(bits >> 2), operand(bits >> 4)],
+            result: if bits & 1 << 6 != 0 { Width::W64 } else { Width::W32 },
+            is_test: bits & 1 << 7 != 0,
         }
     }
 }
@@ -132,8 +139,8 @@ macro_rules! operations {
             /// The sizes of the row's operands and result.
             pub fn signature(self, width: super::Width) -> super::Signature {
                 use super::Signature;
-                const ALL: &[[Signature; 2]] = &[$([Signature::of::<narrow::$name>(), Signature::of::<wide::$name>()]),*];
-                ALL[self as usize][width as usize]
+                const ALL: &[[u8; 2]] = &[$([Signature::packed::<narrow::$name>(), Signature::packed::<wide::$name>()]),*];
+                Signature::unpack(ALL[self as usize][width as usize])
             }
         }
 
