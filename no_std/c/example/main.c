@@ -1,0 +1,75 @@
+/* Builds a module, runs its kernel in slices, and meets each kind of failure. `make run` starts it under QEMU. */
+
+#include <spirloom.h>
+
+#include "board.h"
+
+#define COUNT 256
+
+/* The module, which board.c puts into flash. It could as well have come over a UART. */
+extern const unsigned char kernels_spv[], kernels_spv_end[];
+
+static unsigned char memory[48 * 1024];
+static float in[COUNT], out[COUNT];
+
+void spirloom_panic(void) { board_exit(101); }
+
+static void expect(spirloom_status status, spirloom_status wanted) {
+    if (status < 0) {
+        board_print(status == wanted ? "as expected: " : "unexpected: ");
+        board_print(spirloom_last_error());
+        board_print("\n");
+    }
+    if (status != wanted) board_exit(1);
+}
+
+static void print(void *user, const char *text, size_t size) {
+    (void)user;
+    board_write(text, size);
+}
+
+static void run_in_slices(spirloom_kernel *kernel) {
+    const spirloom_launch launch = {.dimensions = 1, .global = {COUNT}, .print = print};
+    spirloom_status status;
+    expect(spirloom_start(kernel, &launch), SPIRLOOM_OK);
+    expect(spirloom_set_buffer(kernel, 1, out, sizeof out), SPIRLOOM_MISUSE);
+    while ((status = spirloom_advance(kernel, 1500)) == SPIRLOOM_RUNNING) board_print("the main loop has a turn\n");
+    expect(status, SPIRLOOM_OK);
+}
+
+int main(void) {
+    const size_t size = (size_t)(kernels_spv_end - kernels_spv);
+    const float gain = 2.5f;
+    spirloom_program *program;
+    spirloom_kernel *kernel;
+
+    expect(spirloom_init(memory, sizeof memory), SPIRLOOM_OK);
+    expect(spirloom_program_build(kernels_spv, size / 2, &program), SPIRLOOM_BUILD_FAILED);
+    expect(spirloom_program_build(kernels_spv, size, &program), SPIRLOOM_OK);
+    expect(spirloom_kernel_new(program, "shift", &kernel), SPIRLOOM_UNKNOWN_KERNEL);
+    expect(spirloom_kernel_new(program, "scale", &kernel), SPIRLOOM_OK);
+
+    for (int i = 0; i < COUNT; i++) in[i] = (float)i;
+    expect(spirloom_set_read_only(kernel, 0, in, sizeof in), SPIRLOOM_OK);
+    expect(spirloom_set_buffer(kernel, 1, out, sizeof out), SPIRLOOM_OK);
+    expect(spirloom_set_local(kernel, 2, 64), SPIRLOOM_BAD_ARGUMENT);
+    expect(spirloom_set_value(kernel, 2, &gain, sizeof gain), SPIRLOOM_OK);
+    run_in_slices(kernel);
+    for (int i = 0; i < COUNT; i++)
+        if (out[i] != in[i] * gain) return 1;
+
+    /* A launch can be given up. A range beyond the buffers is a fault, and the firmware lives on. */
+    const spirloom_launch uneven = {.dimensions = 1, .global = {COUNT}, .local = {7}};
+    const spirloom_launch too_many = {.dimensions = 1, .global = {COUNT + 1}};
+    expect(spirloom_start(kernel, &uneven), SPIRLOOM_BAD_RANGE);
+    expect(spirloom_start(kernel, &too_many), SPIRLOOM_OK);
+    spirloom_cancel(kernel);
+    expect(spirloom_start(kernel, &too_many), SPIRLOOM_OK);
+    expect(spirloom_advance(kernel, UINT64_MAX), SPIRLOOM_FAULT);
+
+    expect(spirloom_program_free(program), SPIRLOOM_MISUSE);
+    spirloom_kernel_free(kernel);
+    expect(spirloom_program_free(program), SPIRLOOM_OK);
+    board_print("the results are right\n");
+    return 0;
+}
