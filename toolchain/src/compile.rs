@@ -19,8 +19,8 @@ const TRANSLATOR_ARGUMENTS: &[&str] = &[
     "--spirv-max-version=1.3",
     "--preserve-ocl-kernel-arg-type-metadata-through-string",
     "--spirv-ext=-all,+SPV_INTEL_subgroups,+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,\
-     +SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,+SPV_KHR_uniform_group_instructions,+SPV_KHR_subgroup_rotate,\
-     +SPV_KHR_expect_assume,+SPV_KHR_linkonce_odr",
+     +SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,+SPV_KHR_uniform_group_instructions,\
+     +SPV_KHR_subgroup_rotate,+SPV_KHR_expect_assume,+SPV_KHR_linkonce_odr",
 ];
 
 /// An OpenCL C compiler for one device.

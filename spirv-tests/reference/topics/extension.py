@@ -58,7 +58,8 @@ def cases() -> Iterator[Case]:
     extremes = ints([min(data), min(x % 2**32 for x in data), max(data)])
     yield source("extremes", 57, input=ints(data), out=Buffer(ints([0, -1, 0]), extremes))
     x = 2**60 + 129
-    rounded = [to_float(Fraction(value), float64, mode) for value, mode in ((x, "rtn"), (-x, "rtn"), (2**64 - x, "rtp"))]
+    exact = ((x, "rtn"), (-x, "rtn"), (2**64 - x, "rtp"))
+    rounded = [to_float(Fraction(value), float64, mode) for value, mode in exact]
     yield source("widened", 1, x=int64(x), out=out(array(float64, [*rounded, -127])))
 
     rows = [row for first in range(0, 57, 19) for row in uniform_arithmetic(data[first:first + 19])]
