@@ -260,11 +260,17 @@ impl Module {
         Ok(widths)
     }
 
-    /// How the host API describes a type. An array is described by its elements.
-    pub(super) fn value_type(&self, mut id: Id) -> Result<ValueType> {
+    /// The elements of an array of any number of dimensions; or the type itself, if it is no array.
+    pub(super) fn innermost(&self, mut id: Id) -> Result<Id> {
         while let Shape::Array(element, _) = self.ty(id)?.shape {
             id = element;
         }
+        Ok(id)
+    }
+
+    /// How the host API describes a type. An array is described by its elements.
+    pub(super) fn value_type(&self, id: Id) -> Result<ValueType> {
+        let id = self.innermost(id)?;
         let ty = self.ty(id)?;
         let size = ty.size.try_into().unwrap_or(0);
         Ok(match ty.shape {

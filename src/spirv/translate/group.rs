@@ -125,6 +125,8 @@ impl Translator<'_> {
         self.require_scope(inst.word(2)?, Scope::Workgroup)?;
         let ((target, target_type), (source, source_type)) =
             (self.pointer(inst.word(3)?)?, self.pointer(inst.word(4)?)?);
+        // Clang's own back end may point to a whole array, though it counts elements.
+        let (target_type, source_type) = (self.module.innermost(target_type)?, self.module.innermost(source_type)?);
         // A compiler that does not know one pointer's type makes it a pointer to bytes.
         let element = core::cmp::max_by_key(self.module.ty(target_type)?, self.module.ty(source_type)?, |ty| ty.size);
         let ((_, count), (_, stride)) = (self.scalar(inst.word(5)?)?, self.scalar(inst.word(6)?)?);
