@@ -128,7 +128,7 @@ pub struct Site {
     pub column: u32,
 }
 
-/// A kernel compiled for one [`Layout`].
+/// A kernel compiled for one layout of chunks.
 ///
 /// The instructions before `body` are the prologue: they depend on nothing that changes between chunks, and run once.
 pub struct Code {

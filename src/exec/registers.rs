@@ -23,11 +23,12 @@ impl Reg {
 
     /// A varying value that is read through the pointer in a uniform `slot`. A load sets it: to memory itself where
     /// that holds the lanes as a register would, which saves copying them, and otherwise to the load's own register.
+    #[cfg(feature = "alloc")]
     pub const fn borrowed(slot: u32) -> Self {
         Self(slot << 3 | 4)
     }
 
-    /// Whether this came from [`borrowed`](Self::borrowed).
+    /// Whether this came from `borrowed`.
     #[inline(always)]
     pub const fn is_borrowed(self) -> bool {
         self.0 & 7 == 4

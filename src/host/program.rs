@@ -9,7 +9,7 @@ use crate::exec::{Code, Layout};
 use crate::interface::KernelInfo;
 use crate::storage::{Table, Text};
 
-/// A kernel's description, and its code for [`Layout::ROW`].
+/// A kernel's description, and its code for chunks that lie along x.
 #[allow(missing_docs)]
 pub struct Compiled {
     pub info: KernelInfo,

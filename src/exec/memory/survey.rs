@@ -72,7 +72,7 @@ fn follows<X: Word>(lanes: &[X], first: u64, step: u64) -> bool {
     stray == X::default()
 }
 
-/// `[result, index]`: the [`Pattern`] of a varying register over the live blocks.
+/// `[result, index]`: the pattern of a varying register over the live blocks.
 pub struct Survey<X>(PhantomData<X>);
 
 impl<X: Word> Handler for Survey<X> {
