@@ -59,10 +59,10 @@ def differences(buffer: Buffer, actual: Array) -> list[str]:
     if expected.dtype.kind == "f":
         same = (same & (np.signbit(expected) == np.signbit(actual))) | (np.isnan(expected) & np.isnan(actual))
         if buffer.tolerance:
-            limit = functools.reduce(np.maximum, [buffer.tolerance.get("ulp", 0) * np.spacing(abs(expected)),
-                                                  buffer.tolerance.get("relative", 0) * abs(expected),
-                                                  buffer.tolerance.get("absolute", 0)])
-            same |= abs(expected - actual) <= limit
+            error = abs(expected - actual)
+            same |= error <= buffer.tolerance.get("ulp", 0) * np.spacing(abs(expected))
+            same |= error <= buffer.tolerance.get("relative", 0) * abs(expected)
+            same |= error <= buffer.tolerance.get("absolute", 0)
     return [f"[{at}] is {actual[at]}, not {expected[at]}" for at in np.flatnonzero(~same)]
 
 

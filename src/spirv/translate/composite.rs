@@ -106,7 +106,9 @@ impl Translator<'_> {
     }
 
     fn select(&mut self, inst: &Inst) -> Result<Vec<Value>> {
-        let (_, tests) = self.components(inst.word(2)?)?;
+        let (Number::Bool, tests) = self.components(inst.word(2)?)? else {
+            return Err(inst.invalid("has a condition that is not a Boolean"));
+        };
         let (a, b) = (self.parts_of(inst.word(3)?)?, self.parts_of(inst.word(4)?)?);
         Ok(tests.iter().cycle().zip(a).zip(b).map(|((&test, a), b)| self.b.select(test, a, b)).collect())
     }
