@@ -16,7 +16,7 @@ pub const HAS_ROOM: bool = !cfg!(target_os = "none");
 const MAX_KERNEL_SIZE: usize = 2_000_000;
 const MAX_MODULE_BYTES: usize = 256 << 20;
 /// Upper estimates of the heap that a build takes for each unit of a kernel's size, and for each byte of a module.
-const BYTES_PER_NODE: usize = 40 * size_of::<usize>() / 2 + 80;
+const BYTES_PER_NODE: usize = 24 * size_of::<usize>() + 208;
 const BYTES_PER_MODULE_BYTE: usize = 6;
 
 /// The kind of processor that bytecode is made for. It changes speed and size, and never results.
@@ -59,9 +59,9 @@ impl Limits {
         }
     }
 
-    /// Takes off what a finished kernel of `size` keeps.
+    /// Takes off what a finished kernel of `size` keeps, which on a microcontroller is its bytecode alone.
     pub fn spend(&mut self, size: usize) {
-        self.memory = self.memory.saturating_sub(size.saturating_mul(BYTES_PER_NODE / 2));
+        self.memory = self.memory.saturating_sub(size.saturating_mul(BYTES_PER_NODE / if HAS_ROOM { 2 } else { 8 }));
         self.kernel_size = self.kernel_size.min(self.memory / BYTES_PER_NODE);
     }
 

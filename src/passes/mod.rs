@@ -34,21 +34,19 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Resu
     ssa::repair(function);
     ssa::construct(function, limits)?;
     rewrite::clean(function, if optimize { Mode::Optimize } else { Mode::Plain })?;
-    if optimize {
+    if optimize && HAS_ROOM {
         for _ in 0..MAX_ROUNDS {
-            let straightened = HAS_ROOM && straighten::run(function)?;
+            let straightened = straighten::run(function)?;
             if straightened {
                 rewrite::clean(function, Mode::Optimize)?;
             }
-            if promote::run(function, limits)? || HAS_ROOM && unroll::run(function, limits)? {
+            if promote::run(function, limits)? || unroll::run(function, limits)? {
                 rewrite::clean(function, Mode::Optimize)?;
             } else {
                 break;
             }
         }
-        if HAS_ROOM {
-            loads::run(function)?;
-        }
+        loads::run(function)?;
     }
     regions::keep_reached(function);
     Ok(())

@@ -19,12 +19,17 @@ use spirloom::{Arg, Buffer, Context, NdRange, Program, Queue};
 const INBOX: [&CStr; 5] =
     [c"inbox/kernels.spv", c"inbox/truncated.spv", c"inbox/doubles.spv", c"inbox/large.spv", c"inbox/kernels.spv"];
 
-const HEAP_SIZE: usize = 52 << 10;
+const HEAP_SIZE: usize = 57 << 10;
 /// Left out of the context's limit, for the gaps between the allocator's blocks.
-const HEAP_SLACK: usize = 4 << 10;
+const HEAP_SLACK: usize = 2 << 10;
 
 #[global_allocator]
 static HEAP: LlffHeap = LlffHeap::empty();
+
+/// The board's 32 interrupts, none of which is enabled. A device's crate would provide this table.
+#[unsafe(no_mangle)]
+#[unsafe(link_section = ".vector_table.interrupts")]
+static __INTERRUPTS: [Option<extern "C" fn()>; 32] = [None; _];
 
 enum Refusal {
     Spirloom(spirloom::Error),
@@ -99,7 +104,8 @@ fn filter(program: &Program, queue: &mut Queue) -> Result<()> {
     const TAPS: [i16; 8] = [-1200, 1800, 6400, 9384, 9384, 6400, 1800, -1200];
     let samples: [i16; 135] = array::from_fn(|i| (i * i * 97) as i16);
     let (input, taps) = (Buffer::read_only(&samples)?, Buffer::read_only(&TAPS)?);
-    let out = Buffer::<i16>::zeroed(&context(), 128)?;
+    let mut filtered = [0i16; 128];
+    let out = Buffer::borrowed(&mut filtered);
     let mut kernel = program.kernel("fir_q15")?;
     kernel.set_arg("samples", &input)?;
     kernel.set_arg("taps", &taps)?;
@@ -107,10 +113,12 @@ fn filter(program: &Program, queue: &mut Queue) -> Result<()> {
     kernel.set_arg("count", TAPS.len() as i32)?;
     // A kernel from outside may never end.
     queue.start(&kernel, out.len())?.with_budget(1_000_000).finish()?;
+    drop(kernel);
+    drop(out);
 
     let dot = |window: &[i16]| window.iter().zip(TAPS).map(|(&a, b)| i32::from(a) * i32::from(b)).sum::<i32>();
     let expected = samples.windows(TAPS.len()).map(|window| (dot(window) >> 15).clamp(-32768, 32767) as i16);
-    if expected.eq(out.to_vec()) { Ok(()) } else { Err(Refusal::Other("fir_q15 gave the wrong results")) }
+    if expected.eq(filtered.iter().copied()) { Ok(()) } else { Err(Refusal::Other("fir_q15 gave the wrong results")) }
 }
 
 #[inline(never)]
@@ -118,13 +126,16 @@ fn reduce(program: &Program, queue: &mut Queue) -> Result<()> {
     const GROUP: usize = 64;
     // Small whole numbers, whose sum is exact in any order.
     let readings: [f32; 4 * GROUP] = array::from_fn(|i| i as f32);
-    let (input, sums) = (Buffer::read_only(&readings)?, Buffer::<f32>::zeroed(&context(), 4)?);
+    let mut totals = [0f32; 4];
+    let (input, sums) = (Buffer::read_only(&readings)?, Buffer::borrowed(&mut totals));
     let mut kernel = program.kernel("reduce")?;
     kernel.set_arg("in", &input)?;
     kernel.set_arg("sums", &sums)?;
     kernel.set_arg("scratch", Arg::local(size_of::<[f32; GROUP]>()))?;
     queue.start(&kernel, NdRange::new([input.len()]).with_local([GROUP]))?.with_budget(1_000_000).finish()?;
+    drop(kernel);
+    drop(sums);
 
     let expected = readings.chunks(GROUP).map(|group| group.iter().sum::<f32>());
-    if expected.eq(sums.to_vec()) { Ok(()) } else { Err(Refusal::Other("reduce gave the wrong results")) }
+    if expected.eq(totals.iter().copied()) { Ok(()) } else { Err(Refusal::Other("reduce gave the wrong results")) }
 }

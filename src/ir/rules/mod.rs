@@ -24,7 +24,7 @@ impl Builder {
                 .or_else(|| HAS_ROOM.then(|| self.simplify_negation(op, width, a, b))?)
                 .or_else(|| self.isolate_axis(op, a, b))
                 .or_else(|| self.simplify_division(op, width, a, b))
-                .or_else(|| self.narrow_binary(op, a, b))
+                .or_else(|| HAS_ROOM.then(|| self.narrow_binary(op, a, b))?)
                 .or_else(|| HAS_ROOM.then(|| self.narrow_conversion(op, width, a, b))?)
                 .or_else(|| self.reassociate(op, a, b)),
             [test, a, b] if op == Op::Select => self.simplify_select(width, test, a, b),

@@ -13,7 +13,7 @@ use crate::{Contents, Reference};
 
 /// Prints each difference, and last how many cases passed, failed and were left out.
 pub fn judge(folder: &Path, outcomes: &Path, bits: u32) -> Result<ExitCode> {
-    let mut outcomes = records::<Outcome>(outcomes)?;
+    let mut outcomes = records::<Outcome>(outcomes)?.fuse();
     let (mut passed, mut failed, mut left_out) = (0, 0, 0);
     let mut has_ended = false;
     for reference in records::<Reference>(&folder.join("references.bin"))? {

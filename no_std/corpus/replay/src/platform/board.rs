@@ -17,6 +17,7 @@ const STACK_SIZE: usize = 512 << 10;
 
 static HEAP: LlffHeap = LlffHeap::empty();
 static PEAK: AtomicUsize = AtomicUsize::new(0);
+static STATUS: AtomicUsize = AtomicUsize::new(0);
 
 #[global_allocator]
 static ALLOCATOR: Watched = Watched;
@@ -46,17 +47,20 @@ fn start() -> ! {
     }
     crate::main();
     semihosting::println!("peak: {} bytes", PEAK.load(Relaxed) + deepest_stack());
-    semihosting::process::exit(0)
+    semihosting::process::exit(STATUS.load(Relaxed) as i32)
 }
 
 /// The estimates behind a memory limit depend on the size of a pointer, so they are tried on a 32-bit machine too.
 #[cfg(all(target_abi = "eabihf", feature = "builder"))]
 pub fn check_memory_limit(module: &[u8]) {
-    for limit in [16 << 10, 40 << 10] {
-        let (before, peak) = (HEAP.used(), PEAK.swap(0, Relaxed));
-        let _ = spirloom::Program::build(&spirloom::Context::default().with_memory_limit(limit), module);
-        let taken = PEAK.fetch_max(peak, Relaxed).saturating_sub(before);
-        assert!(taken <= limit, "a build took {taken} bytes under a limit of {limit}");
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let limit = (12 + CALLS.fetch_add(1, Relaxed) % 11 * 6) << 10;
+    let (before, peak) = (HEAP.used(), PEAK.swap(0, Relaxed));
+    let _ = spirloom::Program::build(&spirloom::Context::default().with_memory_limit(limit), module);
+    let taken = PEAK.fetch_max(peak, Relaxed).saturating_sub(before);
+    if taken > limit {
+        semihosting::println!("a build of {} bytes took {taken} under a limit of {limit}", module.len());
+        STATUS.store(1, Relaxed);
     }
 }
 

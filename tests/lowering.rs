@@ -1,0 +1,43 @@
+//! What a build script and `Program::working_memory` promise. `scripts/cross` runs lowered kernels on a board.
+
+use spirloom::{Arg, Buffer, Context, Error, Lowering, NdRange, Program, Queue, Sizing};
+
+const KERNELS: &[u8] = include_bytes!("../no_std/lowered/kernels.spv");
+
+#[test]
+fn only_the_chosen_kernels_are_written() {
+    let source = Lowering::new(KERNELS).with_kernels(&["fir_q15"]).to_rust().unwrap();
+    assert!(source.contains("\"fir_q15\"") && !source.contains("\"reduce\"") && !source.contains("Barrier"));
+    assert!(!source.contains("unsafe"));
+    assert!(Lowering::new(KERNELS).to_rust().unwrap().contains("handlers::portable::<handlers::Barrier>"));
+}
+
+#[test]
+fn a_bad_module_or_name_is_an_error() {
+    assert!(matches!(Lowering::new(&KERNELS[..100]).to_rust(), Err(Error::Build(_))));
+    assert!(matches!(Lowering::new(KERNELS).with_kernels(&["fir"]).to_rust(), Err(Error::UnknownKernel { .. })));
+}
+
+#[test]
+fn the_working_memory_that_is_asked_for_is_enough() {
+    let context = Context::default();
+    let program = Program::build(&context, KERNELS).unwrap();
+    assert_eq!(program.working_memory("reduc", Sizing::lanes(8)), None);
+    for (group, lanes) in
+        [1, 2, 16, 64, 1024].into_iter().flat_map(|group| [0, 1, 24, 100, 5000].map(|lanes| (group, lanes)))
+    {
+        let sizing = Sizing::lanes(lanes).with_group([group, 1, 1]).with_local(4 * group);
+        let mut memory = vec![0; program.working_memory("reduce", sizing).unwrap()];
+        let (ones, sums) = (
+            Buffer::from_slice(&context, &vec![1f32; 3 * group]).unwrap(),
+            Buffer::<f32>::zeroed(&context, 3).unwrap(),
+        );
+        let mut kernel = program.kernel("reduce").unwrap();
+        kernel.set_arg("in", &ones).unwrap();
+        kernel.set_arg("sums", &sums).unwrap();
+        kernel.set_arg("scratch", Arg::local(4 * group)).unwrap();
+        let run = Queue::with_memory(&context, &mut memory).run(&kernel, NdRange::new([3 * group]).with_local([group]));
+        assert!(run.is_ok(), "groups of {group} in {lanes} lanes: {run:?}");
+        assert_eq!(sums.to_vec(), [group as f32; 3]);
+    }
+}
