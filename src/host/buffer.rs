@@ -34,9 +34,10 @@ unsafe impl<T: Element> Send for Buffer<'_, T> {}
 impl<T: Element> Buffer<'static, T> {
     /// `len` elements, all zero.
     pub fn zeroed(context: &super::Context, len: usize) -> Result<Self, Error> {
-        // A cache line, so that no vector of a row straddles two.
-        let align = align_of::<T>().max(64);
         let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
+        // A cache line, so that no vector straddles two. A large buffer starts a page: a store that is a little further
+        // into its page than the loads beside it is mistaken for their source, and holds them up.
+        let align = align_of::<T>().max(if needed < 1 << 18 { 64 } else { 4096 });
         Error::check_memory("the buffer", needed, context.device().max_buffer_size().min(context.memory_limit as u64))?;
         let mut owned = bytemuck::allocation::try_zeroed_vec::<u8>(needed as usize + align)
             .map_err(|()| Error::OutOfMemory { what: "the buffer", needed, limit: None })?;
