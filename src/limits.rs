@@ -18,6 +18,8 @@ const MAX_MODULE_BYTES: usize = 256 << 20;
 /// Upper estimates of the heap that a build takes for each unit of a kernel's size, and for each byte of a module.
 const BYTES_PER_NODE: usize = 24 * size_of::<usize>() + 208;
 const BYTES_PER_MODULE_BYTE: usize = 6;
+/// What any build takes. A microcontroller's is less, and within the estimates above.
+const BYTES_PER_BUILD: usize = if HAS_ROOM { 8 << 10 } else { 0 };
 
 /// The kind of processor that bytecode is made for. It changes speed and size, and never results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,7 @@ pub struct Limits {
 impl Limits {
     /// For building a module of `module_bytes` within `memory` bytes.
     pub fn new(memory: usize, module_bytes: usize) -> Self {
+        let memory = memory.saturating_sub(BYTES_PER_BUILD);
         let left = memory.saturating_sub(module_bytes.saturating_mul(BYTES_PER_MODULE_BYTE / 2));
         Self {
             module_bytes: MAX_MODULE_BYTES.min(memory / BYTES_PER_MODULE_BYTE),

@@ -21,6 +21,10 @@ use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
+/// One read or write becomes hundreds of nodes, so a memory limit must have room for it beforehand.
+const READ_ROOM: usize = 450;
+const WRITE_ROOM: usize = 100;
+
 /// What OpenCL C's numbers for channel orders and types add to SPIR-V's.
 const FIRST_ORDER: u64 = 0x10b0;
 const FIRST_CHANNEL_TYPE: u64 = 0x10d0;
@@ -179,6 +183,7 @@ impl<'m> Translator<'m> {
     }
 
     fn read_image(&mut self, inst: &Inst, image: Id, sampler: Option<Id>, at: Id) -> Result<()> {
+        self.module.limits.check_size(self.b.function.size() + READ_ROOM)?;
         let (image, access, own_sampler) = self.image(image)?;
         if access == Access::WriteOnly {
             return Err(inst.invalid("reads a write-only image"));
@@ -196,6 +201,7 @@ impl<'m> Translator<'m> {
     }
 
     fn write_image(&mut self, inst: &Inst, [image, at, colour]: [Id; 3]) -> Result<()> {
+        self.module.limits.check_size(self.b.function.size() + WRITE_ROOM)?;
         let (image, access, _) = self.image(image)?;
         if access == Access::ReadOnly {
             return Err(inst.invalid("writes to a read-only image"));
