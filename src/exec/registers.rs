@@ -84,6 +84,13 @@ impl Registers {
         unsafe { self.uniforms.add(reg.index() as usize).cast::<*const W>().write(lanes) }
     }
 
+    /// Where a borrowed register points.
+    #[inline(always)]
+    pub unsafe fn lent(self, reg: Reg) -> *const u8 {
+        // SAFETY: the caller names a declared slot.
+        unsafe { self.uniforms.add(reg.index() as usize).cast::<*const u8>().read() }
+    }
+
     /// The first lane of a varying register.
     #[inline(always)]
     pub unsafe fn varying<W: Word>(self, reg: Reg) -> *mut W {

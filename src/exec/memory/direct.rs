@@ -11,6 +11,9 @@ use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::ops::Word;
 
+/// How many cache lines of each stream are fetched between chunks.
+const LINES_AHEAD: usize = 12;
+
 /// Comes before a lane operation and the store that is the only use of its result, a `W`. If the store is of whole
 /// blocks to memory that is laid out like a register, this runs the operation into that memory and skips the store.
 pub struct Direct<W, X>(PhantomData<(W, X)>);
@@ -36,6 +39,12 @@ impl<W: Word, X: Word> Handler for Direct<W, X> {
                 if !chunk.direct.is_null() {
                     ((*operation).handler)(chunk, operation);
                     chunk.direct = ptr::null_mut();
+                    // The next chunk very likely goes on where this one ended. Let memory work while it is set up.
+                    let sources = (1..4).map(|index| (*operation).reg(index)).filter(|reg| reg.is_borrowed());
+                    let ends = sources.map(|reg| registers.lent(reg)).chain([line.place(region.start, 0).cast_const()]);
+                    for end in ends.map(|start| start.wrapping_add(registers.lanes * size_of::<W>())) {
+                        (0..LINES_AHEAD).for_each(|line| I::prefetch(end.wrapping_add(line * 64)));
+                    }
                     return operation.add(2);
                 }
             }
