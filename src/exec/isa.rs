@@ -90,6 +90,25 @@ pub trait Handler {
     /// `instr` must be an instruction of the verified code that `chunk` was laid out for, at least one lane must be
     /// active, and the CPU must have the level `I`.
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr;
+
+    /// The handler for any CPU. As methods, this and the next are compiled with their handler's module, which
+    /// spreads the thousands of them over the compiler's threads.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    unsafe fn portable(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+        // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
+        unsafe { Self::run::<Baseline>(chunk, &*instr, instr.add(1)) }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run), on a CPU that has these features.
+    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(target_os = "none")))]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
+    unsafe fn avx2(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+        // SAFETY: as in `portable`.
+        unsafe { Self::run::<avx2::Avx2>(chunk, &*instr, instr.add(1)) }
+    }
 }
 
 struct Baseline;
@@ -107,22 +126,13 @@ impl Isa for Baseline {
     }
 }
 
-/// `H` for any CPU.
-///
-/// # Safety
-/// As for [`Handler::run`].
-pub unsafe fn portable<H: Handler>(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
-    // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
-    unsafe { H::run::<Baseline>(chunk, &*instr, instr.add(1)) }
-}
-
 #[cfg(all(feature = "alloc", target_arch = "x86_64", not(target_os = "none")))]
 mod avx2 {
     use core::arch::x86_64::*;
 
-    use super::{BLOCK, BlockBits, Chunk, Handler, Instr, Isa, MAX_BLOCKS};
+    use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS};
 
-    struct Avx2;
+    pub(super) struct Avx2;
 
     impl Isa for Avx2 {
         const FUSES: bool = true;
@@ -154,12 +164,6 @@ mod avx2 {
             }
         }
     }
-
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-    pub(super) unsafe fn run<H: Handler>(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
-        // SAFETY: as in `portable`; `Levels` gives this function out only on a CPU that has the features.
-        unsafe { H::run::<Avx2>(chunk, &*instr, instr.add(1)) }
-    }
 }
 
 /// A handler, compiled for each level that has to be found at run time.
@@ -175,9 +179,9 @@ pub(crate) struct Levels {
 impl Levels {
     pub const fn of<H: Handler>() -> Self {
         Self {
-            portable: portable::<H>,
+            portable: H::portable,
             #[cfg(all(target_arch = "x86_64", not(target_os = "none")))]
-            avx2: if const { H::HAS_LOOPS } { avx2::run::<H> } else { portable::<H> },
+            avx2: if const { H::HAS_LOOPS } { H::avx2 } else { H::portable },
         }
     }
 

@@ -60,7 +60,7 @@ pub(crate) use workspace::Workspace;
 pub mod handlers {
     pub use super::arithmetic::*;
     pub use super::control::*;
-    pub use super::isa::{Handler, HandlerFn, portable};
+    pub use super::isa::{Handler, HandlerFn};
     pub use super::memory::handlers::*;
     pub use super::subgroup::{Combine, Shuffle, Yield};
     #[cfg(target_os = "none")]

@@ -127,7 +127,7 @@ fn code(assembly: &Assembly) -> Result<String, Failure> {
     let Assembly { instrs, body, constants, inputs, axes, uniforms, rows, max_waiting, sites } = assembly;
     let instrs = instrs.iter().enumerate().map(|(pc, (opcode, operands))| {
         let handler = opcode.visit(Name).map(lowered_path).ok_or(Failure::Internal(pc))?;
-        Ok(format!("\nInstr {{ handler: handlers::portable::<{handler}>, operands: {operands:?} }},"))
+        Ok(format!("\nInstr {{ handler: <{handler} as handlers::Handler>::portable, operands: {operands:?} }},"))
     });
     Ok(format!(
         "Code {{ instrs: Table::Static(&[{}]),\nbody: {body}, constants: Table::Static(&{constants:?}), inputs: {}, \
