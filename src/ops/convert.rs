@@ -76,10 +76,20 @@ pub(crate) fn f32_to_u64(x: f32) -> u64 {
     x as u64
 }
 
+/// An integer that rounds to a float of `digits` as `magnitude` does, and for `f32` is exact as a double. Some machines
+/// convert by way of a double, which would otherwise round twice.
+fn rounded_to_odd(magnitude: u64, digits: u32) -> u64 {
+    const LOST: u64 = u64::MAX >> f64::MANTISSA_DIGITS;
+    if digits == f64::MANTISSA_DIGITS || magnitude >> f64::MANTISSA_DIGITS == 0 {
+        return magnitude;
+    }
+    (magnitude | ((magnitude & LOST) + LOST)) & !LOST
+}
+
 macro_rules! integers_to_float {
     ($float:ty, $from_signed:ident, $from_unsigned:ident, $from_magnitude:ident) => {
         fn $from_magnitude(magnitude: u64, negative: bool, mode: u32) -> $float {
-            let nearest = magnitude as $float;
+            let nearest = rounded_to_odd(magnitude, <$float>::MANTISSA_DIGITS) as $float;
             // Casting 2⁶⁴ back would saturate, and might look exact.
             let order =
                 if nearest == u64::MAX as $float { Ordering::Greater } else { (nearest as u64).cmp(&magnitude) };
