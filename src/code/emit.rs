@@ -6,15 +6,22 @@ use super::Assembly;
 use super::loans::Loans;
 use super::opcode::{Opcode, Operand, Path};
 use super::registers::Allocation;
-use crate::exec::{Reg, Site};
+use super::strides::{Role, Strides};
+use crate::exec::handlers::{STREAM_ROWS, STREAM_SLOTS};
+use crate::exec::{Axis, Dimension, Layout, Reg, Site};
 use crate::interface::Space;
 use crate::ir::{BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Value};
+use crate::limits::HAS_ROOM;
 use crate::ops::{Op, Width};
 
 struct Emitter<'a> {
     function: &'a Function,
     cfg: Cfg,
     masked: &'a [bool],
+    layout: Layout,
+    strides: &'a Strides,
+    /// The first uniform register and the first row of each stream.
+    streams: Vec<[u32; 2]>,
     locate: &'a dyn Fn(u32) -> Site,
     allocation: Allocation,
     loans: Loans,
@@ -34,7 +41,13 @@ struct Move {
     width: Width,
 }
 
-pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) -> Assembly {
+pub fn emit(
+    function: &Function,
+    masked: &[bool],
+    layout: Layout,
+    strides: &Strides,
+    locate: &dyn Fn(u32) -> Site,
+) -> Assembly {
     let cfg = Cfg::of(function);
     let allocation = Allocation::of(function, &cfg, masked);
     let labels = vec![0; function.blocks.len()];
@@ -42,6 +55,9 @@ pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) 
         function,
         cfg,
         masked,
+        layout,
+        strides,
+        streams: vec![],
         locate,
         allocation,
         loans: if function.tuning.is_small() { Loans::default() } else { Loans::new(function) },
@@ -58,9 +74,13 @@ pub fn emit(function: &Function, masked: &[bool], locate: &dyn Fn(u32) -> Site) 
         }
         for (position, &value) in block.nodes.iter().enumerate() {
             emitter.node(value);
-            if lends && position > 0 && emitter.loans.is_only_stored(function, block.nodes[position - 1], value) {
+            let is_alone = lends && strides.role(value) == Role::Alone;
+            if is_alone && position > 0 && emitter.loans.is_only_stored(function, block.nodes[position - 1], value) {
                 emitter.write_directly();
             }
+        }
+        if lends {
+            emitter.restart_streams(id);
         }
         emitter.exit(id);
     }
@@ -148,6 +168,8 @@ impl Emitter<'_> {
         let opcode = match node.kind {
             Kind::Op(op, width) if node.varying => Opcode::Lanes(op, width),
             Kind::Op(op, width) => Opcode::Scalar(op, width),
+            Kind::Pair(inner, outer) if node.varying => Opcode::LanesPair(inner, outer, node.width),
+            Kind::Pair(inner, outer) => Opcode::ScalarPair(inner, outer, node.width),
             Kind::AddressOf => Opcode::AddressOf,
             Kind::RegionAt => Opcode::RegionAt,
             Kind::SpaceOf => Opcode::SpaceOf,
@@ -166,24 +188,59 @@ impl Emitter<'_> {
             Kind::Param | Kind::Flatten | Kind::Get(_) | Kind::Set(_) => Opcode::Unreachable,
         };
         match opcode {
-            Opcode::Load(Path::Lanes, ..) if f.tuning.is_small() => operands[6] = 0,
-            Opcode::Load(Path::Lanes, ..) => {
+            Opcode::Load(Path::Lanes | Path::Private, ..) if node.varying && !f.tuning.is_small() => {
                 operands[6] = self.loans.lend(value, &mut self.allocation).map_or(0, |loan| loan.0)
             }
-            Opcode::Lanes(..) if !f.tuning.is_small() => {
+            Opcode::Load(..) => operands[6] = 0,
+            Opcode::Lanes(..) | Opcode::LanesPair(..) if !f.tuning.is_small() => {
                 for (operand, &arg) in operands[1..].iter_mut().zip(args) {
                     *operand = self.loans.of(arg).map_or(*operand, |loan| loan.0);
                 }
             }
             _ => {}
         }
+        if HAS_ROOM {
+            self.prefix(self.strides.role(value), opcode);
+        }
         self.push(opcode, &operands, node.site);
+    }
+
+    /// Emits what comes before an access that has a role.
+    fn prefix(&mut self, role: Role, access: Opcode) {
+        match (role, access) {
+            (Role::Leader(count), Opcode::Load(_, access, _)) => self.push(Opcode::LoadBundle(access, count), &[], 0),
+            (Role::Leader(count), Opcode::Store(_, access, _)) => self.push(Opcode::StoreBundle(access, count), &[], 0),
+            (Role::Streamed(number), Opcode::Load(_, access, index)) => {
+                let [state, rows] = self.stream(number);
+                self.push(Opcode::Stream(access, index), &[state, rows, self.strides.written], 0);
+            }
+            _ => {}
+        }
+    }
+
+    fn stream(&mut self, number: u8) -> [u32; 2] {
+        while self.streams.len() <= number.into() {
+            let Allocation { uniforms, rows, .. } = &mut self.allocation;
+            self.streams.push([Reg::uniform(*uniforms).0, Reg::varying(*rows, Width::W32).0]);
+            (*uniforms, *rows) = (*uniforms + STREAM_SLOTS, *rows + STREAM_ROWS);
+        }
+        self.streams[usize::from(number)]
+    }
+
+    /// Clears the first register of the streams of the loop that follows a block.
+    fn restart_streams(&mut self, block: BlockId) {
+        let restarts = &self.strides.restarts;
+        let from = restarts.partition_point(|restart| restart.0 < block);
+        for &(_, number) in restarts[from..].iter().take_while(|restart| restart.0 == block) {
+            let [state, _] = self.stream(number);
+            self.push(Opcode::Scalar(Op::Xor, Width::W64), &[state; 3], 0);
+        }
     }
 
     /// Lets the operation before the store that was just emitted write to memory itself.
     fn write_directly(&mut self) {
-        if let [.., (Opcode::Lanes(..), _), (Opcode::Store(Path::Lanes, access, index), _)] = self.instrs[..]
-            && self.function.tuning == crate::limits::Tuning::Simd
+        if let [.., (operation, _), (Opcode::Store(Path::Lanes, access, index), _)] = self.instrs[..]
+            && operation.lanes_result().is_some()
         {
             self.instrs.insert(self.instrs.len() - 2, (Opcode::Direct(access.width(), index), [0; 8]));
             self.sites.last_mut().into_iter().for_each(|site| site.pc += 1);
@@ -222,6 +279,7 @@ impl Emitter<'_> {
             let is_bounded =
                 |axis, bound| matches!(self.function[axis].kind, Kind::Axis(_)) && !self.function[bound].varying;
             operands[5] = if is_bounded(a, b) { 1 } else { 2 * u32::from(is_bounded(b, a)) };
+            operands[6] = u32::from(HAS_ROOM && (self.is_lane_number(a) || self.is_lane_number(b)));
         }
         self.push(opcode, &operands, block.site);
         self.edge(id, &block.edges[1 - taken], !has_copies[taken]);
@@ -229,6 +287,11 @@ impl Emitter<'_> {
             self.labels.push(self.instrs.len() as u32);
             self.edge(id, &block.edges[taken], true);
         }
+    }
+
+    fn is_lane_number(&self, value: Value) -> bool {
+        let axis = if self.layout.groups { Axis::Across } else { Axis::Item(Dimension::X) };
+        self.function[value].kind == Kind::Axis(axis) && self.layout.items[1..] == [false; 2]
     }
 
     fn moves(&self, edge: &Edge) -> Vec<Move> {

@@ -11,6 +11,11 @@ impl fmt::Display for Opcode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Scalar(op, width) | Self::Lanes(op, width) => write!(f, "{op:?}.{}", width.bits()),
+            Self::ScalarPair(inner, outer, width) | Self::LanesPair(inner, outer, width) => {
+                write!(f, "{inner:?}+{outer:?}.{}", width.bits())
+            }
+            Self::LoadBundle(_, count) | Self::StoreBundle(_, count) => write!(f, "Bundle.{count}"),
+            Self::Stream(..) => f.write_str("Stream"),
             Self::BranchIf(op, width) => write!(f, "BranchIf.{op:?}.{}", width.bits()),
             Self::SplitIf(op, width) => write!(f, "SplitIf.{op:?}.{}", width.bits()),
             Self::Combine(op, width) => write!(f, "Combine.{op:?}.{}", width.bits()),

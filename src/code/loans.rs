@@ -36,7 +36,7 @@ impl Loans {
             for &value in stretch {
                 match function[value].kind {
                     Kind::Load(access) if access.size >= 4 => loads.push(value),
-                    Kind::Op(..) if function[value].varying => {
+                    Kind::Op(..) | Kind::Pair(..) if function[value].varying => {
                         for arg in function
                             .args(value)
                             .iter()

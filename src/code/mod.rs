@@ -5,16 +5,19 @@ mod listing;
 mod loans;
 mod opcode;
 mod registers;
+mod sequences;
+mod strides;
 mod verify;
 
 use alloc::vec::Vec;
 use core::fmt;
 
 pub use opcode::{HandlerVisitor, Opcode};
+use strides::Strides;
 
 use crate::exec::{Axis, Code, Input, Layout, Site};
 use crate::ir::Function;
-use crate::limits::{Exceeded, Limits};
+use crate::limits::{Exceeded, HAS_ROOM, Limits};
 use crate::passes;
 
 /// Bytecode whose instructions are still named, not yet bound to handlers. It has been verified.
@@ -63,7 +66,9 @@ impl Assembly {
         locate: &dyn Fn(u32) -> Site,
     ) -> Result<Self, Failure> {
         let masked = passes::specialize(&mut function, layout, optimize, limits)?;
-        let assembly = emit::emit(&function, &masked, locate);
+        let has_strides = optimize && !function.tuning.is_small();
+        let strides = if has_strides { Strides::plan(&mut function) } else { Strides::default() };
+        let assembly = emit::emit(&function, &masked, layout, &strides, locate);
         verify::verify(&assembly, function.tuning).map_err(Failure::Internal)?;
         Ok(assembly)
     }
@@ -71,8 +76,12 @@ impl Assembly {
     /// Binds each instruction to its handler, at this CPU's SIMD level if `simd` is set.
     pub fn link(self, simd: bool) -> Result<Code, Failure> {
         let mut instrs = Vec::with_capacity(self.instrs.len());
-        for (pc, (opcode, operands)) in self.instrs.into_iter().enumerate() {
-            instrs.push(opcode.bind(operands, simd).ok_or(Failure::Internal(pc))?);
+        for (pc, (opcode, operands)) in self.instrs.iter().copied().enumerate() {
+            let mut instr = opcode.bind(operands, simd).ok_or(Failure::Internal(pc))?;
+            if HAS_ROOM && let Some(sequence) = sequences::starting_at(&self.instrs, pc) {
+                instr.handler = sequence.pick(simd);
+            }
+            instrs.push(instr);
         }
         Ok(Code {
             instrs: instrs.into(),

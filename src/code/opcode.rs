@@ -3,8 +3,9 @@
 use crate::exec::handlers::{self as h, Handler};
 use crate::exec::{Instr, Levels};
 use crate::ir::Access;
+use crate::limits::HAS_ROOM;
 use crate::ops::table::{narrow, wide};
-use crate::ops::{Lane, Op, Row, RowVisitor, Width, Word};
+use crate::ops::{Lane, Op, Row, RowVisitor, Width, Word, visit_pair};
 
 /// Which handler serves a load or store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,9 @@ pub enum Path {
 pub enum Opcode {
     Scalar(Op, Width),
     Lanes(Op, Width),
+    /// The inner row and the outer one, as in the next.
+    ScalarPair(Op, Op, Width),
+    LanesPair(Op, Op, Width),
     Blend(Width),
     Jump,
     BranchIf(Op, Width),
@@ -43,7 +47,11 @@ pub enum Opcode {
     Yield,
     /// With the widths of the value and of the index.
     Direct(Width, Width),
-    /// With the width of the index, as in the next two.
+    /// With the number of loads or stores that follow.
+    LoadBundle(Access, u8),
+    StoreBundle(Access, u8),
+    /// With the width of the index, as in the next three.
+    Stream(Access, Width),
     Load(Path, Access, Width),
     Store(Path, Access, Width),
     Atomic(Op, Access, Width),
@@ -68,11 +76,13 @@ pub enum Operand {
     Any,
     /// Zero, or a borrowed register that is set.
     Loan(Width),
+    /// The first of the uniform registers that a stream keeps.
+    State,
 }
 
 impl Opcode {
     pub fn operands(self) -> [Operand; 8] {
-        use Operand::{Ahead, Any, Behind, Either, Loan, Number, Source, Uniform, Unused, Varying};
+        use Operand::{Ahead, Any, Behind, Either, Loan, Number, Source, State, Uniform, Unused, Varying};
         let of_row = |first: Operand, op: Op, width, form: fn(Width) -> Operand, fifth| {
             let [a, b, c] = op.signature(width).operands.map(|width| width.map_or(Unused, form));
             [first, a, b, c, fifth, Unused, Unused, Unused]
@@ -86,17 +96,20 @@ impl Opcode {
                 Path::Private => (Uniform, Either(index), Unused, Either(access.width())),
                 Path::Each => (Any, Any, Unused, Any),
             };
-            let loan = if path == Path::Lanes { Loan(access.width()) } else { Unused };
+            let loan = if matches!(path, Path::Lanes | Path::Private) { Loan(access.width()) } else { Unused };
             let (result, value) = if is_load { (data, loan) } else { (Unused, data) };
             [result, region, Uniform, Uniform, index, survey, value, Number]
         };
         match self {
             Self::Scalar(op, width) => of_row(Uniform, op, width, |_| Uniform, Unused),
             Self::Lanes(op, width) => of_row(Varying(op.signature(width).result), op, width, Source, Unused),
+            Self::ScalarPair(.., width) => of_row(Uniform, Op::MulAdd, width, |_| Uniform, Unused),
+            Self::LanesPair(.., width) => of_row(Varying(width), Op::MulAdd, width, Source, Unused),
             Self::BranchIf(op, width) => of_row(Ahead, op, width, |_| Uniform, Number),
             Self::SplitIf(op, width) => of_row(Ahead, op, width, Either, Number),
             Self::Blend(width) => two(Varying(width), Either(width)),
-            Self::Direct(..) => two(Unused, Unused),
+            Self::Direct(..) | Self::LoadBundle(..) | Self::StoreBundle(..) => two(Unused, Unused),
+            Self::Stream(..) => [State, Varying(Width::W32), Number, Unused, Unused, Unused, Unused, Unused],
             Self::Jump => two(Ahead, Unused),
             Self::Repeat => two(Behind, Number),
             Self::Return | Self::Unreachable | Self::Barrier | Self::Fence | Self::Yield => two(Unused, Unused),
@@ -118,6 +131,20 @@ impl Opcode {
     /// Whether the first operand is written.
     pub fn has_result(self) -> bool {
         matches!(self.operands()[0], Operand::Uniform | Operand::Varying(_) | Operand::Either(_) | Operand::Any)
+    }
+
+    /// Whether it only offers a faster way to do the instructions that follow.
+    pub fn is_prefix(self) -> bool {
+        matches!(self, Self::Direct(..) | Self::LoadBundle(..) | Self::StoreBundle(..) | Self::Stream(..))
+    }
+
+    /// The width of the result, if it is arithmetic on lanes.
+    pub fn lanes_result(self) -> Option<Width> {
+        match self {
+            Self::Lanes(op, width) => Some(op.signature(width).result),
+            Self::LanesPair(.., width) => Some(width),
+            _ => None,
+        }
     }
 
     pub fn falls_through(self) -> bool {
@@ -168,7 +195,16 @@ impl Opcode {
             Self::Combine(op, width) => combine(op, width, visitor)?,
             Self::Shuffle(_) => visitor.visit::<h::Shuffle>(),
             Self::Yield => visitor.visit::<h::Yield>(),
-            Self::Direct(..) if cfg!(target_os = "none") => return None,
+            Self::Direct(..) | Self::LoadBundle(..) | Self::StoreBundle(..) | Self::Stream(..) if !HAS_ROOM => {
+                return None;
+            }
+            Self::ScalarPair(..) | Self::LanesPair(..) if !HAS_ROOM => return None,
+            Self::ScalarPair(inner, outer, width) | Self::LanesPair(inner, outer, width) => {
+                visit_pair(inner, outer, width, OfRow(self, visitor))??
+            }
+            Self::LoadBundle(access, count) => load_bundle(access, count, visitor)?,
+            Self::StoreBundle(access, count) => store_bundle(access, count, visitor)?,
+            Self::Stream(access, index) => by_width!(index, X => stream::<X, V>(access, visitor)?),
             Self::Direct(value, index) => {
                 by_width!(value, W => by_width!(index, X => visitor.visit::<h::Direct<W, X>>()))
             }
@@ -231,8 +267,8 @@ impl<V: HandlerVisitor> RowVisitor for OfRow<V> {
                 .then(|| visitor.visit::<crate::exec::AnyRow>());
         }
         match opcode {
-            Opcode::Scalar(..) => Some(visitor.visit::<h::Scalar<R>>()),
-            Opcode::Lanes(..) => Some(visitor.visit::<h::Lanes<R>>()),
+            Opcode::Scalar(..) | Opcode::ScalarPair(..) => Some(visitor.visit::<h::Scalar<R>>()),
+            Opcode::Lanes(..) | Opcode::LanesPair(..) => Some(visitor.visit::<h::Lanes<R>>()),
             _ => None,
         }
     }
@@ -264,6 +300,39 @@ fn load<X: Word, V: HandlerVisitor>(path: Path, access: Access, visitor: V) -> O
 fn store<X: Word, V: HandlerVisitor>(path: Path, access: Access, visitor: V) -> Option<V::Output> {
     by_path!(path, access, visitor, [StoreScalar, Store, StorePrivate, StoreEach],
         (1, _) => u8, (2, _) => u16, (4, _) => u32, (8, _) => u64)
+}
+
+/// Picks a bundle's handler by the type in memory and the number of members.
+macro_rules! by_count {
+    ($handler:ident, $access:expr, $count:expr, $visitor:expr, $($pattern:pat => $stored:ty),*) => {
+        match (($access.size, $access.signed), $count) {
+            $(
+                ($pattern, 2) => Some($visitor.visit::<h::$handler<$stored, 2>>()),
+                ($pattern, 3) => Some($visitor.visit::<h::$handler<$stored, 3>>()),
+                ($pattern, 4) => Some($visitor.visit::<h::$handler<$stored, 4>>()),
+            )*
+            _ => None,
+        }
+    };
+}
+
+fn load_bundle<V: HandlerVisitor>(access: Access, count: u8, visitor: V) -> Option<V::Output> {
+    by_count!(LoadBundle, access, count, visitor, (1, false) => u8, (2, false) => u16, (2, true) => i16, (4, _) => u32)
+}
+
+fn store_bundle<V: HandlerVisitor>(access: Access, count: u8, visitor: V) -> Option<V::Output> {
+    by_count!(StoreBundle, access, count, visitor, (1, _) => u8, (2, _) => u16, (4, _) => u32)
+}
+
+fn stream<X: Word, V: HandlerVisitor>(access: Access, visitor: V) -> Option<V::Output> {
+    Some(match (access.size, access.signed) {
+        (1, false) => visitor.visit::<h::Stream<u8, X>>(),
+        (1, true) => visitor.visit::<h::Stream<i8, X>>(),
+        (2, false) => visitor.visit::<h::Stream<u16, X>>(),
+        (2, true) => visitor.visit::<h::Stream<i16, X>>(),
+        (4, _) => visitor.visit::<h::Stream<u32, X>>(),
+        _ => return None,
+    })
 }
 
 fn combine<V: HandlerVisitor>(op: Op, width: Width, visitor: V) -> Option<V::Output> {

@@ -5,7 +5,8 @@ use alloc::{vec, vec::Vec};
 use super::Assembly;
 use super::opcode::{Opcode, Operand, Path};
 use crate::exec::Reg;
-use crate::limits::Tuning;
+use crate::exec::handlers::{STREAM_ROWS, STREAM_SLOTS};
+use crate::limits::{HAS_ROOM, Tuning};
 use crate::ops::Width;
 
 /// Gives the index of the first malformed instruction.
@@ -30,7 +31,7 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
     // A loan lasts for as long as the same lanes run straight on.
     let mut loans: Vec<(u32, Width)> = Vec::new();
     for (pc, &(opcode, operands)) in instrs.iter().enumerate() {
-        if is_target[pc] || pc == body || !(opcode.has_result() || matches!(opcode, Opcode::Direct(..))) {
+        if is_target[pc] || pc == body || !(opcode.has_result() || opcode.is_prefix()) {
             loans.clear();
         }
         let is_lent = |wanted, given| matches!(wanted, Operand::Source(width) if loans.contains(&(given, width)));
@@ -41,15 +42,13 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
             .all(|(wanted, given)| is_lent(wanted, given) || fits(assembly, pc, wanted, given));
         let is_sound = match opcode {
             // These write a result for each lane of a varying index.
+            // So does a load that lends.
+            Opcode::Load(..) if operands[6] != 0 => Reg(operands[0]).is_varying(),
             Opcode::Load(..) | Opcode::Atomic(..) => Reg(operands[0]).is_varying() || !Reg(operands[4]).is_varying(),
             Opcode::SplitIf(..) => {
                 operands[5] == 0 || !Reg(operands[if operands[5] == 1 { 2 } else { 1 }]).is_varying()
             }
-            Opcode::Direct(value, index) => matches!(
-                instrs.get(pc + 1..pc + 3),
-                Some(&[(Opcode::Lanes(op, width), _), (Opcode::Store(Path::Lanes, _, found), _)])
-                    if op.signature(width).result == value && found == index
-            ),
+            _ if opcode.is_prefix() => HAS_ROOM && is_followed_rightly(assembly, pc),
             _ => true,
         };
         if !all_fit || !is_sound {
@@ -67,6 +66,28 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
     Ok(())
 }
 
+/// Whether the instructions after a prefix are those that it stands for.
+fn is_followed_rightly(assembly: &Assembly, pc: usize) -> bool {
+    let ((prefix, operands), rest) = (assembly.instrs[pc], &assembly.instrs[pc + 1..]);
+    let all_are = |count: u8, wanted: Opcode| {
+        let shared = |operands: &[u32; 8]| [operands[1], operands[4]];
+        let members = rest.get(..count.into());
+        members.is_some_and(|all| all.iter().all(|one| one.0 == wanted && shared(&one.1) == shared(&all[0].1)))
+    };
+    match (prefix, rest) {
+        (Opcode::Direct(value, index), [(operation, _), (Opcode::Store(Path::Lanes, _, found), _), ..]) => {
+            operation.lanes_result() == Some(value) && *found == index
+        }
+        (Opcode::LoadBundle(access, count), _) => all_are(count, Opcode::Load(Path::Lanes, access, Width::W32)),
+        (Opcode::StoreBundle(access, count), _) => all_are(count, Opcode::Store(Path::Lanes, access, Width::W32)),
+        (Opcode::Stream(access, index), _) => {
+            all_are(1, Opcode::Load(Path::Lanes, access, index))
+                && Reg(operands[1]).index() + STREAM_ROWS <= assembly.rows
+        }
+        _ => false,
+    }
+}
+
 fn fits(assembly: &Assembly, pc: usize, wanted: Operand, given: u32) -> bool {
     let reg = Reg(given);
     let is_uniform = reg == Reg::uniform(reg.index()) && reg.index() < assembly.uniforms;
@@ -80,6 +101,7 @@ fn fits(assembly: &Assembly, pc: usize, wanted: Operand, given: u32) -> bool {
         Operand::Varying(width) => is_varying(width),
         Operand::Either(width) | Operand::Source(width) => is_uniform || is_varying(width),
         Operand::Loan(_) => given == 0 || reg.is_borrowed() && reg.index() < assembly.uniforms,
+        Operand::State => is_uniform && reg.index() + STREAM_SLOTS <= assembly.uniforms,
         Operand::Any => is_uniform || is_varying(Width::W32) || is_varying(Width::W64),
     }
 }

@@ -9,7 +9,7 @@ use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
 use super::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
-use super::registers::{Registers, Spare, block_of, lane_mask, write_block};
+use super::registers::{Blocks, Registers, Spare, block_of, lane_mask, write_block};
 use crate::ops::{Lane, Row, Word};
 
 type WordOf<L> = <L as Lane>::Word;
@@ -35,7 +35,7 @@ pub(super) unsafe fn apply_to_uniforms<R: Row, I: Isa>(registers: Registers, ins
 pub(super) unsafe fn apply_to_blocks<R: Row, I: Isa>(
     chunk: &Chunk,
     instr: &Instr,
-    mut sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+    sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) {
     let registers = chunk.registers;
     let mut spares = (Spare::new(), Spare::new(), Spare::new());
@@ -47,9 +47,34 @@ pub(super) unsafe fn apply_to_blocks<R: Row, I: Isa>(
             registers.source::<WordOf<R::C>>(instr.reg(3), &mut spares.2),
         )
     };
+    // SAFETY: each loop is told only the forms that its operands have.
+    unsafe {
+        if const { I::SPECIALISES && R::OP.is_cheap() } && a.is_varying() {
+            if const { WordOf::<R::C>::WIDTH.is_some() } && c.is_varying() {
+                return match b.is_varying() {
+                    true => sweep::<R, I>(chunk, (a.varying(), b.varying(), c.varying()), sink),
+                    false => sweep::<R, I>(chunk, (a.varying(), b.uniform(), c.varying()), sink),
+                };
+            }
+            if const { WordOf::<R::B>::WIDTH.is_some() } && b.is_varying() {
+                return sweep::<R, I>(chunk, (a.varying(), b.varying(), c.uniform()), sink);
+            }
+            return sweep::<R, I>(chunk, (a.varying(), b.uniform(), c.uniform()), sink);
+        }
+        sweep::<R, I>(chunk, (a, b, c), sink);
+    }
+}
+
+/// The lane loop. The operands must have every live block.
+#[inline(always)]
+unsafe fn sweep<R: Row, I: Isa>(
+    chunk: &Chunk,
+    (a, b, c): (impl Blocks<WordOf<R::A>>, impl Blocks<WordOf<R::B>>, impl Blocks<WordOf<R::C>>),
+    mut sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+) {
     for stretch in chunk.active.stretches() {
         for block in stretch {
-            // SAFETY: a live block is one of the chunk's.
+            // SAFETY: passed on from the caller.
             let (a, b, c) = unsafe { (a.block(block), b.block(block), c.block(block)) };
             let mut results = block_of(
                 #[inline(always)]
@@ -58,7 +83,9 @@ pub(super) unsafe fn apply_to_blocks<R: Row, I: Isa>(
                     if I::FUSES { R::fused(a, b, c) } else { R::quick(a, b, c) }.to_word()
                 },
             );
-            if R::HAS_QUICK && results.iter().fold(false, |any, &result| any | R::Out::from_word(result).is_nan()) {
+            if const { R::HAS_QUICK }
+                && results.iter().fold(false, |any, &result| any | R::Out::from_word(result).is_nan())
+            {
                 redo_hard_lanes::<R>(&mut results, &a, &b, &c);
             }
             sink(block, results);

@@ -7,7 +7,7 @@ use super::arithmetic::{apply_to_blocks, apply_to_uniforms};
 use super::chunk::{Chunk, Stop};
 use super::code::Instr;
 use super::isa::{Handler, Isa};
-use super::mask::{BlockBits, MAX_BLOCKS, Mask};
+use super::mask::{BLOCK, BlockBits, MAX_BLOCKS, Mask};
 use super::registers::block_of;
 use super::trap::FaultKind;
 use crate::ops::{Row, Word};
@@ -38,35 +38,51 @@ impl<R: Row> Handler for BranchIf<R> {
     }
 }
 
-/// `[target, a, b, _, wanted, axis]`: sends forward the lanes in which the test `R` gives `wanted`. `axis` is 0, or for
+/// `[target, a, b, _, wanted, axis, is_lane]`: sends forward the lanes in which the test `R` gives `wanted`. `axis` is 0, or for
 /// a test of integers the position of an operand that is an [`Axis`](super::Axis) while the other is uniform.
+/// `is_lane` is 1 if that axis is the number of the lane.
 pub struct SplitIf<R>(PhantomData<R>);
 
 impl<R: Row> Handler for SplitIf<R> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         let (target, flip) = (instr.operands[0], !instr.operands[4] as BlockBits);
-        // A lane's place in its chunk is below the chunk's width, so a bound that is not decides for every lane.
-        if let axis @ 1.. = instr.operands[5] {
-            // SAFETY: verified to be a uniform register.
-            let bound = unsafe { chunk.registers.uniform(instr.reg(if axis == 1 { 2 } else { 1 })) };
-            if bound >= chunk.registers.lanes as u64 {
-                let truth = if axis == 1 { R::on_bits(0, bound, 0) } else { R::on_bits(bound, 0, 0) };
-                return if truth as u32 == instr.operands[4] { chunk.go_to(target) } else { next };
-            }
-        }
         let mut passed = [0; MAX_BLOCKS];
-        // SAFETY: verified to have the row's widths; the caller vouches for the level.
+        // SAFETY: verified to have the row's widths, with a uniform bound for an axis; the caller vouches for the level.
         unsafe {
-            apply_to_blocks::<R, I>(
-                chunk,
-                instr,
-                #[inline(always)]
-                |block, truths| passed[block % MAX_BLOCKS] = I::pack(block_of(|i| truths[i].to_u64() as u32)),
-            );
+            let axis = if const { size_of::<R::A>() == 4 } { instr.operands[5] } else { 0 };
+            let bound = if axis == 0 { 0 } else { chunk.registers.uniform(instr.reg(if axis == 1 { 2 } else { 1 })) };
+            let test = |place: u64| if axis == 1 { R::on_bits(place, bound, 0) } else { R::on_bits(bound, place, 0) };
+            // A lane's place in its chunk is below the chunk's width, so a bound that is not decides for every lane.
+            if bound >= chunk.registers.lanes as u64 {
+                return if test(0) as u32 == instr.operands[4] { chunk.go_to(target) } else { next };
+            }
+            if axis != 0 && instr.operands[6] == 1 {
+                passed = around(bound as usize, [0, bound, bound + 1].map(|place| test(place) as BlockBits));
+            } else {
+                apply_to_blocks::<R, I>(
+                    chunk,
+                    instr,
+                    #[inline(always)]
+                    |block, truths| passed[block % MAX_BLOCKS] = I::pack(block_of(|i| truths[i].to_u64() as u32)),
+                );
+            }
             split::<I>(chunk, &passed, flip, target, next)
         }
     }
+}
+
+/// For each block, the bits of `below` in the lanes before `lane`, of `at` in that one, and of `above` in the rest.
+#[inline(always)]
+fn around(lane: usize, [below, at, above]: [BlockBits; 3]) -> [BlockBits; MAX_BLOCKS] {
+    let (own, bit) = ((lane / BLOCK) as BlockBits, 1 << (lane % BLOCK));
+    let mixed = below & (bit - 1) | at & bit | above & !(bit | (bit - 1));
+    let mut blocks = [0; MAX_BLOCKS];
+    for (block, bits) in (0..).zip(&mut blocks) {
+        let choose = |is_chosen: bool, bits: BlockBits| BlockBits::from(is_chosen).wrapping_neg() & bits;
+        *bits = choose(block < own, below) | choose(block == own, mixed) | choose(block > own, above);
+    }
+    blocks
 }
 
 /// Sends the lanes whose bit in `passed` differs from `flip` to `target`. The CPU must have the level `I`.

@@ -5,6 +5,10 @@ use core::fmt;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
+use super::registers::block_of;
+
+/// Four words that lie together in memory.
+pub type Quad = [u32; 4];
 
 /// The instructions that the lane loops use. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,12 +59,33 @@ impl fmt::Display for Simd {
 pub trait Isa {
     /// Whether a fused multiply-add is one instruction.
     const FUSES: bool;
+    /// Whether cheap rows get a loop for each mix of uniform and varying operands. That is most of the time that they
+    /// take to compile, so it is left to the levels that most CPUs have.
+    const SPECIALISES: bool;
 
     /// One bit from each of a block's truth values.
     ///
     /// # Safety
     /// The CPU must have this level.
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits;
+
+    /// Turns a quad for each lane into a row for each word.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    #[inline(always)]
+    unsafe fn to_rows(quads: [Quad; BLOCK]) -> [[u32; BLOCK]; 4] {
+        [0, 1, 2, 3].map(|word| block_of(|lane| quads[lane][word]))
+    }
+
+    /// Undoes [`to_rows`](Self::to_rows).
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    #[inline(always)]
+    unsafe fn to_quads(rows: [[u32; BLOCK]; 4]) -> [Quad; BLOCK] {
+        core::array::from_fn(|lane| [rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]])
+    }
 
     /// Asks for the cache line of any address, valid or not.
     #[inline(always)]
@@ -115,6 +140,7 @@ struct Baseline;
 
 impl Isa for Baseline {
     const FUSES: bool = cfg!(target_arch = "aarch64");
+    const SPECIALISES: bool = cfg!(target_arch = "aarch64");
 
     #[inline(always)]
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
@@ -127,44 +153,7 @@ impl Isa for Baseline {
 }
 
 #[cfg(all(feature = "alloc", target_arch = "x86_64", not(target_os = "none")))]
-mod avx2 {
-    use core::arch::x86_64::*;
-
-    use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS};
-
-    pub(super) struct Avx2;
-
-    impl Isa for Avx2 {
-        const FUSES: bool = true;
-
-        #[inline(always)]
-        unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
-            // SAFETY: both arrays are 64 bytes of plain data, and the caller vouches for AVX2.
-            unsafe {
-                let [low, high] = core::mem::transmute::<[u32; BLOCK], [__m256; 2]>(truths);
-                (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as BlockBits
-            }
-        }
-
-        #[inline(always)]
-        fn prefetch(place: *const u8) {
-            // SAFETY: every x86-64 CPU has the instruction, and it never faults.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast()) }
-        }
-
-        #[inline(always)]
-        unsafe fn occupied(blocks: &[BlockBits; MAX_BLOCKS]) -> u32 {
-            // SAFETY: as in `pack`.
-            unsafe {
-                let [low, high] = core::mem::transmute::<[BlockBits; MAX_BLOCKS], [__m256i; 2]>(*blocks);
-                let zero = _mm256_setzero_si256();
-                let empty = _mm256_packs_epi16(_mm256_cmpeq_epi16(low, zero), _mm256_cmpeq_epi16(high, zero));
-                // Packing works within each half of a vector, which leaves the middle quarters swapped.
-                !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(empty)) as u32
-            }
-        }
-    }
-}
+mod avx2;
 
 /// A handler, compiled for each level that has to be found at run time.
 #[cfg(feature = "alloc")]

@@ -118,6 +118,11 @@ impl Mask {
     }
 
     #[inline(always)]
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.bits.iter().zip(&other.bits).fold(0, |outside, (bits, others)| outside | bits & !others) == 0
+    }
+
+    #[inline(always)]
     pub fn count(&self) -> u32 {
         self.count
     }

@@ -25,6 +25,7 @@ mod isa;
 mod mask;
 mod memory;
 mod registers;
+mod sequence;
 #[cfg(target_os = "none")]
 mod small;
 mod subgroup;
@@ -62,6 +63,7 @@ pub mod handlers {
     pub use super::control::*;
     pub use super::isa::{Handler, HandlerFn};
     pub use super::memory::handlers::*;
+    pub use super::sequence::{RepeatInto, Sequence};
     pub use super::subgroup::{Combine, Shuffle, Yield};
     #[cfg(target_os = "none")]
     pub use super::{

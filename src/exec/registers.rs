@@ -148,7 +148,7 @@ pub(super) struct Spare<W>(MaybeUninit<[W; BLOCK]>);
 
 impl<W> Spare<W> {
     #[inline(always)]
-    pub fn new() -> Self {
+    pub const fn new() -> Self {
         Self(MaybeUninit::uninit())
     }
 }
@@ -161,15 +161,51 @@ pub(super) struct Source<W> {
     step: usize,
 }
 
-impl<W: Word> Source<W> {
+/// Something that gives a lane loop an operand, a block at a time.
+pub(super) trait Blocks<W>: Copy {
     /// `block` must be live.
+    unsafe fn block(self, block: usize) -> [W; BLOCK];
+}
+
+impl<W: Word> Blocks<W> for Source<W> {
     #[inline(always)]
-    pub unsafe fn block(self, block: usize) -> [W; BLOCK] {
+    unsafe fn block(self, block: usize) -> [W; BLOCK] {
         // SAFETY: a varying or borrowed register has every live block, and a spare has the one block that is read.
         unsafe { self.start.wrapping_add(block * BLOCK * self.step).cast::<[W; BLOCK]>().read() }
     }
+}
 
-    /// As [`block`](Self::block), in place. Nothing may write the register while the reference is held.
+/// A uniform operand, which a loop can keep in one of the CPU's registers.
+#[derive(Clone, Copy)]
+pub(super) struct Fixed<W>(W);
+
+impl<W: Word> Blocks<W> for Fixed<W> {
+    #[inline(always)]
+    unsafe fn block(self, _: usize) -> [W; BLOCK] {
+        [self.0; BLOCK]
+    }
+}
+
+impl<W: Word> Source<W> {
+    #[inline(always)]
+    pub fn is_varying(self) -> bool {
+        self.step != 0
+    }
+
+    /// The same source, which must be varying, in a form from which the compiler can tell so.
+    #[inline(always)]
+    pub unsafe fn varying(self) -> Self {
+        Self { step: 1, ..self }
+    }
+
+    /// The same source, which must be uniform.
+    #[inline(always)]
+    pub unsafe fn uniform(self) -> Fixed<W> {
+        // SAFETY: a uniform source points at its spare.
+        Fixed(unsafe { self.start.read() })
+    }
+
+    /// As [`block`](Blocks::block), in place. Nothing may write the register while the reference is held.
     #[inline(always)]
     pub unsafe fn lanes<'a>(self, block: usize) -> &'a [W; BLOCK] {
         // SAFETY: as in `block`.

@@ -240,7 +240,7 @@ impl Op {
         matches!(self, Self::WidenU | Self::WidenS | Self::Narrow | Self::FWiden | Self::FNarrow)
     }
 
-    fn is_commutative(self) -> bool {
+    pub(crate) fn is_commutative(self) -> bool {
         use Op::{Add, And, Eq, FAdd, FEq, FMul, MaxS, MaxU, MinS, MinU, Mul, Ne, Or, Xor};
         matches!(self, Add | Mul | And | Or | Xor | MinU | MinS | MaxU | MaxS | Eq | Ne | FAdd | FMul | FEq)
     }

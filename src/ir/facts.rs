@@ -32,6 +32,7 @@ pub(super) fn significant_bits(function: &Function, kind: Kind, width: Width, ar
             Op::DivU if divisor.is_some() => bits(0),
             Op::RemU if divisor.is_some() => bits(0).min(bits(1)),
             Op::RemU => bits(0),
+            Op::MulHighU => (bits(0) + bits(1)).saturating_sub(width.bits()),
             Op::And | Op::MinU => bits(0).min(bits(1)),
             Op::Or | Op::Xor | Op::MaxU => bits(0).max(bits(1)),
             Op::MinS | Op::MaxS if is_positive(0) && is_positive(1) => bits(0).max(bits(1)),

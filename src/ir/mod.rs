@@ -96,6 +96,8 @@ pub enum Kind {
     Param,
     /// A row of the table of operations.
     Op(Op, Width),
+    /// `[a, b, c]`: the second row of the first and `c`, at the node's width. Only `passes::fuse` makes it.
+    Pair(Op, Op),
     /// `[region, offset]`: a pointer as an integer, until `passes::bind` expresses it with `AddressOf`.
     Flatten,
     /// `[region]`: the address of a region's first byte.
@@ -133,7 +135,8 @@ impl Kind {
 
     /// Whether the result depends on the arguments alone.
     pub fn is_pure(self) -> bool {
-        matches!(self, Self::Op(..) | Self::Flatten | Self::AddressOf | Self::RegionAt | Self::SpaceOf | Self::Survey)
+        matches!(self, Self::Op(..) | Self::Pair(..))
+            || matches!(self, Self::Flatten | Self::AddressOf | Self::RegionAt | Self::SpaceOf | Self::Survey)
     }
 
     /// Whether the node must stay although nothing uses its result.

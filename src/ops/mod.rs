@@ -10,12 +10,16 @@ pub(crate) mod image;
 mod int;
 mod lane;
 pub(crate) mod maths;
+#[cfg(feature = "alloc")]
+mod pair;
 #[cfg(feature = "printf")]
 pub(crate) mod print;
 mod row;
 pub mod table;
 
 pub use lane::{Lane, Width, Word};
+#[cfg(feature = "alloc")]
+pub use pair::{is_pair, visit_pair};
 #[cfg(target_os = "none")]
 pub use row::Meaning;
 pub use row::Row;

@@ -100,6 +100,17 @@ impl Signature {
     }
 }
 
+impl super::table::Op {
+    /// Whether its lane loop is about as fast as an addition's.
+    pub(crate) const fn is_cheap(self) -> bool {
+        use super::table::Op::*;
+        matches!(self, Copy | Select | Add | Sub | Mul | MulAdd | MinU | MinS | MaxU | MaxS | Abs | And | Or | Xor)
+            || matches!(self, Shl | ShrU | ShrS | Rotate | ExtendSign | WidenU | WidenS | Narrow)
+            || matches!(self, Eq | Ne | LtU | LtS | LeU | LeS | FEq | FLt | FLe | FUnordered | FFromS32 | FToS32)
+            || matches!(self, FAdd | FSub | FMul | FMulAdd | FMulSub | FSubMul | Fma | Fmin | Fmax)
+    }
+}
+
 #[cfg(feature = "alloc")]
 impl super::Op {
     /// Computes the operation on constants, or gives `None` if its feature is off.

@@ -40,10 +40,10 @@ operations! {
     Sub(U, U) -> U = U::wrapping_sub;
     Mul(U, U) -> U = U::wrapping_mul;
     MulAdd(U, U, U) -> U = |a: U, b, c| a.wrapping_mul(b).wrapping_add(c);
-    DivU(U, U) -> U = int::div_unsigned;
-    DivS(S, S) -> S = int::div_signed;
-    RemU(U, U) -> U = int::rem_unsigned;
-    RemS(S, S) -> S = int::rem_signed;
+    DivU(U, U) -> U = int::div_unsigned, quick int::quick::div_unsigned;
+    DivS(S, S) -> S = int::div_signed, quick int::quick::div_signed;
+    RemU(U, U) -> U = int::rem_unsigned, quick int::quick::rem_unsigned;
+    RemS(S, S) -> S = int::rem_signed, quick int::quick::rem_signed;
     MulHighU(U, U) -> U = int::mul_high_unsigned;
     MulHighS(S, S) -> S = int::mul_high_signed;
     AddSatU(U, U) -> U = U::saturating_add;

@@ -6,7 +6,7 @@ use alloc::{vec, vec::Vec};
 
 use crate::ir::{Access, Exit, Function, Kind, Value};
 use crate::limits::HAS_ROOM;
-use crate::ops::{Op, Width};
+use crate::ops::{Op, Width, is_pair};
 
 /// `outer(inner(a, b), c)` is `fused(a, b, c)`, where the inner result is the outer operand at this position.
 const PAIRS: [(Op, usize, Op, Op); 6] = [
@@ -26,11 +26,16 @@ struct Fuser<'a> {
 }
 
 pub fn run(function: &mut Function, optimize: bool) {
+    let has_pairs = !function.tuning.is_small();
+    if optimize && HAS_ROOM {
+        skip_widening(function);
+    }
     let mut fuser = Fuser { uses: function.use_counts(), listed_as: function.values().map(Some).collect(), function };
     let listed: Vec<Value> = if optimize { fuser.function.listed().collect() } else { vec![] };
     for value in listed {
         fuser
             .fuse_pair(value)
+            .or_else(|| has_pairs.then(|| fuser.fuse_listed_pair(value))?)
             .or_else(|| HAS_ROOM.then(|| fuser.fuse_shifted_sum(value))?)
             .or_else(|| fuser.fuse_signed_load(value));
     }
@@ -43,6 +48,29 @@ pub fn run(function: &mut Function, optimize: bool) {
     if optimize {
         (0..fuser.function.blocks.len()).for_each(|block| fuser.sink_stored_values(block));
     }
+}
+
+/// A uniform register holds a 32-bit value zero-extended, so arithmetic can read it as 64 bits just as it is.
+fn skip_widening(function: &mut Function) {
+    let listed: Vec<Value> = function.listed().collect();
+    for value in listed {
+        let count = match function[value].kind {
+            Kind::Op(..) => function.args(value).len(),
+            kind if kind.access().is_some() => 2,
+            _ => 0,
+        };
+        for position in 0..count {
+            let arg = function.args(value)[position];
+            if let Some([narrow]) = function.operands(arg, Op::WidenU).filter(|_| !function[arg].varying) {
+                function.args_mut(value)[position] = narrow;
+            }
+        }
+    }
+    let (uses, mut blocks) = (function.use_counts(), core::mem::take(&mut function.blocks));
+    for block in &mut blocks {
+        block.nodes.retain(|&value| uses[value.index()] > 0 || function.operands::<1>(value, Op::WidenU).is_none());
+    }
+    function.blocks = blocks;
 }
 
 impl Fuser<'_> {
@@ -62,6 +90,21 @@ impl Fuser<'_> {
                 Some((inner, fused, [a, b, c]))
             })?;
         self.function.redefine(value, Kind::Op(fused, width), &args);
+        self.listed_as[inner.index()] = None;
+        Some(())
+    }
+
+    fn fuse_listed_pair(&mut self, value: Value) -> Option<()> {
+        let f = &*self.function;
+        let (Kind::Op(outer, width), &[left, right]) = (f[value].kind, f.args(value)) else { return None };
+        let mut orders = [(left, right), (right, left)].into_iter().take(1 + usize::from(outer.is_commutative()));
+        let (inner, op, args) = orders.find_map(|(inner, c)| match (f[inner].kind, f.args(inner)) {
+            (Kind::Op(op, found), &[a, b]) if found == width && is_pair(op, outer, width) => {
+                self.can_absorb(value, inner).then_some((inner, op, [a, b, c]))
+            }
+            _ => None,
+        })?;
+        self.function.redefine(value, Kind::Pair(op, outer), &args);
         self.listed_as[inner.index()] = None;
         Some(())
     }

@@ -22,9 +22,8 @@ use alloc::vec::Vec;
 use rewrite::Mode;
 
 use crate::exec::Layout;
-use crate::ir::{Function, Kind, Value};
+use crate::ir::Function;
 use crate::limits::{Exceeded, HAS_ROOM, Limits};
-use crate::ops::Op;
 
 /// Promoting a variable can make a loop's length known, and unrolling it can make another variable promotable.
 const MAX_ROUNDS: usize = 8;
@@ -63,12 +62,6 @@ pub fn specialize(
 ) -> Result<Vec<bool>, Exceeded> {
     let (open, closed) =
         if optimize { (Mode::Optimize, Mode::OptimizeClosed) } else { (Mode::Plain, Mode::PlainClosed) };
-    if optimize && !function.tuning.is_small() {
-        // Each may become a multiplication by a reciprocal, which takes a few dozen nodes.
-        let divides =
-            |value: &Value| matches!(function[*value].kind, Kind::Op(Op::DivU | Op::DivS | Op::RemU | Op::RemS, _));
-        limits.check_size(function.size() + 8 * function.listed().filter(divides).count())?;
-    }
     bind::run(function, layout, open)?;
     close::run(function, limits)?;
     let masked = uniformity::run(function, layout);

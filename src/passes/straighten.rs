@@ -124,7 +124,7 @@ impl Straightener<'_> {
             && self.onward(edge.target).is_some()
             && nodes.len() <= SHORT_BLOCK
             && nodes.iter().filter(|&&value| !is_copy(value)).count() <= budget
-            && nodes.iter().all(|&value| matches!(self.function[value].kind, Kind::Op(op, _) if is_cheap(op)));
+            && nodes.iter().all(|&value| matches!(self.function[value].kind, Kind::Op(op, _) if op.is_cheap()));
         can_speculate.then_some(edge.target)
     }
 
@@ -158,12 +158,4 @@ impl Straightener<'_> {
         self.changed = true;
         true
     }
-}
-
-/// Whether a lane loop for `op` is about as fast as an addition's.
-fn is_cheap(op: Op) -> bool {
-    use Op::*;
-    matches!(op, Copy | Select | Add | Sub | Mul | MinU | MinS | MaxU | MaxS | Abs | And | Or | Xor | Shl | ShrU | ShrS)
-        || matches!(op, Rotate | ExtendSign | WidenU | WidenS | Narrow | Eq | Ne | LtU | LtS | LeU | LeS)
-        || matches!(op, FEq | FLt | FLe | FUnordered | FAdd | FSub | FMul | Fma | FFromS32 | FToS32 | Fmin | Fmax)
 }

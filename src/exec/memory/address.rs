@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 use core::num::NonZeroU64;
 
+use super::records::MAX_RECORD;
 use super::survey::{Pattern, RUN, difference};
 use super::{BASE, BIAS, INDEX, SCALE};
 use crate::exec::chunk::Chunk;
@@ -52,6 +53,20 @@ impl<X: Word> Address<X> {
     #[inline(always)]
     pub fn offset(&self, index: X) -> u64 {
         self.scaled(self.biased(index))
+    }
+
+    /// The same access's address when its operands had these values.
+    #[inline(always)]
+    pub fn with(self, base: u64, bias: u64) -> Self {
+        Self { base, bias, ..self }
+    }
+
+    /// How many bytes, up to `most`, `other` points past this for any index that does not wrap between them.
+    #[inline(always)]
+    pub fn distance_to(self, other: Self, most: u64) -> Option<u64> {
+        let elements = X::from_u64(other.bias.wrapping_sub(self.bias)).to_u64();
+        let bytes = other.scaled(elements).wrapping_sub(self.base) & self.mask;
+        (elements <= most && bytes <= most && self.scale == other.scale).then_some(bytes)
     }
 }
 
@@ -171,6 +186,13 @@ impl<X: Word> Addresses<X> {
         } else {
             pattern
         }
+    }
+
+    /// Whether the bias can grow by the length of a record without any index in the window wrapping.
+    #[inline(always)]
+    pub fn is_far_from_wrapping(&self, window: &Window<X>) -> bool {
+        let first = X::from_u64(self.address.bias.wrapping_sub(window.shift.to_u64())).to_u64();
+        !Address::<X>::IS_NARROW || first + window.last.to_u64() + MAX_RECORD as u64 <= u32::MAX.into()
     }
 
     /// The indices at which `size` bytes lie within `len`, or `None` if there are none.

@@ -7,17 +7,20 @@
 
 mod address;
 mod atomic;
+mod bundle;
 mod direct;
 mod load;
 #[cfg(feature = "printf")]
 mod print;
 mod private;
 mod raw;
+mod records;
 mod region;
 mod single;
 #[cfg(target_os = "none")]
 pub(super) mod small;
 mod store;
+mod stream;
 mod survey;
 
 #[cfg(feature = "printf")]
@@ -27,6 +30,7 @@ pub(crate) use region::{Placement, Region, address_gap};
 /// The memory instructions.
 pub mod handlers {
     pub use super::atomic::{Atomic, Fence};
+    pub use super::bundle::{LoadBundle, StoreBundle};
     pub use super::direct::Direct;
     pub use super::load::{Load, LoadScalar};
     #[cfg(feature = "printf")]
@@ -35,6 +39,7 @@ pub mod handlers {
     pub use super::region::{AddressOf, RegionAt, SpaceOf};
     pub use super::single::{LoadEach, StoreEach};
     pub use super::store::{Store, StoreScalar};
+    pub use super::stream::{STREAM_ROWS, STREAM_SLOTS, Stream};
     pub use super::survey::Survey;
 }
 

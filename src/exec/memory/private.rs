@@ -3,8 +3,9 @@
 //! The lanes' memories are interleaved a word at a time, so that an access with a uniform index is a row copy.
 
 use core::marker::PhantomData;
+use core::ptr;
 
-use super::address::{Address, within};
+use super::address::{Address, Addresses, Window, within};
 use super::raw::Stored;
 use super::region::Placement;
 use super::single::{Format, proceed};
@@ -13,8 +14,8 @@ use crate::exec::arithmetic::blend_block;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::mask::BLOCK;
-use crate::exec::registers::{Spare, block_of, write_block};
+use crate::exec::mask::{BLOCK, BlockBits};
+use crate::exec::registers::{Blocks, Spare, block_of, write_block};
 use crate::ops::Word;
 
 const WORD: usize = 4;
@@ -96,9 +97,47 @@ impl<X: Word> Variable<X> {
         let offset = within(self.address.offset(index), T::SIZE, self.len)?;
         offset.is_multiple_of(T::SIZE.min(WORD)).then_some(self.start + offset)
     }
+
+    /// For an instruction of the chunk's code with a varying index, if each of its elements lies within one word.
+    #[inline(always)]
+    unsafe fn words<T: Stored>(&self, chunk: &Chunk, instr: &Instr) -> Option<Words<X>> {
+        let lanes = chunk.registers.lanes;
+        if const { T::SIZE > WORD } || u32::try_from((self.start + self.len + WORD) as u64 * lanes as u64).is_err() {
+            return None;
+        }
+        // SAFETY: passed on from the caller.
+        let window = unsafe { Addresses::<X>::of(chunk, instr) }.window(T::SIZE, self.len)?;
+        let is_aligned = (window.origin | window.scale).is_multiple_of(T::SIZE);
+        is_aligned.then_some(Words { window, origin: (self.start + window.origin) as u32, lanes: lanes as u32 })
+    }
 }
 
-/// A load from a private variable. The index and the result may each be uniform or varying.
+/// Checks and places a block of accesses with vector code.
+#[derive(Clone, Copy)]
+struct Words<X> {
+    window: Window<X>,
+    origin: u32,
+    lanes: u32,
+}
+
+impl<X: Word> Words<X> {
+    /// Where in the chunk's private memory each lane of one of its blocks points, if those in `bits` are in bounds.
+    #[inline(always)]
+    unsafe fn block(&self, block: usize, bits: BlockBits) -> Option<[u32; BLOCK]> {
+        // SAFETY: passed on from the caller.
+        let (elements, word) = (unsafe { self.window.block(block, bits) }?, WORD as u32);
+        Some(block_of(
+            #[inline(always)]
+            |i| {
+                let offset = self.origin + elements[i].to_u64() as u32 * self.window.scale as u32;
+                (offset / word * self.lanes + (block * BLOCK + i) as u32) * word + offset % word
+            },
+        ))
+    }
+}
+
+/// A load from a private variable. The index and the result may each be uniform or varying. If its value operand is a
+/// borrowed register, the result is read through that.
 pub struct LoadPrivate<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for LoadPrivate<T, X> {
@@ -110,21 +149,37 @@ impl<T: Stored, X: Word> Handler for LoadPrivate<T, X> {
         // checked offsets, for lanes of the chunk.
         unsafe {
             let variable = Variable::<X>::of(chunk, instr);
+            let loan = instr.reg(VALUE);
+            if loan.is_borrowed() {
+                registers.lend(loan, registers.varying::<T::Word>(result));
+            }
             if index.is_varying() {
                 let (result, index) = (registers.varying::<T::Word>(result), registers.varying::<X>(index));
-                let outcome = chunk.each_lane(true, |chunk, lane| {
-                    let Some(offset) = variable.check::<T>(index.add(lane).read()) else {
-                        return chunk.load_lane(instr, lane, format);
-                    };
-                    result.add(lane).write(memory.read::<T>(lane, offset));
-                    Some(())
-                });
-                return proceed(outcome, next);
+                let words = variable.words::<T>(chunk, instr);
+                for block in chunk.active.blocks() {
+                    if let Some(places) = words.and_then(|words| words.block(block, chunk.active.bits(block))) {
+                        for (i, place) in places.iter().enumerate() {
+                            let value = T::read(memory.start.add(ptr::read_volatile(place) as usize));
+                            result.add(block * BLOCK + i).write_volatile(value);
+                        }
+                        continue;
+                    }
+                    for lane in chunk.active.lanes_of(block) {
+                        match variable.check::<T>(index.add(lane).read()) {
+                            Some(offset) => result.add(lane).write(memory.read::<T>(lane, offset)),
+                            None if chunk.load_lane(instr, lane, format).is_none() => return ptr::null(),
+                            None => {}
+                        }
+                    }
+                }
+                return next;
             }
             let Some(offset) = variable.check::<T>(X::from_u64(registers.uniform(index))) else {
                 return proceed(chunk.load_each(instr, format), next);
             };
-            if result.is_varying() {
+            if cfg!(target_endian = "little") && T::SIZE == WORD && loan.is_borrowed() {
+                registers.lend(loan, memory.byte(0, offset).cast::<T::Word>());
+            } else if result.is_varying() {
                 let result = registers.varying(result);
                 for block in chunk.active.blocks() {
                     write_block(result, block, block_of(|i| memory.read::<T>(block * BLOCK + i, offset)));
@@ -165,14 +220,23 @@ impl<T: Stored, X: Word> Handler for StorePrivate<T, X> {
                 }
                 return next;
             }
-            let outcome = chunk.each_lane(true, |chunk, lane| {
-                let Some(offset) = variable.check::<T>(indices.lane(lane)) else {
-                    return chunk.store_lane(instr, lane, format);
-                };
-                memory.write::<T>(lane, offset, values.lane(lane));
-                Some(())
-            });
-            proceed(outcome, next)
+            let words = if instr.reg(INDEX).is_varying() { variable.words::<T>(chunk, instr) } else { None };
+            for block in chunk.active.blocks() {
+                if let Some(places) = words.and_then(|words| words.block(block, chunk.active.bits(block))) {
+                    for lane in chunk.active.lanes_of(block) {
+                        T::write(memory.start.add(places[lane % BLOCK] as usize), values.lane(lane));
+                    }
+                    continue;
+                }
+                for lane in chunk.active.lanes_of(block) {
+                    match variable.check::<T>(indices.lane(lane)) {
+                        Some(offset) => memory.write::<T>(lane, offset, values.lane(lane)),
+                        None if chunk.store_lane(instr, lane, format).is_none() => return ptr::null(),
+                        None => {}
+                    }
+                }
+            }
         }
+        next
     }
 }

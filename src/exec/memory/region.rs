@@ -67,6 +67,12 @@ impl Region {
         }
     }
 
+    /// Whether the two have a byte in common.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        let (start, other_start) = (self.start.addr(), other.start.addr());
+        start < other_start + other.readable && other_start < start + self.readable
+    }
+
     /// Gives the byte at `offset` for the lanes of any block.
     #[inline(always)]
     pub(super) fn starts(&self, chunk: &Chunk, offset: usize) -> impl Fn(usize) -> *mut u8 + use<> {

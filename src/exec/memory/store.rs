@@ -12,7 +12,7 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
-use crate::exec::registers::Spare;
+use crate::exec::registers::{Blocks, Spare};
 use crate::ops::Word;
 
 /// A store whose operands are all uniform.

@@ -14,6 +14,9 @@ use crate::ops::Word;
 /// The lanes that are related or not as a whole: one vector, and the row of an 8x8 work-group.
 pub(super) const RUN: usize = if BLOCK < 8 { BLOCK } else { 8 };
 
+/// An index that has shown no pattern in this many blocks is taken to have none.
+const PATIENCE: usize = 4;
+
 /// The result of a survey. It picks the fastest way to an access's results, and bounds checks never rely on it.
 #[derive(Clone, Copy)]
 pub(super) struct Pattern(pub u64);
@@ -102,7 +105,10 @@ impl<X: Word> Handler for Survey<X> {
             pattern = tiled;
         } else if !is_linear {
             pattern = Pattern(0);
-            for block in chunk.active.blocks() {
+            for (seen, block) in chunk.active.blocks().enumerate() {
+                if seen == PATIENCE && pattern.0 == 0 {
+                    break;
+                }
                 let lanes = lanes_of(block);
                 let step = X::from_u64(lanes[1].to_u64().wrapping_sub(lanes[0].to_u64())).to_u64();
                 if step == 1 && runs_follow(lanes, 1) {

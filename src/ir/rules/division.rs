@@ -1,4 +1,4 @@
-//! Replaces division, which no SIMD unit has for integers, by shifts and multiplications.
+//! Replaces division by shifts and multiplications, and lets a remainder share the work of a quotient.
 
 use crate::ir::{Builder, Value};
 use crate::ops::{Op, Width};
@@ -27,14 +27,16 @@ impl Builder {
             }
             None if !f[a].varying || f[b].varying || f.tuning.is_small() => return None,
             None if width == Width::W64 => return self.divide_small(op, a, b),
-            None if is_signed => self.divide_signed(a, b),
-            None => self.divide_unsigned(a, b),
+            None if is_remainder => self.binary(if is_signed { Op::DivS } else { Op::DivU }, a, b),
+            None if is_signed => return None,
+            None => self.divide_by_constant(a, f.constant(b)?)?,
         };
         if !is_remainder {
             return Some(quotient);
         }
-        let whole = self.binary(Op::Mul, quotient, b);
-        Some(self.binary(Op::Sub, a, whole))
+        let negated = self.negate(b);
+        let whole = self.binary(Op::Mul, quotient, negated);
+        Some(self.binary(Op::Add, a, whole))
     }
 
     /// An unsigned 64-bit division of a value below 2^31. Any divisor above that gives the same results.
@@ -49,44 +51,16 @@ impl Builder {
         Some(self.resize_signed(result, Width::W64))
     }
 
-    /// Divides 32-bit lanes by a uniform value through its reciprocal, after Granlund and Montgomery's "Division by
-    /// invariant integers using multiplication". The reciprocal is uniform, and usually hoisted.
-    fn divide_unsigned(&mut self, a: Value, divisor: Value) -> Value {
-        let (one, total) = (self.constant(Width::W64, 1), self.constant(Width::W32, 32));
-        let below = self.immediate(Op::Sub, divisor, 1);
-        let zeros = self.unary(Op::LeadingZeros, below);
-        let log = self.binary(Op::Sub, total, zeros);
-
-        let (wide_log, wide_divisor) = (self.resize(log, Width::W64), self.resize(divisor, Width::W64));
-        let power = self.binary(Op::Shl, one, wide_log);
-        let excess = self.binary(Op::Sub, power, wide_divisor);
-        let scaled = self.immediate(Op::Shl, excess, 32);
-        let fraction = self.binary(Op::DivU, scaled, wide_divisor);
-        let fraction = self.resize(fraction, Width::W32);
-        let reciprocal = self.immediate(Op::Add, fraction, 1);
-        let first_shift = self.immediate(Op::MinU, log, 1);
-        let second_shift = self.binary(Op::Sub, log, first_shift);
-
-        let estimate = self.binary(Op::MulHighU, a, reciprocal);
-        let rest = self.binary(Op::Sub, a, estimate);
-        let half = self.binary(Op::ShrU, rest, first_shift);
-        let sum = self.binary(Op::Add, half, estimate);
-        let quotient = self.binary(Op::ShrU, sum, second_shift);
-        self.all_ones_if_zero(quotient, divisor)
-    }
-
-    fn divide_signed(&mut self, a: Value, divisor: Value) -> Value {
-        let magnitudes = (self.unary(Op::Abs, a), self.unary(Op::Abs, divisor));
-        let magnitude = self.divide_unsigned(magnitudes.0, magnitudes.1);
-        let signs = if self.function.is_positive(a) { divisor } else { self.binary(Op::Xor, a, divisor) };
-        let sign = self.immediate(Op::ShrS, signs, 31);
-        let flipped = self.binary(Op::Xor, magnitude, sign);
-        let quotient = self.binary(Op::Sub, flipped, sign);
-        if self.function.is_positive(a) { quotient } else { self.all_ones_if_zero(quotient, divisor) }
-    }
-
-    fn all_ones_if_zero(&mut self, quotient: Value, divisor: Value) -> Value {
-        let is_zero = self.immediate(Op::Eq, divisor, 0);
-        self.binary(Op::Or, quotient, is_zero)
+    /// Multiplies 32-bit lanes by the divisor's reciprocal, if 32 bits of that, rounded up, are enough: the excess times
+    /// the largest dividend must stay below one step of the quotient.
+    fn divide_by_constant(&mut self, a: Value, divisor: u64) -> Option<Value> {
+        let bits = u32::from(self.function[a].bits);
+        let (shift, reciprocal) = (0..=divisor.checked_ilog2()?).find_map(|shift| {
+            let one = 1u64 << (32 + shift);
+            let reciprocal = one.div_ceil(divisor);
+            (reciprocal * divisor - one <= one >> bits).then_some((shift, reciprocal))
+        })?;
+        let high = self.immediate(Op::MulHighU, a, reciprocal);
+        Some(self.immediate(Op::ShrU, high, shift.into()))
     }
 }

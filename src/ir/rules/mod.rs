@@ -15,7 +15,7 @@ use crate::ops::{Op, Width};
 impl Builder {
     pub(super) fn simplify(&mut self, op: Op, width: Width, args: &[Value]) -> Option<Value> {
         match *args {
-            [a] => self.simplify_unary(op, a),
+            [a] => self.simplify_unary(op, width, a),
             [a, b] => self
                 .function
                 .constant(b)
@@ -32,10 +32,11 @@ impl Builder {
         }
     }
 
-    fn simplify_unary(&mut self, op: Op, a: Value) -> Option<Value> {
+    fn simplify_unary(&mut self, op: Op, width: Width, a: Value) -> Option<Value> {
         match op {
             Op::Narrow => self.narrow(a),
             Op::WidenS if self.function.is_positive(a) => Some(self.resize(a, Width::W64)),
+            Op::FFromU32 if HAS_ROOM && self.function.is_positive(a) => Some(self.op(Op::FFromS32, width, &[a])),
             Op::Abs if self.function.is_positive(a) => Some(a),
             _ => None,
         }

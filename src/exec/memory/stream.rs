@@ -1,0 +1,116 @@
+//! Reads ahead for a load in a loop in which each lane walks along a row of its own.
+//!
+//! Each turn of such a loop would visit one cache line for every lane, to take one element from it. A **stream**
+//! instead copies a whole record from each lane into rows of its own, from which the next turns are served. That is
+//! right only for memory that the launch does not write, and for as long as the load's index stays the same.
+
+use core::marker::PhantomData;
+
+use super::address::Address;
+use super::raw::Stored;
+use super::records::{self, MAX_RECORD, Records, Visitor};
+use super::{BASE, BIAS, REGION, RESULT, VALUE};
+use crate::exec::chunk::Chunk;
+use crate::exec::code::Instr;
+use crate::exec::isa::{Handler, Isa};
+use crate::exec::mask::{BLOCK, Mask, Ones};
+use crate::exec::registers::write_block;
+use crate::ops::Word;
+
+/// The rows that a stream has to itself.
+pub const STREAM_ROWS: u32 = (MAX_RECORD / 4) as u32;
+/// The uniform registers that hold its [`State`].
+pub const STREAM_SLOTS: u32 = size_of::<State>().div_ceil(8) as u32;
+
+/// Any bits are valid, and no bounds check relies on them.
+#[repr(C)]
+struct State {
+    /// Cleared by the code before the loop, as the index may have changed.
+    is_valid: u64,
+    /// The load's operands when the rows were filled.
+    base: u64,
+    bias: u64,
+    /// The lanes that they were filled for, which is none if their records could not be had.
+    lanes: Mask,
+}
+
+/// `[state, rows, written]`: comes before a load of a `T`, and skips it if it can serve it. `written` has a bit for
+/// each region that the kernel writes, any of which may turn out to share memory with the load's.
+pub struct Stream<T, X>(PhantomData<(T, X)>);
+
+impl<T: Stored<Word = u32>, X: Word> Handler for Stream<T, X> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let registers = chunk.registers;
+        // SAFETY: the state and the rows are verified to be declared in full, and the next instruction to be a load of
+        // lanes with an index of width `X`. A byte within a record is within the rows.
+        unsafe {
+            let (load, state) = (&*next, &mut *registers.uniforms.add(instr.reg(0).index() as usize).cast::<State>());
+            let mut rows = Rows { first: registers.varying(instr.reg(1)), lanes: registers.lanes };
+            let address = Address::<X>::of(chunk, load);
+            let ahead = records::distance(address.with(state.base, state.bias), address);
+            let byte = match ahead.filter(|&byte| state.is_valid != 0 && byte % T::SIZE == 0 && byte < MAX_RECORD) {
+                Some(byte) => byte,
+                None => {
+                    let (base, bias) = (registers.uniform(load.reg(BASE)), registers.uniform(load.reg(BIAS)));
+                    let mut lanes = Mask::EMPTY;
+                    if is_never_written(chunk, registers.uniform(load.reg(REGION)), instr.operands[2])
+                        && let Some(records) = Records::<X>::find(chunk, load, T::SIZE, MAX_RECORD, false)
+                    {
+                        records.visit::<I>(chunk, None, &mut rows);
+                        lanes = chunk.active;
+                    }
+                    *state = State { is_valid: 1, base, bias, lanes };
+                    0
+                }
+            };
+            if !chunk.active.is_within(&state.lanes) {
+                return next;
+            }
+            let (row, result, loan) = (rows.row(byte / 4), registers.varying::<u32>(load.reg(RESULT)), load.reg(VALUE));
+            if loan.is_borrowed() {
+                registers.lend(loan, if T::SIZE == 4 { row } else { result });
+            }
+            if T::SIZE < 4 || !loan.is_borrowed() {
+                for block in chunk.active.blocks() {
+                    let words = row.add(block * BLOCK).cast::<[u32; BLOCK]>().read();
+                    write_block(result, block, records::extract::<T>(&words, byte % 4));
+                }
+            }
+            next.add(1)
+        }
+    }
+}
+
+#[inline(never)]
+fn is_never_written(chunk: &Chunk, number: u64, written: u32) -> bool {
+    let region = chunk.region(number);
+    Ones(written).all(|other| !region.overlaps(&chunk.region(other as u64)))
+}
+
+struct Rows {
+    first: *mut u32,
+    lanes: usize,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn row(&self, word: usize) -> *mut u32 {
+        self.first.wrapping_add(word * self.lanes)
+    }
+}
+
+impl Visitor for Rows {
+    #[inline(always)]
+    unsafe fn visit<I: Isa>(&mut self, block: usize, place: impl Fn(usize) -> *mut u8) {
+        for byte in (0..MAX_RECORD).step_by(16) {
+            // SAFETY: the records were found at the largest size, and there is a row for each of their words.
+            unsafe {
+                let words = records::read::<I>(16, |lane| place(lane).add(byte));
+                for (word, values) in words.into_iter().enumerate() {
+                    write_block(self.row(byte / 4 + word), block, values);
+                }
+            }
+        }
+    }
+}
