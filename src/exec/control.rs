@@ -12,6 +12,9 @@ use super::registers::block_of;
 use super::trap::FaultKind;
 use crate::ops::{Row, Word};
 
+/// So few lanes that a branch is likely to send them all the same way.
+const FEW_LANES: u32 = 4;
+
 /// `[target]`: sends the active lanes forward, to meet any that wait there.
 pub struct Jump;
 
@@ -66,6 +69,16 @@ impl<R: Row> Handler for SplitIf<R> {
                     #[inline(always)]
                     |block, truths| passed[block % MAX_BLOCKS] = I::pack(block_of(|i| truths[i].to_u64() as u32)),
                 );
+            }
+            // Reading `passed` as vectors waits for each store to it, which is most of the time for a few blocks.
+            let leaves = |block: usize| chunk.active.bits(block) & (passed[block % MAX_BLOCKS] ^ flip);
+            if chunk.active.count() <= FEW_LANES {
+                if chunk.active.blocks().all(|block| leaves(block) == 0) {
+                    return next;
+                }
+                if chunk.active.blocks().all(|block| leaves(block) == chunk.active.bits(block)) {
+                    return chunk.go_to(target);
+                }
             }
             split::<I>(chunk, &passed, flip, target, next)
         }

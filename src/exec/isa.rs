@@ -5,10 +5,6 @@ use core::fmt;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
-use super::registers::block_of;
-
-/// Four words that lie together in memory.
-pub type Quad = [u32; 4];
 
 /// The instructions that the lane loops use. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,22 +65,33 @@ pub trait Isa {
     /// The CPU must have this level.
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits;
 
-    /// Turns a quad for each lane into a row for each word.
+    /// Reads four little-endian words at each lane's `place`, and writes a block with each of the first `rows.len()`.
     ///
     /// # Safety
-    /// The CPU must have this level.
+    /// The CPU must have this level, 16 bytes at each place must be readable, and each row must have room for a block.
     #[inline(always)]
-    unsafe fn to_rows(quads: [Quad; BLOCK]) -> [[u32; BLOCK]; 4] {
-        [0, 1, 2, 3].map(|word| block_of(|lane| quads[lane][word]))
+    unsafe fn read_quads(place: impl Fn(usize) -> *mut u8, rows: &[*mut u32]) {
+        for lane in 0..BLOCK {
+            // SAFETY: passed on from the caller.
+            let quad = unsafe { place(lane).cast::<[u32; 4]>().read_unaligned() };
+            // SAFETY: likewise.
+            rows.iter().zip(quad).for_each(|(row, word)| unsafe { row.add(lane).write(u32::from_le(word)) });
+        }
     }
 
-    /// Undoes [`to_rows`](Self::to_rows).
+    /// Writes at each lane's `place` its word from each of three or four blocks.
     ///
     /// # Safety
-    /// The CPU must have this level.
+    /// The CPU must have this level, and each place must have room for those words.
     #[inline(always)]
-    unsafe fn to_quads(rows: [[u32; BLOCK]; 4]) -> [Quad; BLOCK] {
-        core::array::from_fn(|lane| [rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]])
+    unsafe fn write_quads(place: impl Fn(usize) -> *mut u8, rows: &[&[u32; BLOCK]]) {
+        for lane in 0..BLOCK {
+            let start = place(lane).cast::<u32>();
+            for (word, row) in rows.iter().enumerate() {
+                // SAFETY: passed on from the caller.
+                unsafe { start.add(word).write_unaligned(row[lane].to_le()) };
+            }
+        }
     }
 
     /// Asks for the cache line of any address, valid or not.

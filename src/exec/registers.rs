@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 
-use super::mask::BLOCK;
+use super::mask::{BLOCK, HAS_VECTORS};
 use crate::ops::Word;
 
 /// Names a register, with its form and, if it is varying, its width.
@@ -187,6 +187,9 @@ impl<W: Word> Blocks<W> for Fixed<W> {
 }
 
 impl<W: Word> Source<W> {
+    /// A placeholder, which must not be read.
+    pub const NONE: Self = Self { start: core::ptr::null(), step: 0 };
+
     #[inline(always)]
     pub fn is_varying(self) -> bool {
         self.step != 0
@@ -230,7 +233,38 @@ pub(super) unsafe fn write_block<W: Word>(register: *mut W, block: usize, values
 /// All ones if a lane's bit is set. Choosing with it keeps the compiler from branching for each lane.
 #[inline(always)]
 pub(super) fn lane_mask(bits: u32, lane: usize) -> u64 {
-    u64::from(bits & (1 << lane) != 0).wrapping_neg()
+    /// Computed in a loop over lanes, the masks come out as a jumble of scalar and vector code.
+    static SPREAD: [[i8; 8]; 256] = {
+        let (mut table, mut index) = ([[0; 8]; 256], 0);
+        while index < 256 * 8 {
+            table[index / 8][index % 8] = -((index / 8) as i8 >> (index % 8) & 1);
+            index += 1;
+        }
+        table
+    };
+    if HAS_VECTORS {
+        SPREAD[usize::from((bits >> (lane & !7)) as u8)][lane % 8] as u64
+    } else {
+        u64::from(bits & (1 << lane) != 0).wrapping_neg()
+    }
+}
+
+/// A block that scalar code reads a lane at a time. Left to itself, the compiler would keep it in vectors and take
+/// them apart, which costs more than going through memory.
+#[derive(Clone, Copy)]
+pub(super) struct InMemory<'a, W>(&'a [W; BLOCK]);
+
+impl<'a, W: Word> InMemory<'a, W> {
+    #[inline(always)]
+    pub fn new(block: &'a [W; BLOCK]) -> Self {
+        Self(core::hint::black_box(block))
+    }
+
+    #[inline(always)]
+    pub fn get(self, lane: usize) -> W {
+        // SAFETY: it is a reference.
+        unsafe { core::ptr::read_volatile(&self.0[lane]) }
+    }
 }
 
 /// Builds a block. Unlike `array::from_fn`, this is certain to be inlined, and so to get its caller's SIMD features.

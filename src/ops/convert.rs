@@ -89,7 +89,7 @@ fn rounded_to_odd(magnitude: u64, digits: u32) -> u64 {
 macro_rules! integers_to_float {
     ($float:ty, $from_signed:ident, $from_unsigned:ident, $from_magnitude:ident) => {
         fn $from_magnitude(magnitude: u64, negative: bool, mode: u32) -> $float {
-            let nearest = rounded_to_odd(magnitude, <$float>::MANTISSA_DIGITS) as $float;
+            let nearest = crate::ops::convert::rounded_to_odd(magnitude, <$float>::MANTISSA_DIGITS) as $float;
             // Casting 2⁶⁴ back would saturate, and might look exact.
             let order =
                 if nearest == u64::MAX as $float { Ordering::Greater } else { (nearest as u64).cmp(&magnitude) };

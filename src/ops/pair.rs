@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use super::table::{Op, narrow, wide};
 use super::{Lane, Row, RowVisitor, Width, Word};
 
-/// `Outer(Inner(a, b), c)`.
+/// `Outer(Inner(a, b), c)`, or without `b` if the inner row has one operand.
 pub struct Pair<Inner, Outer>(PhantomData<(Inner, Outer)>);
 
 impl<Inner: Row<C = ()>, Outer: Row<C = ()>> Row for Pair<Inner, Outer> {
@@ -43,7 +43,7 @@ macro_rules! pairs {
 // Each outer operation, with the inner ones that it can take in.
 pairs! {
     W32 narrow {
-        Add: Add Sub And Xor Shl ShrU Rotate;
+        Add: Add Sub And Xor Shl ShrU Rotate Abs;
         Sub: Add Sub;
         Mul: Add Xor;
         And: Add Sub And Xor ShrU;
@@ -56,7 +56,7 @@ pairs! {
         MaxS: MinS MaxS Add;
         FAdd: FAdd FSub;
         FSub: FAdd FSub;
-        FMul: FAdd FSub FMul;
+        FMul: FAdd FSub FMul FFromS32;
         Fmin: Fmax;
     }
     W64 wide {

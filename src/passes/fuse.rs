@@ -99,8 +99,8 @@ impl Fuser<'_> {
         let (Kind::Op(outer, width), &[left, right]) = (f[value].kind, f.args(value)) else { return None };
         let mut orders = [(left, right), (right, left)].into_iter().take(1 + usize::from(outer.is_commutative()));
         let (inner, op, args) = orders.find_map(|(inner, c)| match (f[inner].kind, f.args(inner)) {
-            (Kind::Op(op, found), &[a, b]) if found == width && is_pair(op, outer, width) => {
-                self.can_absorb(value, inner).then_some((inner, op, [a, b, c]))
+            (Kind::Op(op, found), &[a, ref rest @ ..]) if found == width && is_pair(op, outer, width) => {
+                self.can_absorb(value, inner).then_some((inner, op, [a, *rest.first().unwrap_or(&a), c]))
             }
             _ => None,
         })?;

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS, Quad};
+use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS};
 
 pub(super) struct Avx2;
 
@@ -28,37 +28,42 @@ impl Isa for Avx2 {
     const SPECIALISES: bool = true;
 
     #[inline(always)]
-    unsafe fn to_rows(quads: [Quad; BLOCK]) -> [[u32; BLOCK]; 4] {
-        // SAFETY: all these arrays are 256 bytes of plain data, and the caller vouches for AVX2.
+    unsafe fn read_quads(place: impl Fn(usize) -> *mut u8, rows: &[*mut u32]) {
+        // SAFETY: passed on from the caller.
         unsafe {
-            let (quads, mut rows) =
-                (transmute::<[Quad; BLOCK], [[__m128; 8]; 2]>(quads), [[_mm256_setzero_ps(); 2]; 4]);
-            for (half, quads) in quads.iter().enumerate() {
+            for first in [0, 8] {
                 let mut vectors = [_mm256_setzero_ps(); 4];
-                for (lane, vector) in vectors.iter_mut().enumerate() {
-                    *vector = _mm256_set_m128(quads[lane + 4], quads[lane]);
+                for (lane, vector) in (first..).zip(&mut vectors) {
+                    *vector = _mm256_loadu2_m128(place(lane + 4).cast(), place(lane).cast());
                 }
-                for (row, vector) in rows.iter_mut().zip(transpose(vectors)) {
-                    row[half] = vector;
+                for (row, vector) in rows.iter().zip(transpose(vectors)) {
+                    _mm256_storeu_ps(row.add(first).cast(), vector);
                 }
             }
-            transmute::<[[__m256; 2]; 4], [[u32; BLOCK]; 4]>(rows)
         }
     }
 
     #[inline(always)]
-    unsafe fn to_quads(rows: [[u32; BLOCK]; 4]) -> [Quad; BLOCK] {
-        // SAFETY: as in `to_rows`.
+    unsafe fn write_quads(place: impl Fn(usize) -> *mut u8, rows: &[&[u32; BLOCK]]) {
+        // SAFETY: passed on from the caller.
         unsafe {
-            let ([a, b, c, d], mut quads) =
-                (transmute::<[[u32; BLOCK]; 4], [[__m256; 2]; 4]>(rows), [[_mm_setzero_ps(); 8]; 2]);
-            for (half, quads) in quads.iter_mut().enumerate() {
-                for (lane, vector) in transpose([a[half], b[half], c[half], d[half]]).into_iter().enumerate() {
-                    (quads[lane], quads[lane + 4]) =
-                        (_mm256_castps256_ps128(vector), _mm256_extractf128_ps::<1>(vector));
+            for first in [0, 8] {
+                let mut vectors = [_mm256_setzero_ps(); 4];
+                for (vector, row) in vectors.iter_mut().zip(rows) {
+                    *vector = _mm256_loadu_ps(row.as_ptr().add(first).cast());
+                }
+                let quads = transpose(vectors);
+                for lane in 0..8 {
+                    let (both, start) = (quads[lane % 4], place(first + lane));
+                    let quad = if lane < 4 { _mm256_castps256_ps128(both) } else { _mm256_extractf128_ps::<1>(both) };
+                    if rows.len() == 4 {
+                        _mm_storeu_ps(start.cast(), quad);
+                    } else {
+                        _mm_storeu_si64(start, _mm_castps_si128(quad));
+                        start.add(8).cast::<i32>().write_unaligned(_mm_extract_ps::<2>(quad));
+                    }
                 }
             }
-            transmute::<[[__m128; 8]; 2], [Quad; BLOCK]>(quads)
         }
     }
 

@@ -7,13 +7,13 @@ use core::marker::PhantomData;
 
 use super::address::Address;
 use super::raw::Stored;
-use super::records::{self, Records, Visitor, Words};
+use super::records::{self, Records, Visitor};
 use super::{RESULT, VALUE};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::BLOCK;
-use crate::exec::registers::{Blocks, Source, Spare, block_of, write_block};
+use crate::exec::registers::{Source, Spare, block_of, write_block};
 
 /// Whether each access of the chunk's code is `size` bytes past the one before.
 #[inline(always)]
@@ -39,7 +39,8 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for LoadBundle<T, N> {
             if !are_neighbours(chunk, loads, T::SIZE) {
                 return next;
             }
-            let Some(records) = Records::<u32>::find(chunk, &loads[0], T::SIZE, records::read_size(bytes), false)
+            let Some(records) =
+                Records::<u32>::find(chunk, &loads[0], T::SIZE, bytes.next_power_of_two().max(4), false)
             else {
                 return next;
             };
@@ -62,7 +63,18 @@ impl<T: Stored<Word = u32>, const N: usize> Visitor for LoadBundle<T, N> {
     unsafe fn visit<I: Isa>(&mut self, block: usize, place: impl Fn(usize) -> *mut u8) {
         // SAFETY: the records were found at the size that is read, and each result is a varying register.
         unsafe {
-            let words = records::read::<I>(N * T::SIZE, place);
+            let words = match N * T::SIZE {
+                ..=4 => [block_of(|lane| u32::read(place(lane))); 2],
+                5..=8 => {
+                    let both = block_of(|lane| u64::read(place(lane)));
+                    [block_of(|lane| both[lane] as u32), block_of(|lane| (both[lane] >> 32) as u32)]
+                }
+                _ => {
+                    let mut rows = self.results;
+                    rows.iter_mut().for_each(|row| *row = row.add(block * BLOCK));
+                    return I::read_quads(place, &rows);
+                }
+            };
             for (k, &result) in self.results.iter().enumerate() {
                 write_block(result, block, records::extract::<T>(&words[k * T::SIZE / 4], k * T::SIZE % 4));
             }
@@ -89,8 +101,10 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for StoreBundle<T, N> {
                 return next;
             }
             let Some(records) = Records::<u32>::find(chunk, &stores[0], T::SIZE, bytes, true) else { return next };
-            let spares = spares.as_mut_ptr();
-            let values = core::array::from_fn(|k| chunk.registers.source(stores[k].reg(VALUE), &mut *spares.add(k)));
+            let mut values = [Source::NONE; N];
+            for ((value, store), spare) in values.iter_mut().zip(stores).zip(&mut spares) {
+                *value = chunk.registers.source(store.reg(VALUE), spare);
+            }
             let dense = bytes.is_power_of_two().then_some(bytes);
             records.visit::<I>(chunk, dense, &mut Self { values, element: PhantomData });
             next.add(N)
@@ -101,14 +115,34 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for StoreBundle<T, N> {
 impl<T: Stored<Word = u32>, const N: usize> Visitor for StoreBundle<T, N> {
     #[inline(always)]
     unsafe fn visit<I: Isa>(&mut self, block: usize, place: impl Fn(usize) -> *mut u8) {
-        let mut words: Words = [[0; BLOCK]; 4];
-        for (k, source) in self.values.iter().enumerate() {
-            // SAFETY: the block is live.
-            let (values, word) = (unsafe { source.block(block) }, &mut words[k * T::SIZE / 4]);
-            let (kept, shift) = (u32::MAX >> (32 - 8 * T::SIZE), k * T::SIZE % 4 * 8);
-            *word = block_of(|lane| word[lane] | (values[lane] & kept) << shift);
+        let bytes = N * T::SIZE;
+        // SAFETY: the block is live, and the records were found to be writable at this size.
+        unsafe {
+            let mut rows = [self.values[0].lanes(block); N];
+            rows.iter_mut().zip(&self.values).for_each(|(row, source)| *row = source.lanes(block));
+            if bytes > 8 {
+                return I::write_quads(place, &rows);
+            }
+            let kept = u32::MAX >> (32 - 8 * T::SIZE);
+            let word = |word: usize, lane: usize| {
+                let members = (0..N).filter(|k| k * T::SIZE / 4 == word);
+                members.fold(0, |word, k| word | (rows[k][lane] & kept) << (k * T::SIZE % 4 * 8))
+            };
+            if bytes <= 4 {
+                copy_each(block_of(|lane| word(0, lane).to_le()), bytes, place);
+            } else {
+                let both = block_of(|lane| (u64::from(word(1, lane)) << 32 | u64::from(word(0, lane))).to_le());
+                copy_each(both, bytes, place);
+            }
         }
-        // SAFETY: the records were found to be writable at this size.
-        unsafe { records::write::<I>(N * T::SIZE, words, place) };
+    }
+}
+
+/// Copies the first `bytes` of each lane's word, which must have that many, to a place that must be writable.
+#[inline(always)]
+unsafe fn copy_each<W>(words: [W; BLOCK], bytes: usize, place: impl Fn(usize) -> *mut u8) {
+    for (lane, word) in words.iter().enumerate() {
+        // SAFETY: passed on from the caller.
+        unsafe { place(lane).copy_from_nonoverlapping(core::ptr::from_ref(word).cast(), bytes) };
     }
 }

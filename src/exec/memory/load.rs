@@ -4,7 +4,6 @@
 //! inactive lane never faults.
 
 use core::marker::PhantomData;
-use core::ptr;
 
 use super::address::{Address, Addresses, Line, Tiles, within};
 use super::raw::Stored;
@@ -15,7 +14,7 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, HAS_VECTORS, Mask, Ones};
-use crate::exec::registers::{block_of, write_block};
+use crate::exec::registers::{InMemory, block_of, write_block};
 use crate::ops::Word;
 
 /// A block with no more active lanes than this is loaded a lane at a time.
@@ -144,13 +143,10 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
 /// Fills a block of lanes. Every element must be readable.
 #[inline(always)]
 unsafe fn gather<T: Stored, X: Word>(lanes: *mut T::Word, start: *const u8, elements: &[X; BLOCK], scale: usize) {
-    // Going through memory is cheaper than taking a vector apart and putting another together.
-    for (lane, element) in elements.iter().enumerate() {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            let element = ptr::read_volatile(element).to_u64() as usize;
-            lanes.add(lane).write_volatile(T::read(start.add(element * scale)));
-        }
+    let elements = InMemory::new(elements);
+    for lane in 0..BLOCK {
+        // SAFETY: passed on from the caller. Volatile, or the compiler would put a vector together.
+        unsafe { lanes.add(lane).write_volatile(T::read(start.add(elements.get(lane).to_u64() as usize * scale))) };
     }
 }
 

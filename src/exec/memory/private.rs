@@ -15,7 +15,7 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, BlockBits};
-use crate::exec::registers::{Blocks, Spare, block_of, write_block};
+use crate::exec::registers::{Blocks, InMemory, Spare, block_of, write_block};
 use crate::ops::Word;
 
 const WORD: usize = 4;
@@ -158,8 +158,9 @@ impl<T: Stored, X: Word> Handler for LoadPrivate<T, X> {
                 let words = variable.words::<T>(chunk, instr);
                 for block in chunk.active.blocks() {
                     if let Some(places) = words.and_then(|words| words.block(block, chunk.active.bits(block))) {
-                        for (i, place) in places.iter().enumerate() {
-                            let value = T::read(memory.start.add(ptr::read_volatile(place) as usize));
+                        let places = InMemory::new(&places);
+                        for i in 0..BLOCK {
+                            let value = T::read(memory.start.add(places.get(i) as usize));
                             result.add(block * BLOCK + i).write_volatile(value);
                         }
                         continue;

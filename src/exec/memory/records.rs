@@ -10,16 +10,13 @@ use super::survey::Pattern;
 use super::{REGION, SURVEY};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
-use crate::exec::isa::{Isa, Quad};
+use crate::exec::isa::Isa;
 use crate::exec::mask::BLOCK;
-use crate::exec::registers::block_of;
+use crate::exec::registers::{InMemory, block_of};
 use crate::ops::Word;
 
 /// The most bytes in a record.
 pub(super) const MAX_RECORD: usize = 64;
-
-/// The first four words of a block's records, each as a row.
-pub(super) type Words = [[u32; BLOCK]; 4];
 
 /// Work that is done on each live block.
 pub(super) trait Visitor {
@@ -76,10 +73,12 @@ impl<X: Word> Records<X> {
                     let (start_of, scale) = (self.region.starts(chunk, self.window.origin), self.window.scale);
                     for block in chunk.active.blocks() {
                         let Some(elements) = self.window.block(block, chunk.active.bits(block)) else { continue };
-                        let start = start_of(block);
-                        // Volatile, or the compiler keeps them in a vector only to take it apart.
-                        let element = |lane: usize| core::ptr::read_volatile(&elements[lane]).to_u64() as usize;
-                        visitor.visit::<I>(block, |lane| start.add(element(lane) * scale));
+                        let (start, elements) = (start_of(block), InMemory::new(&elements));
+                        visitor.visit::<I>(
+                            block,
+                            #[inline(always)]
+                            |lane| start.add(elements.get(lane).to_u64() as usize * scale),
+                        );
                     }
                 }
             }
@@ -100,57 +99,6 @@ impl<X: Word> Records<X> {
 #[inline(always)]
 pub(super) fn distance<X: Word>(from: Address<X>, to: Address<X>) -> Option<usize> {
     from.distance_to(to, MAX_RECORD as u64).map(|bytes| bytes as usize)
-}
-
-/// The bytes that [`read`] touches for a record of `bytes`.
-pub(super) const fn read_size(bytes: usize) -> usize {
-    if bytes <= 4 { 4 } else { bytes.next_power_of_two() }
-}
-
-/// Reads records of up to 16 `bytes`. [`read_size`] bytes at each place must be readable.
-#[inline(always)]
-pub(super) unsafe fn read<I: Isa>(bytes: usize, place: impl Fn(usize) -> *mut u8) -> Words {
-    let none = [0; BLOCK];
-    // SAFETY: passed on from the caller.
-    unsafe {
-        match read_size(bytes) {
-            4 => [block_of(|lane| u32::read(place(lane))), none, none, none],
-            8 => {
-                let both = block_of(|lane| u64::read(place(lane)));
-                [block_of(|lane| both[lane] as u32), block_of(|lane| (both[lane] >> 32) as u32), none, none]
-            }
-            _ => {
-                let mut quads = [[0; 4]; BLOCK];
-                for (lane, quad) in quads.iter_mut().enumerate() {
-                    *quad = place(lane).cast::<Quad>().read_unaligned().map(u32::from_le);
-                }
-                I::to_rows(quads)
-            }
-        }
-    }
-}
-
-/// Writes records of up to 16 `bytes`, in the order of their lanes. Each place must be writable.
-#[inline(always)]
-pub(super) unsafe fn write<I: Isa>(bytes: usize, words: Words, place: impl Fn(usize) -> *mut u8) {
-    #[inline(always)]
-    unsafe fn copy_all<T>(records: &[T; BLOCK], bytes: usize, place: impl Fn(usize) -> *mut u8) {
-        for (lane, record) in records.iter().enumerate() {
-            // SAFETY: `write` passes records of at least `bytes`, and its caller vouches for the places.
-            unsafe { place(lane).copy_from_nonoverlapping(core::ptr::from_ref(record).cast(), bytes) };
-        }
-    }
-    let [low, high, ..] = words;
-    // SAFETY: passed on from the caller.
-    unsafe {
-        match bytes {
-            ..=4 => copy_all(&block_of(|lane| low[lane].to_le()), bytes, place),
-            5..=8 => {
-                copy_all(&block_of(|lane| (u64::from(high[lane]) << 32 | u64::from(low[lane])).to_le()), bytes, place)
-            }
-            _ => copy_all(&I::to_quads(words.map(|row| block_of(|lane| row[lane].to_le()))), bytes.min(16), place),
-        }
-    }
 }
 
 /// The `T` that starts at `byte` of each word in a row, as a load would extend it.

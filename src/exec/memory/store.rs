@@ -12,7 +12,7 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
-use crate::exec::registers::{Blocks, Spare};
+use crate::exec::registers::{Blocks, InMemory, Spare};
 use crate::ops::Word;
 
 /// A store whose operands are all uniform.
@@ -135,9 +135,12 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
                     continue;
                 }
                 if let Some(elements) = window.block(block, WHOLE_BLOCK) {
-                    for (element, value) in elements.iter().zip(values.lanes(block)) {
-                        let offset = ptr::read_volatile(element).to_u64() as usize * window.scale;
-                        T::write(start.add(offset), ptr::read_volatile(value));
+                    let elements = InMemory::new(&elements);
+                    for (i, value) in values.lanes(block).iter().enumerate() {
+                        T::write(
+                            start.add(elements.get(i).to_u64() as usize * window.scale),
+                            ptr::read_volatile(value),
+                        );
                     }
                     continue;
                 }

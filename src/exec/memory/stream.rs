@@ -103,14 +103,12 @@ impl Rows {
 impl Visitor for Rows {
     #[inline(always)]
     unsafe fn visit<I: Isa>(&mut self, block: usize, place: impl Fn(usize) -> *mut u8) {
-        for byte in (0..MAX_RECORD).step_by(16) {
+        let mut places = [core::ptr::null_mut(); BLOCK];
+        places.iter_mut().enumerate().for_each(|(lane, start)| *start = place(lane));
+        for word in (0..MAX_RECORD / 4).step_by(4) {
+            let row = |k: usize| self.row(word + k).wrapping_add(block * BLOCK);
             // SAFETY: the records were found at the largest size, and there is a row for each of their words.
-            unsafe {
-                let words = records::read::<I>(16, |lane| place(lane).add(byte));
-                for (word, values) in words.into_iter().enumerate() {
-                    write_block(self.row(byte / 4 + word), block, values);
-                }
-            }
+            unsafe { I::read_quads(|lane| places[lane].add(word * 4), &[row(0), row(1), row(2), row(3)]) };
         }
     }
 }

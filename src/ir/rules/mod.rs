@@ -120,6 +120,14 @@ impl Builder {
         {
             return Some(self.binary(op, f.args(a)[1], f.args(b)[1]));
         }
+        // Counting a test takes it as -1.
+        let as_one = |x| f.with_constant(x, Op::And).filter(|&(test, bits)| HAS_ROOM && bits == 1 && f.is_truth(test));
+        if let Some((sum, (test, _))) = [(a, b), (b, a)].into_iter().find_map(|(sum, x)| Some((sum, as_one(x)?)))
+            && op == Op::Add
+            && self.rank(test) >= self.rank(sum)
+        {
+            return Some(self.binary(Op::Sub, sum, test));
+        }
         Some(match op {
             Op::And | Op::Or | Op::MinU | Op::MinS | Op::MaxU | Op::MaxS if a == b => a,
             Op::Sub | Op::Xor if a == b => self.constant(width, 0),
@@ -220,6 +228,12 @@ impl Builder {
             }
         {
             return Some(self.binary(if left == a { min } else { max }, a, b));
+        }
+        // `if (test) b += step`
+        if let Some([_, step]) = f.operands(a, Op::Add).filter(|&[sum, _]| HAS_ROOM && sum == b && width == Width::W32)
+        {
+            let step = self.binary(Op::And, test, step);
+            return Some(self.binary(Op::Add, b, step));
         }
         match (f.constant(a), f.constant(b), width) {
             _ if a == b => Some(a),
