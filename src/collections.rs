@@ -1,9 +1,17 @@
-//! The map and the sort that the compiler uses. On a microcontroller each gives up some speed for much less code.
+//! The lists, the map and the sort that the compiler uses. On a microcontroller each gives up some speed for much less code.
+
+/// A list that seldom has more than `N` items. A large function has so many that they would scatter over the heap.
+#[cfg(not(target_os = "none"))]
+pub type Few<T, const N: usize = 4> = smallvec::SmallVec<[T; N]>;
+#[cfg(target_os = "none")]
+pub type Few<T, const N: usize = 4> = alloc::vec::Vec<T>;
 
 #[cfg(not(target_os = "none"))]
-pub type HashMap<K, V> = hashbrown::HashMap<K, V>;
+pub type Hashing = hashbrown::DefaultHashBuilder;
 #[cfg(target_os = "none")]
-pub type HashMap<K, V> = hashbrown::HashMap<K, V, core::hash::BuildHasherDefault<SmallHasher>>;
+pub type Hashing = core::hash::BuildHasherDefault<SmallHasher>;
+
+pub type HashMap<K, V> = hashbrown::HashMap<K, V, Hashing>;
 
 /// FNV-1a, in one copy. Keys that collide on purpose do little harm in the memory that a microcontroller has.
 #[cfg(target_os = "none")]

@@ -1,8 +1,13 @@
 //! Makes nodes. Constants are always folded. When optimising, it also simplifies, reuses a node that already gives
 //! the same value, and puts each pure node in the outermost place where its arguments are known.
 
+use core::hash::{BuildHasher, Hash, Hasher};
+
+use hashbrown::HashTable;
+
 use super::{Access, BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Value};
-use crate::collections::HashMap;
+use crate::collections::Hashing;
+use crate::limits::HAS_ROOM;
 use crate::ops::{Op, Width};
 
 /// How deep one simplification may set off others.
@@ -34,13 +39,17 @@ pub struct Builder {
     pub optimize: bool,
     /// Set when an operation was given operands of the wrong width or number, which only an invalid module causes.
     pub mistyped: bool,
-    known: HashMap<(Kind, Width, [Value; 3]), Value>,
+    /// The latest node for each kind, width and arguments.
+    known: HashTable<Value>,
+    hashing: Hashing,
     nesting: u8,
 }
 
 impl Builder {
     pub fn new(function: Function, cfg: Option<Cfg>, optimize: bool) -> Self {
-        Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, known: HashMap::default(), nesting: 0 }
+        let known = HashTable::with_capacity(if HAS_ROOM && optimize { function.nodes.capacity() } else { 0 });
+        let hashing = Hashing::default();
+        Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, known, hashing, nesting: 0 }
     }
 
     pub fn width(&self, value: Value) -> Width {
@@ -86,12 +95,15 @@ impl Builder {
         if !self.optimize && !kind.is_leaf() {
             return self.append(kind, width, args, self.block);
         }
-        let key = (kind, width, [0, 1, 2].map(|index| args.get(index).copied().unwrap_or(Value(u32::MAX))));
-        if let Some(&value) = self.known.get(&key) {
+        let (hash, f) = (hash_node(&self.hashing, kind, args), &self.function);
+        let is_same = |&known: &Value| f[known].kind == kind && f[known].width == width && f.args(known) == args;
+        if let Ok(entry) = self.known.find_entry(hash, is_same) {
+            let value = *entry.get();
             let home = self.function[value].block();
             if kind.is_leaf() || self.cfg.as_ref().map_or(home == self.block, |cfg| cfg.dominates(home, self.block)) {
                 return value;
             }
+            entry.remove();
         }
         let home = match (&self.cfg, self.known_from(args)) {
             (None, _) => self.block,
@@ -99,7 +111,8 @@ impl Builder {
             (Some(cfg), known) => cfg.outermost_between(self.block, known).map_or(self.block, |outer| outer.preheader),
         };
         let value = self.append(kind, width, args, home);
-        self.known.insert(key, value);
+        let (hashing, f) = (&self.hashing, &self.function);
+        self.known.insert_unique(hash, value, |&known| hash_node(hashing, f[known].kind, f.args(known)));
         value
     }
 
@@ -233,6 +246,16 @@ impl Builder {
         (block.exit, block.site) = (exit, self.site);
         block.edges = targets.iter().map(|&target| Edge::to(target)).collect();
     }
+}
+
+fn hash_node(hashing: &Hashing, kind: Kind, args: &[Value]) -> u64 {
+    let mut hasher = hashing.build_hasher();
+    match kind {
+        Kind::Op(op, _) => hasher.write_u32(op as u32),
+        _ => kind.hash(&mut hasher),
+    }
+    args.iter().for_each(|arg| hasher.write_u32(arg.0));
+    hasher.finish()
 }
 
 impl Op {

@@ -26,6 +26,7 @@ use core::ops::{Index, IndexMut};
 pub use builder::{Builder, Rank};
 pub use cfg::{Cfg, Loop};
 
+use crate::collections::Few;
 use crate::exec::{Axis, Dimension, Input};
 use crate::interface::RegionInfo;
 use crate::limits::Tuning;
@@ -192,12 +193,12 @@ impl Node {
 #[derive(Clone, Debug)]
 pub struct Edge {
     pub target: BlockId,
-    pub args: Vec<Value>,
+    pub args: Few<Value>,
 }
 
 impl Edge {
     pub fn to(target: BlockId) -> Self {
-        Self { target, args: Vec::new() }
+        Self { target, args: Few::new() }
     }
 }
 
@@ -215,17 +216,19 @@ pub enum Exit {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    pub params: Vec<Value>,
-    pub nodes: Vec<Value>,
+    pub params: Few<Value>,
+    pub nodes: Few<Value>,
     pub exit: Exit,
-    pub edges: Vec<Edge>,
+    pub edges: Few<Edge, 2>,
     /// The site of the exit.
     pub site: u32,
 }
 
 impl Block {
     pub fn jump(&mut self, edge: Edge) {
-        (self.exit, self.edges) = (Exit::Jump, alloc::vec![edge]);
+        self.exit = Exit::Jump;
+        self.edges.clear();
+        self.edges.push(edge);
     }
 
     /// The values that the exit uses.

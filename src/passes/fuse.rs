@@ -27,9 +27,6 @@ struct Fuser<'a> {
 
 pub fn run(function: &mut Function, optimize: bool) {
     let has_pairs = !function.tuning.is_small();
-    if optimize && HAS_ROOM {
-        skip_widening(function);
-    }
     let mut fuser = Fuser { uses: function.use_counts(), listed_as: function.values().map(Some).collect(), function };
     let listed: Vec<Value> = if optimize { fuser.function.listed().collect() } else { vec![] };
     for value in listed {
@@ -48,29 +45,6 @@ pub fn run(function: &mut Function, optimize: bool) {
     if optimize {
         (0..fuser.function.blocks.len()).for_each(|block| fuser.sink_stored_values(block));
     }
-}
-
-/// A uniform register holds a 32-bit value zero-extended, so arithmetic can read it as 64 bits just as it is.
-fn skip_widening(function: &mut Function) {
-    let listed: Vec<Value> = function.listed().collect();
-    for value in listed {
-        let count = match function[value].kind {
-            Kind::Op(..) => function.args(value).len(),
-            kind if kind.access().is_some() => 2,
-            _ => 0,
-        };
-        for position in 0..count {
-            let arg = function.args(value)[position];
-            if let Some([narrow]) = function.operands(arg, Op::WidenU).filter(|_| !function[arg].varying) {
-                function.args_mut(value)[position] = narrow;
-            }
-        }
-    }
-    let (uses, mut blocks) = (function.use_counts(), core::mem::take(&mut function.blocks));
-    for block in &mut blocks {
-        block.nodes.retain(|&value| uses[value.index()] > 0 || function.operands::<1>(value, Op::WidenU).is_none());
-    }
-    function.blocks = blocks;
 }
 
 impl Fuser<'_> {

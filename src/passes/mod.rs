@@ -14,8 +14,10 @@ mod regions;
 mod rewrite;
 mod ssa;
 mod straighten;
+mod sweep;
 mod uniformity;
 mod unroll;
+mod widening;
 
 use alloc::vec::Vec;
 
@@ -69,7 +71,10 @@ pub fn specialize(
         induction::run(function);
     }
     address::run(function, layout, closed)?;
-    rewrite::clean(function, Mode::PlainClosed)?;
+    if optimize && HAS_ROOM {
+        widening::skip(function);
+    }
+    sweep::run(function);
     fuse::run(function, optimize);
     Ok(masked)
 }

@@ -6,6 +6,7 @@
 
 use alloc::{vec, vec::Vec};
 
+use crate::collections::Few;
 use crate::ir::{BlockId, ENTRY, Edge, Exit, Function, Kind, PROLOGUE};
 use crate::limits::{Exceeded, MAX_LOOP_DEPTH};
 use crate::ops::{Op, Width};
@@ -19,7 +20,7 @@ struct Visit {
     /// Tarjan's depth-first number, 0 before the visit and `u32::MAX` once in a component, and his low link.
     number: u32,
     low: u32,
-    incoming: Vec<EdgeId>,
+    incoming: Few<EdgeId, 2>,
 }
 
 struct Orderer<'a> {
@@ -38,7 +39,7 @@ pub fn run(function: &mut Function) -> Result<(), Exceeded> {
         }
     }
     let mut order = vec![PROLOGUE];
-    let mut pending: Vec<(Vec<BlockId>, u32)> = components.into_iter().map(|component| (component, 0)).collect();
+    let mut pending: Vec<(Few<BlockId, 2>, u32)> = components.into_iter().map(|component| (component, 0)).collect();
     while let Some((mut blocks, depth)) = pending.pop() {
         if let [block] = blocks[..]
             && orderer.function.blocks[block].edges.iter().all(|edge| edge.target != block)
@@ -69,7 +70,7 @@ impl Orderer<'_> {
     }
 
     /// The components of `blocks` without `root`, as reached from it, last first.
-    fn components(&mut self, blocks: &[BlockId], root: BlockId) -> Vec<Vec<BlockId>> {
+    fn components(&mut self, blocks: &[BlockId], root: BlockId) -> Vec<Few<BlockId, 2>> {
         self.gather(blocks);
         self.visits[root].number = u32::MAX;
         let (mut components, mut open, mut counter) = (Vec::new(), Vec::new(), 0);
@@ -93,7 +94,9 @@ impl Orderer<'_> {
             let Some(&(parent, _)) = path.last() else { break };
             let low = self.visits[block].low;
             if low == self.visits[block].number {
-                let component = open.split_off(open.iter().rposition(|&member| member == block).unwrap_or(0));
+                let start = open.iter().rposition(|&member| member == block).unwrap_or(0);
+                let component = Few::<BlockId, 2>::from(&open[start..]);
+                open.truncate(start);
                 component.iter().for_each(|&member| self.visits[member].number = u32::MAX);
                 components.push(component);
             } else {
@@ -104,7 +107,7 @@ impl Orderer<'_> {
     }
 
     /// Gives a loop its header and latch, which join `blocks`, and its preheader, which if new joins `order`.
-    fn shape_loop(&mut self, blocks: &mut Vec<BlockId>, order: &mut Vec<BlockId>) -> Result<BlockId, Exceeded> {
+    fn shape_loop(&mut self, blocks: &mut Few<BlockId, 2>, order: &mut Vec<BlockId>) -> Result<BlockId, Exceeded> {
         self.gather(blocks);
         let is_entry = |block: &BlockId| self.visits[*block].incoming.iter().any(|edge| !self.is_gathered(edge.0));
         let entries: Vec<BlockId> = blocks.iter().copied().filter(is_entry).collect();
@@ -113,7 +116,7 @@ impl Orderer<'_> {
             _ => self.dispatch(&entries, blocks, order)?,
         };
         let incoming = core::mem::take(&mut self.visits[header].incoming);
-        let (back, forward): (Vec<EdgeId>, Vec<EdgeId>) =
+        let (back, forward): (Few<EdgeId, 2>, Few<EdgeId, 2>) =
             incoming.into_iter().partition(|edge| self.is_gathered(edge.0));
         order.extend(self.funnel(forward, header));
         blocks.extend(self.funnel(back, header));
@@ -121,7 +124,7 @@ impl Orderer<'_> {
     }
 
     /// Makes `edges` reach `header` through one jump, and gives the block that this takes, if any.
-    fn funnel(&mut self, edges: Vec<EdgeId>, header: BlockId) -> Option<BlockId> {
+    fn funnel(&mut self, edges: Few<EdgeId, 2>, header: BlockId) -> Option<BlockId> {
         let &(source, _) = edges.first()?;
         if edges.len() == 1 && self.function.blocks[source].exit == Exit::Jump {
             return None;
@@ -132,10 +135,14 @@ impl Orderer<'_> {
         Some(block)
     }
 
-    fn add_block(&mut self, is_in_loop: bool, blocks: &mut Vec<BlockId>, order: &mut Vec<BlockId>) -> BlockId {
+    fn add_block(&mut self, is_in_loop: bool, blocks: &mut Few<BlockId, 2>, order: &mut Vec<BlockId>) -> BlockId {
         let block = self.function.add_block();
         self.visits.push(Visit { set: if is_in_loop { self.sets } else { 0 }, ..Visit::default() });
-        if is_in_loop { blocks } else { order }.push(block);
+        if is_in_loop {
+            blocks.push(block)
+        } else {
+            order.push(block)
+        }
         block
     }
 
@@ -151,7 +158,7 @@ impl Orderer<'_> {
     fn dispatch(
         &mut self,
         entries: &[BlockId],
-        blocks: &mut Vec<BlockId>,
+        blocks: &mut Few<BlockId, 2>,
         order: &mut Vec<BlockId>,
     ) -> Result<BlockId, Exceeded> {
         // Only a reader's output can be irreducible, and that has no parameters.

@@ -4,6 +4,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::order;
+use crate::collections::Few;
 use crate::ir::{Block, BlockId, Builder, Cfg, Edge, Exit, Function, Kind, Node, PROLOGUE, Value};
 use crate::limits::Exceeded;
 use crate::ops::Op;
@@ -137,7 +138,7 @@ impl Rebuilder<'_> {
     /// Gives whether a branch was folded, which may leave blocks unreachable.
     fn rebuild(&mut self, builder: &mut Builder, is_closed: bool) -> bool {
         let mut folded = false;
-        let mut arrivals: Vec<Vec<(BlockId, usize)>> = vec![Vec::new(); self.old.blocks.len()];
+        let mut arrivals: Vec<Few<(BlockId, usize), 2>> = vec![Few::new(); self.old.blocks.len()];
         let mut args = Vec::new();
         for (id, block) in self.old.blocks.iter().enumerate() {
             let arrived = core::mem::take(&mut arrivals[id]);
@@ -166,7 +167,7 @@ impl Rebuilder<'_> {
     /// A parameter for which every edge that is still taken brings the same value is that value.
     fn rebuild_params(&mut self, builder: &mut Builder, block: &Block, arrived: &[(BlockId, usize)], keep_all: bool) {
         let function = &mut builder.function;
-        let mut kept = Vec::new();
+        let mut kept = Few::<bool, 16>::new();
         for (position, &param) in block.params.iter().filter(|param| self.live[param.index()]).enumerate() {
             let mut args = arrived.iter().map(|&(source, edge)| function.blocks[source].edges[edge].args[position]);
             let only = args.next().filter(|&first| !keep_all && args.all(|other| other == first));
@@ -186,9 +187,9 @@ impl Rebuilder<'_> {
     }
 
     fn rebuild_exit(&mut self, builder: &mut Builder, block: &Block, may_fold: bool) -> bool {
-        let mut edges = Vec::with_capacity(block.edges.len());
+        let mut edges = Few::<Edge, 2>::with_capacity(block.edges.len());
         for edge in &block.edges {
-            let mut args = Vec::new();
+            let mut args = Few::<Value>::new();
             for (param, &arg) in self.old.blocks[edge.target].params.iter().zip(&edge.args) {
                 if self.live[param.index()] {
                     args.push(self.translate(builder, arg));

@@ -2,6 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
+use crate::collections::Few;
 use crate::ir::{BlockId, Cfg, Function, Kind, Value, Variable};
 use crate::limits::{Exceeded, Limits};
 use crate::ops::Width;
@@ -20,8 +21,8 @@ pub fn reroute(function: &mut Function, is_indirect: impl Fn(BlockId, BlockId) -
     let mut rerouted = Vec::new();
     for id in 0..function.blocks.len() {
         let mut block = core::mem::take(&mut function.blocks[id]);
-        let mut nodes = Vec::with_capacity(block.nodes.len());
-        let mut route = |function: &mut Function, nodes: &mut Vec<Value>, used: Value| {
+        let mut nodes = Few::<Value>::with_capacity(block.nodes.len());
+        let mut route = |function: &mut Function, nodes: &mut Few<Value>, used: Value| {
             let node = function[used];
             if node.kind.is_leaf() || !is_indirect(node.block(), id) {
                 return used;
@@ -132,7 +133,8 @@ fn resolve_within_blocks(function: &mut Function) -> Vec<Mention> {
     let mut latest: Vec<usize> = Vec::new();
     for id in 0..function.blocks.len() {
         let mut nodes = core::mem::take(&mut function.blocks[id].nodes);
-        nodes.retain(|&node| {
+        nodes.retain(|node| {
+            let node = *node;
             let kind = function[node].kind;
             let (Kind::Get(variable) | Kind::Set(variable)) = kind else { return true };
             let slot = variable.0 as usize;

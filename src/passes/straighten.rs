@@ -4,6 +4,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::order;
+use crate::collections::Few;
 use crate::ir::{BlockId, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Value};
 use crate::limits::Exceeded;
 use crate::ops::Op;
@@ -146,7 +147,7 @@ impl Straightener<'_> {
             let nodes = core::mem::take(&mut function.blocks[arm]).nodes;
             function.blocks[block].nodes.extend(nodes);
         }
-        let mut args = Vec::new();
+        let mut args = Few::<Value>::new();
         for (a, b) in if_true.args.into_iter().zip(if_false.args) {
             let (width, site) = (function[a].width, function.blocks[block].site);
             let select = function.add(Kind::Op(Op::Select, width), width, &[test, a, b], block, site);
