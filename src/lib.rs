@@ -31,6 +31,7 @@
 //! | `std` | Threads, a clock, and the names of instructions in build logs |
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
 //! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
+//! | `check` | The `check` module's tools, and a device that imitates a smaller one |
 //! | `defmt` | `defmt::Format` for errors |
 
 #![no_std]
@@ -40,6 +41,8 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[cfg(feature = "check")]
+pub mod check;
 #[cfg(feature = "alloc")]
 mod code;
 #[cfg(feature = "alloc")]

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use spirloom::check::{Observer, Sources};
 use spirloom::{Context, Program};
 
 use crate::expect::{Check, Expectation};
@@ -93,12 +94,33 @@ impl Job {
     }
 
     /// Runs the job on its own buffers, under a monitor.
-    pub fn run_with(mut self, context: &Context, monitor: &mut dyn Monitor) -> Result<Outcome> {
+    pub fn run_with(self, context: &Context, monitor: &mut dyn Monitor) -> Result<Outcome> {
+        self.execute(context, monitor, None)
+    }
+
+    /// The same, with every launch shown to `observer`. Sources are looked for beside the module and the job.
+    pub fn run_observed(
+        self,
+        context: &Context,
+        monitor: &mut dyn Monitor,
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome> {
+        let (module, job) = (self.module_path.clone(), self.module_place.path().to_owned());
+        let sources = |file: &str| crate::find_source(file, &[&module, &job]);
+        self.execute(&context.clone().for_observer(observer), monitor, Some((observer, &sources)))
+    }
+
+    fn execute(
+        mut self,
+        context: &Context,
+        monitor: &mut dyn Monitor,
+        observer: Option<(&mut dyn Observer, Sources)>,
+    ) -> Result<Outcome> {
         let mut outcome = match self.build(context) {
             Ok(Built { module, program, .. }) => {
                 let buffers = std::mem::take(&mut self.buffers);
                 let launches = self.launches(&program, &buffers)?;
-                let outcome = run::execute(context, &program, &launches, buffers, monitor)?;
+                let outcome = run::execute(context, &program, &launches, buffers, monitor, observer)?;
                 Outcome { warnings: module.warnings(&program), ..outcome }
             }
             Err(error) if error.is_build_failure() && self.expects_build_failure() => {
@@ -119,7 +141,7 @@ impl Job {
         let place = |error: Error| if error.is_build_failure() { error } else { error.at(&self.module_place) };
         let module = match &self.module {
             Some(module) => module.clone(),
-            None => Module::load(&self.module_path, &self.options).map_err(place)?,
+            None => Module::load_for(context, &self.module_path, &self.options).map_err(place)?,
         };
         let declared = if self.constants.is_empty() { Vec::new() } else { module.constants()? };
         let constants =

@@ -44,4 +44,4 @@ pub use number::{Number, NumberType};
 pub use plan::{Argument, Buffer, Launch, Plan};
 pub use resolve::{find_kernel, signature};
 pub use run::{Completed, Monitor, Outcome};
-pub use text::read_text;
+pub use text::{find_source, read_text};

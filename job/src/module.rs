@@ -49,6 +49,15 @@ impl Module {
         }
     }
 
+    /// The same, with debug information if the file is OpenCL C and the context is for an observer.
+    pub fn load_for(context: &Context, path: &Path, options: &str) -> Result<Self> {
+        let is_source = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("cl"));
+        // The translator cannot take all debug information, and a kernel can be observed without it.
+        let detailed =
+            (is_source && context.is_for_observer()).then(|| Self::load(path, &format!("-g {options}")).ok());
+        detailed.flatten().map_or_else(|| Self::load(path, options), Ok)
+    }
+
     fn from_spirv(path: &Path, spirv: Vec<u8>) -> Self {
         Self { path: path.to_owned(), spirv, compiler_log: String::new() }
     }

@@ -26,6 +26,8 @@ pub struct Buffer {
     pub data: Data,
     /// Whether a write to it is a fault.
     pub read_only: bool,
+    /// Whether a checker reports a read from it.
+    pub write_only: bool,
     pub(crate) untyped: bool,
 }
 

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use spirloom::check::{Observer, Sources};
 use spirloom::{Access, Arg, Context, Fault, Image, Kernel, NdRange, Program, Queue, Status};
 
 use crate::parse::Request;
@@ -95,6 +96,7 @@ pub(crate) fn execute(
     launches: &[(Launch, &Request)],
     mut buffers: Vec<Buffer>,
     monitor: &mut dyn Monitor,
+    mut observer: Option<(&mut dyn Observer, Sources)>,
 ) -> Result<Outcome> {
     let memory: Vec<Memory<'_>> = buffers.iter_mut().map(share).collect();
     let mut queue = Queue::new(context);
@@ -109,7 +111,7 @@ pub(crate) fn execute(
 
     let mut outcome = Outcome::default();
     for ((launch, request), (kernel, range)) in launches.iter().zip(&ready) {
-        match drive(&mut queue, kernel, *range, launch, &mut outcome.printed, monitor) {
+        match drive(&mut queue, kernel, *range, launch, &mut outcome.printed, monitor, &mut observer) {
             Ok(completed) => outcome.launches.push(completed),
             Err(spirloom::Error::Fault(fault)) => {
                 outcome.fault = Some(fault);
@@ -123,7 +125,11 @@ pub(crate) fn execute(
 }
 
 fn share(buffer: &mut Buffer) -> Memory<'_> {
-    let access = if buffer.read_only { Access::ReadOnly } else { Access::ReadWrite };
+    let access = match (buffer.read_only, buffer.write_only) {
+        (true, _) => Access::ReadOnly,
+        (_, true) => Access::WriteOnly,
+        _ => Access::ReadWrite,
+    };
     (Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells(), access)
 }
 
@@ -168,6 +174,7 @@ fn drive(
     launch: &Launch,
     printed: &mut Vec<u8>,
     monitor: &mut dyn Monitor,
+    observer: &mut Option<(&mut dyn Observer, Sources)>,
 ) -> std::result::Result<Completed, spirloom::Error> {
     let monitor = std::cell::RefCell::new(monitor);
     let mut print = |bytes: &[u8]| {
@@ -178,6 +185,9 @@ fn drive(
     let mut running = queue.start(kernel, range)?.with_printf(&mut print);
     if let Some(budget) = launch.budget {
         running = running.with_budget(budget);
+    }
+    if let Some((observer, sources)) = observer {
+        running = running.with_observer(*observer, *sources)?;
     }
     let mut steps = FIRST_SLICE;
     loop {

@@ -1,6 +1,6 @@
 //! Reads text files as editors and spreadsheets save them.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::{Error, Result};
 
@@ -10,6 +10,19 @@ use crate::{Error, Result};
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|error| Error::unreadable(path, &error))?;
     decode(&bytes).map_err(|error| error.prefixed(path.display()))
+}
+
+/// Finds a kernel's source beside one of `neighbours` or in the current folder, and gives its path and its text.
+///
+/// A module records the path that its compiler was given, which may be from another folder or another machine.
+pub fn find_source(file: &str, neighbours: &[&Path]) -> Option<(String, String)> {
+    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    let beside = |file| neighbours.iter().map(move |neighbour| neighbour.with_file_name("").join(file));
+    let candidates = beside(file).chain([PathBuf::from(file)]).chain(beside(name));
+    candidates.filter(|path| path.is_file()).find_map(|path| {
+        let shown = PathBuf::from_iter(path.components().filter(|part| *part != Component::CurDir));
+        Some((shown.display().to_string(), read_text(&path).ok()?))
+    })
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {

@@ -183,6 +183,11 @@ impl Emitter<'_> {
             Kind::Fence => Opcode::Fence,
             #[cfg(feature = "printf")]
             Kind::Print => Opcode::Print,
+            #[cfg(feature = "check")]
+            Kind::Probe(number) | Kind::Ask(number) => {
+                operands[7] = number;
+                Opcode::Probe(node.kind.has_result().then_some(node.width))
+            }
             // The passes leave none of these in a block's list.
             Kind::Const(_) | Kind::Region(_) | Kind::Input(_) | Kind::Id(..) | Kind::Axis(_) => Opcode::Unreachable,
             Kind::Param | Kind::Flatten | Kind::Get(_) | Kind::Set(_) => Opcode::Unreachable,

@@ -41,6 +41,9 @@ pub enum Opcode {
     SpaceOf,
     #[cfg(feature = "printf")]
     Print,
+    /// With the width of its result, if it has one.
+    #[cfg(feature = "check")]
+    Probe(Option<Width>),
     Survey(Width),
     Combine(Op, Width),
     Shuffle(Width),
@@ -116,6 +119,11 @@ impl Opcode {
             Self::AddressOf | Self::RegionAt | Self::SpaceOf => two(Any, Any),
             #[cfg(feature = "printf")]
             Self::Print => [Unused, Any, Any, Any, Any, Any, Unused, Unused],
+            #[cfg(feature = "check")]
+            Self::Probe(result) => {
+                let shown = Either(Width::W64);
+                [result.map_or(Unused, Varying), shown, shown, shown, shown, shown, shown, Number]
+            }
             Self::Combine(_, width) => [Varying(width), Any, Any, Uniform, Unused, Unused, Unused, Unused],
             Self::Shuffle(width) => [Varying(width), Any, Either(Width::W32), Unused, Unused, Unused, Unused, Unused],
             Self::Survey(width) => two(Uniform, Varying(width)),
@@ -153,6 +161,10 @@ impl Opcode {
 
     /// Whether a fault can be blamed on it.
     pub fn has_site(self) -> bool {
+        #[cfg(feature = "check")]
+        if let Self::Probe(_) = self {
+            return true;
+        }
         matches!(
             self,
             Self::Load(..) | Self::Store(..) | Self::Atomic(..) | Self::Repeat | Self::Unreachable | Self::Barrier
@@ -219,6 +231,10 @@ impl Opcode {
             Self::SpaceOf => visitor.visit::<h::SpaceOf>(),
             #[cfg(feature = "printf")]
             Self::Print => visitor.visit::<h::Print>(),
+            #[cfg(feature = "check")]
+            Self::Probe(None) => visitor.visit::<h::Probe<false>>(),
+            #[cfg(feature = "check")]
+            Self::Probe(Some(_)) => visitor.visit::<h::Probe<true>>(),
             Self::Load(path, access, index) => by_width!(index, X => load::<X, V>(path, access, visitor)?),
             Self::Store(path, access, index) => by_width!(index, X => store::<X, V>(path, access, visitor)?),
             Self::Atomic(op, access, index) => by_width!(index, X => atomic::<X, V>(op, access, visitor)?),

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::exec::{FaultKind, Site};
-use crate::interface::{Origin, Space};
+use crate::interface::{Origin, RegionInfo, Space};
 use crate::storage::Text;
 
 /// A position in a kernel's source.
@@ -52,8 +52,10 @@ pub struct MemoryAccess {
 }
 
 impl MemoryAccess {
-    pub(crate) fn argument_of(origin: Origin) -> Option<u32> {
-        if let Origin::Argument(index) = origin { Some(index) } else { None }
+    pub(crate) fn new(region: &RegionInfo, region_size: usize, offset: i64, size: u8, write: bool) -> Self {
+        let argument = if let Origin::Argument(index) = region.origin { Some(index) } else { None };
+        let RegionInfo { space, element, .. } = *region;
+        Self { name: region.name.clone(), argument, space, offset, region_size, element, size, write }
     }
 
     /// The name of the argument or variable that the pointer came from, if the module records it.
@@ -119,6 +121,13 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// One that is good only for its words.
+    #[cfg(feature = "check")]
+    pub(crate) fn of_access(kind: FaultKind, access: MemoryAccess) -> Self {
+        let (kernel, file) = (Text::NONE, Text::NONE);
+        Self { kind, kernel, work_item: [0; 3], group: [0; 3], site: None, file, access: Some(access) }
+    }
+
     /// What happened.
     pub fn kind(&self) -> FaultKind {
         self.kind

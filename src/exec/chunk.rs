@@ -53,6 +53,8 @@ pub(super) struct Shared {
     /// Valid while the worker advances.
     #[cfg(feature = "printf")]
     pub printer: *const super::Printer<'static>,
+    #[cfg(feature = "check")]
+    pub watch: Option<super::memory::probe::Watch>,
 }
 
 /// A chunk in flight. It lives at the start of its frame in the worker's memory, which its pointers point into.

@@ -42,6 +42,8 @@ pub use isa::Simd;
 pub(crate) use mask::{BLOCK, MAX_WIDTH};
 #[cfg(feature = "printf")]
 pub(crate) use memory::Printer;
+#[cfg(feature = "check")]
+pub(crate) use memory::probe::{Column, Lanes, View};
 pub(crate) use memory::{Placement, Region, address_gap};
 #[cfg(feature = "alloc")]
 pub use registers::Reg;

@@ -1,5 +1,8 @@
 //! Runs units of a launch on one thread, and can stop and go on at any back edge.
 
+#[cfg(feature = "check")]
+mod watched;
+
 use core::ops::Range;
 use core::ptr;
 
@@ -154,6 +157,8 @@ impl Worker {
             ignored: None,
             #[cfg(feature = "printf")]
             printer: &|_, _| {},
+            #[cfg(feature = "check")]
+            watch: None,
         };
         for (block, group) in shared.group_of_block.iter_mut().enumerate().take(last_lane / BLOCK + 1) {
             *group = job.geometry.coordinate(block * BLOCK, Axis::Group) as u8;

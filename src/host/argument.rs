@@ -14,13 +14,26 @@ pub(super) struct Memory<'a> {
     pub start: *mut u8,
     pub len: usize,
     pub is_writable: bool,
+    /// Only a checker minds a read from such memory.
+    #[cfg(feature = "check")]
+    pub is_write_only: bool,
     pub borrowed: PhantomData<&'a [Cell<u8>]>,
 }
 
 impl<'a> Memory<'a> {
     pub fn of_cells(bytes: &'a [Cell<u8>], access: Access) -> Self {
-        let (start, is_writable) = (bytes.as_ptr().cast_mut().cast(), access != Access::ReadOnly);
-        Self { start, len: bytes.len(), is_writable, borrowed: PhantomData }
+        Self::new(bytes.as_ptr().cast_mut().cast(), bytes.len(), access)
+    }
+
+    pub fn new(start: *mut u8, len: usize, access: Access) -> Self {
+        Self {
+            start,
+            len,
+            is_writable: access != Access::ReadOnly,
+            #[cfg(feature = "check")]
+            is_write_only: access == Access::WriteOnly,
+            borrowed: PhantomData,
+        }
     }
 }
 
@@ -58,7 +71,7 @@ impl<'a> Arg<'a> {
     }
 
     /// Untyped, little-endian memory for a pointer to any type. It may overlap other arguments. A write to memory that
-    /// is [`Access::ReadOnly`] is a fault.
+    /// is [`Access::ReadOnly`] is a fault, and a checker reports a read from memory that is [`Access::WriteOnly`].
     pub fn memory(bytes: &'a [Cell<u8>], access: Access) -> Self {
         Self::of_memory(Memory::of_cells(bytes, access), None)
     }

@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 
 use super::argument::{Arg, Memory};
 use super::element::{self, Element};
-use crate::Error;
+use crate::{Access, Error};
 
 /// Elements in global memory, owned or borrowed from the caller.
 ///
@@ -142,8 +142,8 @@ impl<'a, T: Element> Buffer<'a, T> {
     }
 
     pub(super) fn memory(&self) -> Memory<'_> {
-        let (start, len) = (self.start.cast(), self.len * size_of::<T>());
-        Memory { start, len, is_writable: self.is_writable, borrowed: PhantomData }
+        let access = if self.is_writable { Access::ReadWrite } else { Access::ReadOnly };
+        Memory::new(self.start.cast(), self.len * size_of::<T>(), access)
     }
 }
 

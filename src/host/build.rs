@@ -27,6 +27,9 @@ pub(super) struct Source {
     limits: Limits,
     optimize: bool,
     simd: bool,
+    /// One for each kernel, in a program for an observer.
+    #[cfg(feature = "check")]
+    probed: Vec<alloc::sync::Arc<crate::check::probe::Probed>>,
 }
 
 struct Prepared {
@@ -95,7 +98,7 @@ fn required_items(info: &KernelInfo) -> u64 {
 }
 
 fn grouping(function: &Function) -> Grouping {
-    if cfg!(feature = "collectives") && function.has_sub_groups {
+    if function.has_linear_chunks() {
         let may_wait = Cfg::of(function).loops.iter().any(|around| function.may_wait_in(around.header, around.latch));
         return if may_wait { Grouping::Independent } else { Grouping::SubGroups };
     }
@@ -140,10 +143,33 @@ impl Program {
         let mut log = Log::default();
         let mut module = read(spirv, constants, context.memory_limit, &mut log)?;
         let (optimize, simd) = (context.optimize, context.simd);
-        let mut source = Source { kernels: Vec::new(), lines: Lines::default(), limits: module.limits, optimize, simd };
+        let mut source = Source {
+            kernels: Vec::new(),
+            lines: Lines::default(),
+            limits: module.limits,
+            optimize,
+            simd,
+            #[cfg(feature = "check")]
+            probed: Vec::new(),
+        };
+        #[cfg(feature = "check")]
+        let probing = {
+            module.sub_group_size = context.device().sub_group_size();
+            context.detail.map(|detail| (detail, alloc::sync::Arc::new(module.symbols())))
+        };
         let mut kernels = Vec::new();
         for index in 0..module.kernel_count() {
-            let Some((mut info, mut function)) = module.kernel(index, optimize, &mut log) else { continue };
+            #[cfg(feature = "check")]
+            let (kernel, probed) = match probing.clone() {
+                Some((detail, symbols)) => {
+                    super::observed::kernel(&module, index, crate::check::probe::Probed::new(detail, symbols), &mut log)
+                        .unzip()
+                }
+                None => (module.kernel(index, optimize, &mut log), None),
+            };
+            #[cfg(not(feature = "check"))]
+            let kernel = module.kernel(index, optimize, &mut log);
+            let Some((mut info, mut function)) = kernel else { continue };
             function.tuning = tuning;
             core::mem::swap(&mut source.lines, &mut module.lines);
             match source.add(context, &mut info, function) {
@@ -152,6 +178,11 @@ impl Program {
             }
             core::mem::swap(&mut source.lines, &mut module.lines);
             module.limits = source.limits;
+            #[cfg(feature = "check")]
+            if let (Some(mut probed), Some(prepared)) = (probed, source.kernels.last()) {
+                probed.written = crate::check::instrument::written_regions(&prepared.function);
+                source.probed.push(probed.into());
+            }
         }
         if log.has_errors {
             return Err(Error::Build(BuildLog(log.text)));
@@ -170,6 +201,12 @@ impl Program {
             log: log.text.into(),
             source: KEEPS_SOURCE.then(|| Box::new(source)),
         })
+    }
+
+    /// The probes of one of this program's kernels, if it has any.
+    #[cfg(feature = "check")]
+    pub(super) fn probed(&self, kernel: &Compiled) -> Option<&alloc::sync::Arc<crate::check::probe::Probed>> {
+        self.source.as_ref()?.probed.get(self.index_of(kernel))
     }
 
     /// A listing of a kernel's bytecode for chunks that lie along x. It is for people, and its form may change.

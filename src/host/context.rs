@@ -29,11 +29,14 @@ pub struct Context {
     pub(super) memory_limit: usize,
     pub(super) out_of_bounds: OutOfBounds,
     clock: Option<fn() -> Duration>,
+    /// The probes that programs are built with.
+    #[cfg(feature = "check")]
+    pub(super) detail: Option<crate::check::probe::Detail>,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self::new(Device)
+        Self::new(Device::FULL)
     }
 }
 
@@ -49,6 +52,8 @@ impl Context {
             memory_limit: usize::MAX,
             out_of_bounds: OutOfBounds::Fault,
             clock: None,
+            #[cfg(feature = "check")]
+            detail: None,
         }
     }
 

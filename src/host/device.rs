@@ -33,14 +33,57 @@ impl Platform {
 
     /// The device, which is always there.
     pub const fn device(self) -> Device {
-        Device
+        Device::FULL
     }
 }
 
 /// The interpreter, on this machine's CPU. Its limits are the same on every machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Device;
+pub struct Device {
+    #[cfg(feature = "check")]
+    limits: Limits,
+}
+
+/// What a device that imitates a smaller one can have less of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Limits {
+    work_group: u32,
+    local_memory: u32,
+    sub_group: u32,
+}
+
+const FULL: Limits = Limits { work_group: 1024, local_memory: 256 << 10, sub_group: crate::exec::SUB_GROUP as u32 };
+
+impl Default for Device {
+    fn default() -> Self {
+        Self::FULL
+    }
+}
+
+/// Imitating a smaller device, to find out whether a program would run on one. Each gives `None` for a size that is
+/// more than the default, or that no device could have.
+#[cfg(feature = "check")]
+impl Device {
+    /// With at most this many work-items in a work-group.
+    pub fn with_max_work_group_size(self, items: usize) -> Option<Self> {
+        let work_group = items.try_into().ok().filter(|items| (1..=FULL.work_group).contains(items))?;
+        Some(Self { limits: Limits { work_group, ..self.limits } })
+    }
+
+    /// With this many bytes of local memory.
+    pub fn with_local_memory_size(self, bytes: u64) -> Option<Self> {
+        let local_memory = bytes.try_into().ok().filter(|&bytes| bytes <= FULL.local_memory)?;
+        Some(Self { limits: Limits { local_memory, ..self.limits } })
+    }
+
+    /// With sub-groups of this many work-items, which is a power of two.
+    pub fn with_sub_group_size(self, items: usize) -> Option<Self> {
+        let sub_group =
+            items.try_into().ok().filter(|&items: &u32| items.is_power_of_two() && items <= FULL.sub_group)?;
+        Some(Self { limits: Limits { sub_group, ..self.limits } })
+    }
+}
 
 /// Each extension, and whether this build has it.
 const EXTENSIONS: &[(&str, bool)] = &[
@@ -94,6 +137,18 @@ fn present(names: &'static [(&'static str, bool)]) -> impl Iterator<Item = &'sta
 }
 
 impl Device {
+    pub(crate) const FULL: Self = Self {
+        #[cfg(feature = "check")]
+        limits: FULL,
+    };
+
+    const fn limits(self) -> Limits {
+        #[cfg(feature = "check")]
+        return self.limits;
+        #[cfg(not(feature = "check"))]
+        FULL
+    }
+
     /// `Spirloom interpreter`.
     pub const fn name(self) -> &'static str {
         "Spirloom interpreter"
@@ -122,17 +177,17 @@ impl Device {
 
     /// The most work-items in a work-group, along any one dimension or in all.
     pub const fn max_work_group_size(self) -> usize {
-        1024
+        self.limits().work_group as usize
     }
 
     /// The work-items in a sub-group. They have consecutive linear local ids, and a work-group's last may have fewer.
     pub const fn sub_group_size(self) -> usize {
-        crate::exec::SUB_GROUP
+        self.limits().sub_group as usize
     }
 
     /// The most bytes of local memory for one work-group.
     pub const fn local_memory_size(self) -> u64 {
-        256 << 10
+        self.limits().local_memory as u64
     }
 
     /// The most bytes of private memory for one work-item.

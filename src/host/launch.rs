@@ -18,18 +18,20 @@ use crate::exec::{FaultKind, Stopped, Worker};
 /// most one pass of a chunk through the kernel's code.
 #[must_use = "a launch does nothing until it is advanced"]
 pub struct Launch<'a> {
-    context: &'a Context,
-    plan: Plan<'a>,
+    pub(super) context: &'a Context,
+    pub(super) plan: Plan<'a>,
     /// The calling thread's.
     worker: Worker,
     #[cfg(feature = "std")]
     crew: super::threads::Crew,
     #[cfg(feature = "printf")]
     output: super::output::Output<'a>,
+    #[cfg(feature = "check")]
+    pub(super) observed: Option<super::observed::Observed<'a>>,
     status: Status,
     fault: Option<Stopped>,
     budget: u64,
-    steps: u64,
+    pub(super) steps: u64,
     elapsed: Option<Duration>,
     memory: PhantomData<&'a mut [u8]>,
 }
@@ -61,6 +63,8 @@ impl<'a> Launch<'a> {
             crew: Default::default(),
             #[cfg(feature = "printf")]
             output: Default::default(),
+            #[cfg(feature = "check")]
+            observed: None,
             status: Status::Running,
             fault: None,
             budget: u64::MAX,
@@ -113,6 +117,10 @@ impl<'a> Launch<'a> {
     /// Gives the steps spent, and the fault if there was one.
     fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
         let mut run = |plan: &Plan| {
+            #[cfg(feature = "check")]
+            if let Some(observed) = &mut self.observed {
+                return observed.run(plan, &mut self.worker, fuel);
+            }
             #[cfg(feature = "std")]
             return self.crew.run(self.context, plan, &mut self.worker, self.steps, fuel);
             #[cfg(not(feature = "std"))]
@@ -133,6 +141,10 @@ impl<'a> Launch<'a> {
     fn flush(&mut self) {
         #[cfg(feature = "printf")]
         self.output.flush();
+        #[cfg(feature = "check")]
+        if let Some(observed) = self.observed.take() {
+            observed.end(&self.plan, &mut self.worker, self.fault.as_ref());
+        }
     }
 
     fn workers(&self) -> impl Iterator<Item = &Worker> {

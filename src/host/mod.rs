@@ -16,6 +16,8 @@ mod launch;
 mod lowered;
 #[cfg(feature = "alloc")]
 mod lowering;
+#[cfg(feature = "check")]
+mod observed;
 #[cfg(feature = "printf")]
 mod output;
 mod plan;

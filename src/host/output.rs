@@ -13,7 +13,7 @@ use super::Device;
 use crate::exec::Printer;
 use crate::ops::print::Sink;
 
-const LIMIT: usize = Device.printf_limit();
+const LIMIT: usize = Device::FULL.printf_limit();
 
 #[derive(Default)]
 pub(super) struct Output<'a> {

@@ -28,7 +28,7 @@ impl<'a> Plan<'a> {
     pub fn new(context: &Context, kernel: &'a Kernel<'a>, range: &NdRange) -> Result<Self, Error> {
         let (info, program) = (kernel.info(), kernel.program);
         kernel.check_all_set()?;
-        let geometry = range.resolve(info, program.address_mask).map_err(Error::InvalidRange)?;
+        let geometry = range.resolve(context.device(), info, program.address_mask).map_err(Error::InvalidRange)?;
         let totals = kernel.place_regions(&mut |_, _| {});
         Error::check_memory("local memory for each work-group", totals.local, context.device().local_memory_size())?;
         Error::check_memory("the module's address space", totals.address, program.address_mask)?;
@@ -88,17 +88,8 @@ impl<'a> Plan<'a> {
         let site = self.job.code.site(stopped.pc);
         let file = site.and_then(|site| self.kernel.program.files.get(site.file as usize));
         let access = stopped.access.map(|access| {
-            let region = info.regions.get(access.region as usize).cloned().unwrap_or(RegionInfo::NULL);
-            MemoryAccess {
-                name: region.name,
-                argument: MemoryAccess::argument_of(region.origin),
-                space: region.space,
-                offset: access.offset,
-                region_size: access.region_len,
-                element: region.element,
-                size: access.size,
-                write: access.write,
-            }
+            let region = info.regions.get(access.region as usize).unwrap_or(const { &RegionInfo::NULL });
+            MemoryAccess::new(region, access.region_len, access.offset, access.size, access.write)
         });
         Fault {
             kind: stopped.kind,

@@ -11,7 +11,8 @@ const DEFAULT_GROUP: usize = 256;
 /// The work-items of a launch, in one to three dimensions. It is checked when it is launched.
 ///
 /// Without a local size, a launch takes the one that the kernel requires, or else the largest divisor of each global
-/// size in turn that keeps a work-group within 256 work-items. That choice is the same on every machine.
+/// size in turn that keeps a work-group within 256 work-items and the device's limit. That choice is the same on
+/// every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NdRange {
     global: Sizes,
@@ -75,7 +76,12 @@ impl NdRange {
 
     /// Checks the range for a kernel whose `size_t` has the bits of `address_mask`. The host's limits it too.
     #[inline(never)]
-    pub(super) fn resolve(&self, kernel: &KernelInfo, address_mask: u64) -> Result<Geometry, RangeError> {
+    pub(super) fn resolve(
+        &self,
+        device: Device,
+        kernel: &KernelInfo,
+        address_mask: u64,
+    ) -> Result<Geometry, RangeError> {
         let (dimensions, global) = (self.dimensions()?, self.global.values);
         let offset = self.offset.map_or([0; 3], |offset| offset.values);
         let items = global.into_iter().try_fold(1, usize::checked_mul);
@@ -86,11 +92,11 @@ impl NdRange {
         }
 
         let required = kernel.required_work_group_size();
-        let local = self.local.map(|local| local.values).or(required).unwrap_or_else(|| default_local(global));
+        let local = self.local.map(|local| local.values).or(required).unwrap_or_else(|| default_local(device, global));
         if let Some(required) = kernel.required_size.filter(|_| required != Some(local)) {
             return Err(RangeError::RequiredSize { required });
         }
-        let (items, limit) = (local.into_iter().fold(1, usize::saturating_mul), Device.max_work_group_size());
+        let (items, limit) = (local.into_iter().fold(1, usize::saturating_mul), device.max_work_group_size());
         if items > limit {
             return Err(RangeError::LocalTooLarge { items: items as u64, limit });
         }
@@ -107,8 +113,8 @@ impl NdRange {
     }
 }
 
-fn default_local(global: [usize; 3]) -> [usize; 3] {
-    let mut room = DEFAULT_GROUP;
+fn default_local(device: Device, global: [usize; 3]) -> [usize; 3] {
+    let mut room = DEFAULT_GROUP.min(device.max_work_group_size());
     global.map(|size| {
         let divisor = (1..=room.min(size)).rev().find(|&divisor| size.is_multiple_of(divisor)).unwrap_or(1);
         room /= divisor;

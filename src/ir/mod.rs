@@ -127,6 +127,12 @@ pub enum Kind {
     /// `[spec, value, region, group, turn]`: one piece of what `printf` writes.
     #[cfg(feature = "printf")]
     Print,
+    /// Shows up to six 64-bit arguments to an observer, with the number of a probe.
+    #[cfg(feature = "check")]
+    Probe(u32),
+    /// The same, for a result that the observer gives to each lane. It is dropped if nothing uses that.
+    #[cfg(feature = "check")]
+    Ask(u32),
 }
 
 impl Kind {
@@ -149,6 +155,10 @@ impl Kind {
     }
 
     pub fn has_result(self) -> bool {
+        #[cfg(feature = "check")]
+        if let Self::Probe(_) = self {
+            return false;
+        }
         #[cfg(feature = "printf")]
         if self == Self::Print {
             return false;
@@ -400,6 +410,15 @@ impl Function {
     /// The region that `value` names, if it is known.
     pub fn region(&self, value: Value) -> Option<&RegionInfo> {
         if let Kind::Region(number) = self[value].kind { self.regions.get(number as usize) } else { None }
+    }
+
+    /// Whether a chunk must be a run of one work-group's linear local ids, as sub-groups and observers need.
+    pub fn has_linear_chunks(&self) -> bool {
+        #[cfg(feature = "check")]
+        if self.blocks[ENTRY].nodes.iter().any(|&value| matches!(self[value].kind, Kind::Probe(_))) {
+            return true;
+        }
+        cfg!(feature = "collectives") && self.has_sub_groups
     }
 
     /// Whether a sub-group may go round the loop with this header and latch until another has done something.

@@ -10,9 +10,9 @@ use crate::limits::Exceeded;
 use crate::ops::{Op, Width};
 
 pub fn run(function: &mut Function, layout: Layout, mode: Mode) -> Result<(), Exceeded> {
-    let has_sub_groups = cfg!(feature = "collectives") && function.has_sub_groups;
+    let is_linear = function.has_linear_chunks();
     rewrite::run(function, mode, &mut |builder, node, args| match node.kind {
-        Kind::Id(id @ (Id::Global | Id::Local), dimension) if has_sub_groups => {
+        Kind::Id(id @ (Id::Global | Id::Local), dimension) if is_linear => {
             from_linear(builder, layout, id, dimension, node.width)
         }
         Kind::Id(id, dimension) => bind_id(builder, layout, id, dimension, node.width),
@@ -42,7 +42,7 @@ fn bound(builder: &mut Builder, layout: Layout, value: Value) -> Value {
     value
 }
 
-/// With sub-groups a chunk is a run of linear local ids, and the other ids follow from those.
+/// Where a chunk is a run of linear local ids, the other ids follow from those.
 fn from_linear(builder: &mut Builder, layout: Layout, id: Id, dimension: Dimension, width: Width) -> Value {
     let mut local = bind_id(builder, layout, Id::Linear, Dimension::X, Width::W32);
     for inner in [Dimension::X, Dimension::Y].into_iter().take(dimension as usize + 1) {

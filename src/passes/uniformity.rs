@@ -40,6 +40,8 @@ pub fn run(function: &mut Function, layout: Layout) -> Vec<bool> {
                 let args = function.args(value);
                 let differs_by_lane = match function[value].kind {
                     Kind::Atomic(..) | Kind::Combine(_) | Kind::Shuffle => true,
+                    #[cfg(feature = "check")]
+                    Kind::Ask(_) => true,
                     Kind::Load(_) | Kind::Store(_) => {
                         function.region(args[0]).map_or(any_per_lane, |r| is_per_lane(r.space))
                     }

@@ -10,7 +10,6 @@ use super::module::{EntryPoint, Module};
 use super::translate::{Operand, Translator};
 use super::types::{Id, Number, Shape};
 use super::words::{self, Inst};
-use crate::exec::SUB_GROUP;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
 use crate::ir::Function;
 use crate::limits::Exceeded;
@@ -35,15 +34,18 @@ impl Module {
     /// Translates an entry point. Its regions and grouping are left for the passes to settle. `None` means that it
     /// has problems, which are in `log`.
     pub fn kernel(&self, index: usize, optimize: bool, log: &mut Log) -> Option<(KernelInfo, Function)> {
+        let mut translator = Translator::new(self, optimize);
+        Some((self.entry_point(index, &mut translator, log)?, translator.finish()))
+    }
+
+    pub(super) fn entry_point(&self, index: usize, translator: &mut Translator, log: &mut Log) -> Option<KernelInfo> {
         let entry = self.entry_points.get(index)?;
         let had_errors = core::mem::take(&mut log.has_errors);
-        let mut translator = Translator::new(self, optimize);
-        let info = self
-            .translate(entry, &mut translator, log)
-            .map_err(|problem| log.report(problem, &self.lines, entry.position));
+        let info =
+            self.translate(entry, translator, log).map_err(|problem| log.report(problem, &self.lines, entry.position));
         let info = info.ok().filter(|_| !log.has_errors);
         log.has_errors |= had_errors;
-        Some((info?, translator.finish()))
+        info
     }
 
     fn translate(&self, entry: &EntryPoint, translator: &mut Translator, log: &mut Log) -> Result<KernelInfo> {
@@ -52,10 +54,11 @@ impl Module {
             log.report(Problem::unsupported(format_args!("the execution mode {what}")), &self.lines, entry.position);
         }
         if let Some(&[size]) = self.execution_mode(entry.function, ExecutionMode::SubgroupSize)
-            && size as usize != SUB_GROUP
+            && size as usize != self.sub_group_size()
         {
             let problem = Problem::found(alloc::format!(
-                "the kernel requires sub-groups of {size}, and they have {SUB_GROUP} work-items"
+                "the kernel requires sub-groups of {size}, and they have {} work-items",
+                self.sub_group_size()
             ));
             log.report(problem, &self.lines, entry.position);
         }

@@ -11,6 +11,8 @@ mod lines;
 mod link;
 mod log;
 mod module;
+#[cfg(feature = "check")]
+mod observe;
 mod translate;
 mod types;
 mod variables;

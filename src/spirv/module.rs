@@ -44,6 +44,8 @@ pub struct Module {
     pub limits: Limits,
     pub lines: Lines,
     pub data: Data,
+    #[cfg(feature = "check")]
+    pub sub_group_size: usize,
     pub(super) specializations: Vec<(u32, u64)>,
     definitions: Vec<Definition>,
     types: Vec<Type>,
@@ -76,6 +78,8 @@ impl Module {
             limits,
             lines: Lines::default(),
             data: Data::default(),
+            #[cfg(feature = "check")]
+            sub_group_size: crate::exec::SUB_GROUP,
             specializations: specializations.to_vec(),
             definitions: Vec::new(),
             types: Vec::new(),
@@ -104,6 +108,14 @@ impl Module {
             }
         }
         Some(module)
+    }
+
+    /// That of the device which the module is built for.
+    pub(super) fn sub_group_size(&self) -> usize {
+        #[cfg(feature = "check")]
+        return self.sub_group_size;
+        #[cfg(not(feature = "check"))]
+        crate::exec::SUB_GROUP
     }
 
     /// The id and size in bytes of each specialisation constant.

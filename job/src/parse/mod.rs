@@ -79,7 +79,9 @@ fn element(node: &Node, packed: bool) -> Result<ElementType> {
 
 fn buffer(entry: &Entry) -> Result<Buffer> {
     let table = &entry.node;
-    table.only(&[&["type", "len", "shape", "read_only", "untyped", "packed", "csv"], &SOURCES[..]].concat())?;
+    table.only(
+        &[&["type", "len", "shape", "read_only", "write_only", "untyped", "packed", "csv"], &SOURCES[..]].concat(),
+    )?;
     let element = element(table.require("type")?, table.is_set("packed")?)?;
     let data = match table.one_of(&["len", "shape"])? {
         Some(Entry { key, node, .. }) => {
@@ -93,7 +95,11 @@ fn buffer(entry: &Entry) -> Result<Buffer> {
         None => contents(table, &element, None)?,
     };
     let untyped = table.is_set("untyped")? || element.is_bytes();
-    Ok(Buffer { name: entry.key.clone(), data, read_only: table.is_set("read_only")?, untyped })
+    let (read_only, write_only) = (table.is_set("read_only")?, table.is_set("write_only")?);
+    if read_only && write_only {
+        return Err(table.require("write_only")?.error("a buffer cannot be both read-only and write-only"));
+    }
+    Ok(Buffer { name: entry.key.clone(), data, read_only, write_only, untyped })
 }
 
 /// Places an error about the size of `table`'s contents, and names their file if they have one.

@@ -13,6 +13,8 @@ mod load;
 #[cfg(feature = "printf")]
 mod print;
 mod private;
+#[cfg(feature = "check")]
+pub(super) mod probe;
 mod raw;
 mod records;
 mod region;
@@ -36,6 +38,8 @@ pub mod handlers {
     #[cfg(feature = "printf")]
     pub use super::print::Print;
     pub use super::private::{LoadPrivate, StorePrivate};
+    #[cfg(feature = "check")]
+    pub use super::probe::Probe;
     pub use super::region::{AddressOf, RegionAt, SpaceOf};
     pub use super::single::{LoadEach, StoreEach};
     pub use super::store::{Store, StoreScalar};

@@ -123,6 +123,10 @@ impl Chunk {
                 return Some(Place::Plain(start, self.is_contended(region.placement)));
             }
         };
+        #[cfg(feature = "check")]
+        if self.shared().watch.is_some_and(|watch| watch.forgives) {
+            return Some(Place::Nowhere);
+        }
         let offset = if self.shared().address_mask == u64::MAX { offset as i64 } else { (offset as i32).into() };
         let (size, write) = (format.size, usage != Use::Read);
         let access = Some(TrappedAccess { region: number as u32, region_len: region.len, offset, size, write });

@@ -17,7 +17,7 @@ type Formula = (usize, fn(&mut Builder, [Value; 3]) -> Value);
 
 /// Helpers for floats, whose width is that of their first operand.
 impl Builder {
-    pub(super) fn float(&mut self, width: Width, value: f64) -> Value {
+    pub(crate) fn float(&mut self, width: Width, value: f64) -> Value {
         self.constant(width, if width == Width::W32 { (value as f32).to_bits().into() } else { value.to_bits() })
     }
 

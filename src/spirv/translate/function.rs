@@ -53,12 +53,16 @@ impl Translator<'_> {
             let inst = self.module.inst(position)?;
             frame.position = (!ends_block(&inst)).then(|| inst.end());
             self.b.site = position;
+            #[cfg(feature = "check")]
+            self.probe_before(&inst)?;
             let outcome = match inst.op() {
                 Some(Spv::FunctionCall) => self.call(&inst),
                 Some(Spv::Phi) => self.phi(&inst),
                 _ if ends_block(&inst) => self.end_block(&inst),
                 _ => self.instruction(&inst),
             };
+            #[cfg(feature = "check")]
+            let outcome = outcome.and_then(|()| self.probe_after(&inst));
             if let Err(problem) = outcome {
                 log.report(problem, &self.module.lines, position).then_some(()).ok_or(Problem::Follows)?;
                 self.blame_result(&inst);
@@ -66,6 +70,8 @@ impl Translator<'_> {
             steps += 1 + inst.operands.len() / 4;
             self.module.limits.check_size(self.b.function.size().max(steps.max(self.pool.len()) / 4))?;
         }
+        #[cfg(feature = "check")]
+        self.probe_globals()?;
         Ok(())
     }
 
@@ -195,7 +201,10 @@ impl Translator<'_> {
         let first =
             first.filter(|_| open.is_none()).ok_or_else(|| Problem::invalid("a function's last block does not end"))?;
         if !plain_variables.is_empty() {
-            for id in body().flat_map(|inst| possible_pointers(&inst)) {
+            let users = body();
+            #[cfg(feature = "check")]
+            let users = users.filter(|inst| !self.is_only_remark(inst));
+            for id in users.flat_map(|inst| possible_pointers(&inst)) {
                 plain_variables.entry(*id).and_modify(|is_plain| *is_plain = false);
             }
         }
@@ -222,7 +231,7 @@ impl Translator<'_> {
     }
 }
 
-fn ends_block(inst: &Inst) -> bool {
+pub(super) fn ends_block(inst: &Inst) -> bool {
     use Spv::{Branch, BranchConditional, Return, ReturnValue, Switch, Unreachable};
     matches!(inst.op(), Some(Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable))
 }

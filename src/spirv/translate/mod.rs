@@ -23,6 +23,8 @@ mod memory;
 mod pointer;
 #[cfg(feature = "printf")]
 mod printf;
+#[cfg(feature = "check")]
+mod probe;
 mod subgroup;
 mod vload;
 
@@ -78,6 +80,9 @@ pub(super) struct Translator<'m> {
     /// What orders printed text by the barriers before it.
     #[cfg(feature = "printf")]
     phase: Option<Variable>,
+    /// Present if the kernel is for an observer.
+    #[cfg(feature = "check")]
+    probing: Option<probe::Probing>,
 }
 
 /// The operands of one component of an instruction that works component by component.
@@ -103,6 +108,8 @@ impl<'m> Translator<'m> {
             accumulator: None,
             #[cfg(feature = "printf")]
             phase: None,
+            #[cfg(feature = "check")]
+            probing: None,
         }
     }
 
@@ -226,6 +233,8 @@ impl<'m> Translator<'m> {
             outcome?;
             return Err(inst.invalid("has operands of the wrong type"));
         }
+        #[cfg(feature = "check")]
+        let outcome = outcome.and_then(|()| self.probe_undefined(inst));
         outcome
     }
 }

@@ -192,7 +192,7 @@ impl Translator<'_> {
     /// In a kernel that does not print, this is dead code.
     pub(super) fn count_barrier(&mut self) {
         let (variable, phase) = self.phase();
-        let next = self.b.immediate(Op::Add, phase, crate::Device.max_work_group_size() as u64);
+        let next = self.b.immediate(Op::Add, phase, crate::Device::FULL.max_work_group_size() as u64);
         self.b.emit(Kind::Set(variable), Width::W32, &[next]);
     }
 

@@ -13,12 +13,19 @@ use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
-const SIZE: u64 = SUB_GROUP as u64;
-/// The bits of a ballot that stand for lanes.
-const LANES: u64 = (1 << SIZE) - 1;
 pub(super) const WHOLE: Reach = Reach::Cluster(SUB_GROUP as u32);
 
 impl Translator<'_> {
+    /// The work-items in a whole sub-group. A device that imitates a smaller one has several in each of the engine's.
+    fn size(&self) -> u64 {
+        self.module.sub_group_size() as u64
+    }
+
+    /// The bits of a ballot that stand for lanes.
+    fn lanes(&self) -> u64 {
+        (1 << self.size()) - 1
+    }
+
     pub(super) fn sub_group_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
         let translate = match op {
             _ if !super::group::COLLECTIVES => return None,
@@ -49,23 +56,24 @@ impl Translator<'_> {
     pub(super) fn sub_group_built_in(&mut self, built_in: BuiltIn) -> Option<Vec<Value>> {
         let count = |this: &mut Self, size| {
             let items = this.volume(size);
-            let rounded = this.b.immediate(Op::Add, items, SIZE - 1);
-            this.b.immediate(Op::DivU, rounded, SIZE)
+            let rounded = this.b.immediate(Op::Add, items, this.size() - 1);
+            this.b.immediate(Op::DivU, rounded, this.size())
         };
         let value = match built_in {
-            BuiltIn::SubgroupMaxSize => self.b.constant(Width::W32, SIZE),
+            BuiltIn::SubgroupMaxSize => self.b.constant(Width::W32, self.size()),
             BuiltIn::NumSubgroups => count(self, Input::LocalSize),
             BuiltIn::NumEnqueuedSubgroups => count(self, Input::EnqueuedLocalSize),
             BuiltIn::SubgroupLocalInvocationId => self.lane(),
             BuiltIn::SubgroupId => {
                 let item = self.item();
-                self.b.immediate(Op::DivU, item, SIZE)
+                self.b.immediate(Op::DivU, item, self.size())
             }
             BuiltIn::SubgroupSize => {
                 let (item, items) = (self.item(), self.volume(Input::LocalSize));
-                let (first, items) = (self.b.immediate(Op::And, item, !(SIZE - 1)), self.b.resize(items, Width::W32));
+                let (first, items) =
+                    (self.b.immediate(Op::And, item, !(self.size() - 1)), self.b.resize(items, Width::W32));
                 let left = self.b.binary(Op::Sub, items, first);
-                self.b.immediate(Op::MinU, left, SIZE)
+                self.b.immediate(Op::MinU, left, self.size())
             }
             _ => {
                 let mask = self.lane_mask(built_in)?;
@@ -84,21 +92,21 @@ impl Translator<'_> {
     /// The id within the sub-group.
     fn lane(&mut self) -> Value {
         let item = self.item();
-        self.b.immediate(Op::And, item, SIZE - 1)
+        self.b.immediate(Op::And, item, self.size() - 1)
     }
 
     fn lane_mask(&mut self, built_in: BuiltIn) -> Option<Value> {
         let (in_lane_zero, inverted) = match built_in {
             BuiltIn::SubgroupEqMask => (1, 0),
-            BuiltIn::SubgroupGeMask => (LANES, 0),
-            BuiltIn::SubgroupGtMask => (LANES - 1, 0),
-            BuiltIn::SubgroupLtMask => (LANES, LANES),
-            BuiltIn::SubgroupLeMask => (LANES - 1, LANES),
+            BuiltIn::SubgroupGeMask => (self.lanes(), 0),
+            BuiltIn::SubgroupGtMask => (self.lanes() - 1, 0),
+            BuiltIn::SubgroupLtMask => (self.lanes(), self.lanes()),
+            BuiltIn::SubgroupLeMask => (self.lanes() - 1, self.lanes()),
             _ => return None,
         };
         let (bits, lane) = (self.b.constant(Width::W32, in_lane_zero), self.lane());
         let shifted = self.b.binary(Op::Shl, bits, lane);
-        let mask = self.b.immediate(Op::And, shifted, LANES);
+        let mask = self.b.immediate(Op::And, shifted, self.lanes());
         Some(self.b.immediate(Op::Xor, mask, inverted))
     }
 
@@ -115,26 +123,49 @@ impl Translator<'_> {
 
     pub(super) fn across_sub_group(&mut self, row: Op, reach: Reach, [x, identity]: [Value; 2]) -> Value {
         self.b.function.has_sub_groups = true;
-        let reach = self.b.constant(Width::W32, reach.encode());
-        self.b.emit(Kind::Combine(row), self.b.width(x), &[x, identity, reach])
+        let size = self.size();
+        let reach = if reach == WHOLE { Reach::Cluster(size as u32) } else { reach };
+        let (width, encoded) = (self.b.width(x), self.b.constant(Width::W32, reach.encode()));
+        if size == SUB_GROUP as u64 || matches!(reach, Reach::Cluster(_)) {
+            return self.b.emit(Kind::Combine(row), width, &[x, identity, encoded]);
+        }
+        // A scan spans all the engine's lanes, so each smaller sub-group has one in which the others take no part.
+        let own = self.first_lane();
+        (0..SUB_GROUP as u64).step_by(size as usize).fold(identity, |so_far, first| {
+            let is_own = self.b.immediate(Op::Eq, own, first);
+            let given = self.b.select(is_own, x, identity);
+            let scanned = self.b.emit(Kind::Combine(row), width, &[given, identity, encoded]);
+            self.b.select(is_own, scanned, so_far)
+        })
+    }
+
+    /// Where the work-item's sub-group starts within the engine's.
+    fn first_lane(&mut self) -> Value {
+        let item = self.item();
+        self.b.immediate(Op::And, item, SUB_GROUP as u64 - self.size())
     }
 
     /// The value `id` as that lane has it.
     pub(super) fn in_lane(&mut self, id: Id, lane: Value) -> Result<Vec<Value>> {
         self.b.function.has_sub_groups = true;
-        let ((_, parts), lane) = (self.components(id)?, self.b.resize(lane, Width::W32));
+        let ((_, parts), mut lane) = (self.components(id)?, self.b.resize(lane, Width::W32));
+        if self.size() != SUB_GROUP as u64 {
+            let (first, exists) = (self.first_lane(), self.b.immediate(Op::LtU, lane, self.size()));
+            let (within, none) = (self.b.binary(Op::Add, first, lane), self.b.truth(true));
+            lane = self.b.select(exists, within, none);
+        }
         Ok(parts.into_iter().map(|part| self.b.emit(Kind::Shuffle, self.b.width(part), &[part, lane])).collect())
     }
 
     fn first_active_lane(&mut self) -> Value {
-        let operands = [self.lane(), self.b.constant(Width::W32, SIZE)];
+        let operands = [self.lane(), self.b.constant(Width::W32, self.size())];
         self.across_sub_group(Op::MinU, WHOLE, operands)
     }
 
     /// A cluster larger than a sub-group is the sub-group.
     pub(super) fn cluster_size(&mut self, id: Id) -> Result<u32> {
         match self.integer_constant(id)? {
-            size if size.is_power_of_two() => Ok(size.min(SIZE) as u32),
+            size if size.is_power_of_two() => Ok(size.min(self.size()) as u32),
             _ => Err(Problem::invalid("the size of a cluster is not a power of two")),
         }
     }
@@ -168,7 +199,7 @@ impl Translator<'_> {
 
     fn read_ballot(&mut self, op: Spv, inst: &Inst, ids: &[Id]) -> Result<Vec<Value>> {
         let (_, words) = self.components(inst.word(3 + usize::from(op == Spv::GroupNonUniformBallotBitCount))?)?;
-        let mask = self.b.immediate(Op::And, words[0], LANES);
+        let mask = self.b.immediate(Op::And, words[0], self.lanes());
         Ok(vec![match op {
             Spv::GroupNonUniformBallotFindLSB => self.b.unary(Op::TrailingZeros, mask),
             Spv::GroupNonUniformBallotFindMSB => {
@@ -208,7 +239,7 @@ impl Translator<'_> {
             Spv::GroupNonUniformShuffleUp => self.b.binary(Op::Sub, lane, given),
             Spv::GroupNonUniformShuffleDown => self.b.binary(Op::Add, lane, given),
             Spv::GroupNonUniformRotateKHR => {
-                let size = ids.get(2).map_or(Ok(SIZE), |&id| self.cluster_size(id).map(u64::from))?;
+                let size = ids.get(2).map_or(Ok(self.size()), |&id| self.cluster_size(id).map(u64::from))?;
                 let (first, ahead) =
                     (self.b.immediate(Op::And, lane, !(size - 1)), self.b.binary(Op::Add, lane, given));
                 let within = self.b.immediate(Op::And, ahead, size - 1);
@@ -224,10 +255,10 @@ impl Translator<'_> {
         let (mut lane, delta) = (self.lane(), self.index(inst.word(4)?)?);
         let goes_up = op == Spv::SubgroupShuffleUpINTEL;
         if goes_up {
-            lane = self.b.immediate(Op::Add, lane, SIZE);
+            lane = self.b.immediate(Op::Add, lane, self.size());
         }
         let in_first = self.b.binary(if goes_up { Op::Sub } else { Op::Add }, lane, delta);
-        let in_second = self.b.immediate(Op::Sub, in_first, SIZE);
+        let in_second = self.b.immediate(Op::Sub, in_first, self.size());
         // The value that lacks the lane gives zeros.
         let (first, second) = (self.in_lane(inst.word(2)?, in_first)?, self.in_lane(inst.word(3)?, in_second)?);
         let parts: Vec<Value> = first.into_iter().zip(second).map(|(a, b)| self.b.binary(Op::Or, a, b)).collect();
@@ -237,7 +268,7 @@ impl Translator<'_> {
     /// Where a lane's share of a block has its component with this index.
     fn block_place(&mut self, pointer: Id, number: Number, index: usize) -> Result<[Value; 2]> {
         let (([region, offset], _), lane) = (self.pointer(pointer)?, self.lane());
-        let element = self.b.immediate(Op::Add, lane, index as u64 * SIZE);
+        let element = self.b.immediate(Op::Add, lane, index as u64 * self.size());
         let bytes = self.b.immediate(Op::Mul, element, number.bytes().into());
         let bytes = self.b.resize(bytes, self.module.address_width);
         Ok([region, self.b.binary(Op::Add, offset, bytes)])

@@ -1,0 +1,51 @@
+//! Runs the corpus under the checker. Probes must not change a result, and a correct kernel must get no report.
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use spirloom::Context;
+use spirloom::check::{Checker, Class};
+use spirloom_job::Job;
+use spirloom_tests::Case;
+
+/// The cases that do on purpose what OpenCL leaves undefined, with what is found in them unless a compiler removed it.
+const UNDEFINED: &[(&str, Class)] = &[
+    ("async_copy/copies.there_and_back.past_the_end", Class::OutOfBounds),
+    ("barrier/control.until_settled.", Class::SameValueRace),
+    ("control/masked.guarded_stores", Class::SameValueRace),
+    ("convert/to_integer.casts", Class::ConversionRange),
+    ("integer/division.on_char4.undefined", Class::DivisionByZero),
+    ("integer/division.on_int.undefined", Class::DivisionByZero),
+    ("integer/division.on_long.undefined", Class::DivisionByZero),
+    ("integer/division.on_short2.undefined", Class::DivisionByZero),
+    ("integer/divisors.by_uniform.0", Class::DivisionByZero),
+    ("integer/raw_operations", Class::UnsetValue),
+    ("memory/local.never_written", Class::UnsetValue),
+    ("private/addresses.never_written", Class::UnsetValue),
+    ("sub_group/uniform.stray", Class::OutOfBounds),
+];
+
+fn main() {
+    let cases = spirloom_tests::cases().expect("the corpus can be read");
+    let cases = cases.into_iter().filter(|case| !case.name.starts_with("fault/"));
+    let trials = cases.map(|case| Trial::test(format!("{}::{}", case.name, case.route), move || run(&case)));
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
+}
+
+fn run(case: &Case) -> Result<(), Failed> {
+    let mut job = Job::load(&case.job)?;
+    job.set_module(std::fs::read(&case.module)?);
+    let mut checker = Checker::new();
+    let outcome = job.run_observed(&Context::default(), &mut (), &mut checker)?;
+
+    let wanted = UNDEFINED.iter().find(|(name, _)| case.name.starts_with(name)).map(|&(_, class)| class);
+    let (found, others): (Vec<_>, _) = checker.take_findings().into_iter().partition(|it| Some(it.class()) == wanted);
+    let mut problems: Vec<String> = others.iter().map(ToString::to_string).collect();
+    if found.is_empty() && case.route.contains("stack") {
+        problems.extend(wanted.map(|class| format!("{} is not found", class.name())));
+    }
+    // The checker reports a stray access and goes on, where these jobs expect a fault.
+    if wanted != Some(Class::OutOfBounds) {
+        problems.extend(outcome.unexpected_fault().map(ToString::to_string));
+        problems.extend(outcome.unmet.iter().map(ToString::to_string));
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems.join("\n").into()) }
+}

@@ -1,0 +1,82 @@
+//! Gathers the sightings of a launch into findings: one for each mistake in the source, with a count of work-items.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::{vec, vec::Vec};
+
+use crate::check::finding::{Class, Finding, Mark};
+use crate::check::scene::Scene;
+use crate::check::symbols::Place;
+
+/// What makes two sightings the same mistake: the class, the places in either order, and a region or an origin.
+type Key = (Class, [Place; 2], usize);
+
+/// The words of a finding, which are made only for the first sighting.
+pub struct Words {
+    pub message: String,
+    pub marks: Vec<(Place, String)>,
+    pub variable: Option<String>,
+    pub help: &'static str,
+}
+
+struct Entry {
+    finding: Finding,
+    /// The group in which it was last seen, and which of that group's items have been counted.
+    group: u64,
+    counted: Vec<bool>,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    pub allowed: Vec<Class>,
+    entries: Vec<Entry>,
+    index: BTreeMap<Key, usize>,
+    /// Neighbouring lanes mostly make the same mistake.
+    latest: Option<(Key, usize)>,
+}
+
+impl Ledger {
+    /// Notes that an item of the current group made a mistake.
+    pub fn note(&mut self, scene: &Scene, (class, [a, b], about): Key, item: usize, words: impl FnOnce() -> Words) {
+        if self.allowed.contains(&class) {
+            return;
+        }
+        let key = (class, [a.min(b), a.max(b)], about);
+        let index = match self.latest {
+            Some((latest, index)) if latest == key => index,
+            _ => *self.index.entry(key).or_insert(self.entries.len()),
+        };
+        self.latest = Some((key, index));
+        if index == self.entries.len() {
+            self.entries.push(Entry::new(scene, class, item, words()));
+        }
+        let entry = &mut self.entries[index];
+        if core::mem::replace(&mut entry.group, scene.group) != scene.group {
+            entry.counted.fill(false);
+        }
+        entry.finding.count += u64::from(!core::mem::replace(&mut entry.counted[item], true));
+    }
+
+    /// The findings in the order in which they were first seen. The ledger is then ready for another launch.
+    pub fn close(&mut self) -> impl Iterator<Item = Finding> + use<> {
+        (self.index, self.latest) = Default::default();
+        core::mem::take(&mut self.entries).into_iter().map(|entry| entry.finding)
+    }
+}
+
+impl Entry {
+    fn new(scene: &Scene, class: Class, item: usize, Words { message, marks, variable, help }: Words) -> Self {
+        let finding = Finding {
+            class,
+            message,
+            marks: marks.into_iter().map(|(place, label)| Mark::new(scene, place, label)).collect(),
+            variable,
+            help,
+            kernel: scene.kernel.name().into(),
+            work_item: scene.grid.global_id(scene.group, item),
+            group: scene.grid.group_id(scene.group),
+            count: 0,
+        };
+        Self { finding, group: scene.group, counted: vec![false; scene.grid.local.iter().product()] }
+    }
+}

@@ -1,0 +1,115 @@
+//! What a module says of its source: lines, functions, variables and their types.
+//!
+//! A module with no line information has its own listing as its source, so the tools need not treat it apart.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Sources;
+
+/// Names a type, function, scope or value within a module.
+pub type Id = u32;
+
+/// The name of the listing as a file.
+const LISTING: &str = "<SPIR-V>";
+
+/// A position in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub file: u32,
+    /// From 1, or 0 if there is no position.
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Place {
+    pub const NOWHERE: Self = Self { file: 0, line: 0, column: 0 };
+
+    /// The line, without the column.
+    pub fn row(self) -> (u32, u32) {
+        (self.file, self.line)
+    }
+}
+
+pub enum Type {
+    Int {
+        bytes: u8,
+        signed: bool,
+    },
+    Float {
+        bytes: u8,
+    },
+    Bool,
+    Vector(Id, u64),
+    Array(Id, u64),
+    /// The size, and each member's name, offset and type.
+    Struct(u64, Vec<(String, u64, Id)>),
+    Pointer(Id),
+    Alias(Id),
+}
+
+pub struct Variable {
+    pub name: String,
+    /// Its type in the source, or 0 if only that of its slot is known.
+    pub ty: Id,
+    /// The function that it belongs to, or 0 at module scope.
+    pub function: Id,
+    /// The block of the source that it belongs to, or 0.
+    pub scope: Id,
+    /// The key of its slot.
+    pub holder: Id,
+    pub place: Place,
+    pub is_parameter: bool,
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    /// Empty if the module has no line information.
+    pub files: Vec<String>,
+    /// Each holds from its word to the next one's.
+    pub lines: Vec<(u32, Place)>,
+    /// The functions' instructions, each with its word.
+    pub listing: Vec<(u32, String)>,
+    pub functions: BTreeMap<Id, String>,
+    pub types: BTreeMap<Id, Type>,
+    /// The block around each block.
+    pub scopes: BTreeMap<Id, Id>,
+    pub variables: Vec<Variable>,
+    pub address_bytes: u8,
+}
+
+/// A source file, with no lines if it was not found.
+pub struct File {
+    pub name: String,
+    pub lines: Vec<String>,
+}
+
+impl File {
+    pub fn line(&self, number: u32) -> Option<&str> {
+        Some(self.lines.get(number.checked_sub(1)? as usize)?)
+    }
+}
+
+impl Symbols {
+    pub fn place(&self, word: u32) -> Place {
+        if self.files.is_empty() {
+            return Place { file: 0, line: self.listing.partition_point(|line| line.0 <= word) as u32, column: 0 };
+        }
+        let before = self.lines.partition_point(|line| line.0 <= word).checked_sub(1);
+        before.map_or(Place::NOWHERE, |index| self.lines[index].1)
+    }
+
+    /// The files that places refer to. There is at least one.
+    pub fn load(&self, sources: Sources) -> Vec<File> {
+        if self.files.is_empty() {
+            let lines = self.listing.iter().map(|line| line.1.clone()).collect();
+            return alloc::vec![File { name: LISTING.into(), lines }];
+        }
+        let load = |name: &String| {
+            let (name, text) = sources(name).unwrap_or_else(|| (name.clone(), String::new()));
+            File { name, lines: text.lines().map(String::from).collect() }
+        };
+        self.files.iter().map(load).collect()
+    }
+}

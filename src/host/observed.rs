@@ -1,0 +1,128 @@
+//! Runs a launch under an observer: one work-group after another, on the calling thread.
+
+use alloc::vec;
+
+use super::kernel::Bound;
+use super::plan::Plan;
+use super::{Context, Launch};
+use crate::check::probe::Probed;
+use crate::check::scene::{Area, Grid, Scene};
+use crate::check::{Observer, Sources, instrument};
+use crate::error::{BuildLog, Error};
+use crate::exec::{MAX_WIDTH, Placement, Region, Stopped, Worker};
+use crate::interface::{KernelInfo, Origin};
+use crate::ir::Function;
+use crate::spirv::{Log, Module};
+
+pub(super) struct Observed<'a> {
+    observer: &'a mut dyn Observer,
+    scene: Scene<'a>,
+    /// Whether the scene's group has begun and not ended.
+    is_in_group: bool,
+}
+
+/// Translates a kernel and gives it its probes. `None` means that it has problems, which are in `log`.
+pub(super) fn kernel(
+    module: &Module,
+    index: usize,
+    probed: Probed,
+    log: &mut Log,
+) -> Option<((KernelInfo, Function), Probed)> {
+    let (info, function, mut probed) = module.probed_kernel(index, probed, log)?;
+    let function = instrument::run(function, &mut probed, &|word| module.intent(word), &module.limits);
+    let function =
+        function.map_err(|exceeded| log.error(format_args!("in kernel `{}`, {exceeded}", info.name))).ok()?;
+    Some(((info, function), probed))
+}
+
+impl Context {
+    /// The context in which to build programs for this kind of observer, and to launch them. They run on one thread.
+    ///
+    /// Probes count as steps, so such a program spends a budget several times sooner.
+    #[must_use]
+    pub fn for_observer(self, observer: &dyn Observer) -> Self {
+        let width = if self.chunk_width == 0 { MAX_WIDTH } else { self.chunk_width };
+        let mut context = self.with_threads(1).with_chunk_width(width);
+        context.detail = Some(observer.detail());
+        context
+    }
+
+    /// Whether it is [for an observer](Self::for_observer), which has a use for a module's debug information.
+    pub fn is_for_observer(&self) -> bool {
+        self.detail.is_some()
+    }
+}
+
+impl<'a> Launch<'a> {
+    /// Shows the launch to `observer`, which learns that it is over when it completes, faults, or is cancelled or
+    /// interrupted. `sources` finds the files that the observer quotes.
+    ///
+    /// It fails if the program was not built [for this kind of observer](Context::for_observer), or the launch has run.
+    pub fn with_observer(mut self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
+        let Plan { kernel, job } = self.plan;
+        let probed = kernel.program.probed(kernel.compiled).filter(|probed| probed.detail == observer.detail());
+        let probed = probed.filter(|_| self.steps == 0).ok_or_else(|| {
+            Error::Build(BuildLog("an observer needs a new launch of a program from `Context::for_observer`".into()))
+        })?;
+        let mut regions = vec![Region::NULL; kernel.info().regions.len()];
+        self.plan.fill(&mut regions);
+        let areas = regions.iter().zip(kernel.info().regions.iter()).map(|(region, info)| {
+            let (host, is_writable) = match region.placement {
+                Placement::Host { start, writable, .. } => (Some(start.addr()), writable),
+                Placement::Local(_) | Placement::Private(_) => (None, true),
+            };
+            let is_write_only = |index: u32| {
+                matches!(kernel.arguments.as_slice().get(index as usize), Some(Bound::Memory(it)) if it.is_write_only)
+            };
+            let is_readable = !matches!(info.origin, Origin::Argument(index) if is_write_only(index));
+            Area { info, len: region.len, address: region.address, host, is_readable, is_writable }
+        });
+        let scene = Scene {
+            kernel: kernel.info(),
+            probed,
+            areas: areas.collect(),
+            grid: Grid { global: job.geometry.global, offset: job.geometry.offset, local: job.geometry.local },
+            sub_group_size: self.context.device().sub_group_size(),
+            group: 0,
+            items: 0,
+            sources,
+            files: Default::default(),
+        };
+        observer.begin(&scene)?;
+        self.observed = Some(Observed { observer, scene, is_in_group: false });
+        Ok(self)
+    }
+}
+
+impl Observed<'_> {
+    /// Gives the steps spent, and the fault if there was one.
+    pub fn run(&mut self, plan: &Plan, worker: &mut Worker, fuel: i64) -> (u64, Option<Stopped>) {
+        let Self { observer, scene, is_in_group } = self;
+        let (mut left, mut fault, end) = (fuel, None, worker.units.end);
+        while left > 0 && fault.is_none() && !worker.units.is_empty() {
+            let group = worker.units.start;
+            if !core::mem::replace(is_in_group, true) {
+                (scene.group, scene.items) = (group, scene.grid.extent(group).iter().product());
+                observer.begin_group(scene);
+            }
+            worker.units.end = group + 1;
+            let (scene, probes) = (&*scene, &scene.probed.probes);
+            fault = worker
+                .advance_watched(&plan.job, &mut left, &mut |number, view| {
+                    observer.probe(scene, &probes[number as usize], view)
+                })
+                .err();
+            if worker.units.is_empty() {
+                observer.end_group(scene);
+                *is_in_group = false;
+            }
+            worker.units.end = end;
+        }
+        (fuel.abs_diff(left), fault)
+    }
+
+    pub fn end(self, plan: &Plan, worker: &mut Worker, fault: Option<&Stopped>) {
+        let (fault, view) = (fault.map(|stopped| plan.describe(stopped)), worker.view(&plan.job));
+        self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, &view)));
+    }
+}
