@@ -1,4 +1,5 @@
 //! A build never allocates more than its context's memory limit: it succeeds within it, or fails with an error.
+//! Nor does the text that a launch prints.
 
 #![allow(unsafe_code)]
 
@@ -6,7 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
-use spirloom::{Context, Program};
+use spirloom::{Context, Program, Queue};
 
 thread_local! {
     /// The bytes that this thread holds, and the most that it has held.
@@ -74,4 +75,24 @@ fn a_build_stays_within_the_limit() {
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
     assert!(refusals > 100);
+}
+
+#[test]
+fn printed_text_stays_within_the_limit_and_the_earliest_is_kept() {
+    const ITEMS: usize = 10_000;
+    let whole: Vec<u8> = (0..ITEMS).flat_map(|item| format!("{item:63}\n").into_bytes()).collect();
+    let module = include_bytes!("../spirv-tests/cases/extension/spv/flood.clang15-O0-64.spv");
+    let (program, limit) = (Program::build(&Context::default(), module).unwrap(), 256 << 10);
+    let kept = [1, 3].map(|threads| {
+        let context = Context::default().with_threads(threads).with_memory_limit(limit);
+        let (kernel, mut printed) = (program.kernel("flood").unwrap(), Vec::with_capacity(whole.len()));
+        let mut sink = |bytes: &[u8]| printed.extend_from_slice(bytes);
+        HELD.set((0, 0));
+        let event = Queue::new(&context).start(&kernel, ITEMS).unwrap().with_printf(&mut sink).finish().unwrap();
+        assert!(HELD.get().1 as usize <= limit, "{} bytes", HELD.get().1);
+        assert!(printed.len() > limit / 16 && whole.starts_with(&printed), "{} bytes", printed.len());
+        assert_eq!(event.printf_dropped(), (whole.len() - printed.len()) as u64);
+        printed.len()
+    });
+    assert_eq!(kept[0], kept[1]);
 }

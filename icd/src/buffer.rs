@@ -69,22 +69,19 @@ fn rectangle(origin: In<Triple>, region: In<Triple>, pitches: [usize; 2]) -> Res
     ensure(shape.pitches[1].is_multiple_of(shape.pitches[0]), CL_INVALID_VALUE).map(|()| shape)
 }
 
-pub fn read(
-    command: Command,
-    buffer: Handle<Memory>,
-    blocking: cl_bool,
-    offset: usize,
-    size: usize,
-    host: HostPointer,
-) -> Result {
-    let buffer = used_by(&command, buffer)?;
-    let from = Place::in_object(&buffer, Shape::linear(offset, size)?)?;
-    let to = Place::on_host(host, Shape::linear(0, size)?)?;
-    buffer.check_host_reads()?;
-    transfer::copy(command.blocking(blocking), CL_COMMAND_READ_BUFFER, from, to)
+/// Enqueues a read or a write of a buffer by the host, as `kind` says.
+fn with_host(command: Command, kind: cl_command_type, buffer: &Memory, inside: Place, outside: Place) -> Result {
+    if matches!(kind, CL_COMMAND_READ_BUFFER | CL_COMMAND_READ_BUFFER_RECT) {
+        buffer.check_host_reads()?;
+        transfer::copy(command, kind, inside, outside)
+    } else {
+        buffer.check_host_writes()?;
+        transfer::copy(command, kind, outside, inside)
+    }
 }
 
-pub fn write(
+/// `clEnqueueReadBuffer` or `clEnqueueWriteBuffer`, as `KIND` says.
+pub fn host_range<const KIND: cl_command_type>(
     command: Command,
     buffer: Handle<Memory>,
     blocking: cl_bool,
@@ -93,10 +90,8 @@ pub fn write(
     host: HostPointer,
 ) -> Result {
     let buffer = used_by(&command, buffer)?;
-    let from = Place::on_host(host, Shape::linear(0, size)?)?;
-    let to = Place::in_object(&buffer, Shape::linear(offset, size)?)?;
-    buffer.check_host_writes()?;
-    transfer::copy(command.blocking(blocking), CL_COMMAND_WRITE_BUFFER, from, to)
+    let inside = Place::in_object(&buffer, Shape::linear(offset, size)?)?;
+    with_host(command.blocking(blocking), KIND, &buffer, inside, Place::on_host(host, Shape::linear(0, size)?)?)
 }
 
 /// `clEnqueueReadBufferRect` or `clEnqueueWriteBufferRect`, as `KIND` says.
@@ -116,12 +111,7 @@ pub fn host_rect<const KIND: cl_command_type>(
     let buffer = used_by(&command, buffer)?;
     let inside = Place::in_object(&buffer, rectangle(origin, region, [row_pitch, slice_pitch])?)?;
     let outside = Place::on_host(host, rectangle(host_origin, region, [host_row_pitch, host_slice_pitch])?)?;
-    let (from, to) = if KIND == CL_COMMAND_READ_BUFFER_RECT {
-        buffer.check_host_reads().map(|()| (inside, outside))?
-    } else {
-        buffer.check_host_writes().map(|()| (outside, inside))?
-    };
-    transfer::copy(command.blocking(blocking), KIND, from, to)
+    with_host(command.blocking(blocking), KIND, &buffer, inside, outside)
 }
 
 pub fn copy(

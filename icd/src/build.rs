@@ -21,8 +21,8 @@ use crate::{Result, ensure, lock, system};
 /// What logs and faults call a program's source.
 const SOURCE_NAME: &str = "program.cl";
 
-/// Link options that permit a loss of precision that the engine has no use for.
-const IGNORED_LINK_OPTIONS: [&str; 7] = [
+/// Link options that permit a loss of precision. Only the first has an effect.
+const PERMISSIVE_LINK_OPTIONS: [&str; 7] = [
     "-cl-denorms-are-zero",
     "-cl-no-signed-zeros",
     "-cl-no-signed-zeroes",
@@ -79,6 +79,10 @@ impl Job<'_> {
         Ok(())
     }
 
+    fn has_option(&self, option: &str) -> bool {
+        self.options.split_whitespace().any(|word| word == option)
+    }
+
     fn fail(&mut self, message: impl Display) -> cl_int {
         _ = writeln!(self.log, "{message}");
         self.failure
@@ -99,7 +103,7 @@ impl Job<'_> {
         })?;
         let program = self.program;
         let is_old_language = options.standard().starts_with("CL1.") && !matches!(program.origin, Origin::Il(_));
-        self.uniform_groups = is_old_language || self.options.contains("-cl-uniform-work-group-size");
+        self.uniform_groups = is_old_language || self.has_option("-cl-uniform-work-group-size");
         let spirv = match &program.origin {
             Origin::Source(text) => {
                 let compiler = COMPILER.as_ref().map_err(|advice| {
@@ -125,8 +129,9 @@ impl Job<'_> {
     }
 
     fn make_executable(&mut self, mut binary: Binary) -> Result<Product> {
+        let engine = SETTINGS.engine.clone().with_subnormals_flushed(self.has_option("-cl-denorms-are-zero"));
         // The engine folds constants as it builds.
-        let built = system::with_default_float_mode(|| spirloom::Program::build(&SETTINGS.engine, &binary.spirv()));
+        let built = system::with_default_float_mode(|| spirloom::Program::build(&engine, &binary.spirv()));
         let executable = built.map_err(|error| self.fail(error))?;
         self.log += executable.log();
         binary.kind = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
@@ -194,7 +199,7 @@ fn creates_library(options: &str) -> Result<bool> {
     let library = options.split_whitespace().any(|option| option == "-create-library");
     let is_valid = |option| match option {
         "-create-library" | "-enable-link-options" => library,
-        _ => IGNORED_LINK_OPTIONS.contains(&option),
+        _ => PERMISSIVE_LINK_OPTIONS.contains(&option),
     };
     ensure(options.split_whitespace().all(is_valid), CL_INVALID_LINKER_OPTIONS).map(|()| library)
 }

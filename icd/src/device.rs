@@ -30,12 +30,23 @@ static MEMORY_SIZE: LazyLock<u64> =
 /// Neither the driver nor the engine limits the number of a kernel's arguments of any kind.
 const MANY_ARGUMENTS: cl_uint = 128;
 
+// The queries of cl_ext_float_atomics, which `opencl-sys` lacks.
+const CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4231;
+const CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4232;
+const CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4233;
+/// Loads and stores, addition, and minimum and maximum: in global memory, and from bit 16 in local memory.
+const FLOAT_ATOMICS: cl_device_fp_atomic_capabilities_ext = 0b111 | 0b111 << 16;
+
 pub fn engine() -> spirloom::Device {
     SETTINGS.engine.device()
 }
 
+/// The Khronos test suite's list of approved names lacks this one, and fails a driver that reports it. Its SPIR-V
+/// instructions run all the same.
+const UNREPORTED: &str = "cl_khr_work_group_uniform_arithmetic";
+
 fn extensions() -> impl Iterator<Item = &'static str> {
-    platform::EXTENSIONS.into_iter().chain(engine().extensions())
+    platform::EXTENSIONS.into_iter().chain(engine().extensions()).filter(|&name| name != UNREPORTED)
 }
 
 pub fn has(name: &str) -> bool {
@@ -151,6 +162,9 @@ fn language(name: cl_device_info) -> Option<Info> {
         }
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => Info::ulong(atomic_capabilities()),
         CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => Info::ulong(atomic_capabilities() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
+        CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT => Info::ulong(FLOAT_ATOMICS),
+        CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT => Info::ulong(if has("cl_khr_fp64") { FLOAT_ATOMICS } else { 0 }),
+        CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT => Info::ulong(0),
         CL_DEVICE_PRINTF_BUFFER_SIZE => Info::size(engine().printf_limit()),
         _ => return None,
     })

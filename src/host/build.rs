@@ -142,6 +142,10 @@ impl Program {
     ) -> Result<Self, Error> {
         let mut log = Log::default();
         let mut module = read(spirv, constants, context.memory_limit, &mut log)?;
+        #[cfg(feature = "std")]
+        {
+            module.flushes_subnormals = context.flush_subnormals;
+        }
         let (optimize, simd) = (context.optimize, context.simd);
         let mut source = Source {
             kernels: Vec::new(),

@@ -26,6 +26,8 @@ pub struct Context {
     pub(super) chunk_width: usize,
     pub(super) simd: bool,
     pub(super) optimize: bool,
+    #[cfg(feature = "std")]
+    pub(super) flush_subnormals: bool,
     pub(super) memory_limit: usize,
     pub(super) out_of_bounds: OutOfBounds,
     clock: Option<fn() -> Duration>,
@@ -49,6 +51,8 @@ impl Context {
             chunk_width: 0,
             simd: true,
             optimize: true,
+            #[cfg(feature = "std")]
+            flush_subnormals: false,
             memory_limit: usize::MAX,
             out_of_bounds: OutOfBounds::Fault,
             clock: None,
@@ -82,7 +86,16 @@ impl Context {
         Self { optimize, ..self }
     }
 
+    /// Whether programs replace a subnormal `float` result of arithmetic or of a maths function with a zero of its sign,
+    /// as `-cl-denorms-are-zero` permits. Off by default. It costs an instruction for each result.
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub const fn with_subnormals_flushed(self, flush_subnormals: bool) -> Self {
+        Self { flush_subnormals, ..self }
+    }
+
     /// The most bytes that any one build, buffer or launch may allocate. Beyond it they fail with an error.
+    /// A launch that prints keeps up to half for its text, and drops what does not fit there.
     #[must_use]
     pub const fn with_memory_limit(self, memory_limit: usize) -> Self {
         Self { memory_limit, ..self }
@@ -103,6 +116,11 @@ impl Context {
     /// The device.
     pub const fn device(&self) -> Device {
         self.device
+    }
+
+    /// What an access out of bounds does.
+    pub const fn out_of_bounds(&self) -> OutOfBounds {
+        self.out_of_bounds
     }
 
     /// The most threads that a launch uses.

@@ -97,6 +97,11 @@ const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_khr_expect_assume", true),
     ("cl_khr_extended_bit_ops", true),
     ("cl_khr_integer_dot_product", true),
+    ("cl_khr_spirv_linkonce_odr", true),
+    ("cl_khr_spirv_no_integer_wrap_decoration", true),
+    ("cl_ext_float_atomics", true),
+    ("cl_intel_subgroups", cfg!(all(feature = "collectives", feature = "images"))),
+    ("cl_intel_spirv_subgroups", cfg!(all(feature = "collectives", feature = "images"))),
     ("cl_khr_subgroups", cfg!(feature = "collectives")),
     ("cl_khr_subgroup_ballot", cfg!(feature = "collectives")),
     ("cl_khr_subgroup_clustered_reduce", cfg!(feature = "collectives")),
@@ -130,6 +135,14 @@ const FEATURES: &[(&str, bool)] = &[
     ("__opencl_c_subgroups", cfg!(feature = "collectives")),
     ("__opencl_c_integer_dot_product_input_4x8bit", true),
     ("__opencl_c_integer_dot_product_input_4x8bit_packed", true),
+    ("__opencl_c_ext_fp32_global_atomic_add", true),
+    ("__opencl_c_ext_fp32_global_atomic_min_max", true),
+    ("__opencl_c_ext_fp32_local_atomic_add", true),
+    ("__opencl_c_ext_fp32_local_atomic_min_max", true),
+    ("__opencl_c_ext_fp64_global_atomic_add", cfg!(feature = "f64")),
+    ("__opencl_c_ext_fp64_global_atomic_min_max", cfg!(feature = "f64")),
+    ("__opencl_c_ext_fp64_local_atomic_add", cfg!(feature = "f64")),
+    ("__opencl_c_ext_fp64_local_atomic_min_max", cfg!(feature = "f64")),
 ];
 
 fn present(names: &'static [(&'static str, bool)]) -> impl Iterator<Item = &'static str> {

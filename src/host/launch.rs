@@ -37,6 +37,13 @@ pub struct Launch<'a> {
 }
 
 impl Plan<'_> {
+    /// How much of the context's memory limit is for workers. The rest is for printed text.
+    #[cfg(any(feature = "std", feature = "printf"))]
+    pub(super) fn working_limit(&self, context: &Context) -> usize {
+        let shares = 1 + usize::from(self.kernel.info().prints);
+        (context.memory_limit / shares).max(self.job.workspace.size())
+    }
+
     /// A worker with no units yet.
     ///
     /// # Safety
@@ -131,9 +138,9 @@ impl<'a> Launch<'a> {
             }
         };
         #[cfg(feature = "printf")]
-        return self
-            .output
-            .collect(|printer| run(&Plan { job: crate::exec::Job { printer, ..self.plan.job }, ..self.plan }));
+        return self.output.collect(self.context.memory_limit - self.plan.working_limit(self.context), |printer| {
+            run(&Plan { job: crate::exec::Job { printer, ..self.plan.job }, ..self.plan })
+        });
         #[cfg(not(feature = "printf"))]
         run(&self.plan)
     }

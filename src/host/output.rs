@@ -15,49 +15,81 @@ use crate::ops::print::Sink;
 
 const LIMIT: usize = Device::FULL.printf_limit();
 
+/// Upper estimates of the heap that text takes: a byte is in a list that grows by doubling, and is copied once more.
+#[cfg(feature = "std")]
+const HEAP_PER_BYTE: usize = 3;
+#[cfg(feature = "std")]
+const HEAP_PER_TURN: usize = 128;
+/// The map's first node.
+#[cfg(feature = "std")]
+const HEAP_AT_FIRST: usize = 512;
+
 #[derive(Default)]
 pub(super) struct Output<'a> {
     pub sink: Option<Sink<'a>>,
-    /// The bytes printed, those beyond the limit among them.
+    /// The bytes printed, those that were dropped among them.
     total: u64,
-    /// The earliest of them, up to the limit, by work-group and turn.
     #[cfg(feature = "std")]
-    kept: BTreeMap<[u64; 2], Vec<u8>>,
+    kept: Earliest,
 }
 
-impl Output<'_> {
-    /// The bytes that were beyond the limit.
-    pub fn dropped(&self) -> u64 {
-        self.total.saturating_sub(LIMIT as u64)
+/// As much of the start of the text as the limits allow.
+#[cfg(feature = "std")]
+#[derive(Default)]
+struct Earliest {
+    /// By work-group and turn.
+    turns: BTreeMap<[u64; 2], Vec<u8>>,
+    len: usize,
+    /// The first turn that has lost text. Nothing more of it, or of a later one, may be kept.
+    cut: Option<[u64; 2]>,
+}
+
+#[cfg(feature = "std")]
+impl Earliest {
+    fn add(&mut self, turn: [u64; 2], bytes: &[u8], heap: usize) {
+        if self.cut.is_some_and(|cut| cut <= turn) || bytes.is_empty() {
+            return;
+        }
+        self.turns.entry(turn).or_default().extend_from_slice(bytes);
+        self.len += bytes.len();
+        loop {
+            let room = heap.saturating_sub(HEAP_AT_FIRST + self.turns.len() * HEAP_PER_TURN) / HEAP_PER_BYTE;
+            let excess = self.len.saturating_sub(room.min(LIMIT));
+            let Some(mut last) = self.turns.last_entry().filter(|_| excess > 0) else { return };
+            let left = last.get().len().saturating_sub(excess);
+            (self.cut, self.len) = (Some(*last.key()), self.len - (last.get().len() - left));
+            last.get_mut().truncate(left);
+            if left == 0 {
+                last.remove();
+            } else if last.get().capacity() > 2 * left {
+                last.get_mut().shrink_to_fit();
+            }
+        }
     }
 }
 
 #[cfg(feature = "std")]
 impl Output<'_> {
-    /// Runs `work` with a printer that leads here.
-    pub fn collect<T>(&mut self, work: impl FnOnce(&Printer) -> T) -> T {
+    /// The bytes that were beyond a limit.
+    pub fn dropped(&self) -> u64 {
+        self.total - self.kept.len as u64
+    }
+
+    /// Runs `work` with a printer that leads here, where text may take `heap` bytes of memory.
+    pub fn collect<T>(&mut self, heap: usize, work: impl FnOnce(&Printer) -> T) -> T {
         let shared = Mutex::new((&mut self.kept, &mut self.total));
         work(&|turn, bytes| {
             let (kept, total) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-            let room = (LIMIT as u64).saturating_sub(**total) as usize;
             **total += bytes.len() as u64;
-            kept.entry(turn).or_default().extend_from_slice(bytes);
-            let mut excess = bytes.len().saturating_sub(room);
-            while let Some(mut last) = kept.last_entry().filter(|_| excess > 0) {
-                let len = last.get().len();
-                match len.saturating_sub(excess) {
-                    0 => drop(last.remove()),
-                    left => last.get_mut().truncate(left),
-                }
-                excess = excess.saturating_sub(len);
-            }
+            kept.add(turn, bytes, heap);
         })
     }
 
     /// Hands everything over, once the launch has ended.
     pub fn flush(&mut self) {
         use std::io::Write;
-        let text: Vec<u8> = core::mem::take(&mut self.kept).into_values().flatten().collect();
+        let mut text = Vec::with_capacity(self.kept.len);
+        core::mem::take(&mut self.kept.turns).into_values().for_each(|turn| text.extend(turn));
         match &mut self.sink {
             _ if text.is_empty() => {}
             Some(sink) => sink(&text),
@@ -69,8 +101,13 @@ impl Output<'_> {
 
 #[cfg(not(feature = "std"))]
 impl Output<'_> {
-    /// Runs `work` with a printer that leads here.
-    pub fn collect<T>(&mut self, work: impl FnOnce(&Printer) -> T) -> T {
+    /// The bytes that were beyond the limit.
+    pub fn dropped(&self) -> u64 {
+        self.total.saturating_sub(LIMIT as u64)
+    }
+
+    /// Runs `work` with a printer that leads here. Nothing is stored, so no memory is needed.
+    pub fn collect<T>(&mut self, _: usize, work: impl FnOnce(&Printer) -> T) -> T {
         let shared = core::cell::RefCell::new(self);
         work(&|_, bytes| {
             let Ok(mut output) = shared.try_borrow_mut() else { return };

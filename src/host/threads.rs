@@ -91,7 +91,8 @@ impl Crew {
         let (units, size) = (first.units.clone(), plan.job.workspace.size());
         let steps_left = (steps / units.start.max(1)).saturating_mul(units.end - units.start);
         let repaid = (steps_left / WORTH_A_THREAD as u64).min(units.end - units.start);
-        let wanted = context.threads().min(repaid.try_into().unwrap_or(usize::MAX)).min(context.memory_limit / size);
+        let wanted =
+            context.threads().min(repaid.try_into().unwrap_or(usize::MAX)).min(plan.working_limit(context) / size);
         for _ in 1..wanted {
             let Ok(mut memory) = super::queue::allocate(size) else { break };
             // SAFETY: the crew keeps the worker with its memory, within the launch that has the plan.

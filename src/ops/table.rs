@@ -17,6 +17,7 @@ operations! {
         };
         use crate::ops::{image, int::narrow as int, maths::single as maths};
         const IMAGES: bool = cfg!(feature = "images");
+        const FLUSHES: bool = cfg!(feature = "std");
     }
     mod wide {
         use core::primitive::{f64 as F, i64 as S, u64 as U};
@@ -27,6 +28,7 @@ operations! {
         };
         use crate::ops::{image, int::wide as int, maths::double as maths};
         const IMAGES: bool = false;
+        const FLUSHES: bool = false;
     }
 
     Copy(U) -> U = |a| a;
@@ -95,6 +97,7 @@ operations! {
     FMulSub(F, F, F) -> F = |a, b, c| a * b - c;
     FSubMul(F, F, F) -> F = |a, b, c| c - a * b;
     Fma(F, F, F) -> F = maths::fma, fused F::mul_add;
+    FlushSubnormal(F) -> F = |a: F| if a.abs() < F::MIN_POSITIVE { F::copysign(0.0, a) } else { a }, when FLUSHES;
 
     FToS32(F) -> i32 = to_i32;
     FToU32(F) -> u32 = to_u32;

@@ -46,6 +46,9 @@ pub struct Module {
     pub data: Data,
     #[cfg(feature = "check")]
     pub sub_group_size: usize,
+    /// Whether `float` results that are subnormal become zeros.
+    #[cfg(feature = "std")]
+    pub flushes_subnormals: bool,
     pub(super) specializations: Vec<(u32, u64)>,
     definitions: Vec<Definition>,
     types: Vec<Type>,
@@ -80,6 +83,8 @@ impl Module {
             data: Data::default(),
             #[cfg(feature = "check")]
             sub_group_size: crate::exec::SUB_GROUP,
+            #[cfg(feature = "std")]
+            flushes_subnormals: false,
             specializations: specializations.to_vec(),
             definitions: Vec::new(),
             types: Vec::new(),

@@ -15,7 +15,7 @@ const FORWARDED: &[&str] = &[
     "-cl-uniform-work-group-size",
 ];
 
-/// Options that only permit something, or ask for what is always done.
+/// Options that only permit something, or ask for what is always done. They do not change the module.
 const IGNORED: &[&str] = &[
     "-cl-denorms-are-zero",
     "-cl-kernel-arg-info",

@@ -79,6 +79,9 @@ impl Target {
         if self.has("__opencl_c_integer_dot_product_input_4x8bit_packed") {
             text += &packed_dot_products();
         }
+        if self.has("cl_intel_subgroups") {
+            text += include_str!("intel_subgroups.h");
+        }
         // Without the optimiser clang emits no body for a C99 inline definition, which kernels commonly rely on.
         for keyword in ["inline", "__inline"] {
             _ = writeln!(

@@ -6,9 +6,9 @@
 mod entry;
 
 use opencl_sys::{
-    CL_COMMAND_READ_BUFFER_RECT, CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_BUFFER_RECT, CL_COMMAND_WRITE_IMAGE,
-    CL_INVALID_GL_OBJECT, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION, CL_SUCCESS, cl_buffer_region, cl_image_desc,
-    cl_int, cl_uint,
+    CL_COMMAND_READ_BUFFER, CL_COMMAND_READ_BUFFER_RECT, CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_BUFFER,
+    CL_COMMAND_WRITE_BUFFER_RECT, CL_COMMAND_WRITE_IMAGE, CL_INVALID_GL_OBJECT, CL_INVALID_MEM_OBJECT,
+    CL_INVALID_OPERATION, CL_SUCCESS, cl_buffer_region, cl_image_desc, cl_int, cl_uint,
 };
 
 use crate::callback::Notify;
@@ -131,8 +131,8 @@ entry_points! {
     clGetEventProfilingInfo: query(Event, u32) = event::profiling_info;
     clFlush: status(Queue) = queue::flush;
     clFinish: status(Queue) = queue::finish;
-    clEnqueueReadBuffer: enqueue(Memory, u32, usize, usize, HostPointer) = buffer::read;
-    clEnqueueWriteBuffer: enqueue(Memory, u32, usize, usize, HostPointer) = buffer::write;
+    clEnqueueReadBuffer: enqueue(Memory, u32, usize, usize, HostPointer) = buffer::host_range::<CL_COMMAND_READ_BUFFER>;
+    clEnqueueWriteBuffer: enqueue(Memory, u32, usize, usize, HostPointer) = buffer::host_range::<CL_COMMAND_WRITE_BUFFER>;
     clEnqueueCopyBuffer: enqueue(Memory, Memory, usize, usize, usize) = buffer::copy;
     clEnqueueReadImage: enqueue(Memory, u32, Xyz, Xyz, usize, usize, HostPointer)
         = image_transfer::host::<CL_COMMAND_READ_IMAGE>;

@@ -105,6 +105,26 @@ fn ignored_accesses_read_zero_and_warn_once() {
     assert_eq!((stderr.matches("warning").count(), stderr.matches("error").count()), (1, 0), "{stderr}");
 }
 
+/// What `reverse` makes of four values when its local memory has room for one.
+fn reverses_with_too_little_local_memory() -> (cl_int, [i32; 4]) {
+    let client = Client::new();
+    let buffer = client.buffer(&[1, 2, 3, 4]);
+    let kernel = client.kernel(c"reverse", buffer);
+    ok!(clSetKernelArg(kernel, 1, 4, null()));
+    (status(client.launch(kernel, 4, &[])), client.read(buffer))
+}
+
+#[test]
+fn a_short_local_argument_is_a_fault() {
+    in_child(&[], || assert_eq!(reverses_with_too_little_local_memory().0, CL_OUT_OF_RESOURCES));
+}
+
+#[test]
+fn a_short_local_argument_is_padded_when_overruns_are_ignored() {
+    let body = || assert_eq!(reverses_with_too_little_local_memory(), (CL_COMPLETE, [4, 3, 2, 1]));
+    in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body);
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn a_context_starts_no_thread_and_handles_no_signal_and_a_fork_can_launch() {

@@ -101,3 +101,17 @@ fn bad_programs_get_their_codes() {
     kernel_of(program, c"add");
     assert_eq!(build(program, c""), CL_INVALID_OPERATION);
 }
+
+#[test]
+fn subnormal_results_are_flushed_only_when_asked() {
+    let (client, smallest, sign) = (Client::new(), f32::MIN_POSITIVE.to_bits() as i32, i32::MIN);
+    let halved = |options, bits| {
+        let program = client.il(KERNELS);
+        assert_eq!(build(program, options), CL_SUCCESS);
+        client.apply(program, c"halve", [bits])[0]
+    };
+    assert_eq!(halved(c"", smallest), smallest / 2);
+    for (given, expected) in [(smallest, 0), (sign | smallest, sign), (2 * smallest, smallest)] {
+        assert_eq!(halved(c"-cl-denorms-are-zero", given), expected);
+    }
+}

@@ -74,6 +74,8 @@ fn optional_features_compile_and_run() {
     for (expression, expected) in [
         ("work_group_broadcast(*x, 0) + work_group_reduce_add(*x)", 10),
         ("atomic_fetch_add(&counter, *x) + atomic_load(&counter)", 3 + 8),
+        ("(atomic_fetch_sub(&real, *x), atomic_fetch_max(&real, -9.0f), atomic_fetch_add(&real, 1.0f))", -5),
+        ("intel_sub_group_shuffle_down((float3)*x, (float3)7, 16).z + intel_sub_group_shuffle_xor((long)*x, 0)", 12),
         ("*to_global((int*)x)", 5),
         ("bit_reverse(*x) >> 29 & 7", 0b101),
         ("dot((uchar4)(1, 2, 3, 4), (uchar4)(*x))", 50),
@@ -81,7 +83,8 @@ fn optional_features_compile_and_run() {
         ("dot_acc_sat_4x8packed_us_int(*x, 0xff, 100)", 95),
     ] {
         let text = format!(
-            "global atomic_int counter = ATOMIC_VAR_INIT(3);\nkernel void k(global int* x) {{ *x = {expression}; }}"
+            "global atomic_int counter = ATOMIC_VAR_INIT(3);\nglobal atomic_float real;\n\
+             kernel void k(global int* x) {{ *x = {expression}; }}"
         );
         let program = client.source(&text);
         assert_eq!(build(program, c"-cl-std=CL3.0"), CL_SUCCESS, "{expression}: {}", log(program));

@@ -29,3 +29,8 @@ kernel void flags(global atomic_flag *flags, global atomic_int *winners) {
         if (!atomic_flag_test_and_set(flags + 5)) atomic_fetch_add(winners, 100);
     }
 }
+
+kernel void loads(global atomic_int *narrow, global atomic_long *wide, global long *out) {
+    int i = get_global_id(0);
+    out[i] = atomic_load(narrow + i) + atomic_load_explicit(wide + 3, memory_order_acquire);
+}

@@ -41,3 +41,6 @@ def cases() -> Iterator[Case]:
               wide=out(array(uint64, [-sum(range(n)) << 31]), fill=0),
               own=out(ints([-10, 100, -8][i % 3] for i in range(n))))
     yield c11("flags", n, 13, flags=ints([0] * 6), winners=out(ints([105]), fill=0))
+    narrow, wide = noise(4, int32, n), noise(5, int64, 4)
+    yield c11("loads", n, 13, narrow=Buffer(narrow, read_only=True), wide=Buffer(wide, read_only=True),
+              out=out(array(int64, [x + int(wide[3]) for x in narrow.tolist()])))

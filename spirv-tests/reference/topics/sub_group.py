@@ -7,9 +7,9 @@ from itertools import product
 from operator import and_, xor
 
 import numpy as np
-from numpy import float32, int32
+from numpy import float32, int32, uint8, uint32
 
-from ..case import UNTOUCHED, Case, Source, out
+from ..case import UNTOUCHED, Buffer, Case, Image, Source, out
 from ..numbers import ints, mask, noise, planes, signed, small, uints
 
 SIZE = 16
@@ -80,6 +80,28 @@ def intel(block: list[int]) -> list[int]:
             *block[SIZE - 5:][:SIZE]]
 
 
+def image_blocks(order: str, width: int, corners: list[tuple[int, int]]) -> Iterator[Case]:
+    """Reads repeat the pixels at the edges, and writes beyond them are dropped."""
+    source, depth, height, items = Source("image_blocks"), len(order), 5, SIZE * len(corners)
+    pixels = noise(8, uint8, height * width * depth).reshape(height, width, depth)
+    margin = 4 * SIZE
+    framed = np.pad(pixels, ((margin,), (margin,), (0,)), "edge").reshape(height + 2 * margin, -1)
+    read = [framed[margin + y:, margin * depth + x + 4 * lane:][:4, :4].copy().view("<u4")
+            for x, y in corners for lane in range(SIZE)]
+    yield source("reads", items, SIZE, image=Image(Buffer(pixels), "uint8", order), at=ints(corners),
+                 out=out(uints(read))).but(variant=order)
+
+    aligned, data = [(x // 4 * 4, y) for x, y in corners], noise(9, uint32, 2 * items).reshape(-1, SIZE, 2)
+    rows = pixels.reshape(height, -1).copy()
+    for (x, y), block in zip(aligned, data):
+        for row in range(2):
+            for at, byte in enumerate(block[:, row].astype("<u4").tobytes(), x):
+                if 0 <= y + row < height and 0 <= at < width * depth:
+                    rows[y + row, at] = byte
+    written = Image(Buffer(pixels, rows.reshape(pixels.shape)), "uint8", order)
+    yield source("writes", items, SIZE, image=written, at=ints(aligned), input=data).but(variant=order)
+
+
 def all_cases() -> Iterator[Case]:
     source, data = Source("uniform"), small(5, ITEMS)
     for size, local in (((10, 6, 3), (5, 3, 3)), ((3, 1, 1), (1, 1, 1))):
@@ -105,6 +127,8 @@ def all_cases() -> Iterator[Case]:
 
     blocks = uints(small(7, 128, 0)).reshape(-1, 2 * SIZE)
     yield Source("intel")("intel", 64, 32, input=blocks, out=out(uints(map(intel, blocks.tolist()))))
+    for order, width in (("rgba", 19), ("r", 75)):
+        yield from image_blocks(order, width, [(5, 1), (-10, -1), (31, 4)])
     yield Case("other_size", kernel="", size=0, args={}, expect={"build_error": "requires sub-groups of 8"})
 
 

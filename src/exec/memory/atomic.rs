@@ -7,6 +7,7 @@ use core::marker::PhantomData;
 
 use super::address::{Addresses, Window};
 use super::raw::Stored;
+use super::region::Placement;
 use super::single::{Format, Place, Use, proceed};
 use super::{INDEX, REGION, RESULT, SURVEY, VALUE};
 use crate::exec::chunk::Chunk;
@@ -14,12 +15,13 @@ use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::HAS_VECTORS;
 use crate::exec::registers::Spare;
+use crate::ops::table::Op;
 use crate::ops::{Lane, Row, Word};
 
 /// An atomic instruction has no survey, and keeps the value that a compare-and-exchange expects in its place.
 const EXPECTED: usize = SURVEY;
 
-/// Replaces a `T` in memory with `R(old, value, expected)`, and gives the old value.
+/// Replaces a `T` in memory with `R(old, value, expected)`, and gives the old value. With the row `Copy` it is a load.
 pub struct Atomic<R, T, X>(PhantomData<(R, T, X)>);
 
 impl<R: Row<Out: Lane<Word = T::Word>>, T: Stored, X: Word> Handler for Atomic<R, T, X> {
@@ -46,6 +48,9 @@ unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Inst
         let Some((region, window)) =
             region.and_then(|region| Some((region, aligned_window::<T, X>(chunk, instr, region.writable)?)))
         else {
+            if const { matches!(R::OP, Op::Copy) } {
+                return load_each(chunk, instr, format);
+            }
             return update_each(chunk, instr, format, R::on_bits);
         };
         let (start_of, result) = (region.starts(chunk, window.origin), registers.varying::<T::Word>(instr.reg(RESULT)));
@@ -87,6 +92,18 @@ unsafe fn update_each(
 ) -> Option<()> {
     // SAFETY: passed on from the caller.
     chunk.each_lane(true, |chunk, lane| unsafe { update_lane(chunk, instr, lane, format, meaning) })
+}
+
+/// Runs an atomic load of the chunk's code lane by lane. What is read-only cannot change, and needs only a plain load.
+#[inline(never)]
+unsafe fn load_each(chunk: &mut Chunk, instr: &Instr, format: Format) -> Option<()> {
+    // SAFETY: passed on from the caller. The result and the address are where a load has them.
+    chunk.each_lane(true, |chunk, lane| unsafe {
+        match chunk.region(chunk.registers.get(instr.reg(REGION), lane)).placement {
+            Placement::Host { writable: false, .. } => chunk.load_lane(instr, lane, format),
+            _ => update_lane(chunk, instr, lane, format, |old, _, _| old),
+        }
+    })
 }
 
 /// Runs an atomic instruction of the chunk's code for one lane.

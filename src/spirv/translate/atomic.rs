@@ -5,10 +5,14 @@ use spirv::Op as Spv;
 
 use super::Translator;
 use crate::ir::{Access, Kind, Value};
+use crate::limits::HAS_ROOM;
 use crate::ops::{Op, Width};
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
+
+/// The row of an atomic load. `Or` with zero saves a microcontroller a few handlers, and counts as a write.
+pub(super) const LOAD: Op = if HAS_ROOM { Op::Copy } else { Op::Or };
 
 /// Where an atomic operation gets a value.
 #[derive(Clone, Copy)]
@@ -32,7 +36,7 @@ impl Translator<'_> {
             Spv::AtomicCompareExchange | Spv::AtomicCompareExchangeWeak => {
                 return Some(self.atomic_result(inst, Op::CompareExchange, [Source::Operand(6), Source::Operand(7)]));
             }
-            Spv::AtomicLoad => (Op::Or, Source::Constant(0)),
+            Spv::AtomicLoad => (LOAD, Source::Constant(0)),
             Spv::AtomicIIncrement => (Op::Add, Source::Constant(1)),
             Spv::AtomicIDecrement => (Op::Sub, Source::Constant(1)),
             Spv::AtomicExchange => (Op::Exchange, given),

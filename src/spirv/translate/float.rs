@@ -331,11 +331,19 @@ impl Translator<'_> {
     ) -> Option<Result<()>> {
         let count = row.map(arity).or(formula.map(|(count, _)| count))?;
         Some(self.require_float(inst, ids).and_then(|()| {
-            self.map(inst, ids, count, &|b, component| match (row, formula) {
+            let compute = |b: &mut Builder, component| match (row, formula) {
                 (Some(op), _) => apply_row(b, op, component),
                 (None, Some((_, formula))) => in_float(b, component, &formula),
                 (None, None) => component.values[0],
-            })
+            };
+            #[cfg(feature = "std")]
+            if self.module.flushes_subnormals && self.module.numbers(inst.word(0)?)?.0 == Number::Float(32) {
+                return self.map(inst, ids, count, &|b, component| {
+                    let exact = compute(b, component);
+                    b.op(Op::FlushSubnormal, Width::W32, &[exact])
+                });
+            }
+            self.map(inst, ids, count, &compute)
         }))
     }
 

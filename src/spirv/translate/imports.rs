@@ -68,7 +68,7 @@ fn atomic_function(name: &str, is_signed: bool) -> Option<Import> {
         "and" => (Op::And, given),
         "or" => (Op::Or, given),
         "xor" => (Op::Xor, given),
-        "load" => (Op::Or, zero),
+        "load" => (super::atomic::LOAD, zero),
         "xchg" | "exchange" | "store" | "init" => (Op::Exchange, given),
         "flag_test_and_set" => (Op::Exchange, one),
         "flag_clear" => (Op::Exchange, zero),

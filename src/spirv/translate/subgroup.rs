@@ -90,7 +90,7 @@ impl Translator<'_> {
     }
 
     /// The id within the sub-group.
-    fn lane(&mut self) -> Value {
+    pub(super) fn lane(&mut self) -> Value {
         let item = self.item();
         self.b.immediate(Op::And, item, self.size() - 1)
     }

@@ -3,6 +3,8 @@
 //! An image's format, and a sampler that is an argument, are not known until the launch. The code for an access
 //! branches on them, which costs a chunk a few plain jumps.
 
+#[cfg(feature = "collectives")]
+mod block;
 mod pixel;
 mod sample;
 
@@ -107,6 +109,10 @@ impl<'m> Translator<'m> {
                 check_operands(inst, 3)?;
                 this.write_image(inst, [inst.word(0)?, inst.word(1)?, inst.word(2)?])
             },
+            #[cfg(feature = "collectives")]
+            Spv::SubgroupImageBlockReadINTEL => Self::read_image_block,
+            #[cfg(feature = "collectives")]
+            Spv::SubgroupImageBlockWriteINTEL => Self::write_image_block,
             Spv::ImageQuerySize | Spv::ImageQuerySizeLod => Self::image_size,
             Spv::ImageQueryOrder => |this, inst| this.format_query(inst, inst.word(2)?, Descriptor::ORDER, 0),
             Spv::ImageQueryFormat => |this, inst| this.format_query(inst, inst.word(2)?, Descriptor::CHANNEL_TYPE, 0),
