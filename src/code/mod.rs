@@ -6,6 +6,7 @@ mod loans;
 mod opcode;
 mod registers;
 mod sequences;
+mod stragglers;
 mod strides;
 mod verify;
 
@@ -66,9 +67,12 @@ impl Assembly {
         locate: &dyn Fn(u32) -> Site,
     ) -> Result<Self, Failure> {
         let masked = passes::specialize(&mut function, layout, optimize, limits)?;
-        let has_strides = optimize && !function.tuning.is_small();
-        let strides = if has_strides { Strides::plan(&mut function) } else { Strides::default() };
-        let assembly = emit::emit(&function, &masked, layout, &strides, locate);
+        let is_thorough = optimize && !function.tuning.is_small();
+        let strides = if is_thorough { Strides::plan(&mut function) } else { Strides::default() };
+        let mut assembly = emit::emit(&function, &masked, layout, &strides, locate);
+        if is_thorough {
+            stragglers::add(&mut assembly, &function, &masked, layout);
+        }
         verify::verify(&assembly, function.tuning).map_err(Failure::Internal)?;
         Ok(assembly)
     }

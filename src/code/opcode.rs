@@ -32,6 +32,9 @@ pub enum Opcode {
     BranchIf(Op, Width),
     SplitIf(Op, Width),
     Repeat,
+    IfStraggling,
+    SingleOut,
+    Pick,
     Return,
     Unreachable,
     Barrier,
@@ -83,6 +86,12 @@ pub enum Operand {
     State,
 }
 
+impl Operand {
+    pub fn is_register(self) -> bool {
+        !matches!(self, Self::Unused | Self::Number | Self::Ahead | Self::Behind)
+    }
+}
+
 impl Opcode {
     pub fn operands(self) -> [Operand; 8] {
         use Operand::{Ahead, Any, Behind, Either, Loan, Number, Source, State, Uniform, Unused, Varying};
@@ -113,7 +122,9 @@ impl Opcode {
             Self::Blend(width) => two(Varying(width), Either(width)),
             Self::Direct(..) | Self::LoadBundle(..) | Self::StoreBundle(..) => two(Unused, Unused),
             Self::Stream(..) => [State, Varying(Width::W32), Number, Unused, Unused, Unused, Unused, Unused],
-            Self::Jump => two(Ahead, Unused),
+            Self::Jump | Self::SingleOut => two(Ahead, Unused),
+            Self::IfStraggling => two(Ahead, Uniform),
+            Self::Pick => two(Uniform, Any),
             Self::Repeat => two(Behind, Number),
             Self::Return | Self::Unreachable | Self::Barrier | Self::Fence | Self::Yield => two(Unused, Unused),
             Self::AddressOf | Self::RegionAt | Self::SpaceOf => two(Any, Any),
@@ -220,6 +231,10 @@ impl Opcode {
             Self::Direct(value, index) => {
                 by_width!(value, W => by_width!(index, X => visitor.visit::<h::Direct<W, X>>()))
             }
+            Self::IfStraggling | Self::SingleOut | Self::Pick if !HAS_ROOM => return None,
+            Self::IfStraggling => visitor.visit::<h::IfStraggling>(),
+            Self::SingleOut => visitor.visit::<h::SingleOut>(),
+            Self::Pick => visitor.visit::<h::Pick>(),
             Self::Jump => visitor.visit::<h::Jump>(),
             Self::Repeat => visitor.visit::<h::Repeat>(),
             Self::Return => visitor.visit::<h::Return>(),

@@ -10,6 +10,7 @@ use super::code::Instr;
 use super::isa::{Handler, Isa};
 use super::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
 use super::registers::{Blocks, Registers, Spare, block_of, lane_mask, write_block};
+use super::tally::{self, Work};
 use crate::ops::{Lane, Row, Word};
 
 type WordOf<L> = <L as Lane>::Word;
@@ -37,6 +38,7 @@ pub(super) unsafe fn apply_to_blocks<R: Row, I: Isa>(
     instr: &Instr,
     sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) {
+    tally::count(Work::Block, chunk.active.live().count_ones() as usize);
     let registers = chunk.registers;
     let mut spares = (Spare::new(), Spare::new(), Spare::new());
     // SAFETY: the caller's operands have the row's widths, and the spares outlive the loop.

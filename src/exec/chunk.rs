@@ -10,6 +10,7 @@ use super::code::Instr;
 use super::mask::{MAX_BLOCKS, Mask};
 use super::memory::Region;
 use super::registers::Registers;
+use super::tally::{self, Work};
 use super::trap::{FaultKind, Trap, TrappedAccess};
 
 /// Lanes that wait at an instruction.
@@ -115,6 +116,7 @@ impl Chunk {
     pub(super) unsafe fn run(&mut self) -> Stop {
         let mut instr = self.at(self.pc);
         while !instr.is_null() {
+            tally::count(Work::Dispatch, 1);
             // SAFETY: verified code only ever leads to its own instructions, and handlers keep a lane active.
             instr = unsafe { ((*instr).handler)(self, instr) };
         }

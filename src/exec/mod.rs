@@ -28,7 +28,9 @@ mod registers;
 mod sequence;
 #[cfg(target_os = "none")]
 mod small;
+mod straggler;
 mod subgroup;
+mod tally;
 mod trap;
 mod worker;
 mod workspace;
@@ -66,6 +68,7 @@ pub mod handlers {
     pub use super::isa::{Handler, HandlerFn};
     pub use super::memory::handlers::*;
     pub use super::sequence::{RepeatInto, Sequence};
+    pub use super::straggler::{IfStraggling, Pick, SingleOut};
     pub use super::subgroup::{Combine, Shuffle, Yield};
     #[cfg(target_os = "none")]
     pub use super::{

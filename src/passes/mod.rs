@@ -28,7 +28,7 @@ use crate::ir::Function;
 use crate::limits::{Exceeded, HAS_ROOM, Limits};
 
 /// Promoting a variable can make a loop's length known, and unrolling it can make another variable promotable.
-const MAX_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 16;
 
 /// Takes a function from a reader to an ordered function in SSA form, whose regions are only those that it reaches.
 pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Result<(), Exceeded> {
@@ -38,15 +38,11 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Resu
     rewrite::clean(function, if optimize { Mode::Optimize } else { Mode::Plain })?;
     if optimize && HAS_ROOM {
         for _ in 0..MAX_ROUNDS {
-            let straightened = straighten::run(function)?;
-            if straightened {
-                rewrite::clean(function, Mode::Optimize)?;
-            }
-            if promote::run(function, limits)? || unroll::run(function, limits)? {
-                rewrite::clean(function, Mode::Optimize)?;
-            } else {
+            // In this order, the fewest rewrites are of a function that is still large.
+            if !(promote::run(function, limits)? || unroll::run(function, limits)? || straighten::run(function)?) {
                 break;
             }
+            rewrite::clean(function, Mode::Optimize)?;
         }
         loads::run(function)?;
     }

@@ -15,6 +15,7 @@ use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, HAS_VECTORS, Mask, Ones};
 use crate::exec::registers::{InMemory, block_of, write_block};
+use crate::exec::tally::{self, Work};
 use crate::ops::Word;
 
 /// A block with no more active lanes than this is loaded a lane at a time.
@@ -91,7 +92,10 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
                 step if step == T::SIZE as isize => {
                     load_tiles::<T>(&chunk.active, region.start, tiles, T::SIZE as isize, result)
                 }
-                step => load_tiles::<T>(&chunk.active, region.start, tiles, step, result),
+                step => {
+                    tally::count(Work::LoneAccess, chunk.active.count() as usize);
+                    load_tiles::<T>(&chunk.active, region.start, tiles, step, result)
+                }
             }
             return Some(());
         }
@@ -117,6 +121,7 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
         }
         for block in Ones(left) {
             let (start, bits) = (start_of(block), chunk.active.bits(block));
+            tally::count(Work::LoneAccess, bits.count_ones() as usize);
             if HAS_VECTORS
                 && bits.count_ones() > SPARSE
                 && let Some(elements) = window.block(block, bits)
@@ -161,6 +166,7 @@ unsafe fn load_line<T: Stored>(active: &Mask, start: *mut u8, line: Line, result
             let values = [T::read(line.place(start, 0)); BLOCK];
             active.stretches().flatten().for_each(|block| write_block(result, block, values));
         } else {
+            tally::count(Work::LoneAccess, active.count() as usize);
             load_by::<T>(active, start, line, result);
         }
     }

@@ -13,6 +13,7 @@ use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, HAS_VECTORS, WHOLE_BLOCK};
 use crate::exec::registers::{Blocks, InMemory, Spare};
+use crate::exec::tally::{self, Work};
 use crate::ops::Word;
 
 /// A store whose operands are all uniform.
@@ -97,6 +98,7 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
                 } else if line.step == T::SIZE as isize {
                     write_all::<T>(first, T::SIZE as isize, &values.block(block));
                 } else {
+                    tally::count(Work::LoneAccess, BLOCK);
                     for (i, value) in values.lanes(block).iter().enumerate() {
                         // Volatile, or the compiler loads a vector only to take it apart.
                         T::write(first.offset(i as isize * line.step), ptr::read_volatile(value));
@@ -135,6 +137,7 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
                     continue;
                 }
                 if let Some(elements) = window.block(block, WHOLE_BLOCK) {
+                    tally::count(Work::LoneAccess, BLOCK);
                     let elements = InMemory::new(&elements);
                     for (i, value) in values.lanes(block).iter().enumerate() {
                         T::write(
