@@ -67,7 +67,7 @@ pub mod handlers {
     pub use super::control::*;
     pub use super::isa::{Handler, HandlerFn};
     pub use super::memory::handlers::*;
-    pub use super::sequence::{RepeatInto, Sequence};
+    pub use super::sequence::{Sequence, Taken};
     pub use super::straggler::{IfStraggling, Pick, SingleOut};
     pub use super::subgroup::{Combine, Shuffle, Yield};
     #[cfg(target_os = "none")]

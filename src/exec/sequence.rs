@@ -25,18 +25,18 @@ impl<First: Handler, Second: Handler> Handler for Sequence<First, Second> {
     }
 }
 
-/// A back edge, and then `Header` for its target, which must be an instruction of `Header`.
-pub struct RepeatInto<Header>(PhantomData<Header>);
+/// `Jump`, and then if it goes to its target, `Second` for that instruction, which must be one of `Second`.
+pub struct Taken<Jump, Second>(PhantomData<(Jump, Second)>);
 
-impl<Header: Handler> Handler for RepeatInto<Header> {
+impl<Jump: Handler, Second: Handler> Handler for Taken<Jump, Second> {
     const HAS_LOOPS: bool = false;
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        // SAFETY: as for a sequence; a back edge gives its target, or null.
+        // SAFETY: as for a sequence.
         unsafe {
-            let to = super::control::Repeat::run::<I>(chunk, instr, next);
-            if to.is_null() { to } else { Header::run::<I>(chunk, &*to, to.add(1)) }
+            let to = Jump::run::<I>(chunk, instr, next);
+            if to == chunk.at(instr.operands[0]) { Second::run::<I>(chunk, &*to, to.add(1)) } else { to }
         }
     }
 }

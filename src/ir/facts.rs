@@ -92,6 +92,15 @@ impl Function {
         }
     }
 
+    /// The operand of `a`, if `a` only changes bits above the low `bits`.
+    pub fn low_bits_of(&self, a: Value, bits: u32) -> Option<Value> {
+        let masked = self.with_constant(a, Op::And).filter(|&(_, mask)| mask.trailing_ones() >= bits);
+        let total = u64::from(self[a].width.bits());
+        let extended =
+            self.with_constant(a, Op::ExtendSign).filter(|&(_, spare)| spare % total + u64::from(bits) <= total);
+        masked.or(extended).map(|(inner, _)| inner)
+    }
+
     /// The operand, if `value` inverts all its bits.
     pub fn negated(&self, value: Value) -> Option<Value> {
         self.with_constant(value, Op::Xor).filter(|&(_, bits)| bits == self[value].width.mask()).map(|(inner, _)| inner)

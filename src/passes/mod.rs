@@ -5,6 +5,7 @@
 mod address;
 mod bind;
 mod close;
+mod conversions;
 mod fuse;
 mod induction;
 mod loads;
@@ -12,12 +13,12 @@ mod order;
 mod promote;
 mod regions;
 mod rewrite;
+mod short_circuit;
 mod ssa;
 mod straighten;
 mod sweep;
 mod uniformity;
 mod unroll;
-mod widening;
 
 use alloc::vec::Vec;
 
@@ -44,6 +45,7 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Resu
             }
             rewrite::clean(function, Mode::Optimize)?;
         }
+        short_circuit::run(function)?;
         loads::run(function)?;
     }
     regions::keep_reached(function);
@@ -68,7 +70,7 @@ pub fn specialize(
     }
     address::run(function, layout, closed)?;
     if optimize && HAS_ROOM {
-        widening::skip(function);
+        conversions::skip(function);
     }
     sweep::run(function);
     fuse::run(function, optimize);

@@ -6,7 +6,7 @@ use alloc::{vec, vec::Vec};
 use super::order;
 use crate::collections::Few;
 use crate::ir::{Block, BlockId, Builder, Cfg, Edge, Exit, Function, Kind, Node, PROLOGUE, Value};
-use crate::limits::Exceeded;
+use crate::limits::{Exceeded, HAS_ROOM};
 use crate::ops::Op;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub type Hook<'a> = &'a mut dyn FnMut(&mut Builder, &Node, &[Value]) -> Value;
 /// The hook that changes nothing.
 pub fn keep(builder: &mut Builder, node: &Node, args: &[Value]) -> Value {
     if let (Kind::Store(access), &[region, offset, value], true) = (node.kind, args, builder.optimize) {
-        let value = builder.low_bits_of(value, u32::from(access.size) * 8).unwrap_or(value);
+        let value = builder.function.low_bits_of(value, u32::from(access.size) * 8).unwrap_or(value);
         return builder.emit(node.kind, node.width, &[region, offset, value]);
     }
     let value = builder.emit(node.kind, node.width, args);
@@ -126,6 +126,20 @@ fn find_live(function: &Function, cfg: &Cfg, aliases: &[Value]) -> Vec<bool> {
     live
 }
 
+/// The value that all the edges bring in this position, or a new one if they each compute it for themselves.
+fn common_argument(builder: &mut Builder, arrived: &[(BlockId, usize)], position: usize) -> Option<Value> {
+    let f = &builder.function;
+    let mut args = arrived.iter().map(|&(source, edge)| f.blocks[source].edges[edge].args[position]);
+    let first = args.next()?;
+    if args.clone().all(|other| other == first) {
+        return Some(first);
+    }
+    let (node, operands) = (f[first], Few::<Value>::from(f.args(first)));
+    let is_same = |other: Value| f[other].kind == node.kind && *f.args(other) == *operands;
+    let is_repeated = HAS_ROOM && builder.optimize && matches!(node.kind, Kind::Op(..)) && args.all(is_same);
+    is_repeated.then(|| builder.emit(node.kind, node.width, &operands))
+}
+
 struct Rebuilder<'a> {
     old: &'a Function,
     aliases: Vec<Value>,
@@ -166,18 +180,17 @@ impl Rebuilder<'_> {
 
     /// A parameter for which every edge that is still taken brings the same value is that value.
     fn rebuild_params(&mut self, builder: &mut Builder, block: &Block, arrived: &[(BlockId, usize)], keep_all: bool) {
-        let function = &mut builder.function;
         let mut kept = Few::<bool, 16>::new();
         for (position, &param) in block.params.iter().filter(|param| self.live[param.index()]).enumerate() {
-            let mut args = arrived.iter().map(|&(source, edge)| function.blocks[source].edges[edge].args[position]);
-            let only = args.next().filter(|&first| !keep_all && args.all(|other| other == first));
+            let only = if keep_all { None } else { common_argument(builder, arrived, position) };
             kept.push(only.is_none());
             self.new[param.index()] = Some(only.unwrap_or_else(|| {
-                let new = function.add_param(builder.block, self.old[param].width);
-                function[new].varying = self.old[param].varying;
+                let new = builder.function.add_param(builder.block, self.old[param].width);
+                builder.function[new].varying = self.old[param].varying;
                 new
             }));
         }
+        let function = &mut builder.function;
         if kept.contains(&false) {
             for &(source, edge) in arrived {
                 let mut kept = kept.iter();

@@ -59,10 +59,14 @@ impl Builder {
             (Op::And, _) if constant & possible == possible => a,
             (Op::MinU, _) if constant >= possible => a,
             (Op::And, _) => {
-                let undecorated = self.low_bits_of(a, 64 - constant.leading_zeros())?;
+                let undecorated = f.low_bits_of(a, 64 - constant.leading_zeros())?;
                 self.immediate(Op::And, undecorated, constant)
             }
             (Op::Xor, _) if constant == ones => return self.invert_test(a),
+            (Op::ShrU, _) if HAS_ROOM && f.with_constant(a, Op::Shl).is_some_and(|(_, left)| left == constant) => {
+                let [inner, _] = f.operands(a, Op::Shl)?;
+                self.immediate(Op::And, inner, ones >> count)
+            }
             (Op::Shl | Op::ShrU, _) if op == Op::Shl || count < f[a].bits.into() => {
                 let (inner, first) = f.with_constant(a, op)?;
                 let total = first as u32 % width.bits() + count;
@@ -76,7 +80,7 @@ impl Builder {
             }
             (Op::ExtendSign, _) if u32::from(f[a].bits) < width.bits() - count => a,
             (Op::ExtendSign, _) => {
-                let undecorated = self.low_bits_of(a, width.bits() - count)?;
+                let undecorated = f.low_bits_of(a, width.bits() - count)?;
                 self.immediate(Op::ExtendSign, undecorated, constant)
             }
             (Op::Ne | Op::Eq, 0) => {
@@ -88,16 +92,6 @@ impl Builder {
             (Op::LtU, _) if possible < constant => self.truth(true),
             _ => return None,
         })
-    }
-
-    /// The operand of `a`, if `a` only changes bits above the low `bits`.
-    pub fn low_bits_of(&self, a: Value, bits: u32) -> Option<Value> {
-        let f = &self.function;
-        let masked = f.with_constant(a, Op::And).filter(|&(_, mask)| mask.trailing_ones() >= bits);
-        let total = u64::from(f[a].width.bits());
-        let extended =
-            f.with_constant(a, Op::ExtendSign).filter(|&(_, spare)| spare % total + u64::from(bits) <= total);
-        masked.or(extended).map(|(inner, _)| inner)
     }
 
     fn invert_test(&mut self, test: Value) -> Option<Value> {
