@@ -168,6 +168,7 @@ impl Emitter<'_> {
         let opcode = match node.kind {
             Kind::Op(op, width) if node.varying => Opcode::Lanes(op, width),
             Kind::Op(op, width) => Opcode::Scalar(op, width),
+            Kind::Pair(..) if !HAS_ROOM => Opcode::Unreachable,
             Kind::Pair(inner, outer) if node.varying => Opcode::LanesPair(inner, outer, node.width),
             Kind::Pair(inner, outer) => Opcode::ScalarPair(inner, outer, node.width),
             Kind::AddressOf => Opcode::AddressOf,
@@ -278,13 +279,14 @@ impl Emitter<'_> {
             Kind::Op(op, width) => Opcode::BranchIf(op, width),
             _ => Opcode::Unreachable,
         };
-        if let (Opcode::SplitIf(Op::Eq | Op::Ne | Op::LtU | Op::LeU | Op::LtS | Op::LeS, _), &[a, b]) =
-            (opcode, self.function.args(test))
+        if HAS_ROOM
+            && let (Opcode::SplitIf(Op::Eq | Op::Ne | Op::LtU | Op::LeU | Op::LtS | Op::LeS, _), &[a, b]) =
+                (opcode, self.function.args(test))
         {
             let is_bounded =
                 |axis, bound| matches!(self.function[axis].kind, Kind::Axis(_)) && !self.function[bound].varying;
             operands[5] = if is_bounded(a, b) { 1 } else { 2 * u32::from(is_bounded(b, a)) };
-            operands[6] = u32::from(HAS_ROOM && (self.is_lane_number(a) || self.is_lane_number(b)));
+            operands[6] = u32::from(self.is_lane_number(a) || self.is_lane_number(b));
         }
         self.push(opcode, &operands, block.site);
         self.edge(id, &block.edges[1 - taken], !has_copies[taken]);

@@ -22,27 +22,26 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
     {
         return Err(0);
     }
-    let mut is_target = vec![false; instrs.len()];
-    for (_, operands) in
-        instrs.iter().filter(|(opcode, _)| matches!(opcode.operands()[0], Operand::Ahead | Operand::Behind))
-    {
+    let mut is_target = vec![false; if HAS_ROOM { instrs.len() } else { 0 }];
+    let jumps = |opcode: Opcode| HAS_ROOM && matches!(opcode.operands()[0], Operand::Ahead | Operand::Behind);
+    for (_, operands) in instrs.iter().filter(|instr| jumps(instr.0)) {
         is_target.get_mut(operands[0] as usize).into_iter().for_each(|is_target| *is_target = true);
     }
     // A loan lasts for as long as the same lanes run straight on.
     let mut loans: Vec<(u32, Width)> = Vec::new();
     for (pc, &(opcode, operands)) in instrs.iter().enumerate() {
-        if is_target[pc] || pc == body || !(opcode.has_result() || opcode.is_prefix()) {
+        if HAS_ROOM && (is_target[pc] || pc == body || !(opcode.has_result() || opcode.is_prefix())) {
             loans.clear();
         }
-        let is_lent = |wanted, given| matches!(wanted, Operand::Source(width) if loans.contains(&(given, width)));
+        let is_lent =
+            |wanted, given| matches!(wanted, Operand::Source(width) if HAS_ROOM && loans.contains(&(given, width)));
         let all_fit = opcode
             .operands()
             .into_iter()
             .zip(operands)
             .all(|(wanted, given)| is_lent(wanted, given) || fits(assembly, pc, wanted, given));
         let is_sound = match opcode {
-            // These write a result for each lane of a varying index.
-            // So does a load that lends.
+            // A load that lends has a result for each lane, and so does an access with a varying index.
             Opcode::Load(..) if operands[6] != 0 => Reg(operands[0]).is_varying(),
             Opcode::Load(..) | Opcode::Atomic(..) => Reg(operands[0]).is_varying() || !Reg(operands[4]).is_varying(),
             Opcode::SplitIf(..) => {
@@ -54,11 +53,12 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
         if !all_fit || !is_sound {
             return Err(pc);
         }
-        loans.retain(|&(loan, _)| !opcode.has_result() || loan & !7 != operands[0]);
         // The lane loops of a microcontroller cannot read a loan.
-        if !tuning.is_small()
-            && let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6])
-        {
+        if tuning.is_small() {
+            continue;
+        }
+        loans.retain(|&(loan, _)| !opcode.has_result() || loan & !7 != operands[0]);
+        if let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6]) {
             loans.retain(|&(earlier, _)| earlier != loan);
             loans.push((loan, width));
         }

@@ -26,13 +26,13 @@ struct Fuser<'a> {
 }
 
 pub fn run(function: &mut Function, optimize: bool) {
-    let has_pairs = !function.tuning.is_small();
+    let has_vectors = !function.tuning.is_small();
     let mut fuser = Fuser { uses: function.use_counts(), listed_as: function.values().map(Some).collect(), function };
     let listed: Vec<Value> = if optimize { fuser.function.listed().collect() } else { vec![] };
     for value in listed {
         fuser
             .fuse_pair(value)
-            .or_else(|| has_pairs.then(|| fuser.fuse_listed_pair(value))?)
+            .or_else(|| has_vectors.then(|| fuser.fuse_listed_pair(value))?)
             .or_else(|| HAS_ROOM.then(|| fuser.fuse_shifted_sum(value))?)
             .or_else(|| fuser.fuse_signed_load(value));
     }
@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, optimize: bool) {
     for block in &mut fuser.function.blocks {
         block.nodes = block.nodes.iter().filter_map(|value| fuser.listed_as[value.index()]).collect();
     }
-    if optimize {
+    if optimize && has_vectors {
         (0..fuser.function.blocks.len()).for_each(|block| fuser.sink_stored_values(block));
     }
 }

@@ -22,7 +22,7 @@ impl Builder {
                 .and_then(|constant| self.simplify_immediate(op, width, a, constant))
                 .or_else(|| self.simplify_binary(op, width, a, b))
                 .or_else(|| HAS_ROOM.then(|| self.simplify_negation(op, width, a, b))?)
-                .or_else(|| self.isolate_axis(op, a, b))
+                .or_else(|| HAS_ROOM.then(|| self.isolate_axis(op, a, b))?)
                 .or_else(|| self.simplify_division(op, width, a, b))
                 .or_else(|| HAS_ROOM.then(|| self.narrow_binary(op, a, b))?)
                 .or_else(|| HAS_ROOM.then(|| self.narrow_conversion(op, width, a, b))?)
@@ -213,7 +213,8 @@ impl Builder {
         if let Some(inverse) = f.negated(test) {
             return Some(self.select(inverse, b, a));
         }
-        if let (Kind::Op(compare, _), &[left, right]) = (f[test].kind, f.args(test))
+        if HAS_ROOM
+            && let (Kind::Op(compare, _), &[left, right]) = (f[test].kind, f.args(test))
             && ([left, right] == [a, b] || [left, right] == [b, a])
             && let Some((min, max)) = match compare {
                 Op::LtU | Op::LeU => Some((Op::MinU, Op::MaxU)),
