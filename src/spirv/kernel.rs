@@ -10,6 +10,7 @@ use super::module::{EntryPoint, Module};
 use super::translate::{Operand, Translator};
 use super::types::{Id, Number, Shape};
 use super::words::{self, Inst};
+use crate::collections::HashMap;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
 use crate::ir::Function;
 use crate::limits::Exceeded;
@@ -121,12 +122,31 @@ impl Module {
         })
     }
 
-    /// clang's own back end works a pointer's type out from its uses, and makes one that has none point to bytes.
+    /// clang's own back end works a pointer's type out from its uses. It makes one that has none point to bytes, and
+    /// casts one whose uses disagree.
     fn is_placeholder(&self, param: &Inst, pointee: Id) -> bool {
-        let mut rest =
-            words::instructions(&self.words, param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
-        matches!(self.numbers(pointee), Ok((Number::Int(8), 1)))
-            && !rest.any(|inst| param.operands.get(1).is_some_and(|id| inst.operands.contains(id)))
+        const LLVM_BACK_END: u32 = 43;
+        if self.words[2] >> 16 != LLVM_BACK_END {
+            return false;
+        }
+        let body = words::instructions(&self.words, param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
+        let (mut derived, mut is_used) = (HashMap::<Id, u32>::default(), false);
+        derived.insert(param.operands.get(1).copied().unwrap_or_default(), 0);
+        for inst in body {
+            is_used |= inst.operands.iter().any(|id| derived.contains_key(id));
+            match (inst.op(), inst.operands) {
+                (Some(Op::PtrAccessChain | Op::InBoundsPtrAccessChain), &[_, id, base, _])
+                    if derived.contains_key(&base) =>
+                {
+                    derived.insert(id, 0);
+                }
+                (Some(Op::Bitcast), &[_, _, from]) if derived.contains_key(&from) => {
+                    return true;
+                }
+                _ => {}
+            }
+        }
+        !is_used && matches!(self.numbers(pointee), Ok((Number::Int(8), 1)))
     }
 
     /// Describes a parameter, and makes the value that the kernel sees.

@@ -87,3 +87,15 @@ fn no_change_to_a_module_panics_or_breaks_the_compiler() {
     }
     assert!(built > count / 10, "only {built} mutants got past the reader");
 }
+
+#[test]
+fn a_pointer_type_that_the_compiler_guessed_refuses_no_buffer() {
+    let context = Context::default();
+    let module = include_bytes!("../../spirv-tests/cases/shortcut/spv/bundles.clang22-64.spv");
+    let program = Program::build(&context, module).unwrap();
+    let (ints, floats) = (Buffer::<i32>::zeroed(&context, 1).unwrap(), Buffer::<f32>::zeroed(&context, 1).unwrap());
+    let mut kernel = program.kernel("viewed").unwrap();
+    // The first is read as bytes and as integers, and the second is used only as integers.
+    kernel.set_arg(0, &ints).unwrap();
+    assert!(matches!(kernel.set_arg(1, &floats), Err(Error::Argument(_))));
+}

@@ -20,6 +20,9 @@ struct Request {
     user: *mut c_void,
 }
 
+#[cfg(feature = "printf")]
+type Sink = dyn FnMut(&[u8]);
+
 /// A value on the heap that may be borrowed for as long as this lives.
 struct Kept<T: ?Sized>(*mut T);
 
@@ -35,7 +38,7 @@ pub struct Running {
     launch: Launch<'static>,
     _queue: Kept<Queue<'static>>,
     #[cfg(feature = "printf")]
-    _sink: Kept<dyn FnMut(&[u8])>,
+    _sink: Kept<Sink>,
 }
 
 /// The kernel, unless it has a launch. It must be live or null.

@@ -41,3 +41,10 @@ kernel void wrapped(global const int *in, global int *out) {
     uchar at = 5 * get_global_id(0);
     out[get_global_id(0)] = in[at] + 1000 * in[(uchar)(at + 1)];
 }
+
+// A compiler that works a pointer's type out from its uses may well take these for pointers to bytes.
+kernel void viewed(global const int *in, global int *out) {
+    int i = get_global_id(0);
+    uchar byte = ((global const uchar *)in)[4 * i + 1];
+    out[i] = in[i] + byte;
+}

@@ -47,6 +47,9 @@ def bundles() -> Iterator[Case]:
         swapped[:, gap] = records[:, 0] + 1000
         yield source("maybe", n, input=records, out=out(swapped), gap=int32(gap)).but(variant=str(gap))
 
+    yield source("viewed", 20, input=ints(300 * i for i in range(20)),
+                 out=out(ints(300 * i + 300 * i // 256 for i in range(20))))
+
     yield source("wrapped", 64, input=ints(range(300)),
                  out=out(ints(5 * i % 256 + 1000 * ((5 * i + 1) % 256) for i in range(64))))
 

@@ -1,0 +1,148 @@
+//! Runs random kernels on the engine as it comes, on the engine with one lane and no optimiser, and compiled for the
+//! host, and compares the three. `RANDOM_KERNELS=FIRST..END` chooses the seeds.
+
+mod expressions;
+mod generate;
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use generate::Kernel;
+use spirloom::{Buffer, Context, NdRange, Program, Queue};
+
+const INPUT_WORDS: usize = 8192;
+/// The elements of the output for each work-item.
+const SLOTS: usize = 16;
+const MAX_ITEMS: usize = 600;
+const MAX_GROUP: usize = 600;
+/// The kernels in one module, which share the cost of starting the compilers.
+const BATCH: usize = 25;
+
+const ROUTES: [(&str, &[&str]); 2] = [
+    (
+        "clang15-O0",
+        &[
+            "clang-15 -w -target spirBITS -emit-llvm -c -cl-std=CL1.2 -O0 -Xclang -disable-O0-optnone kernels.cl",
+            "llvm-spirv-15 --spirv-max-version=1.2 MEM2REG kernels.bc -o kernels.spv",
+        ],
+    ),
+    ("clang22-O2", &["clang-22 -w --target=spirv64 -c -cl-std=CL1.2 -O2 -ffp-contract=off kernels.cl -o kernels.spv"]),
+];
+
+fn run(folder: &Path, command: &str) -> Result<Vec<u8>, String> {
+    let words: Vec<&str> = command.split_whitespace().collect();
+    let output = Command::new(words[0]).args(&words[1..]).current_dir(folder).output();
+    match output.map_err(|error| format!("{command}: {error}"))? {
+        output if output.status.success() => Ok(output.stdout),
+        output => Err(format!("{command}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr))),
+    }
+}
+
+fn input() -> Vec<u32> {
+    let mut rng = fastrand::Rng::with_seed(0);
+    (0..INPUT_WORDS).map(|_| rng.u32(..) >> (rng.u32(..4) / 3 * rng.u32(..32))).collect()
+}
+
+/// The outputs of the kernels one after another, from the host's C compiler.
+fn on_host(folder: &Path, kernels: &[Kernel], source: &str, input: &[u32]) -> Vec<u32> {
+    let mut program = format!("{}{source}int main(void) {{\n", include_str!("host.h"));
+    program += "fread(input, sizeof input, 1, fopen(\"input\", \"rb\"));\n";
+    for Kernel { name, global: [x, y, z], local: [a, b, c], arguments: [first, second], has_barriers, .. } in kernels {
+        let sizes = format!("(size_t[]){{{x}, {y}, {z}, {a}, {b}, {c}}}");
+        writeln!(program, "launch({name}, {}, {sizes}, {first}, {second}u);", u8::from(*has_barriers)).unwrap();
+    }
+    fs::write(folder.join("host.c"), program + "}\n").unwrap();
+    fs::write(folder.join("input"), input.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>()).unwrap();
+    let sizes = format!("-DINPUT_WORDS={INPUT_WORDS} -DSLOTS={SLOTS} -DMAX_ITEMS={MAX_ITEMS} -DMAX_GROUP={MAX_GROUP}");
+    run(folder, &format!("clang-15 -w -fsigned-char -ffp-contract=off {sizes} host.c -o host")).unwrap();
+    let bytes = run(folder, "./host").unwrap();
+    bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect()
+}
+
+fn on_engine(
+    context: &Context,
+    program: &Program,
+    kernel: &Kernel,
+    input: &[u32],
+) -> Result<Vec<u32>, spirloom::Error> {
+    let output = Buffer::<u32>::zeroed(context, kernel.global.iter().product::<usize>() * SLOTS)?;
+    let (input, mut bound) = (Buffer::read_only(input)?, program.kernel(&kernel.name)?);
+    bound.set_arg(0, input.untyped())?;
+    bound.set_arg(1, output.untyped())?;
+    bound.set_arg(2, kernel.arguments[0])?;
+    bound.set_arg(3, kernel.arguments[1])?;
+    let mut queue = Queue::new(context);
+    queue.start(&bound, NdRange::new(kernel.global).with_local(kernel.local))?.with_budget(1 << 32).finish()?;
+    Ok(output.to_vec())
+}
+
+#[derive(Default)]
+struct Tally {
+    runs: usize,
+    /// Kernels that were not run on a route, because its compiler gave up on their batch.
+    uncompiled: usize,
+    faults: Vec<String>,
+}
+
+fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally) {
+    let kernels: Vec<Kernel> = seeds.clone().map(generate::kernel).collect();
+    let source = kernels.iter().fold(include_str!("prelude.h").to_owned(), |all, kernel| all + &kernel.source);
+    let on_host = on_host(folder, &kernels, &source, input);
+    fs::write(folder.join("kernels.cl"), format!("#pragma OPENCL FP_CONTRACT OFF\n{source}")).unwrap();
+    let variant = seeds.start / BATCH as u64;
+    let (bits, mem2reg) = (["64", "", "64"][variant as usize % 3], ["--spirv-mem2reg", ""][variant as usize % 2]);
+    for (route, commands) in ROUTES {
+        let compile =
+            |command: &&str| run(folder, &command.replace("BITS", bits).replace("MEM2REG", mem2reg)).map(drop);
+        if let Err(error) = commands.iter().try_for_each(compile) {
+            assert!(route != ROUTES[0].0, "{error}");
+            tally.uncompiled += kernels.len();
+            continue;
+        }
+        let module = fs::read(folder.join("kernels.spv")).unwrap();
+        let plain = Context::default().with_optimizer(false).with_chunk_width(1);
+        for (setting, context) in [("default", Context::default()), ("plain", plain)] {
+            let program = match Program::build(&context, &module) {
+                Ok(program) => program,
+                Err(error) => {
+                    tally.faults.push(format!("seeds {seeds:?}, {route}, {setting}: {error}"));
+                    continue;
+                }
+            };
+            let mut rest = &on_host[..];
+            for kernel in &kernels {
+                let expected = rest.split_off(..kernel.global.iter().product::<usize>() * SLOTS).unwrap();
+                let fault = match on_engine(&context, &program, kernel, input) {
+                    Ok(found) => (0..found.len())
+                        .find(|&at| found[at] != expected[at])
+                        .map(|at| format!("element {at} is {:#x}, not {:#x}", found[at], expected[at])),
+                    Err(error) => Some(error.to_string()),
+                };
+                tally.runs += 1;
+                tally.faults.extend(fault.map(|fault| format!("{}, {route}, {setting}: {fault}", kernel.name)));
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs clang-15, llvm-spirv-15 and clang-22"]
+fn random_kernels_give_what_the_host_does() {
+    let seeds = env::var("RANDOM_KERNELS").unwrap_or("0..100".into());
+    let (first, end) = seeds.split_once("..").expect("RANDOM_KERNELS is FIRST..END");
+    let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
+    // The files of the last batch stay there, so one seed by itself leaves its source to read.
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random-{first}"));
+    fs::create_dir_all(&folder).unwrap();
+    let (input, mut tally) = (input(), Tally::default());
+    for start in (first..end).step_by(BATCH) {
+        let before = tally.faults.len();
+        try_batch(&folder, start..end.min(start + BATCH as u64), &input, &mut tally);
+        tally.faults[before..].iter().for_each(|fault| eprintln!("{fault}"));
+    }
+    println!("{} kernels, {} runs; clang 22 gave up on batches of {}", end - first, tally.runs, tally.uncompiled);
+    assert!(tally.faults.is_empty(), "{} faults; the last batch is in {}", tally.faults.len(), folder.display());
+}
