@@ -76,6 +76,7 @@ fn optional_features_compile_and_run() {
         ("atomic_fetch_add(&counter, *x) + atomic_load(&counter)", 3 + 8),
         ("(atomic_fetch_sub(&real, *x), atomic_fetch_max(&real, -9.0f), atomic_fetch_add(&real, 1.0f))", -5),
         ("intel_sub_group_shuffle_down((float3)*x, (float3)7, 16).z + intel_sub_group_shuffle_xor((long)*x, 0)", 12),
+        ("get_global_size(3) + 2 * get_num_groups(4) + 4 * get_local_size(9) + 8 * get_local_id(3)", 7),
         ("*to_global((int*)x)", 5),
         ("bit_reverse(*x) >> 29 & 7", 0b101),
         ("dot((uchar4)(1, 2, 3, 4), (uchar4)(*x))", 50),

@@ -56,6 +56,10 @@ def cases() -> Iterator[Case]:
 
     yield queries("once", (5, 0), out=out(uints([UNTOUCHED] * 5))).but(variant="empty")
 
+    absent = uints([3, 4, 255, 2**31, 2**32 - 1, 7] * 4)
+    yield Source("beyond")("beyond", (2, 2, 6), (2, 2, 3), dimensions=absent,
+                           out=out(uints([1111, 0] * 24))).but(offset=(1, 2, 3))
+
     linear = uints(x % 3 + 3 * (y % 2) + 6 * (z % 5) + 5300 for x, y, z in points((6, 4, 5)))
     yield Source("linear")("linear", (6, 4, 5), (3, 2, 5), out=out(linear)).but(offset=(4, 1, 2))
 

@@ -54,6 +54,20 @@ impl Translator<'_> {
         })
     }
 
+    /// If `components` are an id or a size, OpenCL C's answer for a dimension that there is not. llvm-spirv turns
+    /// `get_local_size(d)` into a plain extraction, whatever `d` is.
+    pub(super) fn beyond_dimensions(&self, components: &[Value]) -> Option<u64> {
+        use Input::{EnqueuedLocalSize, GlobalOffset, GlobalSize, GroupCount, LocalSize};
+        let &[_, _, last] = components else { return None };
+        match self.b.function[last].kind {
+            Kind::Id(_, Dimension::Z) | Kind::Input(GlobalOffset(Dimension::Z)) => Some(0),
+            Kind::Input(GlobalSize(d) | LocalSize(d) | EnqueuedLocalSize(d) | GroupCount(d)) => {
+                (d == Dimension::Z).then_some(1)
+            }
+            _ => None,
+        }
+    }
+
     /// An id or a size, as a `size_t`.
     fn leaf(&mut self, kind: Kind) -> Value {
         self.b.emit(kind, self.module.address_width, &[])

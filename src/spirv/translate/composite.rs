@@ -58,6 +58,9 @@ impl Translator<'_> {
 
     fn extract(&mut self, inst: &Inst) -> Result<Vec<Value>> {
         let composite = self.operand(inst.word(2)?)?;
+        if let (Some(answer), [3..=u32::MAX]) = (self.beyond_dimensions(self.parts(composite)), inst.rest(3)) {
+            return Ok(vec![self.b.constant(self.module.address_width, answer)]);
+        }
         Ok(self.parts(composite).get(self.find_member(composite.ty, inst.rest(3))?).unwrap_or_default().to_vec())
     }
 
@@ -77,9 +80,10 @@ impl Translator<'_> {
         Ok(inst.rest(4).iter().map(|&index| both.get(index as usize).copied().unwrap_or(zero)).collect())
     }
 
-    /// The component at `index`, or zero if there is none.
+    /// The component at `index`, or zero if there is none. For a built-in size that is one.
     pub(super) fn pick(&mut self, components: &[Value], index: Value) -> Value {
-        let mut picked = self.b.constant(self.b.width(components[0]), 0);
+        let missing = self.beyond_dimensions(components).unwrap_or(0);
+        let mut picked = self.b.constant(self.b.width(components[0]), missing);
         if let Some(index) = self.b.function.constant(index) {
             return usize::try_from(index).ok().and_then(|index| components.get(index)).copied().unwrap_or(picked);
         }

@@ -26,8 +26,7 @@ enum Import {
     Barrier,
     SubGroupBarrier,
     Convert(Conversion),
-    /// With the result for a dimension that there is not.
-    Query(BuiltIn, u64),
+    Query(BuiltIn),
     Cast(StorageClass),
     FenceFlags,
     #[cfg(feature = "images")]
@@ -134,17 +133,17 @@ fn import(symbol: &str) -> Option<Import> {
         "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Import::Fence,
         "barrier" | "work_group_barrier" => Import::Barrier,
         "sub_group_barrier" => Import::SubGroupBarrier,
-        "get_work_dim" => Import::Query(BuiltIn::WorkDim, 0),
-        "get_global_id" => Import::Query(BuiltIn::GlobalInvocationId, 0),
-        "get_local_id" => Import::Query(BuiltIn::LocalInvocationId, 0),
-        "get_group_id" => Import::Query(BuiltIn::WorkgroupId, 0),
-        "get_global_offset" => Import::Query(BuiltIn::GlobalOffset, 0),
-        "get_global_linear_id" => Import::Query(BuiltIn::GlobalLinearId, 0),
-        "get_local_linear_id" => Import::Query(BuiltIn::LocalInvocationIndex, 0),
-        "get_global_size" => Import::Query(BuiltIn::GlobalSize, 1),
-        "get_local_size" => Import::Query(BuiltIn::WorkgroupSize, 1),
-        "get_enqueued_local_size" => Import::Query(BuiltIn::EnqueuedWorkgroupSize, 1),
-        "get_num_groups" => Import::Query(BuiltIn::NumWorkgroups, 1),
+        "get_work_dim" => Import::Query(BuiltIn::WorkDim),
+        "get_global_id" => Import::Query(BuiltIn::GlobalInvocationId),
+        "get_local_id" => Import::Query(BuiltIn::LocalInvocationId),
+        "get_group_id" => Import::Query(BuiltIn::WorkgroupId),
+        "get_global_offset" => Import::Query(BuiltIn::GlobalOffset),
+        "get_global_linear_id" => Import::Query(BuiltIn::GlobalLinearId),
+        "get_local_linear_id" => Import::Query(BuiltIn::LocalInvocationIndex),
+        "get_global_size" => Import::Query(BuiltIn::GlobalSize),
+        "get_local_size" => Import::Query(BuiltIn::WorkgroupSize),
+        "get_enqueued_local_size" => Import::Query(BuiltIn::EnqueuedWorkgroupSize),
+        "get_num_groups" => Import::Query(BuiltIn::NumWorkgroups),
         "__to_global" => Import::Cast(StorageClass::CrossWorkgroup),
         "__to_local" => Import::Cast(StorageClass::Workgroup),
         "__to_private" => Import::Cast(StorageClass::Function),
@@ -176,7 +175,7 @@ impl Translator<'_> {
             Import::SubGroupBarrier | Import::Bitwise(..) if !COLLECTIVES => return Err(no_collectives()),
             Import::SubGroupBarrier => self.sub_group_barrier(),
             Import::Convert(conversion) => self.convert(inst, inst.rest(FIRST), conversion)?,
-            Import::Query(built_in, otherwise) => self.query(inst, built_in, otherwise)?,
+            Import::Query(built_in) => self.query(inst, built_in)?,
             Import::Dot(signed, accumulates) => self.integer_dot(inst, FIRST, signed, accumulates)?,
             Import::Bitwise(row, reach, is_logical) => {
                 let (mut number, mut x) = self.scalar(inst.word(FIRST)?)?;
@@ -237,14 +236,12 @@ impl Translator<'_> {
         self.define(inst, &[was_expected])
     }
 
-    fn query(&mut self, inst: &Inst, built_in: BuiltIn, otherwise: u64) -> Result<()> {
+    fn query(&mut self, inst: &Inst, built_in: BuiltIn) -> Result<()> {
         let values = self.built_in_values(built_in as u32)?;
         let mut value = values[0];
         if values.len() > 1 {
             let (_, dimension) = self.scalar(inst.word(FIRST)?)?;
-            let (exists, picked) = (self.b.immediate(Op::LtU, dimension, 3), self.pick(&values, dimension));
-            let otherwise = self.b.constant(self.module.address_width, otherwise);
-            value = self.b.select(exists, picked, otherwise);
+            value = self.pick(&values, dimension);
         }
         let value = self.b.extract_bits(value, 0, self.module.numbers(inst.word(0)?)?.0.bits());
         self.define(inst, &[value])
