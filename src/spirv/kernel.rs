@@ -13,7 +13,7 @@ use super::words::{self, Inst};
 use crate::collections::HashMap;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
 use crate::ir::Function;
-use crate::limits::Exceeded;
+use crate::limits::{Exceeded, HAS_ROOM};
 
 const MAX_ARGUMENT_BYTES: usize = 16 << 10;
 
@@ -66,6 +66,10 @@ impl Module {
         let (position, has_body) = self.function(entry.function)?;
         if !has_body {
             return Err(super::module::undefined("kernel", &entry.name));
+        }
+        if HAS_ROOM {
+            // Translation stops at this many steps too, but takes seconds to get there.
+            self.limits.check_size(self.inlined_instructions(entry.function) / 4)?;
         }
         let [type_names, qualifiers] =
             ["kernel_arg_type.", "kernel_arg_type_qual."].map(|key| self.spellings(key, entry));

@@ -6,6 +6,7 @@
 
 #[cfg(feature = "images")]
 mod image;
+mod inlining;
 mod kernel;
 mod lines;
 mod link;

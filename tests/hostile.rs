@@ -1,0 +1,149 @@
+//! Modules and launches that are made to exhaust their host. Each is refused in little memory, by a message that names
+//! the limit.
+
+use rspirv::binary::Assemble;
+use rspirv::dr::Builder;
+use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, FunctionControl, MemoryModel, StorageClass, Word};
+use spirloom::{Buffer, Context, Error, NdRange, Program, Queue};
+
+struct Module {
+    code: Builder,
+    void: Word,
+    signature: Word,
+    long: Word,
+}
+
+impl Module {
+    fn new() -> Self {
+        let mut code = Builder::new();
+        code.set_version(1, 2);
+        [Capability::Addresses, Capability::Kernel, Capability::Int64].into_iter().for_each(|one| code.capability(one));
+        code.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);
+        let (void, long) = (code.type_void(), code.type_int(64, 0));
+        Self { signature: code.type_function(void, []), code, void, long }
+    }
+
+    fn function(&mut self, id: Option<Word>, body: impl FnOnce(&mut Builder)) -> Word {
+        let id = self.code.begin_function(self.void, id, FunctionControl::NONE, self.signature).unwrap();
+        self.code.begin_block(None).unwrap();
+        body(&mut self.code);
+        self.code.ret().unwrap();
+        self.code.end_function().unwrap();
+        id
+    }
+
+    fn calling(&mut self, id: Option<Word>, callees: &[Word]) -> Word {
+        let void = self.void;
+        self.function(id, |code| {
+            callees.iter().for_each(|&callee| _ = code.function_call(void, None, callee, []).unwrap())
+        })
+    }
+
+    /// A function that writes, in a way that cannot be dropped, to the first element of a new variable.
+    fn with_array(&mut self, class: StorageClass, len: u64) -> Word {
+        let (len, zero) = (self.code.constant_bit64(self.long, len), self.code.constant_bit64(self.long, 0));
+        let array = self.code.type_array(self.long, len);
+        let [pointer, element] = [array, self.long].map(|pointee| self.code.type_pointer(None, class, pointee));
+        let global = (class != StorageClass::Function).then(|| self.code.variable(pointer, None, class, None));
+        let long = self.long;
+        self.function(None, |code| {
+            let variable = global.unwrap_or_else(|| code.variable(pointer, None, class, None));
+            let address = code.convert_ptr_to_u(long, None, variable).unwrap();
+            let first = code.access_chain(element, None, variable, [zero]).unwrap();
+            code.store(first, address, None, []).unwrap();
+        })
+    }
+
+    fn finish(mut self, kernel: Word) -> Vec<u8> {
+        self.code.entry_point(ExecutionModel::Kernel, kernel, "hostile", []);
+        self.code.module().assemble().into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+}
+
+/// A refusal may take memory in proportion to the module, and no more.
+#[track_caller]
+fn assert_refused(module: &[u8], words: &str) {
+    let (began, mut outcome) = (std::time::Instant::now(), None);
+    let heap = allocation_counter::measure(|| outcome = Program::build(&Context::default(), module).err());
+    let Some(Error::Build(log)) = outcome else { panic!("expected a failed build, got {outcome:?}") };
+    assert!(log.to_string().contains(words), "{log}");
+    assert!(heap.bytes_max < (64 << 10) + 8 * module.len() as u64, "{} bytes", heap.bytes_max);
+    println!("{words}: {:.1?}, {} bytes", began.elapsed(), heap.bytes_max);
+}
+
+#[test]
+fn four_billion_ids() {
+    let header: Vec<u8> = [0x0723_0203, 0x1_0000, 0, u32::MAX, 0].into_iter().flat_map(u32::to_le_bytes).collect();
+    assert_refused(&header, "bound on ids is over the limit of 4194303");
+}
+
+#[test]
+fn recursion() {
+    let mut module = Module::new();
+    let first = module.code.id();
+    let second = module.calling(None, &[first]);
+    module.calling(Some(first), &[second]);
+    let kernel = module.calling(None, &[first]);
+    assert_refused(&module.finish(kernel), "is recursive");
+}
+
+#[test]
+fn calls_that_double_at_each_of_sixty_levels() {
+    let mut module = Module::new();
+    let leaf = module.calling(None, &[]);
+    let kernel = (0..60).fold(leaf, |callee, _| module.calling(None, &[callee; 2]));
+    assert_refused(&module.finish(kernel), "once its calls are inlined, is over the limit of 2000000");
+}
+
+#[test]
+fn a_chain_of_calls_deeper_than_any_stack_builds() {
+    let mut module = Module::new();
+    let leaf = module.calling(None, &[]);
+    let kernel = (0..20_000).fold(leaf, |callee, _| module.calling(None, &[callee]));
+    let program = Program::build(&Context::default(), &module.finish(kernel)).unwrap();
+    assert_eq!(program.kernels().count(), 1);
+}
+
+#[test]
+fn types_nested_a_hundred_thousand_deep() {
+    let mut module = Module::new();
+    (0..100_000).fold(module.long, |inner, _| {
+        let id = module.code.id();
+        module.code.type_struct_id(Some(id), [inner])
+    });
+    let kernel = module.calling(None, &[]);
+    assert_refused(&module.finish(kernel), "the depth of nested types is over the limit of 64");
+}
+
+#[test]
+fn arrays_of_a_terabyte() {
+    for (class, words) in [
+        (StorageClass::Function, "private memory, in bytes for each work-item, is over the limit"),
+        (StorageClass::Workgroup, "local memory, in bytes, is over the limit"),
+        (StorageClass::CrossWorkgroup, "over the limit"),
+    ] {
+        let mut module = Module::new();
+        let kernel = module.with_array(class, 1 << 37);
+        assert_refused(&module.finish(kernel), words);
+    }
+}
+
+#[test]
+fn a_range_whose_size_overflows() {
+    let (context, mut module) = (Context::default(), Module::new());
+    let kernel = module.calling(None, &[]);
+    let program = Program::build(&context, &module.finish(kernel)).unwrap();
+    let kernel = program.kernel("hostile").unwrap();
+    for range in [NdRange::new([usize::MAX / 2; 3]), NdRange::new([2]).with_offset([usize::MAX])] {
+        let error = Queue::new(&context).run(&kernel, range).unwrap_err();
+        assert!(matches!(error, Error::InvalidRange(_)) && error.to_string().contains("bits"), "{error}");
+    }
+}
+
+#[test]
+fn a_buffer_larger_than_memory() {
+    for len in [usize::MAX, usize::MAX / 64] {
+        let error = Buffer::<u32>::zeroed(&Context::default(), len).unwrap_err();
+        assert!(matches!(error, Error::OutOfMemory { .. }) && error.to_string().contains("limit"), "{error}");
+    }
+}
