@@ -105,6 +105,10 @@ impl Visitor for Rows {
     unsafe fn visit<I: Isa>(&mut self, block: usize, place: impl Fn(usize) -> *mut u8) {
         let mut places = [core::ptr::null_mut(); BLOCK];
         places.iter_mut().enumerate().for_each(|(lane, start)| *start = place(lane));
+        // What is wanted next is the same lanes' next records if their rows are long, and otherwise the next chunk's.
+        let step = places[BLOCK - 1].addr().wrapping_sub(places[0].addr()) / (BLOCK - 1);
+        let ahead = if step < 4 * MAX_RECORD { step * self.lanes } else { MAX_RECORD };
+        places.iter().for_each(|start| I::prefetch(start.wrapping_add(ahead)));
         for word in (0..MAX_RECORD / 4).step_by(4) {
             let row = |k: usize| self.row(word + k).wrapping_add(block * BLOCK);
             // SAFETY: the records were found at the largest size, and there is a row for each of their words.
