@@ -84,7 +84,7 @@ pub fn emit(
         }
         emitter.exit(id);
     }
-    let Emitter { mut instrs, labels, sites, allocation, .. } = emitter;
+    let Emitter { mut instrs, labels, sites, allocation, streams, .. } = emitter;
     for (_, operands) in instrs.iter_mut().filter(|(opcode, _)| opcode.operands()[0] == Operand::Ahead) {
         operands[0] = labels[operands[0] as usize];
     }
@@ -98,6 +98,7 @@ pub fn emit(
         axes,
         uniforms,
         rows,
+        stream_rows: streams.len() as u32 * STREAM_ROWS,
         sites,
     }
 }

@@ -30,6 +30,7 @@ pub struct Assembly {
     pub axes: Vec<Axis>,
     pub uniforms: u32,
     pub rows: u32,
+    pub stream_rows: u32,
     pub max_waiting: u32,
     pub sites: Vec<Site>,
 }
@@ -95,6 +96,7 @@ impl Assembly {
             axes: self.axes.into(),
             uniforms: self.uniforms,
             rows: self.rows,
+            stream_rows: self.stream_rows,
             max_waiting: self.max_waiting,
             sites: self.sites.into(),
         })

@@ -146,6 +146,8 @@ pub struct Code {
     pub uniforms: u32,
     /// The number of rows. A row has 32 bits for each lane, and a 64-bit register takes two.
     pub rows: u32,
+    /// How many of them belong to streams, which pass through the cache instead of staying there.
+    pub stream_rows: u32,
     /// At how many places lanes can be waiting at once.
     pub max_waiting: u32,
     /// Sorted by instruction.

@@ -124,14 +124,15 @@ fn region(RegionInfo { origin, space, size, element, name }: &RegionInfo) -> Str
 }
 
 fn code(assembly: &Assembly) -> Result<String, Failure> {
-    let Assembly { instrs, body, constants, inputs, axes, uniforms, rows, max_waiting, sites } = assembly;
+    let Assembly { instrs, body, constants, inputs, axes, uniforms, rows, stream_rows, max_waiting, sites } = assembly;
     let instrs = instrs.iter().enumerate().map(|(pc, (opcode, operands))| {
         let handler = opcode.visit(Name).map(lowered_path).ok_or(Failure::Internal(pc))?;
         Ok(format!("\nInstr {{ handler: <{handler} as handlers::Handler>::portable, operands: {operands:?} }},"))
     });
     Ok(format!(
         "Code {{ instrs: Table::Static(&[{}]),\nbody: {body}, constants: Table::Static(&{constants:?}), inputs: {}, \
-         axes: {}, uniforms: {uniforms}, rows: {rows}, max_waiting: {max_waiting},\nsites: Table::Static(&{sites:?}) }}",
+         axes: {}, uniforms: {uniforms}, rows: {rows}, stream_rows: {stream_rows}, \
+         max_waiting: {max_waiting},\nsites: Table::Static(&{sites:?}) }}",
         instrs.collect::<Result<String, Failure>>()?,
         table(inputs, |input| format!("Input::{input:?}")),
         table(axes, |axis| format!("Axis::{axis:?}")),

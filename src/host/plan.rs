@@ -107,7 +107,7 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
     if context.chunk_width != 0 {
         return context.chunk_width.min(MAX_WIDTH);
     }
-    let in_cache = (CACHE_BYTES / 4 / (code.rows as usize).max(1)).max(MIN_WIDTH);
+    let in_cache = (CACHE_BYTES / 4 / (code.rows.saturating_sub(code.stream_rows) as usize).max(1)).max(MIN_WIDTH);
     let mut width = in_cache.min(MAX_PRIVATE_BYTES / private.max(1)).min(MAX_WIDTH);
     if geometry.items() > MIN_WIDTH as u64 && context.threads() > 1 {
         // Leave a few chunks for every thread.
