@@ -2,12 +2,13 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
+use spirloom::check::{Finding, Mark};
 use spirloom::{Fault, FaultKind};
-use spirloom_job::{Error, fault_name, read_text};
+use spirloom_job::{Error, fault_name, find_source};
 
 #[derive(Default)]
 pub struct Diagnostic {
@@ -22,6 +23,7 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// What a script may want to know about a fault.
     fault: Value,
+    finding: Option<Finding>,
 }
 
 pub struct Position {
@@ -102,9 +104,29 @@ impl Diagnostic {
         }
     }
 
+    pub fn finding(finding: &Finding) -> Self {
+        let mark = finding.marks().first().filter(|mark| mark.line != 0);
+        let position = |mark: &Mark| Position {
+            file: mark.file.clone(),
+            line: mark.line as usize,
+            column: mark.column as usize,
+            source: None,
+        };
+        Self {
+            is_warning: finding.class().is_warning(),
+            position: mark.map(position),
+            label: finding.marks().first().map(|mark| mark.label.clone()).unwrap_or_default(),
+            notes: vec![finding.whereabouts()],
+            help: Some(finding.help().to_owned()),
+            finding: Some(finding.clone()),
+            ..Self::error(finding.message())
+        }
+    }
+
     /// Writes it to standard error, in colour on a terminal.
     pub fn print(&self) {
-        _ = writeln!(anstream::stderr(), "{}", self.render(&Renderer::styled()));
+        let gap = if self.finding.is_some() { "\n" } else { "" };
+        _ = writeln!(anstream::stderr(), "{}{gap}", self.render(&Renderer::styled()));
     }
 
     pub fn plain(&self) -> String {
@@ -113,7 +135,13 @@ impl Diagnostic {
 
     fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(&self.title));
+        let title = level.primary_title(&self.title);
+        if let Some(finding) = &self.finding {
+            let group = marked(Group::with_title(title.id(finding.class().name())), finding.marks());
+            let group = group.elements(self.notes.iter().map(|note| Level::NOTE.no_name().message(note)));
+            return renderer.render(&[group.element(Level::HELP.message(finding.help()))]);
+        }
+        let mut group = Group::with_title(title);
         let mut label = Some(self.label.as_str()).filter(|label| !label.is_empty());
         match &self.position {
             Some(Position { file, source: Some((text, span)), .. }) => {
@@ -146,9 +174,44 @@ impl Diagnostic {
             "line": position.map(|at| at.line),
             "column": position.map(|at| at.column),
             "fault": self.fault,
+            "finding": self.finding.as_ref().map(finding_json),
             "rendered": self.plain(),
         })
     }
+}
+
+fn finding_json(finding: &Finding) -> Value {
+    let mark =
+        |mark: &Mark| json!({ "file": mark.file, "line": mark.line, "column": mark.column, "label": mark.label });
+    json!({
+        "class": finding.class().name(),
+        "kernel": finding.kernel(),
+        "variable": finding.variable(),
+        "work_item": finding.work_item(),
+        "group": finding.group(),
+        "count": finding.count(),
+        "marks": Value::from_iter(finding.marks().iter().map(mark)),
+    })
+}
+
+/// Quotes each marked line once, with all its marks.
+fn marked<'a>(mut group: Group<'a>, marks: &'a [Mark]) -> Group<'a> {
+    for line in marks.chunk_by(|a, b| a.source.is_some() && (&a.file, a.line) == (&b.file, b.line)) {
+        let Mark { file, line: number, column, source, label, .. } = &line[0];
+        let span = |one: &Mark| mark(source.as_deref()?, 1, one.column as usize);
+        group = match source.as_ref().filter(|_| span(&line[0]).is_some()) {
+            Some(source) => group.element(Snippet::source(source).path(file).line_start(*number as usize).annotations(
+                line.iter().map(|one| {
+                    let kind =
+                        if std::ptr::eq(one, &marks[0]) { AnnotationKind::Primary } else { AnnotationKind::Context };
+                    kind.span(span(one).unwrap_or_default()).label(&one.label)
+                }),
+            )),
+            None if *number == 0 => group.element(Level::NOTE.no_name().message(label)),
+            None => group.element(Level::NOTE.no_name().message(format!("{file}:{number}:{column}: {label}"))),
+        };
+    }
+    group
 }
 
 /// Puts the source under each `--> FILE:LINE:COLUMN` of a build log.
@@ -164,18 +227,10 @@ fn quote(log: &str, module: &Path) -> String {
     log.lines().map(|line| quoted(line).unwrap_or(line.to_owned())).collect::<Vec<_>>().join("\n")
 }
 
-/// A module records the path that its compiler was given, which may be from another folder or another machine.
 fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {
-    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-    let beside = |file| neighbours.iter().map(move |neighbour| neighbour.with_file_name("").join(file));
-    let candidates = beside(file).chain([PathBuf::from(file)]).chain(beside(name));
-    let found = candidates.filter(|path| path.is_file()).find_map(|path| {
-        let text = read_text(&path).ok()?;
+    let found = find_source(file, neighbours).and_then(|(path, text)| {
         let span = mark(&text, line, column)?;
-        Some((
-            PathBuf::from_iter(path.components().filter(|part| *part != Component::CurDir)).display().to_string(),
-            Some((text, span)),
-        ))
+        Some((path, Some((text, span))))
     });
     let (file, source) = found.unwrap_or((file.to_owned(), None));
     Position { file, line, column, source }

@@ -9,6 +9,8 @@ use std::{fs, io};
 use spirloom_job::{Error, Result};
 
 use crate::Status;
+use crate::check::Allowed;
+use crate::engine::Smaller;
 use crate::stdout::say;
 
 const HOW_TO_GET_IT: &str = "`cargo install` cannot place a library. In a checkout of Spirloom, run \
@@ -22,9 +24,28 @@ pub struct ExecArgs {
     /// Stand in for libOpenCL.so even if the system has one
     #[arg(long)]
     no_loader: bool,
+    /// Check every launch, and exit with status 1 if there are findings
+    #[arg(long, group = "tool")]
+    check: bool,
+    #[command(flatten)]
+    allowed: Allowed,
+    /// Profile every launch, and show the counts when the program ends
+    #[arg(long, group = "tool")]
+    profile: bool,
+    /// Also write the profile as a page of pictures
+    #[arg(long, value_name = "FILE", requires = "profile")]
+    html: Option<PathBuf>,
+    /// Stop in the debugger at the first launch
+    #[arg(long, group = "tool")]
+    debug: bool,
+    /// Take the debugger's commands from a file
+    #[arg(short = 'x', long, value_name = "FILE", requires = "debug")]
+    commands: Option<PathBuf>,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
+    #[command(flatten)]
+    device: Smaller,
 }
 
 #[derive(clap::Subcommand)]
@@ -70,7 +91,44 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
             env::join_paths(folders).map_err(|error| Error::new(format!("cannot set LD_LIBRARY_PATH: {error}")))?;
         command.env("LD_LIBRARY_PATH", path);
     }
-    Err(Error::new(format!("cannot run {}: {}", args.command[0].display(), become_program(&mut command))))
+    pass_settings(args, &mut command);
+    let error = if args.check {
+        run_checked(&mut command).map_or_else(|error| error, |code| std::process::exit(code))
+    } else {
+        become_program(&mut command)
+    };
+    Err(Error::new(format!("cannot run {}: {error}", args.command[0].display())))
+}
+
+/// The driver takes its settings from the environment.
+fn pass_settings(args: &ExecArgs, command: &mut Command) {
+    command.envs(args.device.limits().map(|(variable, _, limit)| (variable, limit.to_string())));
+    let tools = [("SPIRLOOM_CHECK", args.check), ("SPIRLOOM_PROFILE", args.profile), ("SPIRLOOM_DEBUG", args.debug)];
+    if tools.iter().any(|&(_, is_on)| is_on) {
+        command.envs(tools.map(|(variable, is_on)| (variable, if is_on { "1" } else { "0" })));
+        // A program that comes from a cache of binaries has neither its source nor its variables' names.
+        command.env("PYOPENCL_NO_CACHE", "1");
+    }
+    let allowed: Vec<&str> = args.allowed.classes.iter().flatten().map(|class| class.name()).collect();
+    command.envs((!allowed.is_empty()).then(|| ("SPIRLOOM_ALLOW", allowed.join(","))));
+    for (variable, file) in [("SPIRLOOM_PROFILE_HTML", &args.html), ("SPIRLOOM_DEBUG_COMMANDS", &args.commands)] {
+        command.envs(file.as_ref().and_then(|file| Some((variable, std::path::absolute(file).ok()?))));
+    }
+}
+
+/// Gives the program's exit status, or 1 if it succeeded and the driver logged a finding.
+fn run_checked(command: &mut Command) -> io::Result<i32> {
+    let own = tempfile::NamedTempFile::new()?;
+    let given = env::var_os("SPIRLOOM_CHECK_LOG").and_then(|path| std::path::absolute(path).ok());
+    let log = given.unwrap_or_else(|| own.path().to_owned());
+    let logged = || fs::metadata(&log).map_or(0, |file| file.len());
+    let before = logged();
+    let status = command.env("SPIRLOOM_CHECK_LOG", &log).status()?;
+    #[cfg(unix)]
+    let code = status.code().or(std::os::unix::process::ExitStatusExt::signal(&status).map(|signal| 128 + signal));
+    #[cfg(not(unix))]
+    let code = status.code();
+    Ok(code.filter(|&code| code != 0 || logged() == before).unwrap_or(Status::Failed as i32))
 }
 
 /// Returns only if the program could not be started.

@@ -1,6 +1,6 @@
 //! The flags that set up the engine, which every subcommand that builds or runs a kernel shares.
 
-use spirloom::Context;
+use spirloom::{Context, Device};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -20,6 +20,61 @@ pub struct Engine {
     /// What an access outside its buffer does
     #[arg(long, value_name = "ACTION", env = "SPIRLOOM_OUT_OF_BOUNDS", default_value = "fault")]
     out_of_bounds: OutOfBounds,
+    #[command(flatten)]
+    device: Smaller,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Imitating a smaller device")]
+pub struct Smaller {
+    /// The most work-items in a work-group
+    #[arg(long, value_name = "N", env = "SPIRLOOM_MAX_GROUP_SIZE", value_parser = group_size)]
+    max_group_size: Option<Limit>,
+    /// The bytes of local memory
+    #[arg(long, value_name = "BYTES", env = "SPIRLOOM_LOCAL_MEMORY", value_parser = local_memory)]
+    local_memory: Option<Limit>,
+    /// The work-items in a sub-group
+    #[arg(long, value_name = "N", env = "SPIRLOOM_SUB_GROUP_SIZE", value_parser = sub_group_size)]
+    sub_group_size: Option<Limit>,
+}
+
+/// `None` if its variable is set to nothing.
+type Limit = Option<usize>;
+type Setter = fn(Device, usize) -> Option<Device>;
+
+const LOCAL_MEMORY: Setter = |device, bytes| device.with_local_memory_size(bytes as u64);
+
+fn limit(text: &str, set: Setter, allowed: String) -> Result<Limit, String> {
+    let number = text.parse().ok().filter(|&number| set(Device::default(), number).is_some());
+    if number.is_some() || text.is_empty() { Ok(number) } else { Err(allowed) }
+}
+
+fn group_size(text: &str) -> Result<Limit, String> {
+    limit(text, Device::with_max_work_group_size, format!("give 1 to {}", Device::default().max_work_group_size()))
+}
+
+fn local_memory(text: &str) -> Result<Limit, String> {
+    limit(text, LOCAL_MEMORY, format!("give 0 to {}", Device::default().local_memory_size()))
+}
+
+fn sub_group_size(text: &str) -> Result<Limit, String> {
+    limit(
+        text,
+        Device::with_sub_group_size,
+        format!("give a power of two up to {}", Device::default().sub_group_size()),
+    )
+}
+
+impl Smaller {
+    /// The limits that are given, each with the driver's variable for it.
+    pub fn limits(&self) -> impl Iterator<Item = (&'static str, Setter, usize)> {
+        let all: [(_, Setter, _); 3] = [
+            ("SPIRLOOM_MAX_GROUP_SIZE", Device::with_max_work_group_size, self.max_group_size),
+            ("SPIRLOOM_LOCAL_MEMORY", LOCAL_MEMORY, self.local_memory),
+            ("SPIRLOOM_SUB_GROUP_SIZE", Device::with_sub_group_size, self.sub_group_size),
+        ];
+        all.into_iter().filter_map(|(variable, set, limit)| Some((variable, set, limit??)))
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -38,7 +93,8 @@ fn threads(text: &str) -> Result<usize, &'static str> {
 
 impl Engine {
     pub fn context(&self) -> Context {
-        Context::default()
+        let narrow = |device, (_, set, limit): (_, Setter, _)| set(device, limit).unwrap_or(device);
+        Context::new(self.device.limits().fold(Device::default(), narrow))
             .with_threads(self.threads)
             .with_chunk_width(self.chunk_width)
             .with_simd(!self.no_simd)

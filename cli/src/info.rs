@@ -48,6 +48,7 @@ pub fn info(args: &Args) -> Result<Status> {
         ("Threads", count(context.threads())),
         ("SPIR-V versions", (json!(versions), versions.join(" to "))),
         ("Max work-group size", count(device.max_work_group_size())),
+        ("Sub-group size", count(device.sub_group_size())),
         ("Max buffer size", size(device.max_buffer_size())),
         ("Local memory", size(device.local_memory_size())),
         ("Private memory", size(device.private_memory_size())),

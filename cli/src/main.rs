@@ -1,5 +1,7 @@
 //! The `spirloom` command. Each subcommand has a module, with its flags and a `main` that gives the exit status.
 
+mod check;
+mod debug;
 mod diagnostic;
 mod disassemble;
 mod driver;
@@ -7,6 +9,7 @@ mod engine;
 mod info;
 mod inspect;
 mod interrupt;
+mod profile;
 mod run;
 mod stdout;
 mod template;
@@ -22,6 +25,12 @@ use spirloom_job::Result;
 enum Command {
     /// Run job files, a folder of them, or one kernel of a module
     Run(Box<run::Args>),
+    /// Find data races, stray accesses, unset values and other mistakes
+    Check(Box<check::Args>),
+    /// Step through a kernel, with gdb's commands
+    Debug(Box<debug::Args>),
+    /// Count what each line does, and draw it
+    Profile(Box<profile::Args>),
     /// Build a module and describe its kernels
     Inspect(inspect::Args),
     /// Describe the device
@@ -29,7 +38,7 @@ enum Command {
     /// Run built-in kernels and check their results
     SelfTest(info::Args),
     /// Run an OpenCL program on Spirloom
-    Exec(driver::ExecArgs),
+    Exec(Box<driver::ExecArgs>),
     /// Register the OpenCL driver with the system
     #[command(subcommand)]
     Icd(driver::Registration),
@@ -40,7 +49,7 @@ enum Command {
 const EXIT_STATUS: &str = "\
 Exit status:
   0  success
-  1  a kernel fault, a timeout or an unmet expectation
+  1  a kernel fault, a finding, a timeout or an unmet expectation
   2  bad usage, bad input or a failed build";
 
 /// How something ended. A batch ends as its worst job did.
@@ -55,7 +64,10 @@ enum Status {
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
-        Command::Run(args) => run::main(&args),
+        Command::Run(args) => run::batch(&args, &mut || Box::new(())),
+        Command::Check(args) => check::main(&args),
+        Command::Debug(args) => debug::main(&args),
+        Command::Profile(args) => profile::main(&args),
         Command::Inspect(args) => inspect::main(&args),
         Command::Info(args) => info::info(&args),
         Command::SelfTest(args) => info::self_test(&args),

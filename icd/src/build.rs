@@ -19,7 +19,7 @@ use crate::settings::SETTINGS;
 use crate::{Result, ensure, lock, system};
 
 /// What logs and faults call a program's source.
-const SOURCE_NAME: &str = "program.cl";
+pub const SOURCE_NAME: &str = "program.cl";
 
 /// Link options that permit a loss of precision. Only the first has an effect.
 const PERMISSIVE_LINK_OPTIONS: [&str; 7] = [
@@ -115,7 +115,13 @@ impl Job<'_> {
                 let source = headers.into_iter().fold(Source::new(SOURCE_NAME, text), |source, (name, header)| {
                     source.with_header(name, header.source().unwrap_or_default())
                 });
-                let module = compiler.compile(&source, &options).map_err(|error| self.fail(error))?;
+                // A tool has a use for debug information, and can do without if the translator cannot take it.
+                let detailed =
+                    SETTINGS.engine.is_for_observer().then(|| Options::parse(&format!("-g {}", self.options)));
+                let detailed = detailed.and_then(|options| compiler.compile(&source, &options.ok()?).ok());
+                let module = detailed
+                    .map_or_else(|| compiler.compile(&source, &options), Ok)
+                    .map_err(|error| self.fail(error))?;
                 self.log += &module.log;
                 module.spirv
             }

@@ -5,19 +5,23 @@ use std::sync::Once;
 use opencl_sys::*;
 use spirloom::{Access, Arg, Error, FaultKind, NdRange};
 
+use crate::build::SOURCE_NAME;
 use crate::ffi::In;
 use crate::kernel::{Argument, Code, Kernel};
 use crate::memory::Memory;
 use crate::object::{Handle, Ref};
+use crate::program::Program;
 use crate::queue::{Command, Queue};
 use crate::settings::SETTINGS;
-use crate::{Result, device, ensure, lock, system, tell_user};
+use crate::{Result, device, ensure, lock, system, tell_user, tool};
 
 /// A kernel with its arguments as they were when it was enqueued.
 struct Launch {
     code: Code,
     arguments: Vec<Argument<Ref<Memory>>>,
     range: NdRange,
+    /// Kept for its source, if a tool may quote that.
+    program: Option<Ref<Program>>,
 }
 
 pub fn nd_range(
@@ -73,7 +77,8 @@ fn enqueue(
         ));
         return Err(CL_OUT_OF_RESOURCES);
     }
-    let launch = Launch { code, arguments, range };
+    let program = SETTINGS.engine.is_for_observer().then(|| kernel.program.clone());
+    let launch = Launch { code, arguments, range, program };
     command.submit(kind, move || launch.run(&queue))
 }
 
@@ -100,6 +105,20 @@ fn range(code: &Code, offset: Option<&[usize]>, global: &[usize], local: Option<
         ensure(divides || code.non_uniform_groups, CL_INVALID_WORK_GROUP_SIZE)?;
     }
     NdRange::from_slices(global, local, offset).map(NdRange::non_uniform).map_err(|_| CL_INVALID_GLOBAL_WORK_SIZE)
+}
+
+/// Programs that work elsewhere go against these flags, so only the checker holds them to them.
+fn access(flags: cl_mem_flags) -> Access {
+    match flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) {
+        CL_MEM_READ_ONLY if tool::is_checking() => Access::ReadOnly,
+        CL_MEM_WRITE_ONLY => Access::WriteOnly,
+        _ => Access::ReadWrite,
+    }
+}
+
+/// A module chooses the name, so it may be that of something endless.
+fn read_file(name: &str) -> Option<Vec<u8>> {
+    std::path::Path::new(name).is_file().then(|| std::fs::read(name).ok())?
 }
 
 impl Launch {
@@ -138,12 +157,21 @@ impl Launch {
                 Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
                 Argument::Memory(memory) => match memory.image.and_then(|_| images.next()) {
                     Some(image) => kernel.set_arg(index, image),
-                    // Programs that work elsewhere write to buffers that they made read-only.
-                    None => kernel.set_arg(index, Arg::memory(memory.storage.cells(), Access::ReadWrite)),
+                    None => kernel.set_arg(index, Arg::memory(memory.storage.cells(), access(memory.flags))),
                 },
             }?;
         }
-        let event = engine.start(&kernel, self.range)?.finish()?;
+        let sources = |name: &str| {
+            let own =
+                self.program.as_ref().and_then(|program| program.source()).filter(|_| name.ends_with(SOURCE_NAME));
+            let (name, text) =
+                own.map_or_else(|| Some((name, read_file(name)?)), |own| Some((SOURCE_NAME, own.to_vec())))?;
+            Some((name.to_owned(), String::from_utf8_lossy(&text).into_owned()))
+        };
+        let event = tool::observe(|observer| match observer {
+            Some(observer) => engine.start(&kernel, self.range)?.with_observer(observer, &sources)?.finish(),
+            None => engine.start(&kernel, self.range)?.finish(),
+        })?;
         if let dropped @ 1.. = event.printf_dropped() {
             let (name, limit) = (self.code.info().name(), device::engine().printf_limit());
             tell_user(&format!("warning: kernel `{name}` printed {dropped} bytes beyond the limit of {limit}"));

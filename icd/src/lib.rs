@@ -35,6 +35,7 @@ mod program;
 mod queue;
 mod sampler;
 mod settings;
+mod tool;
 mod transfer;
 
 use std::io::Write;

@@ -38,6 +38,8 @@ pub struct Handle<T>(usize, PhantomData<fn() -> T>);
 
 struct Entry {
     object: Weak<dyn Any + Send + Sync>,
+    /// Its [`Kind::INVALID`].
+    kind: cl_int,
     client_references: cl_uint,
     /// Set while the client holds a reference.
     keep_alive: Option<Arc<dyn Any + Send + Sync>>,
@@ -85,9 +87,19 @@ impl<T> Drop for Object<T> {
 pub fn publish<T: Kind>(object: Ref<T>) -> Handle<T> {
     let handle = object.handle();
     let object: Arc<dyn Any + Send + Sync> = object;
-    let entry = Entry { object: Arc::downgrade(&object), client_references: 1, keep_alive: Some(object) };
+    let entry =
+        Entry { object: Arc::downgrade(&object), kind: T::INVALID, client_references: 1, keep_alive: Some(object) };
     lock(&LIVE).insert(handle.0, entry);
     handle
+}
+
+/// How many objects the client has yet to release, by [`Kind::INVALID`]. If the table is in use, it gives none.
+pub fn held_by_client() -> BTreeMap<cl_int, usize> {
+    let mut held = BTreeMap::new();
+    for entry in LIVE.try_lock().iter().flat_map(|live| live.values()).filter(|entry| entry.client_references > 0) {
+        *held.entry(entry.kind).or_default() += 1;
+    }
+    held
 }
 
 /// Makes an object that only the client refers to.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use opencl_sys::*;
-use spirloom::OutOfBounds;
+use spirloom::{Device, OutOfBounds};
 
 use crate::tell_user;
 
@@ -26,14 +26,28 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
         _ => None,
     });
     let threads = read("SPIRLOOM_THREADS", "a number, or 0 for every core", |value| value.parse().ok());
-    let engine = spirloom::Context::default()
+    let engine = spirloom::Context::new(device())
         .with_threads(threads.unwrap_or(0))
         .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::Fault));
-    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine }
+    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine: crate::tool::start(engine) }
 });
 
+/// The device, which may imitate a smaller one.
+fn device() -> Device {
+    let narrow = |device, name, expected: String, set: &dyn Fn(Device, usize) -> Option<Device>| {
+        read(name, &expected, |value| set(device, value.parse().ok()?)).unwrap_or(device)
+    };
+    let full = Device::default();
+    let group = format!("1 to {}", full.max_work_group_size());
+    let memory = format!("0 to {} bytes", full.local_memory_size());
+    let sub_group = format!("a power of two up to {}", full.sub_group_size());
+    let device = narrow(full, "SPIRLOOM_MAX_GROUP_SIZE", group, &Device::with_max_work_group_size);
+    let device = narrow(device, "SPIRLOOM_LOCAL_MEMORY", memory, &|it, bytes| it.with_local_memory_size(bytes as u64));
+    narrow(device, "SPIRLOOM_SUB_GROUP_SIZE", sub_group, &Device::with_sub_group_size)
+}
+
 /// A bad value is reported and then ignored, because the platform must always enumerate.
-fn read<T>(name: &str, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+pub fn read<T>(name: &str, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
     let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
     let value = value.to_string_lossy();
     let parsed = parse(&value.trim().to_lowercase());

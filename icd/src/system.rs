@@ -1,6 +1,6 @@
 //! What the driver asks of the operating system and the processor.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::Instant;
 
 /// Nanoseconds on the one clock that serves as both the host's and the device's. Never 0.
@@ -19,6 +19,24 @@ pub fn physical_memory() -> Option<u64> {
     }
     #[cfg(not(unix))]
     None
+}
+
+/// Has `last_words` called when the process ends or the driver is unloaded. Only the first request counts.
+pub fn at_exit(last_words: fn()) {
+    static LAST_WORDS: OnceLock<fn()> = OnceLock::new();
+    extern "C" fn speak() {
+        _ = std::panic::catch_unwind(|| LAST_WORDS.get().map(|last_words| last_words()));
+    }
+    // This comes after the program's own handlers and static destructors, which may release objects.
+    #[cfg(target_os = "linux")]
+    #[used]
+    // SAFETY: the section is a list of just such functions.
+    #[unsafe(link_section = ".fini_array")]
+    static DESTRUCTOR: extern "C" fn() = speak;
+    if LAST_WORDS.set(last_words).is_ok() && !cfg!(target_os = "linux") {
+        // SAFETY: `speak` may be called at any time, and does not unwind.
+        unsafe { libc::atexit(speak) };
+    }
 }
 
 /// Runs `work` rounding to nearest and keeping subnormals, and then restores the client's mode.

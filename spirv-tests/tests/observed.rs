@@ -1,8 +1,8 @@
-//! Runs the corpus under the checker. Probes must not change a result, and a correct kernel must get no report.
+//! Runs the corpus under each observer. Probes must not change a result, and a correct kernel must get no report.
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use spirloom::Context;
-use spirloom::check::{Checker, Class};
+use spirloom::check::{Checker, Class, Console, Debugger, Observer, Profiler};
 use spirloom_job::Job;
 use spirloom_tests::Case;
 
@@ -33,6 +33,18 @@ fn main() {
 fn run(case: &Case) -> Result<(), Failed> {
     let mut job = Job::load(&case.job)?;
     job.set_module(std::fs::read(&case.module)?);
+    if ["clang15-stack-64", "spirv-as"].contains(&&*case.route) {
+        let (mut profiler, mut debugger) = (Profiler::new(), Debugger::new(Box::new(Tour(0))));
+        for observer in [&mut profiler as &mut dyn Observer, &mut debugger] {
+            let outcome = job.clone().run_observed(&Context::default(), &mut (), observer)?;
+            if !outcome.passed() {
+                return Err(format!("under the profiler or debugger: {:?} {:?}", outcome.fault, outcome.unmet).into());
+            }
+        }
+        if profiler.html().contains("NaN%") || profiler.to_string().contains("NaN%") {
+            return Err("the profile divides by zero".into());
+        }
+    }
     let mut checker = Checker::new();
     let outcome = job.run_observed(&Context::default(), &mut (), &mut checker)?;
 
@@ -48,4 +60,21 @@ fn run(case: &Case) -> Result<(), Failed> {
         problems.extend(outcome.unmet.iter().map(ToString::to_string));
     }
     if problems.is_empty() { Ok(()) } else { Err(problems.join("\n").into()) }
+}
+
+/// Looks at everything for a few steps, and then lets the launch go.
+struct Tour(usize);
+
+impl Console for Tour {
+    fn read(&mut self, _: &[&str], _: &[String]) -> Option<String> {
+        const COMMANDS: [&str; 5] = ["info locals", "backtrace", "step", "info items", "stepi"];
+        self.0 += 1;
+        Some(if self.0 > 4 * COMMANDS.len() { "detach" } else { COMMANDS[self.0 % COMMANDS.len()] }.into())
+    }
+
+    fn write(&mut self, _: &str) {}
+
+    fn complain(&mut self, text: &str) {
+        panic!("{text}");
+    }
 }

@@ -160,7 +160,7 @@ impl Finding {
         &self.kernel
     }
 
-    /// The global id of the first work-item that was seen to make the mistake.
+    /// The global id of a work-item that made the mistake.
     pub fn work_item(&self) -> [u64; 3] {
         self.work_item
     }
@@ -179,7 +179,7 @@ impl Finding {
     pub fn whereabouts(&self) -> String {
         let others = match self.count {
             0 | 1 => String::new(),
-            count => format!(", the first of {count} work-items"),
+            count => format!(", one of {count} work-items"),
         };
         format!(
             "kernel `{}`, work-item {} in group {}{others}",

@@ -26,18 +26,23 @@
 //! ```
 
 mod checker;
+mod debug;
 mod finding;
 pub(crate) mod instrument;
 pub(crate) mod probe;
+mod profile;
 pub(crate) mod scene;
 mod shadow;
 pub(crate) mod symbols;
+mod table;
 
 use alloc::string::String;
 use core::ops::ControlFlow;
 
 pub use checker::Checker;
+pub use debug::{Console, Debugger};
 pub use finding::{Class, Finding, Mark};
+pub use profile::Profiler;
 
 use self::probe::{Detail, Placed};
 use self::scene::Scene;

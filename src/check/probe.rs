@@ -215,6 +215,8 @@ pub struct Probed {
     pub accesses: Vec<usize>,
     pub origins: Vec<Unset>,
     pub frames: Vec<Frame>,
+    /// A function that only calls the kernel, or 0. It may be all that names the kernel's parameters.
+    pub wrapper: Id,
     pub slots: BTreeMap<Id, Slot>,
     /// For each region, whether the kernel may write to it.
     pub written: Vec<bool>,
@@ -224,7 +226,7 @@ impl Probed {
     pub fn new(detail: Detail, symbols: Arc<Symbols>) -> Self {
         let origins = alloc::vec![Unset { name: String::new(), place: Place::NOWHERE, is_load: false }];
         let (probes, accesses, frames, slots, written) = Default::default();
-        Self { detail, symbols, probes, accesses, origins, frames, slots, written }
+        Self { detail, symbols, probes, accesses, origins, frames, wrapper: 0, slots, written }
     }
 
     /// Gives the new probe's number.

@@ -74,6 +74,11 @@ impl Shadow {
         }
     }
 
+    pub fn is_set(&self, region: usize, item: usize, offset: u64) -> bool {
+        let bytes = &self.regions[region];
+        bytes.origins[bytes.span(item, offset, 1)].iter().all(|&origin| origin == 0)
+    }
+
     /// Does its part at any probe.
     pub fn probe(&mut self, scene: &Scene, placed: &Placed, view: &mut View) {
         match placed.probe {
@@ -108,12 +113,17 @@ impl Shadow {
         if bytes.len == 0 || (bytes.unset == 0 || !replaces) && origins.union(lanes, |origin| origin) == 0 {
             return;
         }
-        for lane in lanes.iter().filter(|&lane| replaces || origins.get(lane) != 0) {
+        lanes.iter().filter(|&lane| replaces || origins.get(lane) != 0).for_each(|lane| {
+            let span = bytes.span(view.first() + lane, offsets.get(lane), size);
+            if origins.get(lane) == 0 {
+                let old = bytes.origins[span].iter_mut().map(core::mem::take);
+                return bytes.unset -= old.filter(|&origin| origin != 0).count();
+            }
             let (origin, bits) = (origins.get(lane) as Origin, unset_bits.get(lane));
-            for (byte, index) in bytes.span(view.first() + lane, offsets.get(lane), size).enumerate() {
+            for (byte, index) in span.enumerate() {
                 bytes.set(index, if bits >> (8 * byte) & 0xff == 0 { 0 } else { origin });
             }
-        }
+        });
     }
 
     /// Answers with `f` of the origins of each lane's bytes.

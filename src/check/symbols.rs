@@ -72,6 +72,8 @@ pub struct Symbols {
     /// The functions' instructions, each with its word.
     pub listing: Vec<(u32, String)>,
     pub functions: BTreeMap<Id, String>,
+    /// The word at which each function starts.
+    pub function_starts: Vec<u32>,
     pub types: BTreeMap<Id, Type>,
     /// The block around each block.
     pub scopes: BTreeMap<Id, Id>,

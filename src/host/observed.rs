@@ -5,7 +5,7 @@ use alloc::vec;
 use super::kernel::Bound;
 use super::plan::Plan;
 use super::{Context, Launch};
-use crate::check::probe::Probed;
+use crate::check::probe::{Detail, Probed};
 use crate::check::scene::{Area, Grid, Scene};
 use crate::check::{Observer, Sources, instrument};
 use crate::error::{BuildLog, Error};
@@ -41,7 +41,9 @@ impl Context {
     /// Probes count as steps, so such a program spends a budget several times sooner.
     #[must_use]
     pub fn for_observer(self, observer: &dyn Observer) -> Self {
-        let width = if self.chunk_width == 0 { MAX_WIDTH } else { self.chunk_width };
+        // The other tools show the lanes of a chunk in step, and want as much of a group there as can be.
+        let is_chosen = self.chunk_width != 0 && observer.detail() == Detail::Check;
+        let width = if is_chosen { self.chunk_width } else { MAX_WIDTH };
         let mut context = self.with_threads(1).with_chunk_width(width);
         context.detail = Some(observer.detail());
         context

@@ -1,4 +1,5 @@
-//! `spirloom run`: runs each job, saves its outputs and reports how it went.
+//! `spirloom run`: runs each job, saves its outputs and reports how it went. `check`, `profile` and `debug` do the same
+//! with a [`Tool`].
 
 mod flags;
 mod junit;
@@ -9,11 +10,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::ValueHint;
-use spirloom::{Context, FaultKind};
+use spirloom::check::Observer;
+use spirloom::{Context, Fault, FaultKind};
 use spirloom_job::{Error, Job, Outcome, Output, Result, find_jobs, is_job_name, write_whole};
 
 use self::flags::{Flags, Origins};
-use self::report::Report;
+pub use self::report::Report;
+pub use self::watch::Pace;
 use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
@@ -44,7 +47,55 @@ pub struct Args {
     engine: Engine,
 }
 
-fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
+/// The flags of a subcommand that takes one job.
+#[derive(clap::Args)]
+#[command(after_help = flags::HELP)]
+pub struct Single {
+    /// A job file (.toml), or a module (.spv, .cl, .spvasm)
+    #[arg(value_name = "JOB|MODULE", value_hint = ValueHint::FilePath)]
+    path: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+/// What watches a job. `()` is the tool of a plain run.
+pub trait Tool {
+    fn observer(&mut self) -> Option<&mut dyn Observer>;
+
+    /// Whether the job's outputs are printed and saved.
+    fn keeps_outputs(&self) -> bool {
+        false
+    }
+
+    /// Adds what it has to say to the report, and gives whether that accounts for the job's fault.
+    fn conclude(&mut self, _fault: Option<&Fault>, _report: &mut Report) -> bool {
+        false
+    }
+}
+
+impl Tool for () {
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        None
+    }
+
+    fn keeps_outputs(&self) -> bool {
+        true
+    }
+}
+
+impl Single {
+    pub fn run(&self, pace: Pace, tool: &mut dyn Tool) -> Result<Report> {
+        if self.path.is_dir() {
+            return Err(Error::new(format!("{} is a folder", self.path.display())).with_help("name one job or module"));
+        }
+        check_flags(&self.flags, std::slice::from_ref(&self.path))?;
+        Ok(run(&self.path, &self.flags, self.engine.context(), pace, tool))
+    }
+}
+
+pub fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
     let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
     let seconds =
         units.iter().find_map(|(unit, seconds)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds));
@@ -52,15 +103,16 @@ fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("give a time above zero, such as 10, 2.5s, 500ms, 3m or 1h")
 }
 
-pub fn main(args: &Args) -> Result<Status> {
+/// Runs each job with a new tool.
+pub fn batch(args: &Args, new_tool: &mut dyn FnMut() -> Box<dyn Tool>) -> Result<Status> {
     interrupt::install();
     let paths = targets(args)?;
     args.junit.iter().try_for_each(|file| check_destination(file))?;
     let batch = paths.len() > 1 || paths != args.paths;
-    let context = args.engine.context();
+    let pace = Pace { timeout: args.timeout, shows_printf: !args.json, shows_progress: !args.json };
     let mut reports = Vec::new();
     for path in paths.iter().take_while(|_| !interrupt::requested()) {
-        let mut report = run(path, args, &context);
+        let mut report = run(path, &args.flags, args.engine.context(), pace, &mut *new_tool());
         if !args.json {
             report.print(batch, args.verbose);
             report.outputs.clear();
@@ -96,15 +148,19 @@ fn targets(args: &Args) -> Result<Vec<PathBuf>> {
             return Err(error.with_help("a module is run on its own, and its arguments each follow `--arg`"));
         }
     }
-    if args.flags.any() && targets.iter().any(|path| is_job_name(path)) {
+    check_flags(&args.flags, &targets).map(|()| targets)
+}
+
+fn check_flags(flags: &Flags, targets: &[PathBuf]) -> Result<()> {
+    if flags.any() && targets.iter().any(|path| is_job_name(path)) {
         let error = Error::new("flags that describe a launch go with a module, not with a job file");
         return Err(error.with_help("edit the job, or name its module in place of it"));
     }
-    Ok(targets)
+    Ok(())
 }
 
 /// Finds out before a long run, not after it, that a file has nowhere to go.
-fn check_destination(file: &Path) -> Result<()> {
+pub fn check_destination(file: &Path) -> Result<()> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
     match folder {
         Some(folder) => Err(format!("there is no folder {}", folder.display())),
@@ -114,24 +170,40 @@ fn check_destination(file: &Path) -> Result<()> {
     .map_err(|reason| Error::new(format!("cannot write {}: {reason}", file.display())))
 }
 
-fn run(path: &Path, args: &Args, context: &Context) -> Report {
+fn run(path: &Path, flags: &Flags, mut context: Context, pace: Pace, tool: &mut dyn Tool) -> Report {
+    if let Some(observer) = tool.observer() {
+        context = context.for_observer(observer);
+    }
     let started = Instant::now();
     let mut report = Report::new(path);
     let mut origins = Origins::default();
-    let job = if is_job_name(path) { Job::load(path) } else { args.flags.job(path, context, &mut origins) };
-    if let Err(error) = job.and_then(|job| run_job(job, args, context, &origins, &mut report)) {
+    let job = if is_job_name(path) { Job::load(path) } else { flags.job(path, &context, &mut origins) };
+    if let Err(error) = job.and_then(|job| run_job(job, &context, pace, tool, &origins, &mut report)) {
         report.add(Status::Error, origins.explain(&error));
     }
     report.elapsed = started.elapsed();
     report
 }
 
-fn run_job(job: Job, args: &Args, context: &Context, origins: &Origins, report: &mut Report) -> Result<()> {
-    let (outputs, module) = (job.outputs().to_vec(), job.module_path().to_owned());
+fn run_job(
+    job: Job,
+    context: &Context,
+    pace: Pace,
+    tool: &mut dyn Tool,
+    origins: &Origins,
+    report: &mut Report,
+) -> Result<()> {
+    let outputs = if tool.keeps_outputs() { job.outputs().to_vec() } else { Vec::new() };
+    let module = job.module_path().to_owned();
     outputs.iter().flat_map(|output| &output.file).try_for_each(|file| check_destination(file))?;
     report.has_expectations = job.has_expectations();
-    let outcome = job.run_with(context, &mut Watch::new(args.timeout, args.json))?;
-    judge(&outcome, &module, args.timeout, origins, report);
+    let outcome = match tool.observer() {
+        Some(observer) => job.run_observed(context, &mut Watch::new(pace), observer),
+        None => job.run_with(context, &mut Watch::new(pace)),
+    }?;
+    if !tool.conclude(outcome.fault.as_ref(), report) {
+        judge(&outcome, &module, pace.timeout, origins, report);
+    }
 
     let ran_to_end = outcome.fault.is_none() && outcome.build_failure.is_none();
     report.printed = String::from_utf8_lossy(&outcome.printed).into_owned();

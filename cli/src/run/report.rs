@@ -20,6 +20,8 @@ pub struct Report {
     pub status: Status,
     pub elapsed: Duration,
     pub has_expectations: bool,
+    /// How many of the diagnostics are the checker's, if it ran.
+    pub findings: Option<usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub launches: Vec<Completed>,
     pub printed: String,
@@ -36,6 +38,7 @@ impl Report {
             status: Status::Passed,
             elapsed: Duration::ZERO,
             has_expectations: false,
+            findings: None,
             diagnostics: Vec::new(),
             launches: Vec::new(),
             printed: String::new(),
@@ -68,8 +71,14 @@ impl Report {
         self.outputs.iter().for_each(|buffer| say!("{}", listing(buffer, std::io::stdout().is_terminal())));
         self.files.iter().for_each(|file| say!("wrote {}", file.display()));
         self.diagnostics.iter().for_each(Diagnostic::print);
-        if !in_batch && self.has_expectations && self.status == Status::Passed {
-            say!("every expectation is met");
+        match (self.findings, self.has_expectations && self.status == Status::Passed) {
+            _ if in_batch => {}
+            (None, false) => {}
+            (None, true) => say!("every expectation is met"),
+            (Some(0), true) => say!("no findings, and every expectation is met"),
+            (Some(0), false) if self.status != Status::Passed => {}
+            (Some(0), false) => say!("no findings"),
+            (Some(count), _) => say!("{}", counted(count, "finding")),
         }
     }
 

@@ -13,27 +13,33 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 const STYLE: &str = "{msg} [{wide_bar}] {percent:>3}% of {human_len} work-items, {elapsed}";
 
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub timeout: Option<Duration>,
+    pub shows_printf: bool,
+    pub shows_progress: bool,
+}
+
 pub struct Watch {
     /// When the first launch began. Building does not count towards the timeout.
     started: Option<Instant>,
-    timeout: Option<Duration>,
-    silent: bool,
+    pace: Pace,
     bar: Option<ProgressBar>,
 }
 
 impl Watch {
-    pub fn new(timeout: Option<Duration>, silent: bool) -> Self {
-        Self { started: None, timeout, silent, bar: None }
+    pub fn new(pace: Pace) -> Self {
+        Self { started: None, pace, bar: None }
     }
 }
 
 impl Monitor for Watch {
     fn progress(&mut self, kernel: &str, done: u64, total: u64) -> ControlFlow<()> {
         let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
-        if interrupt::requested() || self.timeout.is_some_and(|timeout| elapsed >= timeout) {
+        if interrupt::requested() || self.pace.timeout.is_some_and(|timeout| elapsed >= timeout) {
             return ControlFlow::Break(());
         }
-        if elapsed >= PATIENCE && !self.silent {
+        if elapsed >= PATIENCE && self.pace.shows_progress {
             // It draws only if standard error is a terminal.
             let bar = self.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template(STYLE).expect("the template is valid").progress_chars("=> ");
@@ -48,7 +54,7 @@ impl Monitor for Watch {
 
     fn print(&mut self, bytes: &[u8]) {
         match &self.bar {
-            _ if self.silent => {}
+            _ if !self.pace.shows_printf => {}
             Some(bar) => bar.suspend(|| stdout::write(bytes)),
             None => stdout::write(bytes),
         }

@@ -1,12 +1,16 @@
 //! End-to-end tests: each runs the `spirloom` binary in a folder of its own and reads what a user would.
 
 mod batch;
+mod check;
+mod debug;
 mod driver;
 mod flags;
 mod inspect;
 mod jobs;
+mod profile;
 mod sources;
 mod stopping;
+mod tutorial;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,7 +24,9 @@ struct Folder(TempDir);
 impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::Builder::new().prefix("spirloom é ").tempdir().unwrap());
-        for (from, to) in [("../examples", "examples/"), ("tests/kernels", "")] {
+        for (from, to) in
+            [("../examples", "examples/"), ("../examples/tutorial", "examples/tutorial/"), ("tests/kernels", "")]
+        {
             let paths = Path::new(env!("CARGO_MANIFEST_DIR")).join(from).read_dir().unwrap().map(|e| e.unwrap().path());
             for path in paths.filter(|path| path.is_file() && !path.ends_with("mandelbrot.png")) {
                 folder.write(&format!("{to}{}", path.file_name().unwrap().display()), fs::read(&path).unwrap());
@@ -68,6 +74,16 @@ impl Folder {
         self.write("job.toml", format!("module = 'kernels.spv'\n{rest}"));
         self.run("run job.toml")
     }
+}
+
+/// A little-endian module without its `OpLine`s.
+fn without_lines(mut module: &[u8]) -> Vec<u8> {
+    let mut kept = module.split_off(..20).unwrap().to_vec();
+    while let [low, high, words_low, words_high, ..] = *module {
+        let instruction = module.split_off(..4 * usize::from(u16::from_le_bytes([words_low, words_high]))).unwrap();
+        kept.extend(instruction.iter().filter(|_| [low, high] != [8, 0]));
+    }
+    kept
 }
 
 #[derive(Debug)]

@@ -46,3 +46,4 @@ mod platform;
 mod process;
 mod programs;
 mod source;
+mod tools;

@@ -3,7 +3,7 @@
 use crate::client::*;
 
 /// Runs `body` in a process that has only these variables, and returns its standard error. The child gets `None`.
-fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
+pub fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
     const MARK: &str = "IS_TEST_CHILD";
     if std::env::var_os(MARK).is_some() {
         body();

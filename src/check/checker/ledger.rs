@@ -24,6 +24,7 @@ struct Entry {
     /// The group in which it was last seen, and which of that group's items have been counted.
     group: u64,
     counted: Vec<bool>,
+    is_grave: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +38,19 @@ pub struct Ledger {
 
 impl Ledger {
     /// Notes that an item of the current group made a mistake.
-    pub fn note(&mut self, scene: &Scene, (class, [a, b], about): Key, item: usize, words: impl FnOnce() -> Words) {
+    pub fn note(&mut self, scene: &Scene, key: Key, item: usize, words: impl FnOnce() -> Words) {
+        self.note_graded(scene, key, false, item, words);
+    }
+
+    /// The same, where the first grave sighting takes the place of a lighter one as the example.
+    pub fn note_graded(
+        &mut self,
+        scene: &Scene,
+        (class, [a, b], about): Key,
+        is_grave: bool,
+        item: usize,
+        words: impl FnOnce() -> Words,
+    ) {
         if self.allowed.contains(&class) {
             return;
         }
@@ -48,7 +61,12 @@ impl Ledger {
         };
         self.latest = Some((key, index));
         if index == self.entries.len() {
-            self.entries.push(Entry::new(scene, class, item, words()));
+            let (finding, counted) =
+                (finding(scene, class, item, words()), vec![false; scene.grid.local.iter().product()]);
+            self.entries.push(Entry { finding, group: scene.group, counted, is_grave });
+        } else if is_grave && !core::mem::replace(&mut self.entries[index].is_grave, true) {
+            let kept = &mut self.entries[index].finding;
+            *kept = Finding { count: kept.count, ..finding(scene, class, item, words()) };
         }
         let entry = &mut self.entries[index];
         if core::mem::replace(&mut entry.group, scene.group) != scene.group {
@@ -64,19 +82,16 @@ impl Ledger {
     }
 }
 
-impl Entry {
-    fn new(scene: &Scene, class: Class, item: usize, Words { message, marks, variable, help }: Words) -> Self {
-        let finding = Finding {
-            class,
-            message,
-            marks: marks.into_iter().map(|(place, label)| Mark::new(scene, place, label)).collect(),
-            variable,
-            help,
-            kernel: scene.kernel.name().into(),
-            work_item: scene.grid.global_id(scene.group, item),
-            group: scene.grid.group_id(scene.group),
-            count: 0,
-        };
-        Self { finding, group: scene.group, counted: vec![false; scene.grid.local.iter().product()] }
+fn finding(scene: &Scene, class: Class, item: usize, Words { message, marks, variable, help }: Words) -> Finding {
+    Finding {
+        class,
+        message,
+        marks: marks.into_iter().map(|(place, label)| Mark::new(scene, place, label)).collect(),
+        variable,
+        help,
+        kernel: scene.kernel.name().into(),
+        work_item: scene.grid.global_id(scene.group, item),
+        group: scene.grid.group_id(scene.group),
+        count: 0,
     }
 }

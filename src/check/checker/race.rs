@@ -210,30 +210,37 @@ impl Race<'_> {
             Class::DataRace
         };
         let item = view.first() + self.lane;
-        ledger.note(scene, (class, [placed.place, other_placed.place], region), item, || {
-            let (area, group) = (self.seen.area(), self.clock.group_of(self.earlier));
-            let who = |is_async: bool, group: u64, item: usize| match is_async {
-                true => format!("the copy of group {}", triple(scene.grid.group_id(group))),
-                false => format!("work-item {}", triple(scene.grid.global_id(group, item))),
-            };
-            let this = format!("{} {}", who(access.is_async, scene.group, item), verb(access.touch));
-            let that = format!("{} {}", who(other.is_async, group, self.earlier.item()), verb(other.touch));
-            let what = match class {
-                Class::AtomicRace => "an atomic and a plain access race on",
-                Class::SameValueRace => "work-items race to write the same value to",
-                _ => "data race on",
-            };
-            let between = if group == scene.group { "" } else { ", between work-groups" };
-            Words {
-                message: format!("{what} {} in {} memory{between}", area.quoted(), space_name(area.info.space)),
-                marks: vec![
-                    (placed.place, format!("{this} {}", element_of(area, self.bytes.start))),
-                    (other_placed.place, format!("{that} it, and nothing orders the two")),
-                ],
-                variable: area.info.name.known().map(String::from),
-                help: self.cure(class, access.is_async || other.is_async, access.touch == other.touch),
-            }
-        });
+        let (area, group) = (self.seen.area(), self.clock.group_of(self.earlier));
+        // A barrier would not cure a race that is between groups too.
+        ledger.note_graded(
+            scene,
+            (class, [placed.place, other_placed.place], region),
+            group != scene.group,
+            item,
+            || {
+                let who = |is_async: bool, group: u64, item: usize| match is_async {
+                    true => format!("the copy of group {}", triple(scene.grid.group_id(group))),
+                    false => format!("work-item {}", triple(scene.grid.global_id(group, item))),
+                };
+                let this = format!("{} {}", who(access.is_async, scene.group, item), verb(access.touch));
+                let that = format!("{} {}", who(other.is_async, group, self.earlier.item()), verb(other.touch));
+                let what = match class {
+                    Class::AtomicRace => "an atomic and a plain access race on",
+                    Class::SameValueRace => "work-items race to write the same value to",
+                    _ => "data race on",
+                };
+                let between = if group == scene.group { "" } else { ", between work-groups" };
+                Words {
+                    message: format!("{what} {} in {} memory{between}", area.quoted(), space_name(area.info.space)),
+                    marks: vec![
+                        (placed.place, format!("{this} {}", element_of(area, self.bytes.start))),
+                        (other_placed.place, format!("{that} it, and nothing orders the two")),
+                    ],
+                    variable: area.info.name.known().map(String::from),
+                    help: self.cure(class, access.is_async || other.is_async, access.touch == other.touch),
+                }
+            },
+        );
     }
 
     fn cure(&self, class: Class, is_async: bool, both_write: bool) -> &'static str {

@@ -60,8 +60,14 @@ impl<const ASKS: bool> Handler for Probe<ASKS> {
 unsafe fn answer(chunk: &Chunk, result: Option<Reg>, lanes: Lanes, value: impl Fn(usize) -> u64) {
     let Some(result) = result else { return };
     for run in lanes.runs() {
-        // SAFETY: passed on from the caller.
-        run.for_each(|lane| unsafe { chunk.registers.set(result, lane, value(lane)) });
+        // SAFETY: passed on from the caller; each arm has the width that the register itself records.
+        unsafe {
+            let (wide, narrow) = (chunk.registers.varying::<u64>(result), chunk.registers.varying::<u32>(result));
+            match result.is_wide() {
+                true => run.for_each(|lane| wide.add(lane).write(value(lane))),
+                false => run.for_each(|lane| narrow.add(lane).write(value(lane) as u32)),
+            }
+        }
     }
 }
 
@@ -103,6 +109,12 @@ impl Lanes {
 
     pub fn iter(self) -> impl Iterator<Item = usize> {
         self.runs().flatten()
+    }
+
+    /// Each run of 32 lanes that has one in the set: its first lane, and a bit for each.
+    pub fn by_32(self) -> impl Iterator<Item = (usize, u32)> {
+        let runs = (0..MAX_WIDTH).step_by(32).map(move |start| (start, (self.0[start / 64] >> (start % 64)) as u32));
+        runs.filter(|&(_, bits)| bits != 0)
     }
 
     /// The lanes for which `test` holds, and the others.

@@ -76,6 +76,7 @@ impl Reader<'_> {
         }
         if inst.op()? == Op::Function {
             self.function = inst.word(1).ok()?;
+            self.symbols.function_starts.push(inst.position);
             self.symbols.functions.entry(self.function).or_insert_with(|| self.module.name(self.function));
         } else if inst.op()?.is_type() {
             let id = inst.word(0).ok()?;

@@ -133,6 +133,9 @@ impl Translator<'_> {
                 frames.push(Frame { function, caller: caller.and_then(|call| call.step), depth });
                 frames.len() as u32 - 1
             });
+            if frame.is_none() {
+                probing.probed.wrapper = function;
+            }
             probing.calls.push(Call { frame, position, step: None, scope: 0 });
             (probing.scope, probing.has_scopes, probing.latest) = (0, false, None);
             for parameter in module.parameters(position) {

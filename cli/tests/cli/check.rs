@@ -1,0 +1,157 @@
+//! `spirloom check`, and the settings that imitate a smaller device.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, Ran};
+
+const LAUNCH: &str = "-g 128 -l 64 -a range:128 -a range:128";
+
+/// The class, line and count of each finding.
+type Findings = Vec<(String, u64, u64)>;
+
+/// Each kernel of mistakes.cl, with what its comments say is to be found in it.
+fn annotated(source: &str) -> Vec<(&str, Findings)> {
+    let mut kernels: Vec<(&str, Findings)> = Vec::new();
+    for (number, line) in (1..).zip(source.lines()) {
+        kernels
+            .extend(line.strip_prefix("KERNEL(").and_then(|rest| rest.split_once(')')).map(|(name, _)| (name, vec![])));
+        if let Some((class, count)) =
+            line.split_once("; // ! ").or(line.split_once("} // ! ")).and_then(|it| it.1.split_once(' '))
+        {
+            kernels.last_mut().unwrap().1.push((class.to_owned(), number, count.parse().unwrap()));
+        }
+    }
+    kernels
+}
+
+fn findings(job: &Value) -> Findings {
+    let describe = |diagnostic: &Value| {
+        let class = diagnostic["finding"]["class"].as_str().unwrap_or_else(|| panic!("{}", diagnostic["rendered"]));
+        (class.to_owned(), diagnostic["line"].as_u64().unwrap(), diagnostic["finding"]["count"].as_u64().unwrap())
+    };
+    job["diagnostics"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+fn each_mistake_is_found_once_and_nothing_else_is() {
+    let folder = Folder::new();
+    let source = String::from_utf8(folder.read("mistakes.cl")).unwrap();
+    let kernels = annotated(&source);
+    assert!(kernels.len() > 40);
+    for (index, (name, _)) in kernels.iter().enumerate() {
+        let buffers = "a = { type = 'int', len = 128, range = {} }\nb = { type = 'int', len = 128, range = {} }";
+        let launch = format!("kernel = '{name}'\nglobal = 128\nlocal = 64\nargs = ['a', 'b']");
+        folder.write(
+            &format!("jobs/{index:02}.toml"),
+            format!("module = '../mistakes.spv'\n[buffers]\n{buffers}\n[[launch]]\n{launch}"),
+        );
+    }
+    let mut wrong = Vec::new();
+    for settings in ["", "--chunk-width 16 --no-optimizer"] {
+        let ran = folder.run(&format!("check jobs --json {settings}"));
+        for ((name, expected), job) in kernels.iter().zip(ran.exits(1, &[]).json()["jobs"].as_array().unwrap()) {
+            assert_eq!(job["status"] == "passed", findings(job).is_empty(), "{name}");
+            if findings(job) != *expected {
+                wrong.push(format!("{name} [{settings}]: {:?}, not {expected:?}", findings(job)));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn check(kernel: &str, flags: &str) -> Ran {
+    Folder::new().run(&format!("check mistakes.spv -k {kernel} {LAUNCH} {flags}"))
+}
+
+#[test]
+fn a_race_shows_both_accesses_and_its_cure() {
+    check("wrong_fence", "")
+        .exits(1, &["error[data-race]: data race on `b` in global memory", "b[I] = 1000;", "a[I] = b[I ^ 1];"])
+        .exits(
+            1,
+            &["work-item (0, 0, 0) reads element 1", "work-item (1, 0, 0) writes it", "add `CLK_GLOBAL_MEM_FENCE`"],
+        )
+        .says(&["1 finding\n"]);
+}
+
+#[test]
+fn an_unset_value_is_traced_to_its_variable() {
+    check("unset_through_a_loop", "").exits(1, &["an unset value from `sum` is stored to `b`", "float sum;"]);
+    let finding = check("unset_local", "--json").json()["jobs"][0]["diagnostics"][0]["finding"].take();
+    assert_eq!((&finding["variable"], &finding["work_item"]), (&json!("tile"), &json!([60, 0, 0])));
+    assert_eq!(finding["marks"][1]["label"], "element 3 of `tile` is read before anything is written to it");
+}
+
+#[test]
+fn a_class_can_be_allowed_without_hiding_another() {
+    check("all_write_one_value", "--allow same-value-race,atomic-race").prints("no findings\n");
+    check("all_write_one_place", "--allow same-value-race").exits(1, &["error[data-race]"]);
+    check("division_by_zero", "").exits(1, &["warning[division-by-zero]"]);
+    check("division_by_zero", "--allow races").exits(2, &["possible values", "data-race"]);
+}
+
+#[test]
+fn many_work_items_make_one_report() {
+    let ran = Folder::new().run("check examples/add.spv -g 100001 -a zeros:100001 -a zeros:100001 -a 0");
+    ran.exits(1, &["write past the end of `sum`", "one of 100000 work-items"]).says(&["1 finding\n"]);
+}
+
+#[test]
+fn flags_and_aliases_are_held_against_a_kernel() {
+    let folder = Folder::new();
+    let job = |keys: &str, kernel: &str, args: &str| {
+        let buffers = format!("a = {{ type = 'int', len = 128, {keys} }}\nb = {{ type = 'int', len = 128 }}");
+        let launch = format!("kernel = '{kernel}'\nglobal = 64\nargs = {args}");
+        folder.write("job.toml", format!("module = 'mistakes.spv'\n[buffers]\n{buffers}\n[[launch]]\n{launch}"));
+        folder.run("check job.toml --junit report.xml")
+    };
+    job("read_only = true", "past_a_buffer", "['a', 'b']").prints("no findings\n");
+    job("write_only = true", "past_a_buffer", "['b', 'a']").prints("no findings\n");
+    job("read_only = true", "past_a_buffer", "['b', 'a']").exits(1, &["[read-only]: write to `b`", "one of 64"]);
+    job("write_only = true", "past_a_buffer", "['a', 'b']").exits(1, &["[write-only]: read from `a`", "one of 64"]);
+    job("fill = 0", "past_a_buffer", "['a', 'a']").exits(1, &["[data-race]", "one of 61"]);
+    assert!(String::from_utf8(folder.read("report.xml")).unwrap().contains("<failure message=\"data race on"));
+}
+
+#[test]
+fn a_module_without_lines_is_quoted_as_a_listing() {
+    let folder = Folder::new();
+    folder.write("bare.spv", crate::without_lines(&folder.read("examples/add.spv")));
+    folder.run("check bare.spv -g 2 -a 1,2 -a 1,2 -a 0").exits(1, &["--> <SPIR-V>:", "OpStore %"]);
+}
+
+#[test]
+fn the_device_imitates_a_smaller_one() {
+    let folder = Folder::new();
+    let info = folder.run("info --json --max-group-size 32 --local-memory 100 --sub-group-size 4").json();
+    assert_eq!([&info["max_work_group_size"], &info["local_memory"], &info["sub_group_size"]], [32, 100, 4]);
+    folder.run("info --sub-group-size 3").exits(2, &["a power of two up to 16"]);
+    folder.run("info --max-group-size 2048").exits(2, &["1 to 1024"]);
+    let reduce = "run examples/tutorial/reduce-cured.toml";
+    folder.run(&format!("{reduce} --max-group-size 64 --local-memory 256")).meets_expectations();
+    folder.run(&format!("{reduce} --max-group-size 32")).exits(2, &["64", "32"]);
+    Ran::of(folder.command(reduce).env("SPIRLOOM_LOCAL_MEMORY", "255")).exits(2, &["local memory", "255"]);
+}
+
+#[test]
+fn sub_groups_of_any_size_keep_to_themselves() {
+    let folder = Folder::new();
+    for size in [1, 4, 8, 16] {
+        // A group of 22 ends in a partial sub-group.
+        let ran = folder.run(&format!("run sub_groups.spv -g 22 -l 22 -a zeros:22 --json --sub-group-size {size}"));
+        let expected = (0..22).flat_map(|i: u32| {
+            let (first, end) = (i / size * size, (i / size * size + size).min(22));
+            let odd = (first..end).filter(|j| j % 2 == 1).map(|j| 1 << (j - first)).sum();
+            [size, i / size, i - first, end - first, (first..end).sum(), (first..=i).sum(), first, odd]
+        });
+        assert_eq!(ran.json()["jobs"][0]["outputs"]["out"]["values"], Value::from_iter(expected), "{size}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn source_is_compiled_with_the_names_of_its_variables() {
+    let folder = Folder::new();
+    folder.write("k.cl", "kernel void k(global int *out) {\n    int total;\n    *out = total;\n}");
+    folder.run("check k.cl -g 1 -a 0").exits(1, &["an unset value from `total` is stored to `out`", "int total;"]);
+}

@@ -1,0 +1,109 @@
+//! `spirloom debug`, with its commands in a file. The lines are those of stepping.cl.
+
+use crate::{Folder, Ran};
+
+const WALK: &str = "stepping.spv -k walk -g 8 -l 4 -a range:8 -a 10";
+
+fn debug_in(folder: &Folder, job: &str, commands: &str) -> Ran {
+    folder.write("commands", commands.replace("; ", "\n"));
+    folder.run(&format!("debug {job} -x commands"))
+}
+
+fn debug(commands: &str) -> Ran {
+    debug_in(&Folder::new(), WALK, commands)
+}
+
+/// The numbers of the source lines at which it stopped.
+fn stops(ran: &Ran) -> Vec<u32> {
+    ran.exits(0, &[]).stdout.lines().filter_map(|line| line.split_once("  ")?.0.parse().ok()).collect()
+}
+
+#[test]
+fn step_enters_a_call_and_next_does_not() {
+    assert_eq!(stops(&debug("b 18 item 1; c; s; s; s; s")), [11, 18, 19, 5, 6, 20]);
+    assert_eq!(stops(&debug("b 18 item 1; c; n; n; n; n; n; n 2")), [11, 18, 19, 20, 21, 22, 21, 21]);
+    assert_eq!(stops(&debug("break 17; continue; step")), [11, 18, 20], "work-item 0 skips the branch");
+    assert_eq!(stops(&debug("break twice; continue; finish")), [11, 5, 19]);
+    debug("stepi; stepi").says(&["=> %", "OpUConvert"]);
+}
+
+#[test]
+fn variables_are_shown_by_their_types_and_unset_ones_as_such() {
+    let ran = debug("b 18 item 6; c; info locals; p/x i + 10; p summary.range.y * 2; p values[i - 1]@3; p &values[1]");
+    ran.says(&["Work-item (6, 0, 0) of group (1, 0, 0) in walk at stepping.cl:18", "i = 6\n", "big = 4294967295\n"]);
+    ran.says(&["history = {<unset>, -6, <unset>}", "summary = {count = 7, range = {0.1, -2.0}}"]);
+    ran.says(&["i + 10 = 0x10\n", "* 2 = -4.0\n", "@3 = {5, 6, 7}\n", "<values+4>\n"]);
+}
+
+#[test]
+fn a_table_has_the_whole_group() {
+    let rows = "     work-item  line           i  tile[i]
+  *  (0, 0, 0)  at 20          0  <unset>";
+    let ran = debug("b 20; c; table i, tile[i]");
+    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let all = squeezed(rows) + " (1, 0, 0) at 20 1 2 (2, 0, 0) at 20 2 <unset> (3, 0, 0) at 20 3 6";
+    assert!(squeezed(&ran.stdout).ends_with(&all), "{}", ran.stdout);
+    debug("b 19; c; info items").says(&["(0, 0, 0)  idle since 18", "*  (1, 0, 0)  at 19"]);
+}
+
+#[test]
+fn a_group_of_several_chunks_is_seen_whole() {
+    let ran = debug_in(
+        &Folder::new(),
+        "stepping.spv -k walk -g 600 -l 600 -a zeros:600 -a 1",
+        "b 21; c; item 599; p history[1]; p tile[599]",
+    );
+    ran.says(&["is not active", "history[1] = -599\n", "tile[599] = 1198\n"]);
+}
+
+#[test]
+fn a_backtrace_has_the_calls_and_their_arguments() {
+    let ran = debug("b 6 if x == 7; c; bt; up; p i; down; p doubled; up; up");
+    ran.says(&["#0  twice (x = 7) at stepping.cl:6\n#1  walk (values = 0x", "n = 10) at stepping.cl:19\n"]);
+    ran.exits(0, &["outermost"]).says(&["i = 7\n", "doubled = 14\n"]);
+}
+
+#[test]
+fn a_watchpoint_names_the_writer() {
+    let ran = debug("watch values[6]; c; c; x/3d values + 5; delete; c");
+    ran.says(&["written by work-item (6, 0, 0) at line 22\nOld value = 6\nNew value = 16\n", "New value = 26\n"]);
+    ran.says(&["<values+20>:  25  26  27\n", "values = [20, 21, 22, 23, 24, 25, 26, 27]\n"]);
+    debug("watch big; c").says(&["Old value = <unset>\nNew value = 4294967295\n"]);
+}
+
+#[test]
+fn a_later_work_item_is_run_to_and_an_earlier_one_needs_a_new_run() {
+    let ran = debug("item 5; n; p i; item 1; tbreak 22 item 1; run; p values[i]; c");
+    ran.exits(0, &["(1, 0, 0) has finished"]).says(&["i = 5\n", "values[i] = 1\n", "Kernel `walk` has ended."]);
+}
+
+#[test]
+fn it_stops_at_a_fault() {
+    let ran = debug_in(&Folder::new(), "stepping.spv -k walk -g 8 -l 4 -a range:7 -a 10", "c; p i; p values[i]; c");
+    ran.exits(1, &["offset 28 is outside `values`"]).says(&["Fault: read past the end of `values`", "i = 7\n"]);
+}
+
+#[test]
+fn a_bad_command_is_explained_and_the_session_goes_on() {
+    let ran = debug("frobnicate; p nothing; p 1 +; p 1 / 0; b 900; item 8; delete 4; x/2q values; p *n; p n; de");
+    ran.exits(0, &["no command `frobnicate`", "no variable `nothing`", "at the end", "division by zero", "no code"]);
+    ran.exits(0, &["no work-item (8, 0, 0)", "watchpoint 4", "`q`", "not an array", "delete or detach"])
+        .says(&["n = 10\n"]);
+}
+
+#[test]
+fn without_debug_information_it_steps_through_the_listing() {
+    let folder = Folder::new();
+    folder.write("bare.spv", crate::without_lines(&folder.read("examples/add.spv")));
+    let job = "bare.spv -g 2 -a 3,7 -a 5,9 -a 0,0";
+    let listing = debug_in(&folder, job, "next 6; list").stdout;
+    let sum: Vec<&str> = listing.lines().rfind(|line| line.contains("OpIAdd")).unwrap().split_whitespace().collect();
+    let [line, result] =
+        [sum.iter().find(|word| word.parse::<u32>().is_ok()), sum.iter().find(|word| word.starts_with('%'))]
+            .map(Option::unwrap);
+    debug_in(&folder, job, &format!("b {line} item 1; c; p {result}; si; p {result}")).says(&[
+        "at <SPIR-V>:",
+        &format!("{result} = <unset>\n"),
+        &format!("{result} = 16\n"),
+    ]);
+}

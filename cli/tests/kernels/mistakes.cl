@@ -1,0 +1,197 @@
+// cl-std: CL2.0
+// spirv-version: 1.3
+// debug-info: full
+//
+// Each kernel runs as two groups of 64, on two buffers of 128 ints that count up from 0. A comment `! CLASS COUNT`
+// marks the line of each finding, with the number of work-items that make the mistake. The others must get none.
+
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#define KERNEL(name) kernel void name(global int *a, global int *b)
+#define I ((int)get_global_id(0))
+#define L ((int)get_local_id(0))
+#define LOCAL CLK_LOCAL_MEM_FENCE
+#define GLOBAL CLK_GLOBAL_MEM_FENCE
+
+typedef struct { char tag; int value; } Padded;
+
+KERNEL(past_a_buffer) { b[I] = a[I + 3]; } // ! out-of-bounds 3
+KERNEL(before_a_buffer) { b[I - 2] = 1; } // ! out-of-bounds 2
+KERNEL(past_a_private_array) {
+    int small[4] = {1, 2, 3, 4};
+    b[I] = small[L % 8]; // ! out-of-bounds 64
+}
+KERNEL(past_a_local_array) {
+    local int tile[60];
+    tile[L] = 1; // ! out-of-bounds 8
+}
+KERNEL(past_one_of_two_buffers) { b[I] = (I % 2 ? a + 128 : b)[I]; } // ! out-of-bounds 64
+KERNEL(through_null) {
+    global int *p = I < 5 ? 0 : b;
+    p[I] = 1; // ! null-pointer 5
+}
+KERNEL(misaligned) { b[I] = *(global int *)((global char *)a + L); } // ! misaligned 96
+KERNEL(misaligned_vector) { b[I] = ((global int4 *)(a + L))->y; } // ! misaligned 96
+KERNEL(vload_needs_less_alignment) { b[I] = vload4(0, a + L).y + vload4(0, (global uchar *)a + L).x; }
+
+KERNEL(neighbours_in_lockstep) {
+    local int tile[64];
+    tile[L] = 0;
+    barrier(LOCAL);
+    int seen = tile[L ^ 1];
+    tile[L] = seen + 1; // ! data-race 128
+}
+KERNEL(all_write_one_place) { b[get_group_id(0)] = 1000 + I; } // ! data-race 126
+KERNEL(all_write_one_value) { b[0] = 7; } // ! same-value-race 127
+KERNEL(between_groups) {
+    b[I] = 1000;
+    barrier(GLOBAL);
+    if (I >= 64) a[I] = b[L]; // ! data-race 64
+}
+KERNEL(an_early_reader_is_remembered) {
+    int seen = b[0];
+    barrier(GLOBAL);
+    if (I == 127) b[0] = seen + 1; // ! data-race 1
+}
+KERNEL(the_last_reader_writes) {
+    int seen = b[get_group_id(0)];
+    if (L == 63) b[get_group_id(0)] = seen + 1; // ! data-race 2
+}
+KERNEL(wrong_fence) {
+    b[I] = 1000;
+    barrier(LOCAL);
+    a[I] = b[I ^ 1]; // ! data-race 128
+}
+KERNEL(right_fence) {
+    b[I] = 1000;
+    barrier(GLOBAL);
+    a[I] = b[I ^ 1];
+}
+KERNEL(neighbouring_bytes) { ((global char *)b)[I] = a[I]; }
+KERNEL(one_byte_of_a_word) {
+    b[I] = -1;
+    barrier(LOCAL);
+    if (I == 0) ((global char *)b)[7] = 1; // ! data-race 1
+}
+KERNEL(only_atomics) { atomic_add(b, a[I]); }
+KERNEL(atomic_against_plain) {
+    local int count;
+    if (L == 0) count = 0;
+    barrier(LOCAL);
+    int seen = L == 1 ? count : 0;
+    if (L == 2) atomic_add(&count, 1); // ! atomic-race 2
+    b[I] = seen;
+}
+KERNEL(the_last_group_collects) {
+    if (L != 0) return;
+    a[get_group_id(0)] = 5;
+    if (atomic_fetch_add((global atomic_int *)b, 1) == 1) b[1] = a[0] + a[1];
+}
+KERNEL(a_relaxed_atomic_orders_nothing) {
+    if (L != 0) return;
+    a[get_group_id(0)] = 5;
+    if (atomic_inc(b) == 1) b[1] = a[0]; // ! data-race 1
+}
+KERNEL(a_sub_group_barrier_orders_its_own) {
+    b[I] = 1000;
+    sub_group_barrier(GLOBAL);
+    a[I] = b[I ^ 1];
+    if (L == 16) a[I] = b[I - 1]; // ! data-race 2
+}
+
+KERNEL(unset_branch) {
+    int x;
+    if (L < 60) x = 1;
+    if (x > 0) b[I] = 1; // ! unset-value 8
+}
+KERNEL(unset_address) {
+    int x;
+    b[I] = a[x]; // ! unset-value 128
+}
+KERNEL(unset_through_a_loop) {
+    float sum;
+    for (int k = 0; k < L; k++) sum += sqrt((float)k);
+    b[I] = as_int(sum); // ! unset-value 128
+}
+KERNEL(unset_but_never_used) {
+    int x, y = x + 1, copy[2];
+    copy[L % 2] = y;
+    b[I] = 1;
+}
+KERNEL(unset_component) {
+    int4 v;
+    v.x = 1;
+    v = v + v;
+    a[I] = v.x;
+    b[I] = v.y; // ! unset-value 128
+}
+KERNEL(unset_byte_of_a_packed_vector) {
+    uchar4 v, kept[2];
+    v.y = 1;
+    kept[L % 2] = v;
+    uchar4 w = kept[L % 2];
+    a[I] = w.y;
+    b[I] = w.z; // ! unset-value 128
+}
+KERNEL(unset_local) {
+    local int tile[64];
+    if (L >= 4) tile[L] = 1;
+    barrier(LOCAL);
+    b[I] = tile[63 - L]; // ! unset-value 8
+}
+KERNEL(unset_counter) {
+    local int count;
+    atomic_inc(&count);
+    barrier(LOCAL);
+    b[I] = count; // ! unset-value 128
+}
+KERNEL(unset_and_printed) {
+    int x;
+    if (I == 0) printf("%d %d\n", 1, x); // ! unset-value 1
+}
+KERNEL(padding_is_not_unset) {
+    Padded p;
+    p.tag = 1, p.value = 2;
+    if (I < 64) ((global Padded *)b)[I] = p;
+}
+KERNEL(unset_member) {
+    Padded p;
+    p.tag = 1;
+    if (I < 64) ((global Padded *)b)[I] = p; // ! unset-value 64
+}
+
+KERNEL(divergent_barrier) {
+    if (L >= 54) barrier(LOCAL); // ! barrier-divergence 10
+}
+KERNEL(copy_done_right) {
+    local int tile[64];
+    event_t event = async_work_group_copy(tile, a + 64 * get_group_id(0), 64, 0);
+    wait_group_events(1, &event);
+    b[I] = tile[63 - L];
+}
+KERNEL(copy_differs) {
+    local int tile[64];
+    event_t event = async_work_group_copy(tile, a + L, 64, 0); // ! async-copy 126
+    wait_group_events(1, &event);
+}
+KERNEL(copy_by_some) {
+    local int tile[64];
+    event_t event = 0;
+    if (L < 50) event = async_work_group_copy(tile, a, 64, 0); // ! async-copy 28
+    wait_group_events(1, &event);
+}
+KERNEL(one_copy_of_two_is_awaited) {
+    local int first[64], second[64];
+    event_t event = async_work_group_copy(first, a, 64, 0);
+    async_work_group_copy(second, a, 64, 0); // ! async-copy 2
+    wait_group_events(1, &event);
+}
+KERNEL(copy_is_used_too_soon) {
+    local int tile[64];
+    event_t event = async_work_group_copy(tile, a, 64, 0);
+    b[I] = tile[L]; // ! data-race 128
+    wait_group_events(1, &event);
+}
+
+KERNEL(division_by_zero) { b[I] = 100 % (a[I] / 3); } // ! division-by-zero 3
+KERNEL(conversion_out_of_range) { b[I] = (uchar)(a[I] * 2.5f); } // ! conversion-range 25
+KERNEL(conversion_in_range) { b[I] = convert_uchar_sat(a[I] * 2.5f) + (uint)-0.5f + (char)(-1.5f - a[I]); }
