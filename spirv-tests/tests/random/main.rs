@@ -1,5 +1,6 @@
 //! Runs random kernels on the engine as it comes, on the engine with one lane and no optimiser, and compiled for the
-//! host, and compares the three. `RANDOM_KERNELS=FIRST..END` chooses the seeds.
+//! host, and compares the three. The checker must find nothing in them.
+//! `RANDOM_KERNELS=FIRST..END` chooses the seeds.
 
 mod expressions;
 mod generate;
@@ -11,6 +12,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use generate::Kernel;
+use spirloom::check::Checker;
 use spirloom::{Buffer, Context, NdRange, Program, Queue};
 
 const INPUT_WORDS: usize = 8192;
@@ -67,6 +69,7 @@ fn on_engine(
     program: &Program,
     kernel: &Kernel,
     input: &[u32],
+    checker: Option<&mut Checker>,
 ) -> Result<Vec<u32>, spirloom::Error> {
     let output = Buffer::<u32>::zeroed(context, kernel.global.iter().product::<usize>() * SLOTS)?;
     let (input, mut bound) = (Buffer::read_only(input)?, program.kernel(&kernel.name)?);
@@ -75,7 +78,11 @@ fn on_engine(
     bound.set_arg(2, kernel.arguments[0])?;
     bound.set_arg(3, kernel.arguments[1])?;
     let mut queue = Queue::new(context);
-    queue.start(&bound, NdRange::new(kernel.global).with_local(kernel.local))?.with_budget(1 << 32).finish()?;
+    let launch = queue.start(&bound, NdRange::new(kernel.global).with_local(kernel.local))?.with_budget(1 << 32);
+    match checker {
+        Some(checker) => launch.with_observer(checker, &|_| None)?.finish()?,
+        None => launch.finish()?,
+    };
     Ok(output.to_vec())
 }
 
@@ -114,11 +121,14 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
                 .extend(default.err().or(plain.err()).map(|error| format!("seeds {seeds:?}, {route}: {error}")));
             continue;
         };
+        if route == ROUTES[0].0 {
+            tally.faults.extend(check(&module, &kernels, input));
+        }
         let mut rest = &on_host[..];
         for kernel in &kernels {
             let expected = rest.split_off(..kernel.global.iter().product::<usize>() * SLOTS).unwrap();
             let [default, plain] = [(&contexts[0], default), (&contexts[1], plain)].map(|(context, program)| {
-                on_engine(context, program, kernel, input).map_err(|error| error.to_string())
+                on_engine(context, program, kernel, input, None).map_err(|error| error.to_string())
             });
             tally.modules += 1;
             // Clang 22 makes wrong code of about one kernel in a thousand, which the engine can only run faithfully.
@@ -131,6 +141,21 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
             }
         }
     }
+}
+
+/// What the checker says of kernels that have no mistake, which should be nothing.
+fn check(module: &[u8], kernels: &[Kernel], input: &[u32]) -> Vec<String> {
+    let mut checker = Checker::new();
+    let context = Context::default().for_observer(&checker);
+    let program = Program::build(&context, module).unwrap();
+    let mut complaints = Vec::new();
+    for kernel in kernels {
+        let error =
+            on_engine(&context, &program, kernel, input, Some(&mut checker)).err().map(|error| error.to_string());
+        let findings = checker.take_findings().into_iter().map(|finding| finding.to_string());
+        complaints.extend(findings.chain(error).map(|text| format!("{}, checked: {text}", kernel.name)));
+    }
+    complaints
 }
 
 fn difference(outcome: Result<Vec<u32>, String>, expected: &[u32]) -> Option<String> {
