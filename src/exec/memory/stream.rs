@@ -19,7 +19,7 @@ use crate::ops::Word;
 
 /// The rows that a stream has to itself.
 pub const STREAM_ROWS: u32 = (MAX_RECORD / 4) as u32;
-/// The uniform registers that hold its [`State`].
+/// The uniform registers that hold its state.
 pub const STREAM_SLOTS: u32 = size_of::<State>().div_ceil(8) as u32;
 
 /// Any bits are valid, and no bounds check relies on them.
