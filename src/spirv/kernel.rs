@@ -130,7 +130,9 @@ impl Module {
     /// casts one whose uses disagree.
     fn is_placeholder(&self, param: &Inst, pointee: Id) -> bool {
         const LLVM_BACK_END: u32 = 43;
-        if self.words[2] >> 16 != LLVM_BACK_END {
+        let (guesses, is_bytes) =
+            (self.words[2] >> 16 == LLVM_BACK_END, matches!(self.numbers(pointee), Ok((Number::Int(8), 1))));
+        if !guesses && !is_bytes {
             return false;
         }
         let body = words::instructions(&self.words, param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
@@ -144,13 +146,13 @@ impl Module {
                 {
                     derived.insert(id, 0);
                 }
-                (Some(Op::Bitcast), &[_, _, from]) if derived.contains_key(&from) => {
+                (Some(Op::Bitcast), &[_, _, from]) if guesses && derived.contains_key(&from) => {
                     return true;
                 }
                 _ => {}
             }
         }
-        !is_used && matches!(self.numbers(pointee), Ok((Number::Int(8), 1)))
+        !is_used && is_bytes
     }
 
     /// Describes a parameter, and makes the value that the kernel sees.
