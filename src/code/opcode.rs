@@ -381,16 +381,13 @@ fn combine<V: HandlerVisitor>(op: Op, width: Width, visitor: V) -> Option<V::Out
 
 fn atomic<X: Word, V: HandlerVisitor>(op: Op, access: Access, visitor: V) -> Option<V::Output> {
     macro_rules! among {
-        ($($row:ident $(if $wanted:path)?),*) => {
+        ($($row:ident)*) => {
             match (op, access.size) {
-                $((Op::$row, 4) $(if const { $wanted })? => Some(visitor.visit::<h::Atomic<narrow::$row, u32, X>>()),)*
-                $((Op::$row, 8) if const { wide::$row::ENABLED $(&& $wanted)? } => Some(visitor.visit::<h::Atomic<wide::$row, u64, X>>()),)*
+                $((Op::$row, 4) => Some(visitor.visit::<h::Atomic<narrow::$row, u32, X>>()),)*
+                $((Op::$row, 8) if const { wide::$row::ENABLED } => Some(visitor.visit::<h::Atomic<wide::$row, u64, X>>()),)*
                 _ => None,
             }
         };
     }
-    among!(
-        Copy if crate::limits::HAS_ROOM,
-        Exchange, CompareExchange, Add, Sub, Mul, MinU, MinS, MaxU, MaxS, And, Or, Xor, FAdd, FMul, Fmin, Fmax
-    )
+    among!(Copy Exchange CompareExchange Add Sub Mul MinU MinS MaxU MaxS And Or Xor FAdd FMul Fmin Fmax)
 }

@@ -5,14 +5,13 @@ use spirv::Op as Spv;
 
 use super::Translator;
 use crate::ir::{Access, Kind, Value};
-use crate::limits::HAS_ROOM;
 use crate::ops::{Op, Width};
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
-/// The row of an atomic load. `Or` with zero saves a microcontroller a few handlers, and counts as a write.
-pub(super) const LOAD: Op = if HAS_ROOM { Op::Copy } else { Op::Or };
+/// The row of an atomic load.
+pub(super) const LOAD: Op = Op::Copy;
 
 /// Where an atomic operation gets a value.
 #[derive(Clone, Copy)]
