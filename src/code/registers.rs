@@ -174,9 +174,11 @@ impl<'a> Liveness<'a> {
                 let joined = self.intervals[param.index()];
                 let Some(owner) = args.map(|arg| owners[arg.index()]).find(|&owner| {
                     let (node, own) = (&function[owner], &self.intervals[owner.index()]);
+                    // A parameter that is not written under a mask may be written, in every lane, until its block starts.
+                    let written_until = if masked[node.block()] { 0 } else { self.starts[node.block()] };
                     node.varying
                         && !is_surveyed[owner.index()]
-                        && own.start < joined.start
+                        && own.start.max(written_until) < joined.start
                         && own.last_read <= self.starts[id]
                         && self.cfg.outermost_between(node.block(), id).is_none()
                 }) else {

@@ -51,3 +51,19 @@ kernel void long_exits(global int *out) {
 found:
     out[i] = a * 100 + b * 10 + c;
 }
+
+// Lanes that jump ahead wait with their values while the others meet after a uniform branch, whose copies write every
+// lane.
+kernel void past_a_join(global const int *table, global int *out, int mode) {
+    int i = get_global_id(0), x = table[i];
+    if (mode) {
+        if (i % 3 == 0) {
+            x = 7;
+            goto done;
+        }
+        x = table[i + 1];
+    }
+    out[i] = x;
+done:
+    out[i] += x;
+}

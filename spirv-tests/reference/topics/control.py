@@ -158,6 +158,8 @@ def cases() -> Iterator[Case]:
     yield jumps("irreducible", ITEMS, out=each(irreducible))
     yield jumps("state_machine", ITEMS, text=TEXT, out=each(state_machine))
     yield jumps("long_exits", ITEMS, out=each(long_exits))
+    yield jumps("past_a_join", ITEMS, table=table, out=each(lambda i: 2 * TABLE[i + 1] if i % 3 else 7, fill=0),
+                mode=int32(1))
 
     yield Source("repeated_edges")("repeated_edges", ITEMS, out=each(lambda i: 100 if i % 5 in (0, 3) else i * i))
     yield Source("block_order")("block_order", ITEMS, out=each(lambda i: 1 + i * (i + 1)))
