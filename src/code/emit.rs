@@ -16,7 +16,7 @@ use crate::ops::{Op, Width};
 
 struct Emitter<'a> {
     function: &'a Function,
-    cfg: Cfg,
+    cfg: &'a Cfg,
     masked: &'a [bool],
     layout: Layout,
     strides: &'a Strides,
@@ -43,13 +43,13 @@ struct Move {
 
 pub fn emit(
     function: &Function,
+    cfg: &Cfg,
     masked: &[bool],
     layout: Layout,
     strides: &Strides,
     locate: &dyn Fn(u32) -> Site,
 ) -> Assembly {
-    let cfg = Cfg::of(function);
-    let allocation = Allocation::of(function, &cfg, masked);
+    let allocation = Allocation::of(function, cfg, masked);
     let labels = vec![0; function.blocks.len()];
     let mut emitter = Emitter {
         function,

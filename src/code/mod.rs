@@ -17,7 +17,7 @@ pub use opcode::{HandlerVisitor, Opcode};
 use strides::Strides;
 
 use crate::exec::{Axis, Code, Input, Layout, Site};
-use crate::ir::Function;
+use crate::ir::{Cfg, Function};
 use crate::limits::{Exceeded, HAS_ROOM, Limits};
 use crate::passes;
 
@@ -69,10 +69,11 @@ impl Assembly {
     ) -> Result<Self, Failure> {
         let masked = passes::specialize(&mut function, layout, optimize, limits)?;
         let is_thorough = optimize && !function.tuning.is_small();
-        let strides = if is_thorough { Strides::plan(&mut function) } else { Strides::default() };
-        let mut assembly = emit::emit(&function, &masked, layout, &strides, locate);
-        if is_thorough {
-            stragglers::add(&mut assembly, &function, &masked, layout);
+        let cfg = Cfg::of(&function);
+        let strides = if is_thorough { Strides::plan(&mut function, &cfg) } else { Strides::default() };
+        let mut assembly = emit::emit(&function, &cfg, &masked, layout, &strides, locate);
+        if is_thorough && !function.has_sub_groups {
+            stragglers::add(&mut assembly, &function, cfg.loops, &masked, layout);
         }
         verify::verify(&assembly, function.tuning).map_err(Failure::Internal)?;
         Ok(assembly)

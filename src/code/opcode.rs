@@ -93,6 +93,11 @@ impl Operand {
 }
 
 impl Opcode {
+    /// Whether its first operand is the place of an instruction.
+    pub fn jumps(self) -> bool {
+        matches!(self.operands()[0], Operand::Ahead | Operand::Behind)
+    }
+
     pub fn operands(self) -> [Operand; 8] {
         use Operand::{Ahead, Any, Behind, Either, Loan, Number, Source, State, Uniform, Unused, Varying};
         let of_row = |first: Operand, op: Op, width, form: fn(Width) -> Operand, fifth| {

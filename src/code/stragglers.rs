@@ -21,7 +21,7 @@ use super::Assembly;
 use super::opcode::{Opcode, Operand, Path};
 use crate::exec::{Layout, Reg, Site};
 use crate::interface::Space;
-use crate::ir::{Cfg, Function, Loop};
+use crate::ir::{Function, Loop};
 use crate::ops::Op;
 
 /// The most instructions in a loop that is copied.
@@ -37,9 +37,8 @@ enum Target {
     New(usize),
 }
 
-/// `masked` says of each block whether its parameters are written under a mask.
-pub fn add(assembly: &mut Assembly, function: &Function, masked: &[bool], layout: Layout) {
-    let mut all = Cfg::of(function).loops;
+/// `all` are the function's loops, and `masked` says of each block whether its parameters are written under a mask.
+pub fn add(assembly: &mut Assembly, function: &Function, mut all: Vec<Loop>, masked: &[bool], layout: Layout) {
     crate::collections::sort_by_key(&mut all, |around| around.latch);
     let can_be_left_apart = |around: Loop| {
         let mut targets = around.exits(function).map(|(block, edge)| function.blocks[block].edges[edge].target);
@@ -52,7 +51,7 @@ pub fn add(assembly: &mut Assembly, function: &Function, masked: &[bool], layout
         .filter(|(body, _)| body.len() <= MAX_LEN && can_copy(assembly, function, layout, body.clone()))
         .filter_map(|(body, around)| can_be_left_apart(around).then_some(body))
         .collect();
-    if loops.is_empty() || function.has_sub_groups {
+    if loops.is_empty() {
         return;
     }
     let (old, old_sites) = (core::mem::take(&mut assembly.instrs), core::mem::take(&mut assembly.sites));
@@ -66,7 +65,7 @@ pub fn add(assembly: &mut Assembly, function: &Function, masked: &[bool], layout
         }
     }
     for ((opcode, operands), target) in copier.assembly.instrs.iter_mut().zip(copier.targets) {
-        if matches!(opcode.operands()[0], Operand::Ahead | Operand::Behind) {
+        if opcode.jumps() {
             operands[0] = match target {
                 Target::Old(pc) => moved_to[pc as usize],
                 Target::New(pc) => pc as u32,

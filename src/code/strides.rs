@@ -43,7 +43,7 @@ pub struct Strides {
 
 impl Strides {
     /// Also brings the members of each bundle together.
-    pub fn plan(function: &mut Function) -> Self {
+    pub fn plan(function: &mut Function, cfg: &Cfg) -> Self {
         let mut strides = Self { roles: vec![Role::Alone; function.node_count()], ..Self::default() };
         for block in 0..function.blocks.len() {
             let mut nodes = core::mem::take(&mut function.blocks[block].nodes);
@@ -57,7 +57,7 @@ impl Strides {
         }
         if let Some(written) = written_regions(function) {
             strides.written = written;
-            strides.choose_streams(function);
+            strides.choose_streams(function, cfg);
         }
         strides
     }
@@ -129,8 +129,7 @@ impl Strides {
         Some(())
     }
 
-    fn choose_streams(&mut self, f: &Function) {
-        let cfg = Cfg::of(f);
+    fn choose_streams(&mut self, f: &Function, cfg: &Cfg) {
         let (mut nest, mut taken) = (None, 0);
         for load in f.listed().filter(|&value| matches!(f[value].kind, Kind::Load(_))) {
             let (block, args) = (f[load].block(), f.args(load));

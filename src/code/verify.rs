@@ -23,8 +23,7 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
         return Err(0);
     }
     let mut is_target = vec![false; instrs.len()];
-    let jumps = |opcode: Opcode| HAS_ROOM && matches!(opcode.operands()[0], Operand::Ahead | Operand::Behind);
-    for (_, operands) in instrs.iter().filter(|instr| jumps(instr.0)) {
+    for (_, operands) in instrs.iter().filter(|instr| HAS_ROOM && instr.0.jumps()) {
         is_target.get_mut(operands[0] as usize).into_iter().for_each(|is_target| *is_target = true);
     }
     // A loan lasts for as long as the same lanes run straight on.

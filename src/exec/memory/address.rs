@@ -195,6 +195,12 @@ impl<X: Word> Addresses<X> {
         !Address::<X>::IS_NARROW || first + window.last.to_u64() + MAX_RECORD as u64 <= u32::MAX.into()
     }
 
+    /// The same as [`window`](Self::window), if every element in it is aligned to its size.
+    #[inline(never)]
+    pub fn aligned_window(&self, size: usize, len: usize) -> Option<Window<X>> {
+        self.window(size, len).filter(|window| (window.origin | window.scale) & (size - 1) == 0)
+    }
+
     /// The indices at which `size` bytes lie within `len`, or `None` if there are none.
     #[inline(never)]
     pub fn window(&self, size: usize, len: usize) -> Option<Window<X>> {

@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use super::address::{Addresses, Window};
+use super::address::Addresses;
 use super::raw::Stored;
 use super::region::Placement;
 use super::single::{Format, Place, Use, proceed};
@@ -45,9 +45,9 @@ unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Inst
             && !instr.reg(REGION).is_varying();
         let region = is_plain.then(|| chunk.region(registers.uniform(instr.reg(REGION))));
         let region = region.filter(|region| !chunk.is_contended(region.placement));
-        let Some((region, window)) =
-            region.and_then(|region| Some((region, aligned_window::<T, X>(chunk, instr, region.writable)?)))
-        else {
+        let Some((region, window)) = region.and_then(|region| {
+            Some((region, Addresses::<X>::of(chunk, instr).aligned_window(T::SIZE, region.writable)?))
+        }) else {
             if const { matches!(R::OP, Op::Copy) } {
                 return load_each(chunk, instr, format);
             }
@@ -72,14 +72,6 @@ unsafe fn update_all<R: Row, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Inst
         }
     }
     Some(())
-}
-
-/// The window of an atomic instruction of the chunk's code with a varying index, if all its elements are aligned.
-#[inline(never)]
-unsafe fn aligned_window<T: Stored, X: Word>(chunk: &Chunk, instr: &Instr, len: usize) -> Option<Window<X>> {
-    // SAFETY: passed on from the caller.
-    let window = unsafe { Addresses::<X>::of(chunk, instr) }.window(T::SIZE, len)?;
-    (window.origin | window.scale).is_multiple_of(T::SIZE).then_some(window)
 }
 
 /// Runs an atomic instruction of the chunk's code lane by lane.

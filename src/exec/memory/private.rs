@@ -106,9 +106,8 @@ impl<X: Word> Variable<X> {
             return None;
         }
         // SAFETY: passed on from the caller.
-        let window = unsafe { Addresses::<X>::of(chunk, instr) }.window(T::SIZE, self.len)?;
-        let is_aligned = (window.origin | window.scale).is_multiple_of(T::SIZE);
-        is_aligned.then_some(Words { window, origin: (self.start + window.origin) as u32, lanes: lanes as u32 })
+        let window = unsafe { Addresses::<X>::of(chunk, instr) }.aligned_window(T::SIZE, self.len)?;
+        Some(Words { window, origin: (self.start + window.origin) as u32, lanes: lanes as u32 })
     }
 }
 

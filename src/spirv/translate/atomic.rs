@@ -10,9 +10,6 @@ use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
-/// The row of an atomic load.
-pub(super) const LOAD: Op = Op::Copy;
-
 /// Where an atomic operation gets a value.
 #[derive(Clone, Copy)]
 pub(super) enum Source {
@@ -35,7 +32,7 @@ impl Translator<'_> {
             Spv::AtomicCompareExchange | Spv::AtomicCompareExchangeWeak => {
                 return Some(self.atomic_result(inst, Op::CompareExchange, [Source::Operand(6), Source::Operand(7)]));
             }
-            Spv::AtomicLoad => (LOAD, Source::Constant(0)),
+            Spv::AtomicLoad => (Op::Copy, Source::Constant(0)),
             Spv::AtomicIIncrement => (Op::Add, Source::Constant(1)),
             Spv::AtomicIDecrement => (Op::Sub, Source::Constant(1)),
             Spv::AtomicExchange => (Op::Exchange, given),

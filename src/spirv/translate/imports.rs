@@ -67,7 +67,7 @@ fn atomic_function(name: &str, is_signed: bool) -> Option<Import> {
         "and" => (Op::And, given),
         "or" => (Op::Or, given),
         "xor" => (Op::Xor, given),
-        "load" => (super::atomic::LOAD, zero),
+        "load" => (Op::Copy, zero),
         "xchg" | "exchange" | "store" | "init" => (Op::Exchange, given),
         "flag_test_and_set" => (Op::Exchange, one),
         "flag_clear" => (Op::Exchange, zero),
