@@ -48,10 +48,14 @@ pub fn run(function: &mut Function, optimize: bool) {
 }
 
 impl Fuser<'_> {
-    /// Whether `outer` is the only use of `inner`, and runs as often and as wide.
+    /// Whether `outer` is the only use of `inner`, runs as often and for as many lanes, and works at its width. An
+    /// operand whose widening was skipped is narrower, and wraps sooner.
     fn can_absorb(&self, outer: Value, inner: Value) -> bool {
         let (a, b) = (&self.function[outer], &self.function[inner]);
-        self.uses[inner.index()] == 1 && a.block() == b.block() && a.varying == b.varying
+        self.uses[inner.index()] == 1
+            && a.block() == b.block()
+            && a.varying == b.varying
+            && matches!(a.kind, Kind::Op(_, width) if width == b.width)
     }
 
     fn fuse_pair(&mut self, value: Value) -> Option<()> {

@@ -18,3 +18,9 @@ kernel void bounded(global int *out, int bound) {
     if (u > (uint)bound) out[i] += 10000;
     if (u >= (uint)bound) out[i] += 100000;
 }
+
+// A uniform product wraps at 32 bits before it is widened, so it must not merge into the 64-bit sum.
+kernel void widened(global ulong *out, uint a, uint b, ulong c) {
+    out[0] = (ulong)(a * b) + c;
+    out[1] = (ulong)(a << 1) + c;
+}

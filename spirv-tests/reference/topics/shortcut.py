@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 import numpy as np
-from numpy import int8, int16, int32, uint8
+from numpy import int8, int16, int32, uint8, uint32, uint64
 
 from ..case import UNTOUCHED, Buffer, Case, Source, out
 from ..numbers import array, ints, quotient, signed, small, uints
@@ -133,6 +133,10 @@ def arithmetic() -> Iterator[Case]:
         tests = [(i < bound, i <= bound, i == bound, i != bound, i > bound % WORD, i >= bound % WORD) for i in range(45)]
         counts = ints(UNTOUCHED + sum(10**place * held for place, held in enumerate(row)) for row in tests)
         yield source("bounded", 45, out=out(counts), bound=int32(bound)).but(variant=str(bound % 100))
+
+    a, b, c = WORD - 3, 7, 2**40
+    yield source("widened", 1, out=out(array(uint64, (a * b % WORD + c, 2 * a % WORD + c))), a=uint32(a), b=uint32(b),
+                 c=uint64(c))
 
 
 def cases() -> Iterator[Case]:

@@ -10,9 +10,10 @@ const EDGES: [u64; 12] =
 impl Generator {
     /// The same for all the work-items of a group.
     pub fn uniform(&mut self) -> String {
-        match self.rng.u8(..6) {
+        match self.rng.u8(..8) {
             0 => "first".into(),
-            1 => "second".into(),
+            1 | 6 => "second".into(),
+            7 => format!("((global const long *)in)[{}]", self.rng.u8(..)),
             2 => format!("get_group_id({})", self.rng.u8(..2)),
             3 => format!("in[{}]", self.rng.u8(..)),
             _ => self.constant(),
@@ -36,6 +37,9 @@ impl Generator {
     }
 
     fn leaf(&mut self) -> String {
+        if self.rng.u8(..4) < self.uniform_leaves {
+            return self.uniform();
+        }
         match self.rng.u8(..12) {
             0..=4 => self.scalar(),
             5 => "id".into(),
@@ -116,7 +120,7 @@ impl Generator {
         let (unsigned, bits) = self.pick(&[("uint", 32), ("uint", 32), ("ulong", 64)]);
         let any = self.pick(&["int", "uint", "int", "uint", "long", "ulong"]);
         let a = self.expression(inner);
-        match self.rng.u8(..20) {
+        match self.rng.u8(..23) {
             0..=5 => {
                 let operator = self.pick(&["+", "+", "-", "*", "&", "|", "^"]);
                 format!("(({unsigned}){a} {operator} ({unsigned}){})", self.expression(inner))
@@ -135,6 +139,9 @@ impl Generator {
                 format!("((int)(((float)(short){a} {sum} (float)(uchar){b}) * 0.37f {sum} (float)(char){c}))")
             }
             17 => self.place(inner),
+            20 => format!("(({}){a} >> {})", self.pick(&["long", "ulong"]), self.rng.u8(..64)),
+            21 => format!("(({unsigned}){a} << {})", self.rng.u8(..bits)),
+            22 => format!("(({unsigned}){a} & {:#x}UL)", u64::MAX >> self.rng.u8(..64) << self.pick(&[0, 0, 1, 4])),
             _ => {
                 let element = self.pick(&["uint", "uint", "int", "uchar", "char", "short", "ushort"]);
                 format!("((global const {element} *)in)[{}]", self.input_index(inner))

@@ -37,6 +37,10 @@ pub struct Generator {
     pub rng: fastrand::Rng,
     /// Those of the loops around the statement at hand.
     pub counters: Vec<String>,
+    /// Of the next expression's leaves, how many in four are uniform at the least.
+    pub uniform_leaves: u8,
+    /// Of eight statements, how many are formulas.
+    formulas: u8,
     text: String,
     names: u32,
     statements_left: u32,
@@ -62,8 +66,18 @@ pub fn kernel(seed: u64) -> Kernel {
     let (global, local) = RANGES[rng.usize(..RANGES.len())];
     let (has_rows, has_barriers, arguments) = (rng.bool(), rng.u8(..3) == 0, [rng.u32(..40), rng.u32(..)]);
     let statements_left = rng.u32(4..40);
-    let mut generator =
-        Generator { rng, counters: Vec::new(), text: String::new(), names: 0, statements_left, has_rows, has_barriers };
+    let formulas = [0, 1, 1, 6][rng.usize(..4)];
+    let mut generator = Generator {
+        rng,
+        counters: Vec::new(),
+        uniform_leaves: 0,
+        formulas,
+        text: String::new(),
+        names: 0,
+        statements_left,
+        has_rows,
+        has_barriers,
+    };
     let name = format!("k{seed}");
     generator.function(&name);
     Kernel { name, source: generator.text, global, local, arguments, has_barriers }
@@ -142,6 +156,9 @@ impl Generator {
 
     fn statement(&mut self, scope: Scope) {
         self.statements_left = self.statements_left.saturating_sub(1);
+        if self.rng.u8(..8) < self.formulas {
+            return self.formula();
+        }
         let can_nest = scope.depth < 4 && self.statements_left > 0;
         let apart = Scope { is_converged: false, ..scope };
         match self.rng.u8(..20) {
@@ -166,6 +183,14 @@ impl Generator {
             13 => line!(self, "{} {} {};", self.slot(1), self.pick(&["=", "+=", "^="]), self.expression(2)),
             _ => line!(self, "{} = {};", self.place(1), self.expression(3)),
         }
+    }
+
+    /// Arithmetic of which every bit reaches the output. The engine treats uniform values apart, so some has only those.
+    fn formula(&mut self) {
+        self.uniform_leaves = self.pick(&[0, 2, 4, 4]);
+        let (a, operator, b) = (self.expression(2), self.pick(&["+", "+", "-", "*", "^"]), self.expression(2));
+        self.uniform_leaves = 0;
+        line!(self, "{{ ulong all = (ulong){a} {operator} (ulong){b}; {} += all + (all >> 32) * 3; }}", self.slot(0));
     }
 
     fn aggregate(&mut self) {
