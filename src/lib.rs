@@ -28,7 +28,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `alloc` | Building SPIR-V at run time, and buffers and queues that own their memory |
-//! | `std` | Threads, a clock, and the names of instructions in build logs |
+//! | `std` | Threads, a clock, limits that can be changed, and the names of instructions in build logs |
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
 //! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
 //! | `check` | The `check` module's tools, and a device that imitates a smaller one |
@@ -53,7 +53,6 @@ mod host;
 mod interface;
 #[cfg(feature = "alloc")]
 mod ir;
-#[cfg(feature = "alloc")]
 mod limits;
 mod ops;
 #[cfg(feature = "alloc")]
@@ -77,6 +76,8 @@ pub use host::{
     Program, Queue, Sizing, Status,
 };
 pub use interface::{Access, KernelInfo, Param, ParamKind, Scalar, ValueType};
+#[cfg(feature = "std")]
+pub use limits::Limit;
 #[cfg(feature = "alloc")]
 pub use self_test::{SelfTest, self_test};
 #[cfg(feature = "alloc")]

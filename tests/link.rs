@@ -1,6 +1,10 @@
 //! Linking: the modules in link/ share a function, a table and a recursive struct.
 
-use spirloom::{Buffer, Context, Program, Queue, link};
+use spirloom::{Buffer, Context, Program, Queue};
+
+fn link(modules: &[&[u8]]) -> Result<Vec<u8>, spirloom::Error> {
+    spirloom::link(&Context::default(), modules)
+}
 
 const USER: &[u8] = include_bytes!("link/user.spv");
 const PROVIDER: &[u8] = include_bytes!("link/provider.spv");

@@ -27,7 +27,7 @@ fn the_working_memory_that_is_asked_for_is_enough() {
         [1, 2, 16, 64, 1024].into_iter().flat_map(|group| [0, 1, 24, 100, 5000].map(|lanes| (group, lanes)))
     {
         let sizing = Sizing::lanes(lanes).with_group([group, 1, 1]).with_local(4 * group);
-        let mut memory = vec![0; program.working_memory("reduce", sizing).unwrap()];
+        let mut memory = vec![std::mem::MaybeUninit::uninit(); program.working_memory("reduce", sizing).unwrap()];
         let (ones, sums) = (
             Buffer::from_slice(&context, &vec![1f32; 3 * group]).unwrap(),
             Buffer::<f32>::zeroed(&context, 3).unwrap(),

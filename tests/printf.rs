@@ -1,6 +1,6 @@
 //! The order of printed text across threads and slices, and its limit.
 
-use spirloom::{Context, Program, Queue, Status};
+use spirloom::{Context, Device, Limit, Program, Queue, Status};
 
 const MODULE: &[u8] = include_bytes!("../spirv-tests/cases/extension/spv/flood.clang15-O0-64.spv");
 const LINE: usize = 64;
@@ -36,4 +36,15 @@ fn a_cancelled_launch_delivers_what_it_printed() {
     let (done, _) = launch.progress();
     launch.cancel();
     assert!(printed == lines(done as usize));
+}
+
+#[test]
+fn the_limit_can_be_changed_and_a_flood_is_not_counted_for_ever() {
+    let context = Context::new(Device::default().with_limit(Limit::PrintfOutput, 3 * LINE as u64).unwrap());
+    let (program, mut queue) = (Program::build(&context, MODULE).unwrap(), Queue::new(&context));
+    let (kernel, mut printed) = (program.kernel("flood").unwrap(), Vec::new());
+    let mut sink = |bytes: &[u8]| printed.extend_from_slice(bytes);
+    let event = queue.start(&kernel, (20 << 20) / LINE).unwrap().with_printf(&mut sink).finish().unwrap();
+    assert!(printed == lines(3));
+    assert!((16 << 20..17 << 20).contains(&event.printf_dropped()), "{}", event.printf_dropped());
 }

@@ -11,7 +11,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 use spirloom::Fault;
-use spirloom::check::{Console, Debugger, Observer};
+use spirloom::check::{Completions, Console, Debugger, Ending, Observer};
 use spirloom_job::{Error, Result, read_text};
 
 use crate::run::{self, Pace, Report, Tool};
@@ -52,20 +52,27 @@ pub fn main(args: &Args) -> Result<Status> {
     } else {
         interrupt::install();
     }
-    let mut debugger = Debugger::new(Box::new(Prompt { script: script.lines().map(str::to_owned).collect(), rest }));
+    let debugger = Debugger::new(Box::new(Prompt { script: script.lines().map(str::to_owned).collect(), rest }));
+    let mut debugging = Debugging { debugger, ending: None };
     loop {
         let pace = Pace { timeout: None, shows_printf: true, shows_progress: false };
-        let report = args.job.run(pace, &mut debugger)?;
-        if !debugger.take_restart() {
+        let report = args.job.run(pace, &mut debugging)?;
+        if debugging.ending.take() != Some(Ending::Restart) {
             report.print(false, false);
             return Ok(report.status);
         }
     }
 }
 
-impl Tool for Debugger {
+struct Debugging {
+    debugger: Debugger,
+    /// How the user ended the last run.
+    ending: Option<Ending>,
+}
+
+impl Tool for Debugging {
     fn observer(&mut self) -> Option<&mut dyn Observer> {
-        Some(self)
+        Some(&mut self.debugger)
     }
 
     fn keeps_outputs(&self) -> bool {
@@ -73,7 +80,9 @@ impl Tool for Debugger {
     }
 
     fn conclude(&mut self, fault: Option<&Fault>, report: &mut Report) -> bool {
-        let is_own = self.has_quit() && fault.is_some_and(|fault| fault.kind() == spirloom::FaultKind::Interrupted);
+        self.ending = self.debugger.take_ending();
+        let is_own = self.ending == Some(Ending::Quit)
+            && fault.is_some_and(|fault| fault.kind() == spirloom::FaultKind::Interrupted);
         report.has_expectations &= !is_own;
         is_own
     }
@@ -96,15 +105,14 @@ fn editor() -> Result<Box<Editor<Words, DefaultHistory>>> {
 }
 
 impl Console for Prompt {
-    fn read(&mut self, commands: &[&str], names: &[String]) -> Option<String> {
+    fn read(&mut self, completions: &Completions) -> Option<String> {
         loop {
             let line = match (self.script.pop_front(), &mut self.rest) {
                 (Some(line), _) => line,
                 (None, Input::Pipe) => std::io::stdin().lines().next()?.ok()?,
                 (None, Input::None) => return None,
                 (None, Input::Terminal(editor)) => {
-                    let commands = commands.iter().map(|&command| command.to_owned()).collect();
-                    editor.set_helper(Some(Words { commands, names: names.to_vec() }));
+                    editor.set_helper(Some(Words(completions.clone())));
                     match editor.readline(PROMPT) {
                         Err(ReadlineError::Interrupted) => continue,
                         line => return line.ok(),
@@ -133,19 +141,18 @@ impl Console for Prompt {
 }
 
 /// What the tab key completes.
-struct Words {
-    commands: Vec<String>,
-    names: Vec<String>,
-}
+struct Words(Completions);
 
 impl Completer for Words {
     type Candidate = String;
 
     fn complete(&self, line: &str, end: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
         let before = line[..end].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
-        let (words, after) = if before.trim().is_empty() { (&self.commands, " ") } else { (&self.names, "") };
-        let matching = words.iter().filter(|word| word.starts_with(&line[before.len()..end]));
-        Ok((before.len(), matching.map(|word| word.clone() + after).collect()))
+        let words: Vec<String> = match before.trim() {
+            "" => self.0.commands.iter().map(|command| format!("{command} ")).collect(),
+            _ => self.0.names.clone(),
+        };
+        Ok((before.len(), words.into_iter().filter(|word| word.starts_with(&line[before.len()..end])).collect()))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
-use spirloom::check::{Finding, Mark};
+use spirloom::check::{Finding, Mark, SourceFile};
 use spirloom::{Fault, FaultKind};
 use spirloom_job::{Error, fault_name, find_source};
 
@@ -45,7 +45,10 @@ impl From<&Error> for Diagnostic {
         });
         let message =
             error.unbuilt_module().map_or(error.message().to_owned(), |module| quote(error.message(), module));
-        Self { position, help: error.help().map(str::to_owned), ..Self::error(&message) }
+        let limit = spirloom::Limit::ALL.iter().find(|limit| message.contains(&format!("(`{}`)", limit.name())));
+        let raise =
+            limit.map(|limit| format!("`--limit {}=N` changes the limit, up to {}", limit.name(), limit.most()));
+        Self { position, help: error.help().map(str::to_owned).or(raise), ..Self::error(&message) }
     }
 }
 
@@ -208,6 +211,7 @@ fn marked<'a>(mut group: Group<'a>, marks: &'a [Mark]) -> Group<'a> {
                 }),
             )),
             None if *number == 0 => group.element(Level::NOTE.no_name().message(label)),
+            None if *column == 0 => group.element(Level::NOTE.no_name().message(format!("{file}:{number}: {label}"))),
             None => group.element(Level::NOTE.no_name().message(format!("{file}:{number}:{column}: {label}"))),
         };
     }
@@ -228,9 +232,9 @@ fn quote(log: &str, module: &Path) -> String {
 }
 
 fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {
-    let found = find_source(file, neighbours).and_then(|(path, text)| {
+    let found = find_source(file, neighbours).and_then(|SourceFile { name, text, .. }| {
         let span = mark(&text, line, column)?;
-        Some((path, Some((text, span))))
+        Some((name, Some((text, span))))
     });
     let (file, source) = found.unwrap_or((file.to_owned(), None));
     Position { file, line, column, source }

@@ -10,7 +10,7 @@ use spirloom_job::{Error, Result};
 
 use crate::Status;
 use crate::check::Allowed;
-use crate::engine::Smaller;
+use crate::engine::DeviceFlags;
 use crate::stdout::say;
 
 const HOW_TO_GET_IT: &str = "`cargo install` cannot place a library. In a checkout of Spirloom, run \
@@ -45,7 +45,7 @@ pub struct ExecArgs {
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
     #[command(flatten)]
-    device: Smaller,
+    device: DeviceFlags,
 }
 
 #[derive(clap::Subcommand)]
@@ -102,7 +102,7 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
 
 /// The driver takes its settings from the environment.
 fn pass_settings(args: &ExecArgs, command: &mut Command) {
-    command.envs(args.device.limits().map(|(variable, _, limit)| (variable, limit.to_string())));
+    command.envs(args.device.variables());
     let tools = [("SPIRLOOM_CHECK", args.check), ("SPIRLOOM_PROFILE", args.profile), ("SPIRLOOM_DEBUG", args.debug)];
     if tools.iter().any(|&(_, is_on)| is_on) {
         command.envs(tools.map(|(variable, is_on)| (variable, if is_on { "1" } else { "0" })));
@@ -116,19 +116,17 @@ fn pass_settings(args: &ExecArgs, command: &mut Command) {
     }
 }
 
-/// Gives the program's exit status, or 1 if it succeeded and the driver logged a finding.
+/// Gives the program's exit status, or 1 if it succeeded and the driver had a finding.
 fn run_checked(command: &mut Command) -> io::Result<i32> {
-    let own = tempfile::NamedTempFile::new()?;
-    let given = env::var_os("SPIRLOOM_CHECK_LOG").and_then(|path| std::path::absolute(path).ok());
-    let log = given.unwrap_or_else(|| own.path().to_owned());
-    let logged = || fs::metadata(&log).map_or(0, |file| file.len());
-    let before = logged();
-    let status = command.env("SPIRLOOM_CHECK_LOG", &log).status()?;
+    // The user's own log may be a pipe or a device, whose length says nothing.
+    let findings = tempfile::NamedTempFile::new()?;
+    let status = command.env("SPIRLOOM_EXEC_FINDINGS", findings.path()).status()?;
+    let is_clean = findings.as_file().metadata()?.len() == 0;
     #[cfg(unix)]
     let code = status.code().or(std::os::unix::process::ExitStatusExt::signal(&status).map(|signal| 128 + signal));
     #[cfg(not(unix))]
     let code = status.code();
-    Ok(code.filter(|&code| code != 0 || logged() == before).unwrap_or(Status::Failed as i32))
+    Ok(code.filter(|&code| code != 0 || is_clean).unwrap_or(Status::Failed as i32))
 }
 
 /// Returns only if the program could not be started.

@@ -1,6 +1,6 @@
 //! The flags that set up the engine, which every subcommand that builds or runs a kernel shares.
 
-use spirloom::{Context, Device};
+use spirloom::{Context, Device, Limit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -21,43 +21,52 @@ pub struct Engine {
     #[arg(long, value_name = "ACTION", env = "SPIRLOOM_OUT_OF_BOUNDS", default_value = "fault")]
     out_of_bounds: OutOfBounds,
     #[command(flatten)]
-    device: Smaller,
+    device: DeviceFlags,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Imitating a smaller device")]
-pub struct Smaller {
+#[command(next_help_heading = "Limits, and imitating a smaller device")]
+pub struct DeviceFlags {
+    /// Raise or lower a limit, as in `private-memory=16M`; `spirloom info` lists them
+    #[arg(long = "limit", value_name = "NAME=N", env = LIMITS, value_parser = listed_limits)]
+    limits: Vec<String>,
     /// The most work-items in a work-group
     #[arg(long, value_name = "N", env = "SPIRLOOM_MAX_GROUP_SIZE", value_parser = group_size)]
-    max_group_size: Option<Limit>,
+    max_group_size: Option<Size>,
     /// The bytes of local memory
     #[arg(long, value_name = "BYTES", env = "SPIRLOOM_LOCAL_MEMORY", value_parser = local_memory)]
-    local_memory: Option<Limit>,
+    local_memory: Option<Size>,
     /// The work-items in a sub-group
     #[arg(long, value_name = "N", env = "SPIRLOOM_SUB_GROUP_SIZE", value_parser = sub_group_size)]
-    sub_group_size: Option<Limit>,
+    sub_group_size: Option<Size>,
 }
 
+const LIMITS: &str = "SPIRLOOM_LIMITS";
+
 /// `None` if its variable is set to nothing.
-type Limit = Option<usize>;
+type Size = Option<usize>;
 type Setter = fn(Device, usize) -> Option<Device>;
 
-const LOCAL_MEMORY: Setter = |device, bytes| device.with_local_memory_size(bytes as u64);
+const LOCAL_MEMORY: Setter = |device, bytes| device.with_limit(Limit::LocalMemory, bytes as u64);
 
-fn limit(text: &str, set: Setter, allowed: String) -> Result<Limit, String> {
+fn limit(text: &str, set: Setter, allowed: String) -> Result<Size, String> {
     let number = text.parse().ok().filter(|&number| set(Device::default(), number).is_some());
     if number.is_some() || text.is_empty() { Ok(number) } else { Err(allowed) }
 }
 
-fn group_size(text: &str) -> Result<Limit, String> {
+fn listed_limits(text: &str) -> Result<String, String> {
+    Device::default().with_listed_limits(text).map(|_| text.to_owned())
+}
+
+fn group_size(text: &str) -> Result<Size, String> {
     limit(text, Device::with_max_work_group_size, format!("give 1 to {}", Device::default().max_work_group_size()))
 }
 
-fn local_memory(text: &str) -> Result<Limit, String> {
-    limit(text, LOCAL_MEMORY, format!("give 0 to {}", Device::default().local_memory_size()))
+fn local_memory(text: &str) -> Result<Size, String> {
+    limit(text, LOCAL_MEMORY, format!("give 0 to {}", Limit::LocalMemory.most()))
 }
 
-fn sub_group_size(text: &str) -> Result<Limit, String> {
+fn sub_group_size(text: &str) -> Result<Size, String> {
     limit(
         text,
         Device::with_sub_group_size,
@@ -65,9 +74,20 @@ fn sub_group_size(text: &str) -> Result<Limit, String> {
     )
 }
 
-impl Smaller {
-    /// The limits that are given, each with the driver's variable for it.
-    pub fn limits(&self) -> impl Iterator<Item = (&'static str, Setter, usize)> {
+impl DeviceFlags {
+    fn device(&self) -> Device {
+        let device = Device::default().with_listed_limits(&self.limits.join(",")).unwrap_or_default();
+        self.sizes().fold(device, |device, (_, set, size)| set(device, size).unwrap_or(device))
+    }
+
+    /// The same settings as the driver takes them.
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let limits = (!self.limits.is_empty()).then(|| (LIMITS, self.limits.join(",")));
+        self.sizes().map(|(variable, _, size)| (variable, size.to_string())).chain(limits)
+    }
+
+    /// The sizes that are given, each with its variable.
+    fn sizes(&self) -> impl Iterator<Item = (&'static str, Setter, usize)> {
         let all: [(_, Setter, _); 3] = [
             ("SPIRLOOM_MAX_GROUP_SIZE", Device::with_max_work_group_size, self.max_group_size),
             ("SPIRLOOM_LOCAL_MEMORY", LOCAL_MEMORY, self.local_memory),
@@ -93,8 +113,7 @@ fn threads(text: &str) -> Result<usize, &'static str> {
 
 impl Engine {
     pub fn context(&self) -> Context {
-        let narrow = |device, (_, set, limit): (_, Setter, _)| set(device, limit).unwrap_or(device);
-        Context::new(self.device.limits().fold(Device::default(), narrow))
+        Context::new(self.device.device())
             .with_threads(self.threads)
             .with_chunk_width(self.chunk_width)
             .with_simd(!self.no_simd)

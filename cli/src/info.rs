@@ -2,7 +2,7 @@
 
 use indicatif::HumanBytes;
 use serde_json::{Map, Value, json};
-use spirloom::{Platform, Scalar};
+use spirloom::{Limit, Platform, Scalar};
 use spirloom_job::Result;
 
 use crate::Status;
@@ -35,6 +35,9 @@ pub fn info(args: &Args) -> Result<Status> {
     let versions = [versions.start(), versions.end()].map(|(major, minor)| format!("{major}.{minor}"));
     let widths = SCALARS.map(|(name, scalar)| (name, device.vector_width(scalar)));
     let extensions: Vec<&str> = device.extensions().collect();
+    let limits = || Limit::ALL.iter().map(|&limit| (limit.name(), device.limit(limit)));
+    let listed: Vec<String> = limits().map(|(name, value)| format!("{name}={value}")).collect();
+    let next_line = format!("\n{:21}", "");
 
     let plain = |text: String| (json!(text), text);
     let count = |count: usize| (json!(count), count.to_string());
@@ -53,7 +56,8 @@ pub fn info(args: &Args) -> Result<Status> {
         ("Local memory", size(device.local_memory_size())),
         ("Private memory", size(device.private_memory_size())),
         ("Vector widths", (Value::from_iter(widths), widths.map(|(name, width)| format!("{name} {width}")).join(", "))),
-        ("Extensions", (json!(extensions), extensions.join(&format!("\n{:21}", "")))),
+        ("Limits", (Value::from_iter(limits()), listed.join(&next_line))),
+        ("Extensions", (json!(extensions), extensions.join(&next_line))),
     ];
     if args.json {
         let key = |title: &str| title.to_lowercase().replace("spir-v", "spirv").replace([' ', '-'], "_");

@@ -65,7 +65,7 @@ pub fn main(args: &Args) -> Result<Status> {
         Some(name) => vec![find_kernel(&program, Some(name))?],
         None => program.kernels().collect(),
     };
-    let constants = module.constants()?;
+    let constants = module.constants(&args.engine.context())?;
     if args.bytecode {
         for kernel in kernels {
             let listing = program.bytecode(kernel.name()).map_err(|error| Error::new(error.to_string()))?;

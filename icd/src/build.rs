@@ -240,7 +240,7 @@ pub fn link(
         let outcome = Job::run(&program, options, CL_LINK_PROGRAM_FAILURE, |job| {
             job.uniform_groups = inputs.iter().any(|input| lock(&input.state).uniform_groups);
             let modules: Vec<&[u8]> = modules.iter().map(Vec::as_slice).collect();
-            let spirv = spirloom::link(&modules).map_err(|error| job.fail(error))?;
+            let spirv = spirloom::link(&SETTINGS.engine, &modules).map_err(|error| job.fail(error))?;
             let binary = job.parse(&spirv, CL_PROGRAM_BINARY_TYPE_LIBRARY)?;
             if library { Ok((binary, None)) } else { job.make_executable(binary) }
         });

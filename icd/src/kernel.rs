@@ -167,6 +167,8 @@ pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, size: usize, value: 
             let forbidden = match access {
                 Access::ReadOnly => CL_MEM_WRITE_ONLY,
                 Access::WriteOnly => CL_MEM_READ_ONLY,
+                // The client's own memory may be mapped read-only.
+                Access::ReadWrite if memory.flags & CL_MEM_USE_HOST_PTR != 0 => CL_MEM_READ_ONLY,
                 Access::ReadWrite => 0,
             };
             ensure(memory.flags & forbidden == 0, CL_INVALID_ARG_VALUE)?;

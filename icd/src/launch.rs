@@ -3,6 +3,7 @@
 use std::sync::Once;
 
 use opencl_sys::*;
+use spirloom::check::SourceFile;
 use spirloom::{Access, Arg, Error, FaultKind, NdRange};
 
 use crate::build::SOURCE_NAME;
@@ -107,18 +108,14 @@ fn range(code: &Code, offset: Option<&[usize]>, global: &[usize], local: Option<
     NdRange::from_slices(global, local, offset).map(NdRange::non_uniform).map_err(|_| CL_INVALID_GLOBAL_WORK_SIZE)
 }
 
-/// Programs that work elsewhere go against these flags, so only the checker holds them to them.
+/// Programs that work elsewhere go against these flags, so only the checker holds them to them; except that the
+/// client's own memory may be mapped read-only.
 fn access(flags: cl_mem_flags) -> Access {
     match flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) {
-        CL_MEM_READ_ONLY if tool::is_checking() => Access::ReadOnly,
+        CL_MEM_READ_ONLY if flags & CL_MEM_USE_HOST_PTR != 0 || tool::is_checking() => Access::ReadOnly,
         CL_MEM_WRITE_ONLY => Access::WriteOnly,
         _ => Access::ReadWrite,
     }
-}
-
-/// A module chooses the name, so it may be that of something endless.
-fn read_file(name: &str) -> Option<Vec<u8>> {
-    std::path::Path::new(name).is_file().then(|| std::fs::read(name).ok())?
 }
 
 impl Launch {
@@ -164,9 +161,10 @@ impl Launch {
         let sources = |name: &str| {
             let own =
                 self.program.as_ref().and_then(|program| program.source()).filter(|_| name.ends_with(SOURCE_NAME));
-            let (name, text) =
-                own.map_or_else(|| Some((name, read_file(name)?)), |own| Some((SOURCE_NAME, own.to_vec())))?;
-            Some((name.to_owned(), String::from_utf8_lossy(&text).into_owned()))
+            match own {
+                Some(text) => Some(SourceFile::new(SOURCE_NAME, String::from_utf8_lossy(text))),
+                None => Some(SourceFile::new(name, spirloom_toolchain::read_named_source(name.as_ref())?)),
+            }
         };
         let event = tool::observe(|observer| match observer {
             Some(observer) => engine.start(&kernel, self.range)?.with_observer(observer, &sources)?.finish(),
@@ -174,7 +172,9 @@ impl Launch {
         })?;
         if let dropped @ 1.. = event.printf_dropped() {
             let (name, limit) = (self.code.info().name(), device::engine().printf_limit());
-            tell_user(&format!("warning: kernel `{name}` printed {dropped} bytes beyond the limit of {limit}"));
+            tell_user(&format!(
+                "warning: kernel `{name}` printed at least {dropped} bytes beyond the limit of {limit} (`printf-output`)"
+            ));
         }
         if let Some(fault) = event.ignored_fault() {
             static WARNING: Once = Once::new();

@@ -94,7 +94,7 @@ pub fn used_by(command: &Command, memory: Handle<Memory>) -> Result<Ref<Memory>>
 pub fn map(
     command: Command,
     kind: cl_command_type,
-    memory: &Memory,
+    memory: &Ref<Memory>,
     flags: cl_map_flags,
     offset: usize,
 ) -> Result<Opaque> {
@@ -106,7 +106,7 @@ pub fn map(
         memory.check_host_writes()?;
     }
     let pointer = memory.storage.slice(offset, 0)?.address();
-    command.submit_empty(kind)?;
+    command.submit_holding(kind, memory.clone())?;
     lock(&memory.mappings).push(pointer);
     Ok(pointer)
 }
@@ -118,16 +118,14 @@ pub fn unmap(command: Command, memory: Handle<Memory>, pointer: Opaque) -> Resul
     mappings.swap_remove(index);
     drop(mappings);
     // The client may use the mapping until this command's turn, even if it has released the object.
-    command.submit(CL_COMMAND_UNMAP_MEM_OBJECT, move || {
-        drop(memory);
-        Ok(())
-    })
+    command.submit_holding(CL_COMMAND_UNMAP_MEM_OBJECT, memory)
 }
 
 pub fn migrate(command: Command, count: cl_uint, objects: In<Handle<Memory>>, flags: cl_mem_migration_flags) -> Result {
-    objects.non_empty(count)?.into_iter().try_for_each(|memory| used_by(&command, memory).map(drop))?;
+    let objects = objects.non_empty(count)?.into_iter().map(|memory| used_by(&command, memory));
+    let objects = objects.collect::<Result<Vec<_>>>()?;
     ensure(flags & !(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, CL_INVALID_VALUE)?;
-    command.submit_empty(CL_COMMAND_MIGRATE_MEM_OBJECTS)
+    command.submit_holding(CL_COMMAND_MIGRATE_MEM_OBJECTS, objects)
 }
 
 pub fn set_destructor(memory: Handle<Memory>, notify: Notify<Memory>, user_data: Opaque) -> Result {

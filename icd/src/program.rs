@@ -110,7 +110,7 @@ pub fn create_with_binary(
 pub fn set_spec_constant(program: Handle<Program>, id: cl_uint, size: usize, value: In<u8>) -> Result {
     let program = program.get()?;
     let Origin::Il(il) = &program.origin else { return Err(CL_INVALID_PROGRAM) };
-    let constants = spirloom::spec_constants(il).map_err(|_| CL_INVALID_PROGRAM)?;
+    let constants = spirloom::spec_constants(&crate::settings::SETTINGS.engine, il).map_err(|_| CL_INVALID_PROGRAM)?;
     let (_, expected) = constants.into_iter().find(|&(known, _)| known == id).ok_or(CL_INVALID_SPEC_ID)?;
     ensure(size == expected, CL_INVALID_VALUE)?;
     let bytes = value.to_vec(size).ok_or(CL_INVALID_VALUE)?;

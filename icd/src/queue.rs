@@ -104,6 +104,14 @@ impl Command {
     pub fn submit_empty(self, kind: cl_command_type) -> Result {
         self.submit(kind, || Ok(()))
     }
+
+    /// The same, keeping objects alive until the command's turn.
+    pub fn submit_holding(self, kind: cl_command_type, objects: impl Send + 'static) -> Result {
+        self.submit(kind, move || {
+            drop(objects);
+            Ok(())
+        })
+    }
 }
 
 fn check_properties(properties: cl_command_queue_properties) -> Result {

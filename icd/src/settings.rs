@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use opencl_sys::*;
-use spirloom::{Device, OutOfBounds};
+use spirloom::{Device, Limit, OutOfBounds};
 
 use crate::tell_user;
 
@@ -32,17 +32,23 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine: crate::tool::start(engine) }
 });
 
-/// The device, which may imitate a smaller one.
+/// The device, which may have other limits or imitate a smaller one.
 fn device() -> Device {
     let narrow = |device, name, expected: String, set: &dyn Fn(Device, usize) -> Option<Device>| {
         read(name, &expected, |value| set(device, value.parse().ok()?)).unwrap_or(device)
     };
     let full = Device::default();
+    let listed = std::env::var_os("SPIRLOOM_LIMITS").unwrap_or_default();
+    let device = full.with_listed_limits(&listed.to_string_lossy()).unwrap_or_else(|complaint| {
+        tell_user(&format!("warning: ignoring SPIRLOOM_LIMITS: {complaint}"));
+        full
+    });
     let group = format!("1 to {}", full.max_work_group_size());
-    let memory = format!("0 to {} bytes", full.local_memory_size());
+    let memory = format!("0 to {} bytes", Limit::LocalMemory.most());
     let sub_group = format!("a power of two up to {}", full.sub_group_size());
-    let device = narrow(full, "SPIRLOOM_MAX_GROUP_SIZE", group, &Device::with_max_work_group_size);
-    let device = narrow(device, "SPIRLOOM_LOCAL_MEMORY", memory, &|it, bytes| it.with_local_memory_size(bytes as u64));
+    let device = narrow(device, "SPIRLOOM_MAX_GROUP_SIZE", group, &Device::with_max_work_group_size);
+    let device =
+        narrow(device, "SPIRLOOM_LOCAL_MEMORY", memory, &|it, bytes| it.with_limit(Limit::LocalMemory, bytes as u64));
     narrow(device, "SPIRLOOM_SUB_GROUP_SIZE", sub_group, &Device::with_sub_group_size)
 }
 

@@ -79,7 +79,8 @@ impl Storage {
     }
 
     pub fn cells(&self) -> &[Cell<u8>] {
-        // SAFETY: the range is valid while `self` lives, and cells allow every other view of it.
+        // SAFETY: the range is valid while `self` lives, and cells allow every other view of it. A launch never
+        // writes a client's memory that is flagged read-only.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr().cast(), self.len) }
     }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
 use opencl_sys::*;
-use spirloom::check::{Checker, Class, Console, Debugger, Observer, Profiler};
+use spirloom::check::{Checker, Class, Completions, Console, Debugger, Ending, Observer, Profiler};
 
 use crate::settings::read;
 use crate::{lock, object, system, tell_user};
@@ -34,8 +34,9 @@ struct Session {
     tool: Mutex<Tool>,
     /// A child that was forked has a copy of everything, and nothing of its own to report.
     process: u32,
-    /// Where findings are also written, and where the profile's page goes.
-    log: Option<PathBuf>,
+    /// Where findings are also written: for the user, and for `spirloom exec`.
+    logs: [Option<PathBuf>; 2],
+    /// Where the profile's page goes.
     page: Option<PathBuf>,
 }
 
@@ -75,8 +76,8 @@ pub fn start(engine: spirloom::Context) -> spirloom::Context {
         _ => return engine,
     };
     let engine = engine.for_observer(tool.observer());
-    let (log, page) = (path("SPIRLOOM_CHECK_LOG"), path("SPIRLOOM_PROFILE_HTML"));
-    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), process: std::process::id(), log, page });
+    let (logs, page) = (["SPIRLOOM_CHECK_LOG", "SPIRLOOM_EXEC_FINDINGS"].map(path), path("SPIRLOOM_PROFILE_HTML"));
+    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), process: std::process::id(), logs, page });
     system::at_exit(finish);
     engine
 }
@@ -94,7 +95,7 @@ pub fn observe<T>(launch: impl FnOnce(Option<&mut dyn Observer>) -> T) -> T {
     match &mut *tool {
         Tool::Check { checker, .. } => checker.take_findings().iter().for_each(|it| session.report(&it.to_string())),
         Tool::Debug(debugger) => {
-            if debugger.take_restart() {
+            if debugger.take_ending() == Some(Ending::Restart) {
                 tell_user("warning: the debugger cannot run a program again; it has only ended this launch");
             }
         }
@@ -106,10 +107,11 @@ pub fn observe<T>(launch: impl FnOnce(Option<&mut dyn Observer>) -> T) -> T {
 impl Session {
     fn report(&self, finding: &str) {
         tell_user(finding);
-        let Some(log) = &self.log else { return };
-        let file = OpenOptions::new().create(true).append(true).open(log);
-        if let Err(error) = file.and_then(|mut file| file.write_all(format!("{finding}\n\n").as_bytes())) {
-            tell_user(&format!("warning: cannot write {}: {error}", log.display()));
+        for log in self.logs.iter().flatten() {
+            let file = OpenOptions::new().create(true).append(true).open(log);
+            if let Err(error) = file.and_then(|mut file| file.write_all(format!("{finding}\n\n").as_bytes())) {
+                tell_user(&format!("warning: cannot write {}: {error}", log.display()));
+            }
         }
     }
 
@@ -164,10 +166,10 @@ impl Lines {
 
 impl Console for Lines {
     /// When the commands run out, the program goes on by itself.
-    fn read(&mut self, _: &[&str], _: &[String]) -> Option<String> {
+    fn read(&mut self, _: &Completions) -> Option<String> {
         _ = write!(std::io::stderr(), "(spirloom) ");
         let mut lines = self.input.iter_mut().flat_map(|input| input.lines().map_while(Result::ok));
-        let line = lines.find(|line| !self.is_script || !line.trim().is_empty());
+        let line = lines.find(|line| !self.is_script || line.trim().chars().next().is_some_and(|c| c != '#'));
         let is_typed = line.is_some() && !self.is_script;
         let line = line.unwrap_or_else(|| "detach".into());
         if !is_typed {

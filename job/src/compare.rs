@@ -39,6 +39,7 @@ impl Tolerance {
 
 impl Data {
     /// Says how it differs from `expected`, padding aside, or gives `None` if it does not.
+    #[doc(hidden)]
     pub fn differences(&self, expected: &Self, tolerance: Tolerance) -> Option<String> {
         if self.element() != expected.element() || self.len() != expected.len() {
             let describe = |data: &Self| format!("{} of `{}`", counted(data.len(), "element"), data.element());

@@ -38,6 +38,7 @@ impl ElementType {
 
     /// What `param` holds or points to, if that is a scalar or a vector. An integer is taken to be signed unless the
     /// module records its type in the source.
+    #[doc(hidden)]
     pub fn of_param(param: &Param) -> Option<Self> {
         let (ParamKind::Value(ty) | ParamKind::Global(ty) | ParamKind::Constant(ty) | ParamKind::Local(ty)) =
             param.kind()

@@ -19,12 +19,14 @@ pub struct Error {
 
 impl Error {
     /// An error with no place and no advice.
+    #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), place: None, help: None, unbuilt: None }
     }
 
     /// Adds a line on what to do.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
@@ -51,6 +53,7 @@ impl Error {
     }
 
     /// The module that was refused, for a build failure.
+    #[doc(hidden)]
     pub fn unbuilt_module(&self) -> Option<&Path> {
         self.unbuilt.as_deref()
     }
@@ -76,6 +79,7 @@ impl Error {
     }
 
     /// Reports that `name` is none of `known`, and suggests the nearest one.
+    #[doc(hidden)]
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         let error = Self::new(format!("unknown {what} `{name}`"));

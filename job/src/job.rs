@@ -46,16 +46,19 @@ impl Job {
     }
 
     /// The module that the job names.
+    #[doc(hidden)]
     pub fn module_path(&self) -> &Path {
         &self.module_path
     }
 
     /// The build options for a module in OpenCL C.
+    #[doc(hidden)]
     pub fn options(&self) -> &str {
         &self.options
     }
 
     /// Uses this module, or these bytes of SPIR-V, in place of the one that the job names.
+    #[doc(hidden)]
     pub fn set_module(&mut self, module: impl Into<Module>) {
         self.module = Some(module.into());
     }
@@ -66,21 +69,25 @@ impl Job {
     }
 
     /// What the job wants printed or saved.
+    #[doc(hidden)]
     pub fn outputs(&self) -> &[Output] {
         &self.outputs
     }
 
     /// Whether the job expects anything at all.
+    #[doc(hidden)]
     pub fn has_expectations(&self) -> bool {
         !self.expectations.is_empty()
     }
 
     /// Whether the job expects its module to be refused.
+    #[doc(hidden)]
     pub fn expects_build_failure(&self) -> bool {
         self.expectations.iter().any(|expectation| matches!(expectation.check, Check::BuildError(_)))
     }
 
     /// Builds the module and resolves every name in the job, but runs nothing.
+    #[doc(hidden)]
     pub fn resolve(&self, context: &Context) -> Result<Plan> {
         let Built { module, constants, program } = self.build(context)?;
         let launches = self.launches(&program, &self.buffers)?.into_iter().map(|(launch, _)| launch).collect();
@@ -143,7 +150,7 @@ impl Job {
             Some(module) => module.clone(),
             None => Module::load_for(context, &self.module_path, &self.options).map_err(place)?,
         };
-        let declared = if self.constants.is_empty() { Vec::new() } else { module.constants()? };
+        let declared = if self.constants.is_empty() { Vec::new() } else { module.constants(context)? };
         let constants =
             self.constants.iter().map(|entry| resolve::constant(entry, &declared)).collect::<Result<Vec<_>>>()?;
         let program = module.build(context, &constants).map_err(place)?;

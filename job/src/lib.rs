@@ -11,8 +11,7 @@
 //! # Ok::<(), spirloom_job::Error>(())
 //! ```
 //!
-//! [`Job::set_module`] runs the same job on another build of its kernels, and [`Job::resolve`] gives a [`Plan`] of plain
-//! data for replaying it elsewhere. The format is described in `docs/jobs.md`.
+//! The format is described in `docs/jobs.md` of Spirloom's repository.
 
 mod compare;
 mod data;
@@ -31,17 +30,25 @@ mod resolve;
 mod run;
 mod text;
 
-pub use compare::Tolerance;
 pub use data::Data;
 pub use element::ElementType;
-pub use error::{Error, Place, Result, counted};
-pub use expect::fault_name;
-pub use folder::{find_jobs, is_job_name};
-pub use formats::write_whole;
-pub use job::{Job, Output};
-pub use module::Module;
+pub use error::{Error, Place, Result};
+pub use folder::find_jobs;
+pub use job::Job;
 pub use number::{Number, NumberType};
-pub use plan::{Argument, Buffer, Launch, Plan};
-pub use resolve::{find_kernel, signature};
+pub use plan::Buffer;
 pub use run::{Completed, Monitor, Outcome};
-pub use text::{find_source, read_text};
+// Whatever is hidden serves Spirloom's own command and tests, which require this exact version, and may change.
+#[doc(hidden)]
+pub use {
+    compare::Tolerance,
+    error::counted,
+    expect::fault_name,
+    folder::is_job_name,
+    formats::write_whole,
+    job::Output,
+    module::Module,
+    plan::{Argument, Launch, Plan},
+    resolve::{find_kernel, signature},
+    text::{find_source, read_text},
+};

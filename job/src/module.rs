@@ -68,8 +68,8 @@ impl Module {
     }
 
     /// The id and size in bytes of each specialisation constant.
-    pub fn constants(&self) -> Result<Vec<(u32, usize)>> {
-        spirloom::spec_constants(&self.spirv).map_err(|error| Error::build(&self.path, error))
+    pub fn constants(&self, context: &Context) -> Result<Vec<(u32, usize)>> {
+        spirloom::spec_constants(context, &self.spirv).map_err(|error| Error::build(&self.path, error))
     }
 
     /// Builds every kernel, with the bits of these specialisation constants.

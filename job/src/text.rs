@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use spirloom::check::SourceFile;
+
 use crate::{Error, Result};
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark, and ends every line with `\n`.
@@ -12,16 +14,16 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode(&bytes).map_err(|error| error.prefixed(path.display()))
 }
 
-/// Finds a kernel's source beside one of `neighbours` or in the current folder, and gives its path and its text.
+/// Finds a kernel's source beside one of `neighbours` or in the current folder, or at the path that the module gives.
 ///
 /// A module records the path that its compiler was given, which may be from another folder or another machine.
-pub fn find_source(file: &str, neighbours: &[&Path]) -> Option<(String, String)> {
+pub fn find_source(file: &str, neighbours: &[&Path]) -> Option<SourceFile> {
     let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
     let beside = |file| neighbours.iter().map(move |neighbour| neighbour.with_file_name("").join(file));
     let candidates = beside(file).chain([PathBuf::from(file)]).chain(beside(name));
-    candidates.filter(|path| path.is_file()).find_map(|path| {
+    candidates.into_iter().find_map(|path| {
         let shown = PathBuf::from_iter(path.components().filter(|part| *part != Component::CurDir));
-        Some((shown.display().to_string(), read_text(&path).ok()?))
+        Some(SourceFile::new(shown.display().to_string(), spirloom_toolchain::read_named_source(&path)?))
     })
 }
 

@@ -66,7 +66,7 @@ fn run(case: &Case) -> Result<(), Failed> {
 struct Tour(usize);
 
 impl Console for Tour {
-    fn read(&mut self, _: &[&str], _: &[String]) -> Option<String> {
+    fn read(&mut self, _: &spirloom::check::Completions) -> Option<String> {
         const COMMANDS: [&str; 5] = ["info locals", "backtrace", "step", "info items", "stepi"];
         self.0 += 1;
         Some(if self.0 > 4 * COMMANDS.len() { "detach" } else { COMMANDS[self.0 % COMMANDS.len()] }.into())

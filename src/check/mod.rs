@@ -40,7 +40,7 @@ use alloc::string::String;
 use core::ops::ControlFlow;
 
 pub use checker::Checker;
-pub use debug::{Console, Debugger};
+pub use debug::{Completions, Console, Debugger, Ending};
 pub use finding::{Class, Finding, Mark};
 pub use profile::Profiler;
 
@@ -49,8 +49,25 @@ use self::scene::Scene;
 use crate::exec::View;
 use crate::{Error, Fault};
 
-/// Finds a source file by the name that a module records. It gives the name to show for it, and its text.
-pub type Sources<'a> = &'a dyn Fn(&str) -> Option<(String, String)>;
+/// Finds a source file by the name that a module records. The module chooses that name, so it may be any path.
+pub type Sources<'a> = &'a dyn Fn(&str) -> Option<SourceFile>;
+
+/// A file that a tool may quote.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SourceFile {
+    /// The name to show for it.
+    pub name: String,
+    /// Its contents.
+    pub text: String,
+}
+
+impl SourceFile {
+    /// A file with this name and these contents.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}
 
 /// One of this module's tools. What it is told is not a stable interface, so nothing else can implement this.
 pub trait Observer: sealed::Events {}

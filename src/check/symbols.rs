@@ -6,13 +6,16 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::Sources;
+use super::{SourceFile, Sources};
 
 /// Names a type, function, scope or value within a module.
 pub type Id = u32;
 
 /// The name of the listing as a file.
 const LISTING: &str = "<SPIR-V>";
+
+/// No more files are read after this much, since a module can name one file any number of times.
+const MAX_SOURCE_BYTES: usize = 32 << 20;
 
 /// A position in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,9 +111,13 @@ impl Symbols {
             let lines = self.listing.iter().map(|line| line.1.clone()).collect();
             return alloc::vec![File { name: LISTING.into(), lines }];
         }
-        let load = |name: &String| {
-            let (name, text) = sources(name).unwrap_or_else(|| (name.clone(), String::new()));
-            File { name, lines: text.lines().map(String::from).collect() }
+        let mut bytes = 0;
+        let load = |name: &String| match (bytes < MAX_SOURCE_BYTES).then(|| sources(name)).flatten() {
+            Some(SourceFile { name, text }) => {
+                bytes += text.len();
+                File { name, lines: text.lines().map(String::from).collect() }
+            }
+            None => File { name: name.clone(), lines: Vec::new() },
         };
         self.files.iter().map(load).collect()
     }

@@ -332,27 +332,40 @@ impl Emitter<'_> {
     }
 
     /// Does the moves as if all at once.
-    fn copy_all(&mut self, mut moves: Vec<Move>, masked: bool) {
-        let mut readers = crate::collections::HashMap::<u32, usize>::default();
-        moves.iter().for_each(|copy| *readers.entry(copy.from.0).or_default() += 1);
-        while let Some(&first) = moves.first() {
-            let before = moves.len();
-            moves.retain(|&copy| {
-                let is_blocked = readers.get(&copy.to.0).is_some_and(|&count| count > 0);
-                if !is_blocked {
-                    self.copy(copy, masked);
-                    readers.entry(copy.from.0).and_modify(|count| *count -= 1);
+    fn copy_all(&mut self, moves: Vec<Move>, masked: bool) {
+        // For each register: how many of the moves that are left read it, and which of them writes it.
+        let [mut readers, mut writers] = [(); 2].map(|()| crate::collections::HashMap::<u32, usize>::default());
+        for (index, copy) in moves.iter().enumerate() {
+            *readers.entry(copy.from.0).or_default() += 1;
+            *writers.entry(copy.to.0).or_default() = index;
+        }
+        let mut is_done = vec![false; moves.len()];
+        // A move may free the one that writes its source. What the first round leaves lies in cycles.
+        for breaks_cycles in [false, true] {
+            for (start, first) in moves.iter().enumerate() {
+                let mut saved = None;
+                if breaks_cycles && !is_done[start] {
+                    let class = usize::from(first.to.is_varying()) + usize::from(first.to.is_wide());
+                    let spare =
+                        *self.spares[class].get_or_insert_with(|| self.allocation.fresh(class > 0, first.width));
+                    self.copy(Move { to: spare, from: first.to, width: width_of(first.to) }, false);
+                    *readers.entry(first.to.0).or_default() = 0;
+                    saved = Some(spare);
                 }
-                is_blocked
-            });
-            if moves.len() == before {
-                let class = usize::from(first.to.is_varying()) + usize::from(first.to.is_wide());
-                let spare = *self.spares[class].get_or_insert_with(|| self.allocation.fresh(class > 0, first.width));
-                self.copy(Move { to: spare, from: first.to, width: width_of(first.to) }, false);
-                moves.iter_mut().filter(|copy| copy.from == first.to).for_each(|copy| copy.from = spare);
-                readers.remove(&first.to.0);
+                let mut next = Some(start);
+                while let Some(index) = next.filter(|&index| !is_done[index]) {
+                    let copy = moves[index];
+                    if readers.get(&copy.to.0).is_some_and(|&count| count > 0) {
+                        break;
+                    }
+                    self.copy(
+                        Move { from: saved.filter(|_| copy.from == first.to).unwrap_or(copy.from), ..copy },
+                        masked,
+                    );
+                    readers.entry(copy.from.0).and_modify(|count| *count = count.saturating_sub(1));
+                    (is_done[index], next) = (true, writers.get(&copy.from.0).copied());
+                }
             }
-            moves.reverse();
         }
     }
 

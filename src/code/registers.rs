@@ -187,7 +187,9 @@ impl<'a> Liveness<'a> {
                 owners[param.index()] = owner;
                 is_surveyed[owner.index()] = is_surveyed[param.index()];
                 let own = &mut self.intervals[owner.index()];
-                (own.last_read, own.end) = (joined.last_read.max(joined.end), own.end.max(joined.end));
+                // Even a parameter that nothing reads keeps the block's others out of the register.
+                own.last_read = joined.last_read.max(joined.end).max(self.starts[id] + 1);
+                own.end = own.end.max(joined.end);
                 own.feeds = joined.feeds.filter(|&fed| fed != owner);
             }
         }

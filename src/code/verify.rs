@@ -44,7 +44,7 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
             Opcode::Load(..) if operands[6] != 0 => Reg(operands[0]).is_varying(),
             Opcode::Load(..) | Opcode::Atomic(..) => Reg(operands[0]).is_varying() || !Reg(operands[4]).is_varying(),
             Opcode::SplitIf(..) => {
-                operands[5] == 0 || !Reg(operands[if operands[5] == 1 { 2 } else { 1 }]).is_varying()
+                operands[5] == 0 || fits(assembly, pc, Operand::Uniform, operands[if operands[5] == 1 { 2 } else { 1 }])
             }
             _ if opcode.is_prefix() => HAS_ROOM && is_followed_rightly(assembly, pc),
             _ => true,
@@ -57,6 +57,9 @@ pub fn verify(assembly: &Assembly, tuning: Tuning) -> Result<(), usize> {
             continue;
         }
         loans.retain(|&(loan, _)| !opcode.has_result() || loan & !7 != operands[0]);
+        if let Opcode::Stream(..) = opcode {
+            loans.retain(|&(loan, _)| Reg(loan).index().wrapping_sub(Reg(operands[0]).index()) >= STREAM_SLOTS);
+        }
         if let (Operand::Loan(width), loan @ 1..) = (opcode.operands()[6], operands[6]) {
             loans.retain(|&(earlier, _)| earlier != loan);
             loans.push((loan, width));
@@ -74,8 +77,9 @@ fn is_followed_rightly(assembly: &Assembly, pc: usize) -> bool {
         members.is_some_and(|all| all.iter().all(|one| one.0 == wanted && shared(&one.1) == shared(&all[0].1)))
     };
     match (prefix, rest) {
-        (Opcode::Direct(value, index), [(operation, _), (Opcode::Store(Path::Lanes, _, found), _), ..]) => {
-            operation.lanes_result() == Some(value) && *found == index
+        (Opcode::Direct(value, index), [(operation, given), (Opcode::Store(Path::Lanes, _, found), _), ..]) => {
+            let is_plain = |at: usize| !matches!(operation.operands()[at], Operand::Unused) || given[at] == 0;
+            operation.lanes_result() == Some(value) && *found == index && (1..4).all(is_plain)
         }
         (Opcode::LoadBundle(access, count), _) => all_are(count, Opcode::Load(Path::Lanes, access, Width::W32)),
         (Opcode::StoreBundle(access, count), _) => all_are(count, Opcode::Store(Path::Lanes, access, Width::W32)),

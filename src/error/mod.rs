@@ -59,6 +59,9 @@ pub enum Error {
     /// An image's description is wrong, or does not fit its memory.
     #[cfg(feature = "images")]
     InvalidImage(ImageError),
+    /// An observer was given a launch that has run, or whose program was not built for that kind of observer.
+    #[cfg(feature = "check")]
+    NotObservable,
     /// A kernel stopped. The work-items that ran before it have left their results.
     Fault(Fault),
 }
@@ -95,6 +98,10 @@ impl fmt::Display for Error {
             Self::ReadOnlyBuffer => f.write_str("the buffer is read-only"),
             #[cfg(feature = "images")]
             Self::InvalidImage(error) => error.fmt(f),
+            #[cfg(feature = "check")]
+            Self::NotObservable => {
+                f.write_str("an observer needs a new launch of a program from `Context::for_observer`")
+            }
             Self::Fault(fault) => fault.fmt(f),
         }
     }

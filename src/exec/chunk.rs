@@ -140,6 +140,12 @@ impl Chunk {
         self.code.wrapping_add(pc as usize)
     }
 
+    /// A reference covers one instruction, so the next is reached from the start of the code.
+    #[cfg(target_os = "none")]
+    pub(super) fn after(&self, instr: &Instr) -> *const Instr {
+        self.code.with_addr(ptr::from_ref(instr).addr()).wrapping_add(1)
+    }
+
     pub(super) fn pc_of(&self, instr: &Instr) -> u32 {
         ((ptr::from_ref(instr).addr() - self.code.addr()) / size_of::<Instr>()) as u32
     }
@@ -161,7 +167,7 @@ impl Chunk {
         if self.park(target, &lanes) { self.resume() } else { ptr::null() }
     }
 
-    /// Makes `lanes` wait at `pc`. If there is no room, which verified code rules out, it faults and gives false.
+    /// Makes `lanes` wait at `pc`. If there is no room, which would mean that `max_waiting` is wrong, it faults and gives false.
     #[inline]
     pub(super) fn park(&mut self, pc: u32, lanes: &Mask) -> bool {
         // SAFETY: valid and exclusive by the contract of `new`; zeroed memory is a valid `Waiting`.

@@ -8,9 +8,14 @@
 //!
 //! - every register operand lies within the counts that the `Code` states, and has the form and width that its
 //!   handler expects;
-//! - every jump lands on an instruction, and the last instruction does not fall through.
+//! - every jump lands on an instruction, and the last instruction does not fall through;
+//! - a borrowed register is read only while its loan stands;
+//! - a prefix is followed by the instructions that it stands for.
 //!
-//! `code::verify` checks both before any `Code` is made. Values, and so addresses, are never trusted: each access
+//! An `unsafe fn` here that takes a chunk and an instruction, and says no more, needs the instruction to be of that
+//! chunk's code and of the kind that the function is for.
+//!
+//! `code::verify` checks all this before any `Code` is made. Values, and so addresses, are never trusted: each access
 //! is checked against its region in [`memory`].
 
 #![allow(unsafe_code)]

@@ -262,7 +262,7 @@ impl<'a, W: Word> InMemory<'a, W> {
 
     #[inline(always)]
     pub fn get(self, lane: usize) -> W {
-        // SAFETY: it is a reference.
+        // SAFETY: a reference is aligned, initialised and readable.
         unsafe { core::ptr::read_volatile(&self.0[lane]) }
     }
 }

@@ -84,7 +84,7 @@ unsafe fn apply(chunk: &mut Chunk, instr: &Instr, arity: usize, meaning: Meaning
         unsafe { chunk.registers.set(result, lane, apply_to_lane(chunk, instr, lane, arity, meaning)) };
         result.is_varying().then_some(())
     });
-    core::ptr::from_ref(instr).wrapping_add(1)
+    chunk.after(instr)
 }
 
 /// `[result, a, b, c, _, arity, operation, width]`: any row, uniform or varying. A builder binds this to the rows that
@@ -292,6 +292,6 @@ unsafe fn split_by<I: Isa>(chunk: &mut Chunk, instr: &Instr, test: Test) -> *con
             }
             passed[block % MAX_BLOCKS] = bits as BlockBits;
         }
-        split::<I>(chunk, &passed, flip, instr.operands[0], core::ptr::from_ref(instr).add(1))
+        split::<I>(chunk, &passed, flip, instr.operands[0], chunk.after(instr))
     }
 }

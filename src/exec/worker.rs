@@ -100,7 +100,8 @@ pub(crate) struct Worker {
     pub ignored: Option<Stopped>,
 }
 
-// SAFETY: a worker has the only pointers to its own memory, and `memory::raw` explains the sharing of regions.
+// SAFETY: a worker has the only pointers to its own memory, and `memory::raw` explains the sharing of regions. The
+// printer is `Sync` and is replaced on each `advance`, and a worker that is watched stays on its thread.
 unsafe impl Send for Worker {}
 
 impl Worker {
@@ -113,14 +114,14 @@ impl Worker {
     /// call must pass the same job.
     pub unsafe fn new(
         job: &Job,
-        memory: &mut [u8],
+        memory: &mut [core::mem::MaybeUninit<u8>],
         region_count: usize,
         fill: impl FnOnce(&mut [Region]),
     ) -> Option<Self> {
         let layout = &job.workspace;
         let memory = memory.get_mut(..layout.size())?;
         let skip = memory.as_ptr().addr().wrapping_neg() % ALIGN;
-        let memory = memory.as_mut_ptr().wrapping_add(skip);
+        let memory = memory.as_mut_ptr().cast::<u8>().wrapping_add(skip);
         if region_count > (layout.local - layout.regions) / size_of::<Region>() {
             return None;
         }
@@ -156,7 +157,7 @@ impl Worker {
             trap: None,
             ignored: None,
             #[cfg(feature = "printf")]
-            printer: &|_, _| {},
+            printer: &|_, _| true,
             #[cfg(feature = "check")]
             watch: None,
         };
@@ -183,7 +184,8 @@ impl Worker {
         unsafe { &mut *self.memory.cast() }
     }
 
-    /// Fills a frame's registers with what holds for the whole launch.
+    /// Fills a frame's registers with what holds for the whole launch. The memory must be laid out for `job`, with its
+    /// shared state written.
     unsafe fn prepare_frame(&mut self, job: &Job, index: usize) {
         let (layout, code, frame) = (&job.workspace, job.code, self.frame(job, index));
         // SAFETY: the workspace gives each part its room within the frame, and verified code declares registers for
@@ -228,7 +230,7 @@ impl Worker {
                 return Ok(Progress::Paused);
             }
             if !self.is_in_unit {
-                self.begin_unit(job);
+                *fuel -= self.begin_unit(job);
             }
             let stop = self.run_turn(job, fuel);
             if self.ignored.is_none()
@@ -267,11 +269,12 @@ impl Worker {
     }
 
     /// The cursor is changed in place. Copying it would wait for the last chunk's stores to reach the cache.
-    fn begin_unit(&mut self, job: &Job) {
+    /// Gives the steps that it took.
+    fn begin_unit(&mut self, job: &Job) -> i64 {
         let (layout, cursor) = (&job.workspace, &mut self.cursor);
         // Memory starts as zeros, so that a kernel that reads before it writes gives the same bits at any width.
         // SAFETY: this is the local memory's part of the worker's own memory.
-        unsafe { clear(self.memory.add(layout.local), layout.frames - layout.local) };
+        let steps = unsafe { clear(self.memory.add(layout.local), layout.frames - layout.local) };
         if cursor.index.checked_add(1) == Some(self.units.start) {
             job.geometry.step_unit(&mut cursor.unit);
         } else {
@@ -279,6 +282,7 @@ impl Worker {
         }
         (cursor.index, cursor.chunks) = (self.units.start, job.geometry.chunks_in(&cursor.unit));
         self.is_in_unit = true;
+        steps
     }
 
     /// Starts or resumes the chunk whose turn it is.
@@ -292,7 +296,7 @@ impl Worker {
             if cursor.is_first_round && cursor.paused_at.is_none() {
                 let part = (cursor.chunks > 1).then(|| job.geometry.chunk(&cursor.unit, cursor.turn));
                 let tile = part.as_ref().unwrap_or(&cursor.unit);
-                clear(chunk.private, layout.frame_size - layout.private);
+                chunk.fuel -= clear(chunk.private, layout.frame_size - layout.private);
                 set_inputs(job, chunk.registers, Some((&cursor.unit, tile)));
                 let width = job.geometry.width();
                 if tile.volume() != width as u64 || chunk.started.count() as usize != width {
@@ -320,13 +324,15 @@ impl Worker {
     }
 }
 
-/// Zeroes writable bytes. Most kernels have none to clear, and should not pay for a call.
+/// Zeroes writable bytes, and gives about the steps that it took. Most kernels have none to clear, and should not pay
+/// for a call.
 #[inline]
-unsafe fn clear(start: *mut u8, len: usize) {
+unsafe fn clear(start: *mut u8, len: usize) -> i64 {
     if len != 0 {
         // SAFETY: passed on from the caller.
         unsafe { start.write_bytes(0, len) };
     }
+    (len / 16) as i64
 }
 
 /// Sets the inputs that belong to a chunk of a unit, or with `None` those that belong to the launch.

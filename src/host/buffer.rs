@@ -27,7 +27,8 @@ pub struct Buffer<'a, T: Element> {
     borrowed: PhantomData<&'a [Cell<T>]>,
 }
 
-// SAFETY: the memory is owned, borrowed exclusively, or never written, and `T` is plain data.
+// SAFETY: the memory is owned, borrowed exclusively, or never written, and `T` is plain data. A kernel that has it
+// borrows the buffer, so none is left behind when it moves.
 unsafe impl<T: Element> Send for Buffer<'_, T> {}
 
 #[cfg(feature = "alloc")]
@@ -107,8 +108,8 @@ impl<'a, T: Element> Buffer<'a, T> {
     /// Fills `values` from the element `offset` on.
     pub fn read(&self, offset: usize, values: &mut [T]) -> Result<(), Error> {
         let source = self.range(offset, values.len())?;
-        // SAFETY: the range is within the buffer, and no kernel is running: the buffer is not `Sync`, and a launch's
-        // threads end before the call that advances it returns.
+        // SAFETY: the range is within the buffer, which is not `Sync`. Other threads use it only while this one is in
+        // the engine, which then calls none of the caller's code, and holds no reference to it between instructions.
         unsafe { values.as_mut_ptr().copy_from_nonoverlapping(source, values.len()) };
         element::convert(values);
         Ok(())
@@ -120,10 +121,17 @@ impl<'a, T: Element> Buffer<'a, T> {
         if !self.is_writable {
             return Err(Error::ReadOnlyBuffer);
         }
-        // SAFETY: as in `read`; nothing else can hold a reference into writable memory.
-        let target = unsafe { core::slice::from_raw_parts_mut(target, values.len()) };
-        target.copy_from_slice(values);
-        element::convert(target);
+        if cfg!(target_endian = "little") {
+            // SAFETY: as in `read`; nothing can hold a reference into writable memory, so `values` lie elsewhere.
+            unsafe { target.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+            return Ok(());
+        }
+        // Converting runs the element type's own code, which could reach this buffer.
+        for (index, mut value) in values.iter().copied().enumerate() {
+            element::convert(core::slice::from_mut(&mut value));
+            // SAFETY: as in `read`.
+            unsafe { target.add(index).write(value) };
+        }
         Ok(())
     }
 

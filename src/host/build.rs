@@ -13,7 +13,7 @@ use crate::error::{BuildLog, Error};
 use crate::exec::{Code, Input, Layout};
 use crate::interface::{Grouping, KernelInfo, Space};
 use crate::ir::{Cfg, Function, Id, Kind};
-use crate::limits::{Exceeded, Limits, Tuning};
+use crate::limits::{Exceeded, HAS_ROOM, Limit, Limits, Tuning};
 use crate::passes;
 use crate::spirv::{Lines, Log, Module};
 
@@ -65,17 +65,17 @@ impl Source {
         {
             info.prints = function.listed().any(|value| function[value].kind == Kind::Print);
         }
-        let (device, fit) = (context.device(), |bytes: u64| bytes.try_into().unwrap_or(usize::MAX));
-        let needs = [
-            ("its local memory, in bytes,", info.local_memory_size(), device.local_memory_size()),
-            (
-                "its private memory, in bytes for each work-item,",
-                info.private_memory_size(),
-                device.private_memory_size(),
-            ),
-            ("its required work-group size", required_items(info), device.max_work_group_size() as u64),
-        ];
-        needs.into_iter().try_for_each(|(what, needed, limit)| Exceeded::check(what, fit(needed), fit(limit)))?;
+        let (limits, fit) = (&self.limits, |bytes: u64| bytes.try_into().unwrap_or(usize::MAX));
+        limits.check(Limit::LocalMemory, "its local memory, in bytes,", fit(info.local_memory_size()))?;
+        let what = "its private memory, in bytes for each work-item,";
+        limits.check(Limit::PrivateMemory, what, fit(info.private_memory_size()))?;
+        let most = context.device().max_work_group_size();
+        Exceeded::check("its required work-group size", fit(required_items(info)), most)?;
+        if HAS_ROOM {
+            // Each of these searches the regions, and nothing stops a launch between them.
+            let searches = function.listed().filter(|&value| function[value].kind == Kind::RegionAt).count();
+            limits.check_work(searches.saturating_mul(function.regions.len()))?;
+        }
         let (size, kept) = (function.size(), KEEPS_SOURCE.then(|| function.clone()));
         let code = self.assemble(function, Layout::ROW)?.link(self.simd)?;
         // A later kernel has only the memory that this one leaves.
@@ -111,14 +111,14 @@ fn grouping(function: &Function) -> Grouping {
     of_node.fold(if has_local { Grouping::Memory } else { Grouping::None }, Grouping::max)
 }
 
-fn read(bytes: &[u8], specializations: &[(u32, u64)], memory_limit: usize, log: &mut Log) -> Result<Module, Error> {
-    let module = Module::read(bytes, specializations, Limits::new(memory_limit, bytes.len()), log);
-    module.ok_or_else(|| Error::Build(BuildLog(core::mem::take(&mut log.text))))
+fn read(context: &Context, bytes: &[u8], specializations: &[(u32, u64)], log: &mut Log) -> Result<Module, Error> {
+    let limits = Limits::new(context.device().settings, context.memory_limit, bytes.len());
+    Module::read(bytes, specializations, limits, log).ok_or_else(|| log.take_failure())
 }
 
 /// The id and the size in bytes of each of a module's specialisation constants.
-pub fn spec_constants(spirv: &[u8]) -> Result<Vec<(u32, usize)>, Error> {
-    Ok(read(spirv, &[], usize::MAX, &mut Log::default())?.specialization_constants())
+pub fn spec_constants(context: &Context, spirv: &[u8]) -> Result<Vec<(u32, usize)>, Error> {
+    Ok(read(context, spirv, &[], &mut Log::new(context.memory_limit))?.specialization_constants())
 }
 
 impl Program {
@@ -140,8 +140,12 @@ impl Program {
         constants: &[(u32, u64)],
         tuning: Tuning,
     ) -> Result<Self, Error> {
-        let mut log = Log::default();
-        let mut module = read(spirv, constants, context.memory_limit, &mut log)?;
+        let mut log = Log::new(context.memory_limit);
+        let mut module = read(context, spirv, constants, &mut log)?;
+        if HAS_ROOM && let Err(exceeded) = module.check_inlining() {
+            log.exceeded(exceeded);
+            return Err(log.take_failure());
+        }
         #[cfg(feature = "std")]
         {
             module.flushes_subnormals = context.flush_subnormals;
@@ -161,8 +165,13 @@ impl Program {
             module.sub_group_size = context.device().sub_group_size();
             context.detail.map(|detail| (detail, alloc::sync::Arc::new(module.symbols())))
         };
-        let mut kernels = Vec::new();
+        let (mut kernels, mut total_size) = (Vec::new(), 0);
+        // A step that fails is not always reported where it is taken.
+        let check_totals = |module: &Module, size| module.step().and(module.limits.check_program_size(size));
         for index in 0..module.kernel_count() {
+            if log.is_full() || HAS_ROOM && check_totals(&module, total_size).is_err() {
+                break;
+            }
             #[cfg(feature = "check")]
             let (kernel, probed) = match probing.clone() {
                 Some((detail, symbols)) => {
@@ -174,7 +183,7 @@ impl Program {
             #[cfg(not(feature = "check"))]
             let kernel = module.kernel(index, optimize, &mut log);
             let Some((mut info, mut function)) = kernel else { continue };
-            function.tuning = tuning;
+            (function.tuning, total_size) = (tuning, total_size + function.size());
             core::mem::swap(&mut source.lines, &mut module.lines);
             match source.add(context, &mut info, function) {
                 Ok(code) => kernels.push(Compiled { info, code }),
@@ -188,8 +197,11 @@ impl Program {
                 source.probed.push(probed.into());
             }
         }
+        if HAS_ROOM && let Err(exceeded) = check_totals(&module, total_size) {
+            log.exceeded(exceeded);
+        }
         if log.has_errors {
-            return Err(Error::Build(BuildLog(log.text)));
+            return Err(log.take_failure());
         }
         if kernels.is_empty() {
             log.warning("the module has no kernels");

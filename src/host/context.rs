@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::Device;
+use crate::limits::Limit;
 
 /// What an access outside its buffer or variable does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,6 +127,11 @@ impl Context {
     /// The most threads that a launch uses.
     pub fn threads(&self) -> usize {
         if self.threads == 0 || !cfg!(feature = "std") { self.device.compute_units() } else { self.threads }
+    }
+
+    /// The most bytes for a launch's workers.
+    pub(super) fn working_limit(&self) -> usize {
+        self.memory_limit.min(self.device.settings.get(Limit::WorkingMemory)).min(isize::MAX as usize)
     }
 
     /// Runs `work`, and says how long it took if there is a clock.

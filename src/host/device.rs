@@ -4,6 +4,7 @@ use core::ops::RangeInclusive;
 
 use crate::exec::Simd;
 use crate::interface::Scalar;
+use crate::limits::{Limit, Settings};
 
 /// The Spirloom platform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,23 +42,62 @@ impl Platform {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Device {
+    pub(crate) settings: Settings,
     #[cfg(feature = "check")]
-    limits: Limits,
+    groups: Groups,
 }
 
-/// What a device that imitates a smaller one can have less of.
+/// What a device that imitates a smaller one can have fewer work-items in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Limits {
+struct Groups {
     work_group: u32,
-    local_memory: u32,
     sub_group: u32,
 }
 
-const FULL: Limits = Limits { work_group: 1024, local_memory: 256 << 10, sub_group: crate::exec::SUB_GROUP as u32 };
+const FULL: Groups = Groups { work_group: 1024, sub_group: crate::exec::SUB_GROUP as u32 };
 
 impl Default for Device {
     fn default() -> Self {
         Self::FULL
+    }
+}
+
+#[cfg(feature = "std")]
+impl Device {
+    /// The value of a limit.
+    pub const fn limit(self, limit: Limit) -> u64 {
+        self.settings.get(limit) as u64
+    }
+
+    /// With a limit raised or lowered, or `None` if `value` is more than [`Limit::most`].
+    ///
+    /// ```
+    /// use spirloom::{Context, Device, Limit};
+    ///
+    /// let device = Device::default().with_limit(Limit::LocalMemory, 1 << 20).unwrap();
+    /// assert_eq!(Context::new(device).device().local_memory_size(), 1 << 20);
+    /// ```
+    pub fn with_limit(self, limit: Limit, value: u64) -> Option<Self> {
+        Some(Self { settings: self.settings.with(limit, value)?, ..self })
+    }
+
+    /// With the limits in a list such as `local-memory=1M,type-depth=100`. It serves the command and the driver, and
+    /// is not a stable interface.
+    #[doc(hidden)]
+    pub fn with_listed_limits(self, list: &str) -> Result<Self, alloc::string::String> {
+        use alloc::{format, vec::Vec};
+        list.split(',').filter(|item| !item.trim().is_empty()).try_fold(self, |device, item| {
+            let (name, value) = item.split_once('=').map_or((item.trim(), ""), |(a, b)| (a.trim(), b.trim()));
+            let names = || Limit::ALL.iter().map(|limit| limit.name()).collect::<Vec<_>>().join(", ");
+            let limit = Limit::ALL.iter().copied().find(|limit| limit.name() == name);
+            let limit = limit.ok_or_else(|| format!("there is no limit `{name}`; they are {}", names()))?;
+            let scaled =
+                |(unit, shift): (char, u32)| Some((value.strip_suffix([unit, unit.to_ascii_lowercase()])?, shift));
+            let (digits, shift) = [('K', 10), ('M', 20), ('G', 30)].into_iter().find_map(scaled).unwrap_or((value, 0));
+            let value = digits.parse::<u64>().ok().and_then(|number| number.checked_mul(1 << shift));
+            let changed = value.and_then(|value| device.with_limit(limit, value));
+            changed.ok_or_else(|| format!("give `{name}=N` with N from 0 to {}; N may end in K, M or G", limit.most()))
+        })
     }
 }
 
@@ -68,20 +108,14 @@ impl Device {
     /// With at most this many work-items in a work-group.
     pub fn with_max_work_group_size(self, items: usize) -> Option<Self> {
         let work_group = items.try_into().ok().filter(|items| (1..=FULL.work_group).contains(items))?;
-        Some(Self { limits: Limits { work_group, ..self.limits } })
-    }
-
-    /// With this many bytes of local memory.
-    pub fn with_local_memory_size(self, bytes: u64) -> Option<Self> {
-        let local_memory = bytes.try_into().ok().filter(|&bytes| bytes <= FULL.local_memory)?;
-        Some(Self { limits: Limits { local_memory, ..self.limits } })
+        Some(Self { groups: Groups { work_group, ..self.groups }, ..self })
     }
 
     /// With sub-groups of this many work-items, which is a power of two.
     pub fn with_sub_group_size(self, items: usize) -> Option<Self> {
         let sub_group =
             items.try_into().ok().filter(|&items: &u32| items.is_power_of_two() && items <= FULL.sub_group)?;
-        Some(Self { limits: Limits { sub_group, ..self.limits } })
+        Some(Self { groups: Groups { sub_group, ..self.groups }, ..self })
     }
 }
 
@@ -151,13 +185,14 @@ fn present(names: &'static [(&'static str, bool)]) -> impl Iterator<Item = &'sta
 
 impl Device {
     pub(crate) const FULL: Self = Self {
+        settings: Settings::DEFAULT,
         #[cfg(feature = "check")]
-        limits: FULL,
+        groups: FULL,
     };
 
-    const fn limits(self) -> Limits {
+    const fn groups(self) -> Groups {
         #[cfg(feature = "check")]
-        return self.limits;
+        return self.groups;
         #[cfg(not(feature = "check"))]
         FULL
     }
@@ -190,22 +225,22 @@ impl Device {
 
     /// The most work-items in a work-group, along any one dimension or in all.
     pub const fn max_work_group_size(self) -> usize {
-        self.limits().work_group as usize
+        self.groups().work_group as usize
     }
 
     /// The work-items in a sub-group. They have consecutive linear local ids, and a work-group's last may have fewer.
     pub const fn sub_group_size(self) -> usize {
-        self.limits().sub_group as usize
+        self.groups().sub_group as usize
     }
 
     /// The most bytes of local memory for one work-group.
     pub const fn local_memory_size(self) -> u64 {
-        self.limits().local_memory as u64
+        self.settings.get(Limit::LocalMemory) as u64
     }
 
     /// The most bytes of private memory for one work-item.
     pub const fn private_memory_size(self) -> u64 {
-        4 << 20
+        self.settings.get(Limit::PrivateMemory) as u64
     }
 
     /// The most bytes in a buffer. The machine may well have fewer.
@@ -215,7 +250,7 @@ impl Device {
 
     /// The most bytes that one launch prints. The rest are dropped, and counted in its event.
     pub const fn printf_limit(self) -> usize {
-        1 << 20
+        self.settings.get(Limit::PrintfOutput)
     }
 
     /// How many such scalars one of this CPU's vectors holds, or 0 for a type that this build lacks. Kernels need not

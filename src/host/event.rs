@@ -47,7 +47,7 @@ impl Event {
     }
 
     /// How many bytes of `printf` output were beyond [`Device::printf_limit`](crate::Device::printf_limit), or
-    /// beyond their share of the context's memory limit.
+    /// beyond their share of the context's memory limit. Counting stops soon after 16 MiB.
     #[cfg(feature = "printf")]
     pub fn printf_dropped(&self) -> u64 {
         self.printf_dropped

@@ -4,6 +4,7 @@
 
 use core::fmt;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 use core::time::Duration;
 
 use super::plan::{Plan, WORKING_MEMORY};
@@ -33,7 +34,7 @@ pub struct Launch<'a> {
     budget: u64,
     pub(super) steps: u64,
     elapsed: Option<Duration>,
-    memory: PhantomData<&'a mut [u8]>,
+    memory: PhantomData<&'a mut [MaybeUninit<u8>]>,
 }
 
 impl Plan<'_> {
@@ -41,14 +42,14 @@ impl Plan<'_> {
     #[cfg(any(feature = "std", feature = "printf"))]
     pub(super) fn working_limit(&self, context: &Context) -> usize {
         let shares = 1 + usize::from(self.kernel.info().prints);
-        (context.memory_limit / shares).max(self.job.workspace.size())
+        (context.memory_limit / shares).min(context.working_limit()).max(self.job.workspace.size())
     }
 
     /// A worker with no units yet.
     ///
     /// # Safety
     /// The worker must be used only with this plan's job, while `memory` is left to it.
-    pub(super) unsafe fn worker(&self, memory: &mut [u8]) -> Option<Worker> {
+    pub(super) unsafe fn worker(&self, memory: &mut [MaybeUninit<u8>]) -> Option<Worker> {
         // SAFETY: the plan borrows the kernel, and so its code and its arguments' memory, which their owners reach only
         // by copying, on the thread that advances the launch.
         unsafe { Worker::new(&self.job, memory, self.kernel.info().regions.len(), |regions| self.fill(regions)) }
@@ -56,7 +57,7 @@ impl Plan<'_> {
 }
 
 impl<'a> Launch<'a> {
-    pub(super) fn new(context: &'a Context, plan: Plan<'a>, memory: &'a mut [u8]) -> Result<Self, Error> {
+    pub(super) fn new(context: &'a Context, plan: Plan<'a>, memory: &'a mut [MaybeUninit<u8>]) -> Result<Self, Error> {
         let (needed, limit) = (plan.job.workspace.size() as u64, Some(memory.len() as u64));
         // SAFETY: the launch keeps the worker together with the plan and the borrow of the memory.
         let mut worker =
@@ -69,7 +70,7 @@ impl<'a> Launch<'a> {
             #[cfg(feature = "std")]
             crew: Default::default(),
             #[cfg(feature = "printf")]
-            output: Default::default(),
+            output: super::output::Output::new(context.device().printf_limit()),
             #[cfg(feature = "check")]
             observed: None,
             status: Status::Running,

@@ -8,7 +8,7 @@ use super::{Context, Launch};
 use crate::check::probe::{Detail, Probed};
 use crate::check::scene::{Area, Grid, Scene};
 use crate::check::{Observer, Sources, instrument};
-use crate::error::{BuildLog, Error};
+use crate::error::Error;
 use crate::exec::{MAX_WIDTH, Placement, Region, Stopped, Worker};
 use crate::interface::{KernelInfo, Origin};
 use crate::ir::Function;
@@ -63,9 +63,7 @@ impl<'a> Launch<'a> {
     pub fn with_observer(mut self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
         let Plan { kernel, job } = self.plan;
         let probed = kernel.program.probed(kernel.compiled).filter(|probed| probed.detail == observer.detail());
-        let probed = probed.filter(|_| self.steps == 0).ok_or_else(|| {
-            Error::Build(BuildLog("an observer needs a new launch of a program from `Context::for_observer`".into()))
-        })?;
+        let probed = probed.filter(|_| self.steps == 0).ok_or(Error::NotObservable)?;
         let mut regions = vec![Region::NULL; kernel.info().regions.len()];
         self.plan.fill(&mut regions);
         let areas = regions.iter().zip(kernel.info().regions.iter()).map(|(region, info)| {

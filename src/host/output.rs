@@ -9,11 +9,11 @@ use alloc::{collections::BTreeMap, vec::Vec};
 #[cfg(feature = "std")]
 use std::sync::{Mutex, PoisonError};
 
-use super::Device;
 use crate::exec::Printer;
 use crate::ops::print::Sink;
 
-const LIMIT: usize = Device::FULL.printf_limit();
+/// About how many dropped bytes are counted. Nothing stops a launch within a call, so the rest are not even made.
+const MAX_COUNTED: u64 = 16 << 20;
 
 /// Upper estimates of the heap that text takes: a byte is in a list that grows by doubling, and is copied once more.
 #[cfg(feature = "std")]
@@ -24,13 +24,25 @@ const HEAP_PER_TURN: usize = 128;
 #[cfg(feature = "std")]
 const HEAP_AT_FIRST: usize = 512;
 
-#[derive(Default)]
 pub(super) struct Output<'a> {
     pub sink: Option<Sink<'a>>,
+    limit: usize,
     /// The bytes printed, those that were dropped among them.
     total: u64,
     #[cfg(feature = "std")]
     kept: Earliest,
+}
+
+impl Output<'_> {
+    pub fn new(limit: usize) -> Self {
+        Self {
+            sink: None,
+            limit,
+            total: 0,
+            #[cfg(feature = "std")]
+            kept: Earliest::default(),
+        }
+    }
 }
 
 /// As much of the start of the text as the limits allow.
@@ -46,15 +58,19 @@ struct Earliest {
 
 #[cfg(feature = "std")]
 impl Earliest {
-    fn add(&mut self, turn: [u64; 2], bytes: &[u8], heap: usize) {
-        if self.cut.is_some_and(|cut| cut <= turn) || bytes.is_empty() {
+    fn drops(&self, turn: [u64; 2]) -> bool {
+        self.cut.is_some_and(|cut| cut <= turn)
+    }
+
+    fn add(&mut self, turn: [u64; 2], bytes: &[u8], limit: usize, heap: usize) {
+        if self.drops(turn) || bytes.is_empty() {
             return;
         }
         self.turns.entry(turn).or_default().extend_from_slice(bytes);
         self.len += bytes.len();
         loop {
             let room = heap.saturating_sub(HEAP_AT_FIRST + self.turns.len() * HEAP_PER_TURN) / HEAP_PER_BYTE;
-            let excess = self.len.saturating_sub(room.min(LIMIT));
+            let excess = self.len.saturating_sub(room.min(limit));
             let Some(mut last) = self.turns.last_entry().filter(|_| excess > 0) else { return };
             let left = last.get().len().saturating_sub(excess);
             (self.cut, self.len) = (Some(*last.key()), self.len - (last.get().len() - left));
@@ -77,11 +93,12 @@ impl Output<'_> {
 
     /// Runs `work` with a printer that leads here, where text may take `heap` bytes of memory.
     pub fn collect<T>(&mut self, heap: usize, work: impl FnOnce(&Printer) -> T) -> T {
-        let shared = Mutex::new((&mut self.kept, &mut self.total));
+        let (limit, shared) = (self.limit, Mutex::new((&mut self.kept, &mut self.total)));
         work(&|turn, bytes| {
             let (kept, total) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             **total += bytes.len() as u64;
-            kept.add(turn, bytes, heap);
+            kept.add(turn, bytes, limit, heap);
+            !kept.drops(turn) || **total - (kept.len as u64) < MAX_COUNTED
         })
     }
 
@@ -103,19 +120,20 @@ impl Output<'_> {
 impl Output<'_> {
     /// The bytes that were beyond the limit.
     pub fn dropped(&self) -> u64 {
-        self.total.saturating_sub(LIMIT as u64)
+        self.total.saturating_sub(self.limit as u64)
     }
 
     /// Runs `work` with a printer that leads here. Nothing is stored, so no memory is needed.
     pub fn collect<T>(&mut self, _: usize, work: impl FnOnce(&Printer) -> T) -> T {
         let shared = core::cell::RefCell::new(self);
         work(&|_, bytes| {
-            let Ok(mut output) = shared.try_borrow_mut() else { return };
-            let room = (LIMIT as u64).saturating_sub(output.total) as usize;
+            let Ok(mut output) = shared.try_borrow_mut() else { return true };
+            let room = (output.limit as u64).saturating_sub(output.total) as usize;
             output.total += bytes.len() as u64;
             if let (Some(sink), len @ 1..) = (&mut output.sink, bytes.len().min(room)) {
                 sink(&bytes[..len]);
             }
+            output.dropped() < MAX_COUNTED
         })
     }
 

@@ -15,7 +15,7 @@ const PREFERS_ROWS: bool = cfg!(target_os = "none");
 const CACHE_BYTES: usize = 32 << 10;
 /// Below this width, dispatch costs more than the cache misses that it avoids.
 const MIN_WIDTH: usize = 128;
-/// The private memory of one chunk is kept within this, if it can be.
+/// The private memory of one chunk is kept within this, down to one block of lanes, which any chunk takes.
 const MAX_PRIVATE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
                 kernel.shape(&geometry, width).ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
             let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
             let workspace = Workspace::new(code, info.regions.len(), chunks, local, private);
-            if workspace.size() <= context.memory_limit.min(isize::MAX as usize) {
+            if workspace.size() <= context.working_limit() {
                 let (arguments, address_mask) = (kernel.bytes.as_slice(), program.address_mask);
                 let ignore_stray = context.out_of_bounds == OutOfBounds::Ignore;
                 return Ok(Self {
@@ -58,14 +58,18 @@ impl<'a> Plan<'a> {
                         address_mask,
                         ignore_stray,
                         #[cfg(feature = "printf")]
-                        printer: &|_, _| {},
+                        printer: &|_, _| true,
                     },
                 });
             }
             least = least.min(workspace.size());
             width = (geometry.width().min(width) - 1) / BLOCK * BLOCK;
         }
-        Err(Error::OutOfMemory { what: WORKING_MEMORY, needed: least as u64, limit: Some(context.memory_limit as u64) })
+        Err(Error::OutOfMemory {
+            what: WORKING_MEMORY,
+            needed: least as u64,
+            limit: Some(context.working_limit() as u64),
+        })
     }
 
     /// Fills in a worker's table of regions.
@@ -73,7 +77,9 @@ impl<'a> Plan<'a> {
         self.kernel.place_regions(&mut |index, mut region| {
             // The same buffer passed twice must have the same address, or a kernel could tell.
             let is_same = |other: &&Region| other.placement == region.placement && other.len == region.len;
-            if let (Placement::Host { .. }, 1..) = (region.placement, region.len) {
+            let is_argument =
+                self.kernel.info().regions.get(index).is_some_and(|it| matches!(it.origin, Origin::Argument(_)));
+            if let (Placement::Host { .. }, 1.., true) = (region.placement, region.len, is_argument) {
                 region.address = regions.iter().take(index).find(is_same).map_or(region.address, |same| same.address);
             }
             if let Some(entry) = regions.get_mut(index) {
@@ -108,7 +114,7 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
         return context.chunk_width.min(MAX_WIDTH);
     }
     let in_cache = (CACHE_BYTES / 4 / (code.rows.saturating_sub(code.stream_rows) as usize).max(1)).max(MIN_WIDTH);
-    let mut width = in_cache.min(MAX_PRIVATE_BYTES / private.max(1)).min(MAX_WIDTH);
+    let mut width = in_cache.min((MAX_PRIVATE_BYTES / private.max(1)).max(BLOCK)).min(MAX_WIDTH);
     if geometry.items() > MIN_WIDTH as u64 && context.threads() > 1 {
         // Leave a few chunks for every thread.
         let share = geometry.items() / context.threads().saturating_mul(2) as u64;

@@ -3,6 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::fmt;
+use core::mem::MaybeUninit;
 
 use super::plan::Plan;
 use super::{Context, Event, Kernel, Launch, NdRange};
@@ -15,9 +16,9 @@ pub struct Queue<'m> {
 }
 
 enum WorkingMemory<'m> {
-    Lent(&'m mut [u8]),
+    Lent(&'m mut [MaybeUninit<u8>]),
     #[cfg(feature = "alloc")]
-    Owned(Vec<u8>),
+    Owned(Vec<MaybeUninit<u8>>),
 }
 
 #[cfg(feature = "alloc")]
@@ -30,14 +31,15 @@ impl Queue<'static> {
 
 /// Zeroed working memory for one thread.
 #[cfg(feature = "alloc")]
-pub(super) fn allocate(size: usize) -> Result<Vec<u8>, Error> {
+pub(super) fn allocate(size: usize) -> Result<Vec<MaybeUninit<u8>>, Error> {
     let refused = Error::OutOfMemory { what: super::plan::WORKING_MEMORY, needed: size as u64, limit: None };
     bytemuck::allocation::try_zeroed_vec(size).map_err(|()| refused)
 }
 
 impl<'m> Queue<'m> {
     /// A queue that works in `memory` alone, on the calling thread. The more there is, the wider its chunks can be.
-    pub fn with_memory(context: &Context, memory: &'m mut [u8]) -> Self {
+    /// It need not be initialised, and is not left so.
+    pub fn with_memory(context: &Context, memory: &'m mut [MaybeUninit<u8>]) -> Self {
         let context = context.clone().with_threads(1).with_memory_limit(memory.len());
         Self { context, memory: WorkingMemory::Lent(memory) }
     }

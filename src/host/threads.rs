@@ -21,7 +21,7 @@ const STEPS_BETWEEN_LOOKS: i64 = 20_000_000;
 /// The workers beside the calling thread's, each with its memory, and the units that nobody has taken.
 #[derive(Default)]
 pub(super) struct Crew {
-    helpers: Vec<(Worker, Vec<u8>)>,
+    helpers: Vec<(Worker, Vec<core::mem::MaybeUninit<u8>>)>,
     untaken: Range<u64>,
 }
 

@@ -377,6 +377,10 @@ impl Function {
         param
     }
 
+    pub fn variable_count(&self) -> usize {
+        self.variables as usize
+    }
+
     pub fn add_variable(&mut self) -> Variable {
         self.variables += 1;
         Variable(self.variables - 1)

@@ -57,6 +57,9 @@ pub fn run(function: &mut Function, mode: Mode, hook: Hook) -> Result<(), Exceed
     if folded { order::run(function) } else { Ok(()) }
 }
 
+/// A chain of parameters can take a sweep for each link. One that is left over costs only a copy.
+const MAX_SWEEPS: usize = 32;
+
 /// For each value, the one that it is a copy of, or itself.
 fn find_aliases(function: &Function, cfg: &Cfg, keep_params: bool) -> Vec<Value> {
     let mut aliases: Vec<Value> = function.values().collect();
@@ -66,7 +69,10 @@ fn find_aliases(function: &Function, cfg: &Cfg, keep_params: bool) -> Vec<Value>
         }
     }
     let mut changed = !keep_params;
-    while core::mem::take(&mut changed) {
+    for _ in 0..MAX_SWEEPS {
+        if !core::mem::take(&mut changed) {
+            break;
+        }
         for (id, block) in function.blocks.iter().enumerate() {
             for (position, &param) in block.params.iter().enumerate() {
                 if aliases[param.index()] != param {

@@ -13,6 +13,8 @@ use crate::ops::Op;
 const MAX_SPECULATED: usize = 10;
 /// Going backwards, only blocks this short are joined, or a long chain would be copied over and over.
 const SHORT_BLOCK: usize = 4 * MAX_SPECULATED;
+/// The most arguments of an edge that is copied to each of several predecessors.
+const MAX_COPIED_ARGS: usize = 16;
 
 struct Straightener<'a> {
     function: &'a mut Function,
@@ -58,6 +60,11 @@ impl Straightener<'_> {
             .filter(|edge| block.exit == Exit::Jump && block.params.is_empty() && !self.is_header[edge.target])
     }
 
+    /// A copy of an edge of `block` for one of its predecessors, unless such copies could add up to much.
+    fn moved_back(&self, block: BlockId, edge: &Edge) -> Option<Edge> {
+        (self.predecessors[block] == 1 || edge.args.len() <= MAX_COPIED_ARGS).then(|| edge.clone())
+    }
+
     /// `a && b` compiles to a block that only branches on its one parameter. An edge that brings a constant there can
     /// go straight on, which leaves two branches that each compute their own test.
     fn thread_known_tests(&mut self) {
@@ -70,7 +77,7 @@ impl Straightener<'_> {
                 let only_tests =
                     tester.exit == Exit::Branch(param) && tester.nodes.is_empty() && uses[param.index()] == 1;
                 if let Some(truth) = self.function.constant(arg).filter(|_| only_tests && !self.is_header[old]) {
-                    let onward = tester.edges[usize::from(truth == 0)].clone();
+                    let Some(onward) = self.moved_back(old, &tester.edges[usize::from(truth == 0)]) else { continue };
                     self.predecessors[onward.target] += 1;
                     self.predecessors[old] -= 1;
                     self.function.blocks[block].edges[index] = onward;
@@ -86,7 +93,7 @@ impl Straightener<'_> {
             if self.is_header[empty] || !self.function.blocks[empty].nodes.is_empty() {
                 continue;
             }
-            let Some(edge) = self.onward(empty).cloned() else { continue };
+            let Some(edge) = self.onward(empty).and_then(|edge| self.moved_back(empty, edge)) else { continue };
             self.predecessors[empty] -= 1;
             if self.predecessors[empty] == 0 {
                 self.function.blocks[empty] = Default::default();

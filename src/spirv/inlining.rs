@@ -1,4 +1,4 @@
-//! Counts what inlining would make of a kernel, so that one whose calls multiply is refused before any is translated.
+//! Counts what inlining would make of the kernels, so that calls that multiply are refused before any is translated.
 
 use alloc::vec;
 
@@ -8,13 +8,30 @@ use super::module::Module;
 use super::types::Id;
 use super::words;
 use crate::collections::HashMap;
+use crate::limits::Exceeded;
+
+/// Translation counts this many instructions as an operation, even if they make none.
+const INSTRUCTIONS_PER_OPERATION: usize = 4;
 
 impl Module {
+    pub fn check_inlining(&self) -> Result<(), Exceeded> {
+        let (mut counts, mut total) = (HashMap::default(), 0usize);
+        for entry in &self.entry_points {
+            let size = self.inlined_instructions(entry.function, &mut counts) / INSTRUCTIONS_PER_OPERATION;
+            self.limits.check_size(size)?;
+            total = total.saturating_add(size);
+        }
+        self.limits.check_program_size(total)
+    }
+
     /// The instructions in a function once its calls are inlined. Recursive and undefined calls, which are reported
-    /// elsewhere, count as one.
-    pub(super) fn inlined_instructions(&self, function: Id) -> usize {
+    /// elsewhere, count as one. `counts` has the functions that are counted already.
+    fn inlined_instructions(&self, function: Id, counts: &mut HashMap<Id, usize>) -> usize {
+        if let Some(&count) = counts.get(&function) {
+            return count;
+        }
         let start = |id: Id| self.function(id).map_or(u32::MAX, |(position, _)| position);
-        let mut counts = HashMap::<Id, usize>::from_iter([(function, 0)]);
+        counts.insert(function, 0);
         // The functions that are being counted, each with the position of its next instruction and its count so far.
         let mut path = vec![(function, start(function), 0usize)];
         while let Some((id, position, count)) = path.last_mut() {

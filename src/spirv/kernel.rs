@@ -9,7 +9,7 @@ use super::log::{Log, Named, Problem, Result};
 use super::module::{EntryPoint, Module};
 use super::translate::{Operand, Translator};
 use super::types::{Id, Number, Shape};
-use super::words::{self, Inst};
+use super::words::Inst;
 use crate::collections::HashMap;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
 use crate::ir::Function;
@@ -45,6 +45,8 @@ impl Module {
         let info =
             self.translate(entry, translator, log).map_err(|problem| log.report(problem, &self.lines, entry.position));
         let info = info.ok().filter(|_| !log.has_errors);
+        // A kernel that fails is not counted in the program's size.
+        self.charge(if info.is_none() { 4 * translator.operations() } else { entry.name.len() });
         log.has_errors |= had_errors;
         info
     }
@@ -67,15 +69,14 @@ impl Module {
         if !has_body {
             return Err(super::module::undefined("kernel", &entry.name));
         }
-        if HAS_ROOM {
-            // Translation stops at this many steps too, but takes seconds to get there.
-            self.limits.check_size(self.inlined_instructions(entry.function) / 4)?;
-        }
         let [type_names, qualifiers] =
             ["kernel_arg_type.", "kernel_arg_type_qual."].map(|key| self.spellings(key, entry));
-        let (mut type_names, mut qualifiers) = (type_names.split_terminator(','), qualifiers.split_terminator(','));
+        let (mut type_names, mut qualifiers) = (type_names.split_terminator([',']), qualifiers.split_terminator([',']));
         let (mut params, mut arguments, mut argument_bytes) = (Vec::new(), Vec::new(), 0);
         for inst in self.parameters(position) {
+            if HAS_ROOM {
+                Exceeded::check("the number of a kernel's parameters", arguments.len() + 1, MAX_ARGUMENT_BYTES)?;
+            }
             let spelling = [type_names.next().unwrap_or(""), qualifiers.next().unwrap_or("")];
             match self.parameter(translator, &inst, params.len() as u32, &mut argument_bytes, spelling) {
                 Ok((param, argument)) => {
@@ -103,15 +104,15 @@ impl Module {
 
     /// The `OpFunctionParameter`s of the function at `position`.
     pub(super) fn parameters(&self, position: u32) -> impl Iterator<Item = Inst<'_>> {
-        let head = words::instructions(&self.words, position)
-            .take_while(|inst| !matches!(inst.op(), Some(Op::Label | Op::FunctionEnd)));
+        let head =
+            self.instructions(position).take_while(|inst| !matches!(inst.op(), Some(Op::Label | Op::FunctionEnd)));
         head.filter(|inst| inst.op() == Some(Op::FunctionParameter))
     }
 
     /// The list that follows `KEYNAME.` in one of llvm-spirv's strings.
     fn spellings(&self, key: &str, entry: &EntryPoint) -> String {
         let find = |&position: &u32| {
-            let text = words::string(self.inst(position).ok()?.rest(1)).0;
+            let text = self.string(self.inst(position).ok()?.rest(1)).0;
             Some(text.strip_prefix(key)?.strip_prefix(entry.name.as_str())?.strip_prefix('.')?.into())
         };
         self.type_names.iter().find_map(find).unwrap_or_default()
@@ -135,7 +136,7 @@ impl Module {
         if !guesses && !is_bytes {
             return false;
         }
-        let body = words::instructions(&self.words, param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
+        let body = self.instructions(param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
         let (mut derived, mut is_used) = (HashMap::<Id, u32>::default(), false);
         derived.insert(param.operands.get(1).copied().unwrap_or_default(), 0);
         for inst in body {
@@ -216,7 +217,7 @@ impl Module {
                 (ParamKind::Value(described), operand)
             }
         };
-        let says = |qualifier: &str| qualifiers.split(' ').any(|word| word == qualifier);
+        let says = |qualifier: &str| qualifiers.split([' ']).any(|word| word == qualifier);
         let qualifiers = [
             says("const") || matches!(kind, ParamKind::Constant(_)),
             says("restrict") || self.has_attribute(id, Attribute::NoAlias),

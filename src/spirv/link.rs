@@ -18,28 +18,31 @@ use alloc::{format, vec};
 use spirv::Op;
 
 use super::Log;
+use crate::Context;
 use crate::error::{BuildLog, Error};
+use crate::limits::Limits;
 
 /// Merges SPIR-V modules into one, resolving imports against exports.
 ///
-/// Imports that no module defines are kept; building the result reports them.
+/// Imports that no module defines are kept; building the result reports them. Each module is held to the device's limits
+/// on its size and its ids.
 ///
 /// # Errors
 ///
 /// [`Error::Build`] if a module is malformed, if the modules' address widths differ, or if a name is defined twice or
 /// declared with another type than its definition. The log gives every such name.
-pub fn link(modules: &[&[u8]]) -> Result<Vec<u8>, Error> {
-    merge(modules).map_err(|problems| {
-        let mut log = Log::default();
+pub fn link(context: &Context, modules: &[&[u8]]) -> Result<Vec<u8>, Error> {
+    merge(modules, &Limits::new(context.device().settings, usize::MAX, 0)).map_err(|problems| {
+        let mut log = Log::new(usize::MAX);
         problems.iter().for_each(|problem| log.error(format_args!("{problem}")));
         Error::Build(BuildLog(log.text))
     })
 }
 
-fn merge(modules: &[&[u8]]) -> Result<Vec<u8>, Vec<String>> {
+fn merge(modules: &[&[u8]], limits: &Limits) -> Result<Vec<u8>, Vec<String>> {
     let mut merged = Merged::default();
     for (index, bytes) in modules.iter().enumerate() {
-        read::append(&mut merged, bytes)
+        read::append(&mut merged, bytes, limits)
             .map_err(|problem| vec![format!("cannot link module {}: {problem}", index + 1)])?;
     }
     let copies = equal::copies(&merged).map_err(|problem| vec![problem])?;

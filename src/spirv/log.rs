@@ -6,6 +6,7 @@ use core::fmt::{self, Write};
 
 use super::Lines;
 use crate::collections::HashMap;
+use crate::error::{BuildLog, Error};
 use crate::limits::Exceeded;
 
 pub(super) type Result<T> = core::result::Result<T, Problem>;
@@ -63,17 +64,43 @@ impl From<Exceeded> for Problem {
 }
 
 /// A build's messages. Each is given once, at the first place where it applies.
-#[derive(Default)]
 pub struct Log {
     pub text: String,
     pub has_errors: bool,
     said: HashMap<String, ()>,
+    /// The length past which the build gives up.
+    room: usize,
 }
 
+/// A hundred thousand errors or so. A module can make each quote a long name.
+const MAX_BYTES: usize = 16 << 20;
+
 impl Log {
+    /// For a build within `memory` bytes.
+    pub fn new(memory: usize) -> Self {
+        Self { text: String::new(), has_errors: false, said: HashMap::default(), room: MAX_BYTES.min(memory / 16) }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.text.len() > self.room
+    }
+
     pub fn error(&mut self, message: fmt::Arguments<'_>) {
         self.has_errors = true;
         let _ = writeln!(self.text, "error: {message}");
+    }
+
+    /// Records a limit of the whole module.
+    pub fn exceeded(&mut self, exceeded: Exceeded) {
+        self.report(exceeded.into(), &Lines::default(), 0);
+    }
+
+    /// The error of a build that failed.
+    pub fn take_failure(&mut self) -> Error {
+        if self.is_full() {
+            self.text.push_str("error: the log is full, so the build stopped here");
+        }
+        Error::Build(BuildLog(core::mem::take(&mut self.text)))
     }
 
     pub fn warning(&mut self, message: &str) {
@@ -102,7 +129,7 @@ impl Log {
             };
             self.said.insert(message, ());
         }
-        !is_fatal
+        !is_fatal && !self.is_full()
     }
 }
 

@@ -18,6 +18,7 @@ mod translate;
 mod types;
 mod variables;
 mod words;
+mod work;
 
 pub use lines::Lines;
 pub use link::link;

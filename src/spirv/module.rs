@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::{format, vec::Vec};
+use core::cell::Cell;
 
 use spirv::{AddressingModel, Decoration, ExecutionModel, LinkageType, Op};
 
@@ -42,6 +43,8 @@ pub struct Module {
     pub(super) words: Vec<u32>,
     pub address_width: Width,
     pub limits: Limits,
+    /// The steps that reading it has taken.
+    pub(super) work: Cell<usize>,
     pub lines: Lines,
     pub data: Data,
     #[cfg(feature = "check")]
@@ -79,6 +82,7 @@ impl Module {
             words,
             address_width: Width::W64,
             limits,
+            work: Cell::new(0),
             lines: Lines::default(),
             data: Data::default(),
             #[cfg(feature = "check")]
@@ -109,7 +113,7 @@ impl Module {
         module.initialize_globals(log)?;
         for position in reader.calls {
             if let Err(problem) = module.check_callee(position) {
-                log.report(problem, &module.lines, position);
+                log.report(problem, &module.lines, position).then_some(())?;
             }
         }
         Some(module)
@@ -134,6 +138,7 @@ impl Module {
     }
 
     pub(super) fn inst(&self, position: u32) -> Result<Inst<'_>> {
+        self.step()?;
         Inst::at(&self.words, position).ok_or_else(|| Problem::invalid("a function runs past the end of the module"))
     }
 
@@ -162,6 +167,7 @@ impl Module {
     }
 
     pub(super) fn declared_type(&self, id: Id) -> Result<&Type> {
+        self.step()?;
         match self.definition(id) {
             Definition::Type(index) => Ok(&self.types[index as usize]),
             _ => Err(self.is_not(id, "a type")),
@@ -169,7 +175,10 @@ impl Module {
     }
 
     pub(super) fn integer_constant(&self, id: Id) -> Result<u64> {
-        Translator::new(self, false).integer_constant(id)
+        let mut translator = Translator::new(self, false);
+        let value = translator.integer_constant(id);
+        self.charge(translator.operations());
+        value
     }
 
     /// The operands of an annotation, after its target.
@@ -178,7 +187,7 @@ impl Module {
     }
 
     pub(super) fn name(&self, id: Id) -> String {
-        self.annotation(id, Annotation::Name).map(|name| words::string(name).0).unwrap_or_default()
+        self.annotation(id, Annotation::Name).map(|name| self.string(name).0).unwrap_or_default()
     }
 
     /// The operands of a decoration.
@@ -197,14 +206,14 @@ impl Module {
 
     /// The name under which `id` is imported, if it is.
     pub(super) fn import_name(&self, id: Id) -> Option<String> {
-        let (name, rest) = words::string(self.decoration(id, Decoration::LinkageAttributes)?);
+        let (name, rest) = self.string(self.decoration(id, Decoration::LinkageAttributes)?);
         (rest.first() == Some(&(LinkageType::Import as u32))).then_some(name)
     }
 
     /// The position of a function's `OpFunction`, and whether it has a body.
     pub(super) fn function(&self, id: Id) -> Result<(u32, bool)> {
         let Definition::Function(position) = self.definition(id) else { return Err(self.is_not(id, "a function")) };
-        let mut rest = words::instructions(&self.words, position).map(|inst| inst.op());
+        let mut rest = self.instructions(position).map(|inst| inst.op());
         Ok((position, rest.find(|op| matches!(op, Some(Op::Label | Op::FunctionEnd))) == Some(Some(Op::Label))))
     }
 

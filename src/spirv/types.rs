@@ -8,7 +8,7 @@ use super::log::{Named, Problem, Result};
 use super::module::Module;
 use super::words::Inst;
 use crate::interface::{Scalar, ValueType};
-use crate::limits::{Exceeded, MAX_TYPE_DEPTH};
+use crate::limits::{Exceeded, Limit};
 use crate::ops::Width;
 
 pub(super) type Id = u32;
@@ -132,7 +132,7 @@ impl Module {
             _ if op.is_type() => unsupported(),
             _ => return Ok(None),
         };
-        Exceeded::check("the depth of nested types", found.depth as usize, MAX_TYPE_DEPTH as usize)?;
+        self.limits.check(Limit::TypeDepth, "the depth of nested types", found.depth as usize)?;
         Ok(Some(found))
     }
 

@@ -10,9 +10,7 @@ use super::translate::Translator;
 use super::types::{Id, Shape};
 use crate::exec::address_gap;
 use crate::interface::{Origin, RegionInfo, Space};
-use crate::limits::{Exceeded, MAX_TYPE_DEPTH};
-
-const MAX_DATA_BYTES: usize = 1 << 30;
+use crate::limits::{Exceeded, Limit};
 
 /// The first contents of the program-scope variables.
 #[derive(Default)]
@@ -66,7 +64,7 @@ impl Module {
         let size = usize::try_from(self.declared_type(ty)?.size).unwrap_or(usize::MAX);
         let total = size.saturating_add(self.data.constant.len() + self.data.global.len());
         let what = "the size of the program-scope variables, in bytes,";
-        Exceeded::check(what, total, MAX_DATA_BYTES.min(self.limits.memory / 4))?;
+        self.limits.check_within(Limit::ProgramData, what, total, self.limits.memory / 4)?;
         let data = if space == Space::Constant { &mut self.data.constant } else { &mut self.data.global };
         let offset = data.len();
         let padded = size.next_multiple_of(8);
@@ -94,7 +92,7 @@ impl Module {
     pub(super) fn describe_variable(&self, id: Id, ty: Id, origin: Origin, space: Space) -> Result<RegionInfo> {
         let mut name = self.name(id);
         // clang calls a variable at kernel scope `kernel.variable`.
-        if let Some(dot) = name.rfind('.').filter(|_| origin != Origin::Private) {
+        if let Some(dot) = name.bytes().rposition(|byte| byte == b'.').filter(|_| origin != Origin::Private) {
             name.drain(..=dot);
         }
         let element = self.value_type(ty)?.size() as u32;
@@ -124,7 +122,7 @@ impl Module {
 
     /// Writes a constant over zeros. An array is never held as a value, so it can be of any size.
     fn write_constant(&self, translator: &mut Translator, id: Id, bytes: &mut [u8], depth: u32) -> Result<()> {
-        Exceeded::check("the depth of nested constants", depth as usize, MAX_TYPE_DEPTH as usize + 1)?;
+        self.limits.check(Limit::TypeDepth, "the depth of nested constants", depth.saturating_sub(1) as usize)?;
         let misfit = || Problem::invalid(format_args!("the constant %{id} does not fit what it initialises"));
         let inst =
             if let Definition::Constant(position) = self.definition(id) { Some(self.inst(position)?) } else { None };

@@ -6,7 +6,7 @@ use alloc::{format, vec::Vec};
 use spirv::Op;
 
 use super::log::{Named, Problem, Result};
-use crate::limits::{Exceeded, Limits, MAX_ID_BOUND};
+use crate::limits::{Limit, Limits};
 
 pub(super) const HEADER_WORDS: u32 = 5;
 
@@ -17,7 +17,7 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
         Some(&first) if u32::from_be_bytes(first) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
         _ => return Err(Problem::fatal(format!("this is not a SPIR-V module: {}", guess_format(bytes)))),
     };
-    Exceeded::check("the module's size in bytes", bytes.len(), limits.module_bytes)?;
+    limits.check_module_size(bytes.len())?;
     let (words, rest) = bytes.as_chunks();
     if words.len() < HEADER_WORDS as usize || !rest.is_empty() {
         return Err(Problem::invalid("the module is cut short"));
@@ -27,7 +27,7 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
     if major != 1 || minor > 6 {
         return Err(Problem::found(format!("SPIR-V {major}.{minor} is not supported; versions 1.0 to 1.6 are")));
     }
-    Exceeded::check("the module's bound on ids", words[3] as usize, MAX_ID_BOUND)?;
+    limits.check(Limit::IdBound, "the module's bound on ids", words[3] as usize)?;
     let end = instructions(&words, HEADER_WORDS).last().map_or(HEADER_WORDS, |inst| inst.end());
     if end as usize != words.len() {
         return Err(Problem::invalid(format_args!(

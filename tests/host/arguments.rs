@@ -138,7 +138,9 @@ fn too_much_memory_is_an_error() {
         let error = Queue::new(&context).run(&kernel!(program, "groups", &out, Arg::local(bytes)), 1).unwrap_err();
         assert!(error.to_string().starts_with("local memory for each work-group needs"), "{error}");
     }
-    let error = Queue::with_memory(&context, &mut [0; 64]).run(&kernel!(program, "quartets", &out), 4).unwrap_err();
+    let error = Queue::with_memory(&context, &mut [std::mem::MaybeUninit::uninit(); 64])
+        .run(&kernel!(program, "quartets", &out), 4)
+        .unwrap_err();
     assert!(error.to_string().starts_with("the launch's working memory needs"), "{error}");
 }
 

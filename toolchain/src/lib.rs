@@ -2,6 +2,8 @@
 //!
 //! The target is always SPIR, so the host's CPU is never probed, and LLVM is never loaded into this process.
 //!
+//! This crate serves Spirloom's command and driver, which require its exact version. It is not a stable interface.
+//!
 //! ```no_run
 //! use spirloom_toolchain::{Compiler, Options, Source, Target};
 //!
@@ -31,7 +33,7 @@ pub use assemble::assemble;
 pub use compile::Compiler;
 pub use error::Error;
 pub use options::Options;
-pub use source::Source;
+pub use source::{Source, read_named_source};
 pub use target::Target;
 
 /// What a successful compilation or assembly gives.

@@ -39,6 +39,17 @@ impl Source {
     }
 }
 
+/// The text of a file that a module names as its source, for quoting in reports. A module can name any file, so this
+/// reads only one that is named like source and is of a size that source can have.
+pub fn read_named_source(path: &Path) -> Option<String> {
+    const ENDINGS: [&str; 12] = ["cl", "ocl", "clh", "clcpp", "c", "cc", "cpp", "h", "hpp", "inc", "inl", "spvasm"];
+    const MAX_BYTES: u64 = 16 << 20;
+    let is_source = path.extension().is_some_and(|ending| ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it)));
+    std::fs::metadata(path).ok().filter(|file| is_source && file.is_file() && file.len() <= MAX_BYTES)?;
+    let text = to_utf8(&std::fs::read(path).ok()?);
+    Some(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 fn to_utf8(bytes: &[u8]) -> Vec<u8> {
     let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
@@ -55,6 +66,15 @@ fn to_utf8(bytes: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_module_can_have_only_source_quoted() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, expected) in [("kernel.CL", Some("a\nb")), ("secrets", None), ("keys.pem", None)] {
+            std::fs::write(folder.path().join(name), "a\r\nb").unwrap();
+            assert_eq!(read_named_source(&folder.path().join(name)).as_deref(), expected);
+        }
+    }
 
     #[test]
     fn byte_order_marks_select_the_encoding() {

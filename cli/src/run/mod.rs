@@ -208,17 +208,20 @@ fn run_job(
     let ran_to_end = outcome.fault.is_none() && outcome.build_failure.is_none();
     report.printed = String::from_utf8_lossy(&outcome.printed).into_owned();
     report.launches = outcome.launches;
-    for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {
-        let buffer = &outcome.buffers[buffer];
-        match file {
-            Some(file) => {
-                interrupt::held_off(|| buffer.data.save(&file))?;
-                report.files.push(file);
+    // Once the first file is saved, Ctrl-C waits for the rest.
+    interrupt::held_off(|| {
+        for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {
+            let buffer = &outcome.buffers[buffer];
+            match file {
+                Some(file) => {
+                    buffer.data.save(&file)?;
+                    report.files.push(file);
+                }
+                None => report.outputs.push(buffer.clone()),
             }
-            None => report.outputs.push(buffer.clone()),
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Adds a diagnostic to `report` for everything in `outcome` that the user should know.

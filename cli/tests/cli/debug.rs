@@ -107,3 +107,9 @@ fn without_debug_information_it_steps_through_the_listing() {
         &format!("{result} = 16\n"),
     ]);
 }
+
+#[test]
+fn a_number_has_the_precision_of_its_suffix() {
+    let ran = debug("b 18 item 6; c; p summary.range.x == 0.1f; p summary.range.x == 0.1; p 25e-1 * 2");
+    ran.says(&["== 0.1f = 1\n", "== 0.1 = 0\n", "* 2 = 5.0\n"]);
+}

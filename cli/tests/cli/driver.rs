@@ -51,7 +51,9 @@ fn exec_passes_settings_on_and_fails_a_program_that_has_findings() {
     let words =
         "exec --check --allow leak --local-memory 64 -- printenv SPIRLOOM_CHECK SPIRLOOM_ALLOW SPIRLOOM_LOCAL_MEMORY";
     with_driver(&folder, words).prints("1\nleak\n64\n");
-    folder.write("finds.sh", "echo error >> \"$SPIRLOOM_CHECK_LOG\"; exit $1");
+    with_driver(&folder, "exec --limit id-bound=9 --limit type-depth=8 -- printenv SPIRLOOM_LIMITS")
+        .prints("id-bound=9,type-depth=8\n");
+    folder.write("finds.sh", "echo error >> \"$SPIRLOOM_EXEC_FINDINGS\"; exit $1");
     with_driver(&folder, "exec --check -- sh finds.sh 0").exits(1, &[]);
     with_driver(&folder, "exec --check -- sh finds.sh 7").exits(7, &[]);
     with_driver(&folder, "exec --check --profile -- true").exits(2, &["cannot be used with"]);

@@ -120,3 +120,15 @@ fn threads_come_from_the_flag_before_the_environment() {
     info("info", "").exits(0, &[]);
     info("info", "lots").exits(2, &["SPIRLOOM_THREADS"]);
 }
+
+#[test]
+fn limits_are_listed_and_changed_and_a_refusal_says_how() {
+    let folder = Folder::new();
+    let info = folder.run("info --json --limit local-memory=1M,type-depth=100 --limit id-bound=7").json();
+    assert_eq!([&info["local_memory"], &info["limits"]["type-depth"], &info["limits"]["id-bound"]], [1 << 20, 100, 7]);
+    let too_small = ["over the limit of 100 (`module-size`)", "`--limit module-size=N`"];
+    crate::Ran::of(folder.command("run examples/add.toml").env("SPIRLOOM_LIMITS", "module-size=100"))
+        .exits(2, &too_small);
+    folder.run("info --limit depth=3").exits(2, &["no limit `depth`", "type-depth"]);
+    folder.run("info --limit type-depth=1K").exits(2, &["from 0 to 255"]);
+}

@@ -82,3 +82,11 @@ fn a_browser_draws_the_page() {
     let pixels = picture.buffers()[0].data.bytes().chunks(4);
     assert!(pixels.filter(|pixel| pixel[..3] == [0x24, 0x68, 0xc4]).count() > 20_000);
 }
+
+#[test]
+fn a_generated_line_of_any_length_is_shown() {
+    let folder = Folder::new();
+    let source = String::from_utf8(folder.read("stepping.cl")).unwrap();
+    folder.write("stepping.cl", source.replace(";\n", &format!("; // {}\n", "x".repeat(70_000))));
+    assert_eq!(rows(&folder.run(PATTERNS), 28)[1], "28 read in global contiguous 1.0 KiB 1.0");
+}

@@ -1,4 +1,4 @@
-//! Ordering, user events, callbacks, profiling and threads.
+//! Ordering, user events, callbacks and profiling.
 
 use std::ffi::c_void;
 use std::sync::Mutex;
@@ -108,30 +108,4 @@ fn profiling_times_ascend_on_the_hosts_clock() {
     ok!(clGetHostTimer(device(), &mut times[6]));
     (1..6).zip(CL_PROFILING_COMMAND_QUEUED..).for_each(|(index, name)| times[index] = time(event, name).unwrap());
     assert!(times.is_sorted(), "{times:?}");
-}
-
-#[test]
-fn threads_that_share_a_queue_lose_no_command() {
-    let client = &Client::new();
-    let buffer = client.buffer(&[0; 64]);
-    let kernel = client.kernel(c"add", buffer);
-    set(kernel, 1, 1);
-    let kernel = kernel.expose_provenance();
-    std::thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(move || {
-                for round in 0..200 {
-                    let own = create!(clCloneKernel(std::ptr::with_exposed_provenance_mut(kernel))).unwrap();
-                    let gate = client.user_event();
-                    let event = client.launch(own, 64, &[gate][..round % 2]);
-                    ok!(clReleaseKernel(own));
-                    ok!(clSetUserEventStatus(gate, CL_COMPLETE));
-                    ok!(clWaitForEvents(1, &event));
-                    ok!(clReleaseEvent(event));
-                    ok!(clReleaseEvent(gate));
-                }
-            });
-        }
-    });
-    client.expect(buffer, [8 * 200; 64]);
 }

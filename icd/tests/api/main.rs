@@ -46,4 +46,5 @@ mod platform;
 mod process;
 mod programs;
 mod source;
+mod threads;
 mod tools;

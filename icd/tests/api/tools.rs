@@ -83,13 +83,18 @@ fn the_debugger_takes_commands_and_then_lets_the_program_go() {
 
 #[test]
 fn the_device_imitates_a_smaller_one() {
-    in_child(&[("SPIRLOOM_MAX_GROUP_SIZE", "8"), ("SPIRLOOM_LOCAL_MEMORY", "1024")], || {
-        assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_MAX_WORK_GROUP_SIZE)), Ok(vec![8usize]));
-        assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_LOCAL_MEM_SIZE)), Ok(vec![1024u64]));
-        let client = Client::new();
-        let kernel = client.kernel(c"halve", client.buffer(&[1f32]));
-        let launch =
-            |local| cl!(clEnqueueNDRangeKernel(client.queue, kernel, 1, null(), &16, &local, 0, null(), null_mut()));
-        assert_eq!([8, 16].map(launch), [CL_SUCCESS, CL_INVALID_WORK_ITEM_SIZE]);
-    });
+    in_child(
+        &[("SPIRLOOM_MAX_GROUP_SIZE", "8"), ("SPIRLOOM_LOCAL_MEMORY", "1024"), ("SPIRLOOM_LIMITS", "printf-output=2M")],
+        || {
+            assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_MAX_WORK_GROUP_SIZE)), Ok(vec![8usize]));
+            assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_LOCAL_MEM_SIZE)), Ok(vec![1024u64]));
+            assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_PRINTF_BUFFER_SIZE)), Ok(vec![2usize << 20]));
+            let client = Client::new();
+            let kernel = client.kernel(c"halve", client.buffer(&[1f32]));
+            let launch = |local| {
+                cl!(clEnqueueNDRangeKernel(client.queue, kernel, 1, null(), &16, &local, 0, null(), null_mut()))
+            };
+            assert_eq!([8, 16].map(launch), [CL_SUCCESS, CL_INVALID_WORK_ITEM_SIZE]);
+        },
+    );
 }

@@ -237,7 +237,9 @@ pub(super) fn decode(
     }
     if let Some(row) = rows.iter().find(|row| row.filled().count() != columns.len()) {
         let found = counted(row.filled().count(), "value");
-        return Err(row.error(format!("the row has {found}, but the table has {}", counted(columns.len(), "column"))));
+        let error = row.error(format!("the row has {found}, but the table has {}", counted(columns.len(), "column")));
+        return Err(error
+            .with_help("fill in the empty cells, or leave them out with `skip_rows` or `columns` in `csv = { ... }`"));
     }
 
     let numbers = match (rows.len(), columns.len()) {

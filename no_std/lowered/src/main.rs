@@ -42,7 +42,7 @@ fn main() -> ! {
     let mut data = Data { samples: [0; _], filtered: [0; _], readings: [0.0; _], sums: [0.0; _] };
     data.samples.iter_mut().zip(0..).for_each(|(sample, i)| *sample = (i * i * 97) as i16);
     data.readings.iter_mut().zip(0u16..).for_each(|(reading, i)| *reading = i.into());
-    let mut memory = [0; WORKING_MEMORY];
+    let mut memory = [core::mem::MaybeUninit::uninit(); WORKING_MEMORY];
     let mut queue = Queue::with_memory(&Context::default(), &mut memory);
     for task in [filter, reduce] {
         if let Err(error) = &task(&mut queue, &mut data) {

@@ -27,7 +27,7 @@ fn main() -> ! {
     timer.set_clock_source(SystClkSource::Core);
     timer.set_reload(0xff_ffff);
     timer.enable_counter();
-    let mut memory = [0; WORKING_MEMORY];
+    let mut memory = [core::mem::MaybeUninit::uninit(); WORKING_MEMORY];
     let mut queue = Queue::with_memory(&Context::default(), &mut memory);
     race_fir(&mut queue);
     race_sobel(&mut queue);

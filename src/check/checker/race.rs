@@ -111,9 +111,17 @@ impl Races {
         if arena.prepare(access.touch, (offset_bits | (start | size) as u64).trailing_zeros()).is_none() {
             arena.planes = Default::default();
             self.places.iter_mut().filter(|place| place.is_some_and(|it| it.0 == index)).for_each(|it| *it = None);
-            return unchecked(seen, lanes, ledger);
+            return unchecked(seen, lanes, ledger, "there is not enough memory", "check the kernel on smaller buffers");
         }
-        let Some(time) = self.clock.take_time() else { return };
+        let Some(time) = self.clock.take_time() else {
+            return unchecked(
+                seen,
+                lanes,
+                ledger,
+                "there are too many barriers and atomics",
+                "check the kernel on a smaller range",
+            );
+        };
         let (shift, offsets, first) = (arena.shift, view.operand(1), view.first());
         let unordered = self.clock.unordered(arena.is_local);
         let item_of = |lane: usize| if access.is_async { COPIER } else { first + lane };
@@ -161,10 +169,10 @@ fn suspect(
     }
 }
 
-fn unchecked(seen: &Sighting, lanes: Lanes, ledger: &mut Ledger) {
+fn unchecked(seen: &Sighting, lanes: Lanes, ledger: &mut Ledger, reason: &str, help: &'static str) {
     seen.note(ledger, Class::Unchecked, lanes.iter().next().unwrap_or(0), || {
-        let message = format!("there is not enough memory to look for races in {}", seen.area().quoted());
-        (message, "not checked from here on".into(), "check the kernel on smaller buffers")
+        let message = format!("{reason} to look for races in {}", seen.area().quoted());
+        (message, "not checked from here on".into(), help)
     });
 }
 

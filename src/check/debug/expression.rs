@@ -85,10 +85,21 @@ impl Parser<'_> {
             None => {}
         }
         if self.0.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
-            let word = self.word(".");
+            let mut word = self.word(".");
+            if word.ends_with(['e', 'E'])
+                && !word.starts_with("0x")
+                && let Some(sign) = self.take(&["-", "+"])
+            {
+                word = word + sign + &self.word("");
+            }
+            // A `float` that is compared with `0.1f` must meet the same rounding.
+            let real = |word: &str| match word.strip_suffix('f') {
+                Some(digits) => digits.parse::<f32>().map(f64::from),
+                None => word.parse(),
+            };
             let number = match word.strip_prefix("0x") {
                 Some(digits) => i128::from_str_radix(digits, 16).ok().map(Value::Int),
-                None => word.parse().map(Value::Int).or(word.trim_end_matches('f').parse().map(Value::Float)).ok(),
+                None => word.parse().map(Value::Int).or(real(&word).map(Value::Float)).ok(),
             };
             return number.map(Expression::Number).ok_or_else(|| format!("`{word}` is not a number"));
         }

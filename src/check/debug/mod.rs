@@ -14,7 +14,7 @@ use alloc::{format, vec::Vec};
 use core::fmt;
 use core::ops::ControlFlow;
 
-use self::points::{Kind, Point};
+use self::points::{Kind, Point, Written};
 use self::state::State;
 use self::value::Inspector;
 use super::probe::{Detail, Placed, Probe, Step};
@@ -25,9 +25,8 @@ use crate::{Error, Fault};
 
 /// Where a [`Debugger`] gets its commands and shows its answers.
 pub trait Console {
-    /// The next command, or `None` to quit. `commands` and `names` are the words that could be completed: the first
-    /// word of a line, and any later one.
-    fn read(&mut self, commands: &[&str], names: &[String]) -> Option<String>;
+    /// The next command, or `None` to quit.
+    fn read(&mut self, completions: &Completions) -> Option<String>;
 
     /// Shows some lines. The last has no ending.
     fn write(&mut self, text: &str);
@@ -39,6 +38,26 @@ pub trait Console {
     fn is_interrupted(&mut self) -> bool {
         false
     }
+}
+
+/// The words that a prompt could complete.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Completions {
+    /// For the first word of a line.
+    pub commands: Vec<&'static str>,
+    /// For any later word.
+    pub names: Vec<String>,
+}
+
+/// Why the user ended a launch, which then has the fault [`FaultKind::Interrupted`](crate::FaultKind::Interrupted).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// To stop debugging.
+    Quit,
+    /// To run everything again.
+    Restart,
 }
 
 /// What the debugger waits for, besides breakpoints and watchpoints.
@@ -106,19 +125,25 @@ impl Debugger {
         }
     }
 
-    /// Whether the user has quit, which ends a launch with [`FaultKind::Interrupted`](crate::FaultKind::Interrupted).
-    pub fn has_quit(&self) -> bool {
-        self.goal == Goal::Quit
+    /// Whether the user has ended a launch. Until this is called, later launches end too. Afterwards they run
+    /// undisturbed if the user quit, and with the same breakpoints after a restart.
+    pub fn take_ending(&mut self) -> Option<Ending> {
+        let (ending, goal) = match self.goal {
+            Goal::Quit => (Ending::Quit, Goal::Detached),
+            Goal::Restart => (Ending::Restart, if self.points.is_empty() { Goal::Anything } else { Goal::Nothing }),
+            _ => return None,
+        };
+        self.goal = goal;
+        Some(ending)
     }
 
-    /// Whether the user ended the launch in that way in order to run everything again. If so, the debugger is now
-    /// ready for that, and keeps its breakpoints.
-    pub fn take_restart(&mut self) -> bool {
-        let restarts = self.goal == Goal::Restart;
-        if restarts {
-            self.goal = if self.points.is_empty() { Goal::Anything } else { Goal::Nothing };
+    /// Drops what holds for one launch only.
+    fn forget_launch(&mut self) {
+        self.points.retain(|point| matches!(point.kind, Kind::Break(_)));
+        if let Goal::Item(..) = self.goal {
+            self.goal = Goal::Anything;
         }
-        restarts
+        self.state = State::default();
     }
 
     fn is_gone(&self) -> bool {
@@ -169,9 +194,9 @@ impl Debugger {
         let mut has_changed = false;
         for Point { number, description, kind } in &mut self.points {
             let Kind::Watch(watch) = kind else { continue };
-            let Some((item, probe, old)) = watch.written.take() else { continue };
-            let (new, line) = (watch.value(inspector), scene.probed.probes[probe].place.line);
-            if new != old {
+            let Some(Written { item, probe, old, old_bytes }) = watch.written.take() else { continue };
+            if watch.bytes(inspector) != old_bytes {
+                let (new, line) = (watch.value(inspector), scene.probed.probes[probe].place.line);
                 let writer = format!("written by work-item {} at line {line}", scene.name_of(item));
                 self.console.write(&format!(
                     "Watchpoint {number}: {description}, {writer}\nOld value = {old}\nNew value = {new}"
@@ -211,8 +236,8 @@ impl Debugger {
         (self.level, self.listed, self.repeats) = (0, None, 1);
         self.announce(stop, by_instruction);
         self.goal = loop {
-            let names = self.completions(stop);
-            let Some(line) = self.console.read(&commands::names(), &names) else { break Goal::Quit };
+            let completions = Completions { commands: commands::names().to_vec(), names: self.completions(stop) };
+            let Some(line) = self.console.read(&completions) else { break Goal::Quit };
             match self.obey(stop, line.trim()) {
                 Ok(Some(goal)) => break goal,
                 Ok(None) => {}
@@ -229,6 +254,8 @@ impl Events for Debugger {
     }
 
     fn begin(&mut self, scene: &Scene) -> Result<(), Error> {
+        // A launch that is dropped does not tell its observer.
+        self.forget_launch();
         (self.state, self.announced) = (State::new(scene)?, None);
         for point in &mut self.points {
             if let Kind::Break(point) = &mut point.kind {
@@ -248,8 +275,12 @@ impl Events for Debugger {
             let inspector = Inspector { scene, state: &self.state, view, item: 0, step: None };
             for point in &mut self.points {
                 if let Kind::Watch(watch @ points::Watchpoint { written: None, .. }) = &mut point.kind {
-                    watch.written =
-                        watch.writer(scene, placed, view).map(|it| (it, placed.index, watch.value(inspector)));
+                    watch.written = watch.writer(scene, placed, view).map(|item| Written {
+                        item,
+                        probe: placed.index,
+                        old: watch.value(inspector),
+                        old_bytes: watch.bytes(inspector),
+                    });
                 }
             }
             self.state.shadow.probe(scene, placed, view);
@@ -285,11 +316,7 @@ impl Events for Debugger {
             }
             None => self.console.write(&format!("Kernel `{}` has ended.", scene.kernel.name())),
         }
-        self.points.retain(|point| matches!(point.kind, Kind::Break(_)));
-        if let Goal::Item(..) = self.goal {
-            self.goal = Goal::Anything;
-        }
-        self.state = State::default();
+        self.forget_launch();
     }
 }
 

@@ -10,6 +10,9 @@ use crate::check::scene::Scene;
 use crate::exec::{Lanes, View};
 use crate::interface::Space;
 
+/// The bytes of an object that a watchpoint compares: all of local memory by default.
+const MAX_WATCHED: u64 = 256 << 10;
+
 pub enum Target {
     /// In the file with this number.
     Line(u32, u32),
@@ -30,8 +33,16 @@ pub struct Watchpoint {
     pub size: u64,
     /// The work-item whose own variable it is.
     pub owner: Option<usize>,
-    /// Set between a write and the next step: who wrote, at which probe, and what was there.
-    pub written: Option<(usize, usize, String)>,
+    pub written: Option<Written>,
+}
+
+/// A write that has yet to be looked at.
+pub struct Written {
+    pub item: usize,
+    pub probe: usize,
+    /// The value before it, as it is shown, which may be cut short, and whole.
+    pub old: String,
+    pub old_bytes: Vec<Option<u8>>,
 }
 
 pub enum Kind {
@@ -134,6 +145,13 @@ impl Watchpoint {
     pub fn value(&self, inspector: Inspector) -> String {
         let inspector = Inspector { item: self.owner.unwrap_or(0), ..inspector };
         inspector.show(Value::Object(self.object), false).unwrap_or_else(|complaint| format!("<{complaint}>"))
+    }
+
+    /// Each of its bytes that is set and within its memory.
+    pub fn bytes(&self, inspector: Inspector) -> Vec<Option<u8>> {
+        let inspector = Inspector { item: self.owner.unwrap_or(0), ..inspector };
+        let byte = |at| inspector.bits(Object { offset: self.object.offset.wrapping_add(at), ..self.object }, 1).ok();
+        (0..self.size.min(MAX_WATCHED)).map_while(byte).map(|bits| bits.map(|bits| bits as u8)).collect()
     }
 
     /// The work-item that is about to write to it at a probe. Of several lanes, the last one's value stays.

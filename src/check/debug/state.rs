@@ -8,6 +8,8 @@ use crate::check::scene::Scene;
 use crate::check::shadow::Shadow;
 use crate::exec::{Lanes, View};
 
+const MAX_BYTES: u64 = 2 << 30;
+
 #[derive(Default)]
 pub struct State {
     pub shadow: Shadow,
@@ -24,6 +26,13 @@ impl State {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let mut sizes = vec![0; scene.probed.slots.len()];
         scene.probed.slots.values().for_each(|slot| sizes[slot.number as usize] = slot.size as usize);
+        let each_item = sizes.iter().fold(0, |sum: u64, &size| sum.saturating_add(2 * size as u64));
+        let items = scene.grid.extent(0).iter().product::<usize>() as u64;
+        Error::check_memory(
+            "the debugger's copy of a work-group's values",
+            each_item.saturating_mul(items),
+            MAX_BYTES,
+        )?;
         let depths = scene.probed.frames.iter().map(|frame| frame.depth + 2).max().unwrap_or(0);
         let (slots, lines) = (vec![Vec::new(); sizes.len()], vec![Vec::new(); depths]);
         Ok(Self { shadow: Shadow::new(scene)?, slots, sizes, steps: Vec::new(), lines })

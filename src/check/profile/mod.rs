@@ -233,7 +233,10 @@ impl Events for Profiler {
         let profile = &mut self.profiles[self.current];
         match placed.probe {
             Probe::Step(_) => {
-                let warps = view.lanes().by_32().map(|(start, _)| WARP.min(scene.items - view.first() - start));
+                let warps = view
+                    .lanes()
+                    .by_32()
+                    .map(|(start, _)| WARP.min(view.width() - start).min(scene.items - view.first() - start));
                 let [active, occupied] = &mut profile.steps[placed.index];
                 *active += view.lanes().count() as u64;
                 *occupied += warps.sum::<usize>() as u64;

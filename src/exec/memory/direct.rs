@@ -21,8 +21,9 @@ pub struct Direct<W, X>(PhantomData<(W, X)>);
 impl<W: Word, X: Word> Handler for Direct<W, X> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, operation: *const Instr) -> *const Instr {
-        // SAFETY: the two instructions that follow are verified to be as described. `line` finds every live block of
-        // the target to be writable, and a lane operation writes no others.
+        // SAFETY: the two instructions that follow are verified to be as described, and an operand that looks borrowed
+        // to name a declared slot. `line` finds every live block of the target to be writable, and a lane operation
+        // writes no others.
         unsafe {
             let (registers, store) = (chunk.registers, &*operation.add(1));
             let region = chunk.region(registers.uniform(store.reg(REGION)));

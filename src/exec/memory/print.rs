@@ -7,11 +7,12 @@ use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::BLOCK;
 use crate::ops::print::{Sink, Spec};
 
-/// Takes a launch's output a piece at a time, each with its work-group and its turn within that.
+/// Takes a launch's output a piece at a time, each with its work-group and its turn within that. It gives false once
+/// so much has been dropped that the rest of that turn is not worth counting.
 #[cfg(feature = "std")]
-pub(crate) type Printer<'a> = dyn Fn([u64; 2], &[u8]) + Sync + 'a;
+pub(crate) type Printer<'a> = dyn Fn([u64; 2], &[u8]) -> bool + Sync + 'a;
 #[cfg(not(feature = "std"))]
-pub(crate) type Printer<'a> = dyn Fn([u64; 2], &[u8]) + 'a;
+pub(crate) type Printer<'a> = dyn Fn([u64; 2], &[u8]) -> bool + 'a;
 
 /// About the steps that it takes to print a byte.
 const STEPS_PER_BYTE: i64 = 64;
@@ -34,10 +35,13 @@ impl Handler for Print {
                 while core::ptr::fn_addr_eq((*end).handler, first.handler) {
                     let [spec, value, region, group, turn] =
                         [1, 2, 3, 4, 5].map(|index| chunk.registers.get((*end).reg(index), lane));
-                    chunk.print(lane, Spec::unpack(spec), [value, region], &mut |bytes| {
-                        bytes_written += bytes.len() as i64;
-                        (*chunk.shared().printer)([group, turn], bytes);
-                    });
+                    let printer = &*chunk.shared().printer;
+                    if printer([group, turn], &[]) {
+                        chunk.print(lane, Spec::unpack(spec), [value, region], &mut |bytes| {
+                            bytes_written += bytes.len() as i64;
+                            printer([group, turn], bytes);
+                        });
+                    }
                     end = end.add(1);
                 }
             }
@@ -60,7 +64,10 @@ impl Chunk {
             let offsets = (offset..region.readable).take(spec.precision.map_or(usize::MAX, usize::from));
             // SAFETY: these bytes of the region are readable.
             let bytes = offsets.map(|offset| unsafe { u8::read(start.add(offset)) } as u8);
-            bytes.take_while(|&byte| byte != 0).for_each(|byte| sink(&[byte]));
+            let (mut bytes, mut piece) = (bytes.take_while(|&byte| byte != 0).fuse(), [0; 64]);
+            while let len @ 1.. = piece.iter_mut().zip(&mut bytes).map(|(place, byte)| *place = byte).count() {
+                sink(&piece[..len]);
+            }
         };
         spec.text(&body, sink);
     }

@@ -174,6 +174,11 @@ impl<'a> View<'a> {
         self.lanes
     }
 
+    /// The lanes of a chunk, active or not.
+    pub fn width(&self) -> usize {
+        self.watch.width
+    }
+
     /// The linear local id of lane 0.
     pub fn first(&self) -> usize {
         self.frame * self.watch.width

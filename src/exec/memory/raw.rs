@@ -1,11 +1,13 @@
-//! The only reads and writes of a kernel's memory.
+//! Reads and writes of single elements of a kernel's memory, and the rules for every access to it.
 //!
 //! The device is little-endian and has no alignment rules, whatever the host.
 //!
-//! Arguments may alias one another, so no reference to this memory is ever made: callers lend it as cells, and it is
-//! touched through raw pointers. A kernel may also race with itself across threads. The engine treats what it reads as
-//! arbitrary bits, copies it to a register, and checks only that copy, so a race can give the kernel a stale or torn
-//! value and cannot send an access out of bounds.
+//! Arguments may alias one another, so callers lend this memory as cells, and it is touched through raw pointers.
+//!
+//! Threads may race on it: a kernel may have a race, and a block load also reads its inactive lanes. Rust leaves that
+//! undefined, and atomic accesses would rule out vector loops, so we rely on what compilers do: a racing read gives
+//! some bits. Nothing is assumed of them. An index is copied to a register before it is checked and never comes from a
+//! loan, so a race can give the kernel a stale or torn value and cannot send an access out of bounds.
 
 use crate::ops::Word;
 

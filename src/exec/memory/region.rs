@@ -156,6 +156,9 @@ impl Handler for RegionAt {
         };
         // SAFETY: passed on from the caller.
         unsafe { chunk.map_lanes(instr, find) };
+        if cfg!(not(target_os = "none")) {
+            chunk.fuel -= chunk.regions().len() as i64 * i64::from(chunk.active.count());
+        }
         next
     }
 }

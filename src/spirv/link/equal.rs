@@ -21,6 +21,10 @@ pub(super) fn copies(merged: &Merged) -> Result<BTreeMap<u32, u32>, String> {
     for decoration in &merged.decorations {
         decorations.entry(decoration.word(0)).or_default().insert((decoration.op as u32, decoration.words_from(1)));
     }
+    // Numbered, so that comparing two takes no time however large they are.
+    let mut sets = BTreeMap::new();
+    let decorations: BTreeMap<u32, u32> =
+        decorations.iter().map(|(&id, set)| (id, *sets.entry(set).or_insert(id))).collect();
     let candidates: Vec<&Instruction> = merged.globals.iter().filter(|global| !has_identity(global.op)).collect();
     // A class is named after its first member; 0 is the class that all start in.
     let mut classes: BTreeMap<u32, u32> = candidates.iter().map(|global| (global.result(), 0)).collect();

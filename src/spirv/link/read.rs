@@ -15,10 +15,13 @@ use crate::spirv::words;
 /// A few words can apply a large decoration group to many targets.
 const MAX_DECORATION_WORDS_FROM_GROUPS: usize = 1 << 22;
 
+/// Each capability and extension is compared with those before it.
+const MAX_PREAMBLE: usize = 1024;
+
 type Raw<'a> = (Op, &'a [u32]);
 
-pub(super) fn append(merged: &mut Merged, bytes: &[u8]) -> Result<(), String> {
-    let words = words::decode(bytes, &Limits::new(usize::MAX, bytes.len())).map_err(|problem| match problem {
+pub(super) fn append(merged: &mut Merged, bytes: &[u8], limits: &Limits) -> Result<(), String> {
+    let words = words::decode(bytes, limits).map_err(|problem| match problem {
         Problem::Found(finding) => finding.message,
         Problem::Follows => String::new(),
     })?;
@@ -35,7 +38,9 @@ pub(super) fn append(merged: &mut Merged, bytes: &[u8]) -> Result<(), String> {
         let wide_selector = operands.first().is_some_and(|selector| wide.contains(selector));
         let ids = ids::positions(op, operands, wide_selector).ok_or_else(|| unsupported(op as u32))?;
         let mut instruction = Instruction { op, operands: operands.to_vec(), ids };
-        if let Some(known) = merged.preamble.iter().find(|known| op == Op::ExtInstImport && known.op == op) {
+        if op == Op::ExtInstImport
+            && let Some(known) = merged.preamble.iter().find(|known| known.op == op)
+        {
             fresh.insert(instruction.word(0), known.word(0));
         }
         instruction.map_ids(|id| {
@@ -118,6 +123,9 @@ fn add_once(merged: &mut Merged, instruction: Instruction) -> Result<(), String>
     }
     if is_second_model {
         return Err("its address width or memory model differs from that of the modules before it".into());
+    }
+    if merged.preamble.len() == MAX_PREAMBLE {
+        return Err(format!("there are over {MAX_PREAMBLE} capabilities and extensions"));
     }
     merged.preamble.push(instruction);
     Ok(())

@@ -11,6 +11,7 @@ use super::{Instruction, Merged};
 
 /// From this version on, an entry point lists every global variable that it uses, not only its inputs.
 const VERSION_1_4: u32 = 0x0001_0400;
+const MAX_LISTED: usize = 1 << 24;
 
 pub(super) fn module(mut merged: Merged) -> Result<Vec<u8>, String> {
     if merged.preamble.iter().all(|line| line.op != Op::MemoryModel) {
@@ -21,7 +22,7 @@ pub(super) fn module(mut merged: Merged) -> Result<Vec<u8>, String> {
     merged.functions.sort_by_key(|function| function.iter().any(|line| line.op == Op::Label));
     let mut announced = BTreeSet::new();
     merged.forward_pointers.retain(|pointer| announced.insert(pointer.word(0)));
-    widen_interfaces(&mut merged);
+    widen_interfaces(&mut merged)?;
 
     let leading = [&merged.preamble, &merged.entry_points, &merged.modes, &merged.sources, &merged.names];
     let instructions = (leading.into_iter().chain([&merged.decorations, &merged.forward_pointers]).flatten())
@@ -38,15 +39,19 @@ pub(super) fn module(mut merged: Merged) -> Result<Vec<u8>, String> {
 }
 
 /// A kernel may now reach another module's variables, and an interface is allowed to list more than is used.
-fn widen_interfaces(merged: &mut Merged) {
+fn widen_interfaces(merged: &mut Merged) -> Result<(), String> {
     let is_listed = |global: &&Instruction| {
         global.op == Op::Variable && (merged.version >= VERSION_1_4 || global.word(2) == StorageClass::Input as u32)
     };
     let variables: Vec<u32> = merged.globals.iter().filter(is_listed).map(Instruction::result).collect();
+    if variables.len().saturating_mul(merged.entry_points.len()) > MAX_LISTED {
+        return Err(alloc::format!("cannot link: the kernels would list over {MAX_LISTED} variables in all"));
+    }
     for entry in &mut merged.entry_points {
         entry.operands.truncate(entry.ids.get(1).copied().unwrap_or(usize::MAX));
         entry.operands.extend(&variables);
     }
+    Ok(())
 }
 
 /// Orders globals so that each follows what it uses: an initialiser may now name a later module's variable.

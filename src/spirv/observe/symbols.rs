@@ -53,15 +53,18 @@ impl Module {
     pub(in crate::spirv) fn remark<'a>(&self, inst: &Inst<'a>) -> Option<Remark<'a>> {
         let (Some(Op::ExtInst), &[_, _, set, number, ref rest @ ..]) = (inst.op(), inst.operands) else { return None };
         let Definition::InstructionSet(position) = self.definition(set) else { return None };
-        let name = words::string(self.inst(position).ok()?.rest(1)).0;
-        matches!(&*name, "OpenCL.DebugInfo.100" | "SPIRV.debug").then_some((Debug::from_u32(number)?, rest))
+        let name = self.inst(position).ok()?.rest(1);
+        let is_named = |wanted: &[u8]| {
+            name.iter().flat_map(|word| word.to_le_bytes()).take(wanted.len()).eq(wanted.iter().copied())
+        };
+        (is_named(b"OpenCL.DebugInfo.100\0") || is_named(b"SPIRV.debug\0")).then_some((Debug::from_u32(number)?, rest))
     }
 }
 
 impl Reader<'_> {
     fn string(&self, id: Id) -> Option<String> {
         match self.module.definition(id) {
-            Definition::String(position) => Some(words::string(self.module.inst(position).ok()?.rest(1)).0),
+            Definition::String(position) => Some(self.module.string(self.module.inst(position).ok()?.rest(1)).0),
             _ => None,
         }
     }
@@ -71,6 +74,7 @@ impl Reader<'_> {
     }
 
     fn read(&mut self, inst: &Inst) -> Option<()> {
+        self.module.step().ok()?;
         if let Some(remark) = self.module.remark(inst) {
             return self.read_remark(inst, remark);
         }
@@ -167,7 +171,9 @@ impl Reader<'_> {
                 Type::Array(element, *counts.first()?)
             }
             (Debug::DebugTypeComposite, &[_, _, _, _, _, _, _, size, _, ref members @ ..]) => {
-                Type::Struct(self.bytes(size)?, members.iter().filter_map(|id| self.members.get(id)).cloned().collect())
+                let members = members.iter().filter_map(|id| self.members.get(id));
+                self.module.charge(members.clone().fold(0, |bytes, member| member.0.len().saturating_add(bytes)));
+                Type::Struct(self.bytes(size)?, members.cloned().collect())
             }
             _ => return None,
         })
@@ -175,6 +181,7 @@ impl Reader<'_> {
 
     /// Takes the variables that only `OpName` describes, but not those of `functions`, which have better.
     fn read_name(&mut self, inst: &Inst, functions: &BTreeSet<Id>) -> Option<()> {
+        self.module.step().ok()?;
         let (op, holder) = (inst.op()?, inst.word(1).ok()?);
         if op == Op::Function {
             self.function = holder;

@@ -7,7 +7,7 @@ use spirv::{Decoration, Op as Spv};
 use super::{Local, Operand, Translator};
 use crate::interface::Origin;
 use crate::ir::ENTRY;
-use crate::limits::{Exceeded, MAX_TYPE_DEPTH};
+use crate::limits::Limit;
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::module::Definition;
 use crate::spirv::types::{Id, Number};
@@ -17,7 +17,7 @@ use crate::spirv::words::{self, Inst};
 impl Translator<'_> {
     /// Translates a constant or a variable at module scope. Whatever that takes goes in the entry block.
     pub(super) fn module_value(&mut self, id: Id) -> Result<Operand> {
-        Exceeded::check("the depth of nested constants", self.constant_depth as usize, MAX_TYPE_DEPTH as usize)?;
+        self.module.limits.check(Limit::TypeDepth, "the depth of nested constants", self.constant_depth as usize)?;
         let user = core::mem::replace(&mut self.b.block, ENTRY);
         self.constant_depth += 1;
         let outcome = self.define_module_value(id);
@@ -114,7 +114,7 @@ impl Translator<'_> {
             let bits = bits.ok_or_else(|| Problem::unsupported("an initialiser that is not known until the launch"))?;
             scalars.push((offset, number.bytes(), bits));
         }
-        self.module.limits.check_size(self.b.function.size())?;
+        self.check_size(0)?;
         Ok(scalars)
     }
 }

@@ -39,7 +39,7 @@ impl Translator<'_> {
         for (part, variable) in parts.into_iter().zip(first.0..) {
             self.b.emit(Kind::Set(Variable(variable)), Width::W32, &[part]);
         }
-        Ok(())
+        self.check_size(0)
     }
 
     fn phi_variables(&mut self, phi: &Inst) -> Result<Variable> {
@@ -61,7 +61,7 @@ impl Translator<'_> {
     fn pass_to(&mut self, target: Id) -> Result<()> {
         let Some(frame) = self.frames.last() else { return Ok(()) };
         let (source, position) = (frame.label, self.outlines[&frame.function].labels.get(&target).copied());
-        let block = words::instructions(&self.module.words, position.unwrap_or(u32::MAX)).skip(1);
+        let block = self.module.instructions(position.unwrap_or(u32::MAX)).skip(1);
         let head =
             block.take_while(|inst| matches!(inst.op(), Some(Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst)));
         for phi in head.filter(|inst| inst.op() == Some(Spv::Phi)) {
@@ -100,7 +100,7 @@ impl Translator<'_> {
                     Definition::Constant(position) => position,
                     _ => module.function_around(inst.position),
                 };
-                let definition = words::instructions(&module.words, start).find(is_definition);
+                let definition = module.instructions(start).find(is_definition);
                 let ty = definition.ok_or_else(|| module.is_not(selector, "a value"))?.word(0)?;
                 module.numbers(ty)?.0.bits().div_ceil(32) as usize
             }

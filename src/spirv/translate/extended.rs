@@ -9,7 +9,7 @@ use crate::ops::Op;
 use crate::spirv::log::{Named, Problem, Result};
 use crate::spirv::module::Definition;
 use crate::spirv::types::Id;
-use crate::spirv::words::{self, Inst};
+use crate::spirv::words::Inst;
 
 const OPENCL_STD: [[u8; 4]; 3] = [*b"Open", *b"CL.s", *b"td\0\0"];
 /// The starts of the names of instruction sets that do not affect what a kernel does.
@@ -23,7 +23,7 @@ impl Translator<'_> {
         };
         let name = self.module.inst(position)?.rest(1);
         if name != OPENCL_STD.map(u32::from_le_bytes) {
-            let (name, _) = words::string(name);
+            let (name, _) = self.module.string(name);
             let has_meaning = !NO_MEANING.iter().any(|start| name.starts_with(start));
             return if has_meaning {
                 Err(Problem::unsupported(format_args!("the instruction set `{name}`")))

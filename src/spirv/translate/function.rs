@@ -10,7 +10,7 @@ use crate::collections::HashMap;
 use crate::ir::{BlockId, ENTRY, Exit, Variable};
 use crate::spirv::log::{Log, Problem, Result};
 use crate::spirv::types::Id;
-use crate::spirv::words::{self, Inst};
+use crate::spirv::words::Inst;
 
 /// What is worked out once for a function, however often it is inlined.
 pub(super) struct Outline {
@@ -68,7 +68,7 @@ impl Translator<'_> {
                 self.blame_result(&inst);
             }
             steps += 1 + inst.operands.len() / 4;
-            self.module.limits.check_size(self.b.function.size().max(steps.max(self.pool.len()) / 4))?;
+            self.module.limits.check_size(self.operations().max(steps / 4))?;
         }
         #[cfg(feature = "check")]
         self.probe_globals()?;
@@ -179,8 +179,7 @@ impl Translator<'_> {
     }
 
     fn outline(&self, position: u32) -> Result<Outline> {
-        let body =
-            || words::instructions(&self.module.words, position).take_while(|inst| inst.op() != Some(Spv::FunctionEnd));
+        let body = || self.module.instructions(position).take_while(|inst| inst.op() != Some(Spv::FunctionEnd));
         let (mut labels, mut plain_variables) = (HashMap::default(), HashMap::default());
         // Each block's label and its last instruction.
         let (mut blocks, mut open) = (HashMap::<Id, u32>::default(), None);

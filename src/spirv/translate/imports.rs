@@ -106,12 +106,13 @@ fn packed_dot(name: &str) -> Option<Import> {
 
 /// From what follows `work_group_`, such as `scan_inclusive_logical_or`.
 fn bitwise(name: &str) -> Option<Import> {
-    let (name, row) = name.rsplit_once('_')?;
+    // `rsplit_once` would take 300 bytes of flash.
+    let (name, row) = name.split_at_checked(name.bytes().rposition(|byte| byte == b'_')?)?;
     let (name, is_logical) = name.strip_suffix("_logical").map_or((name, false), |name| (name, true));
     let row = match row {
-        "and" => Op::And,
-        "or" => Op::Or,
-        "xor" => Op::Xor,
+        "_and" => Op::And,
+        "_or" => Op::Or,
+        "_xor" => Op::Xor,
         _ => return None,
     };
     let reach = match name {
@@ -148,7 +149,7 @@ fn import(symbol: &str) -> Option<Import> {
         "__to_local" => Import::Cast(StorageClass::Workgroup),
         "__to_private" => Import::Cast(StorageClass::Function),
         "get_fence" => Import::FenceFlags,
-        _ => match name.split_once('_')? {
+        _ => match name.split_once(['_'])? {
             ("atomic" | "atom", rest) => atomic_function(rest, ends_signed(parameters))?,
             ("convert", rest) => conversion(rest, ends_signed(parameters))?,
             ("dot", rest) => packed_dot(rest)?,

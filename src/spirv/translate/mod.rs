@@ -117,6 +117,16 @@ impl<'m> Translator<'m> {
         self.b.function
     }
 
+    /// In operations. Variables and the parts of values take about a quarter of the room of one.
+    pub fn operations(&self) -> usize {
+        self.b.function.size().max(self.pool.len().max(self.b.function.variable_count()) / 4)
+    }
+
+    /// Fails if the kernel would be too large with `more` operations.
+    fn check_size(&self, more: usize) -> Result<()> {
+        Ok(self.module.limits.check_size(self.operations() + more)?)
+    }
+
     fn operand(&mut self, id: Id) -> Result<Operand> {
         match self.locals.get(&id) {
             Some(&Local::Value(operand)) => Ok(operand),
@@ -164,7 +174,7 @@ impl<'m> Translator<'m> {
         self.check_parts(inst, ty, parts)?;
         let operand = self.pooled(ty, parts);
         self.locals.insert(id, Local::Value(operand));
-        Ok(())
+        self.check_size(0)
     }
 
     /// Applies `f` to each component of the first `arity` of `ids`. A scalar among vectors is repeated.

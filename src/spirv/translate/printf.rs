@@ -75,7 +75,9 @@ impl Translator<'_> {
 
     fn known_string(&self, pointer: Pointer) -> Option<Vec<u8>> {
         let size = self.b.function.region(pointer[0])?.size.checked_sub(self.b.function.constant(pointer[1])?)?;
-        Some(self.known_bytes(pointer, size)?.iter().copied().take_while(|&byte| byte != 0).collect())
+        let text: Vec<u8> = self.known_bytes(pointer, size)?.iter().copied().take_while(|&byte| byte != 0).collect();
+        self.module.charge(text.len());
+        Some(text)
     }
 
     /// Compilers merge calls that differ only in their formats. The format is then one of the module's constant strings
@@ -85,6 +87,7 @@ impl Translator<'_> {
         for global in
             module.globals.iter().filter(|global| matches!(global.storage, Storage::Region(_, Space::Constant)))
         {
+            module.step()?;
             let Ok(&Shape::Array(element, _)) = module.ty(global.pointee).map(|ty| &ty.shape) else { continue };
             let (candidate, _) = self.pointer(global.id)?;
             let text = self.known_string(candidate).filter(|_| module.ty(element).is_ok_and(|ty| ty.size == 1));
@@ -98,7 +101,7 @@ impl Translator<'_> {
             self.print(&pieces);
             self.b.end(Exit::Jump, &[after]);
             self.b.block = after;
-            module.limits.check_size(self.b.function.size())?;
+            self.check_size(0)?;
         }
         status.ok_or_else(|| {
             Problem::found("the format of `printf` must be a string literal that suits its arguments".into())

@@ -15,7 +15,7 @@ use crate::ops::{Op, Width};
 use crate::spirv::log::{Log, Result};
 use crate::spirv::module::Module;
 use crate::spirv::types::{Id, Leaf, Number, Shape};
-use crate::spirv::words::{self, Inst};
+use crate::spirv::words::Inst;
 
 /// Padding is looked for in elements up to this size.
 const MAX_PADDED_BYTES: u64 = 1 << 16;
@@ -126,7 +126,7 @@ impl Translator<'_> {
             self.assign_result(&module.inst(position)?)?;
         } else if depth > known {
             let (position, frames) = (module.function(function)?.0, &mut probing.probed.frames);
-            let body = words::instructions(&module.words, position).skip_while(|inst| inst.op() != Some(Spv::Label));
+            let body = module.instructions(position).skip_while(|inst| inst.op() != Some(Spv::Label));
             let wrapper = [Spv::Label, Spv::FunctionCall, Spv::Return].map(Some);
             let frame = (depth > 1 || !body.map(|inst| inst.op()).take(3).eq(wrapper)).then(|| {
                 let depth = caller.and_then(|call| call.frame).map_or(0, |outer| frames[outer as usize].depth + 1);
@@ -249,11 +249,14 @@ impl Translator<'_> {
             return Ok(());
         };
         if let Some(&index) = probing.variables.get(&id) {
-            self.b.function.regions[number as usize].name = probing.probed.symbols.variables[index].name.clone().into();
+            let name = &probing.probed.symbols.variables[index].name;
+            self.module.charge(name.len());
+            self.b.function.regions[number as usize].name = name.clone().into();
         }
         let element = self.module.innermost(pointee)?;
         let size = self.module.ty(element)?.size;
         if probing.probed.detail != Detail::Profile && size <= MAX_PADDED_BYTES {
+            self.module.charge(size as usize);
             let mut is_padding = vec![true; size as usize];
             self.mark_data(element, &mut is_padding)?;
             if is_padding.contains(&true) {

@@ -69,7 +69,7 @@ fn with_program(
         });
         program.working_memory(&launch.kernel, sizing)
     });
-    work(program, &mut Queue::with_memory(context, &mut alloc::vec![0; needs.max().unwrap_or(0)]))
+    work(program, &mut Queue::with_memory(context, &mut alloc::vec![core::mem::MaybeUninit::uninit(); needs.max().unwrap_or(0)]))
 }
 
 fn launch(

@@ -26,7 +26,7 @@ struct Share {
 impl Translator<'_> {
     fn share(&mut self, inst: &Inst, [image, at]: [Id; 2], ty: Id, forbidden: Access) -> Result<Share> {
         let ((image, access, _), (number, count)) = (self.image(image)?, self.module.numbers(ty)?);
-        self.module.limits.check_size(self.b.function.size() + count * WRITE_ROOM)?;
+        self.check_size(count * WRITE_ROOM)?;
         let (at, is_float) = self.coordinates(inst, &image, at)?;
         if image.kind != ImageType::Image2d || access == forbidden || is_float {
             return Err(inst.invalid("needs a 2D image that allows the access, and integer coordinates"));

@@ -189,7 +189,7 @@ impl<'m> Translator<'m> {
     }
 
     fn read_image(&mut self, inst: &Inst, image: Id, sampler: Option<Id>, at: Id) -> Result<()> {
-        self.module.limits.check_size(self.b.function.size() + READ_ROOM)?;
+        self.check_size(READ_ROOM)?;
         let (image, access, own_sampler) = self.image(image)?;
         if access == Access::WriteOnly {
             return Err(inst.invalid("reads a write-only image"));
@@ -207,7 +207,7 @@ impl<'m> Translator<'m> {
     }
 
     fn write_image(&mut self, inst: &Inst, [image, at, colour]: [Id; 3]) -> Result<()> {
-        self.module.limits.check_size(self.b.function.size() + WRITE_ROOM)?;
+        self.check_size(WRITE_ROOM)?;
         let (image, access, _) = self.image(image)?;
         if access == Access::ReadOnly {
             return Err(inst.invalid("writes to a read-only image"));

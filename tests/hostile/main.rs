@@ -1,10 +1,13 @@
 //! Modules and launches that are made to exhaust their host. Each is refused in little memory, by a message that names
 //! the limit.
 
+mod limits;
+mod work;
+
 use rspirv::binary::Assemble;
 use rspirv::dr::Builder;
 use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, FunctionControl, MemoryModel, StorageClass, Word};
-use spirloom::{Buffer, Context, Error, NdRange, Program, Queue};
+use spirloom::{Buffer, Context, Device, Error, Limit, NdRange, Program, Queue};
 
 struct Module {
     code: Builder,
@@ -39,6 +42,16 @@ impl Module {
         })
     }
 
+    /// A function that calls `leaf` 2^`levels` times.
+    fn doubling(&mut self, leaf: Word, levels: u32) -> Word {
+        (0..levels).fold(leaf, |callee, _| self.calling(None, &[callee; 2]))
+    }
+
+    fn structure(&mut self, members: &[Word]) -> Word {
+        let id = self.code.id();
+        self.code.type_struct_id(Some(id), members.iter().copied())
+    }
+
     /// A function that writes, in a way that cannot be dropped, to the first element of a new variable.
     fn with_array(&mut self, class: StorageClass, len: u64) -> Word {
         let (len, zero) = (self.code.constant_bit64(self.long, len), self.code.constant_bit64(self.long, 0));
@@ -56,19 +69,34 @@ impl Module {
 
     fn finish(mut self, kernel: Word) -> Vec<u8> {
         self.code.entry_point(ExecutionModel::Kernel, kernel, "hostile", []);
+        self.bytes()
+    }
+
+    fn bytes(self) -> Vec<u8> {
         self.code.module().assemble().into_iter().flat_map(u32::to_le_bytes).collect()
     }
+}
+
+fn limited(limit: Limit, value: u64) -> Context {
+    Context::new(Device::default().with_limit(limit, value).unwrap())
+}
+
+/// The log of a build that fails, and the most memory that it took.
+#[track_caller]
+fn refusal(context: &Context, module: &[u8]) -> (String, u64) {
+    let (began, mut outcome) = (std::time::Instant::now(), None);
+    let heap = allocation_counter::measure(|| outcome = Program::build(context, module).err());
+    println!("refused in {:.1?} and {} bytes", began.elapsed(), heap.bytes_max);
+    let Some(Error::Build(log)) = outcome else { panic!("expected a failed build, got {outcome:?}") };
+    (log.to_string(), heap.bytes_max)
 }
 
 /// A refusal may take memory in proportion to the module, and no more.
 #[track_caller]
 fn assert_refused(module: &[u8], words: &str) {
-    let (began, mut outcome) = (std::time::Instant::now(), None);
-    let heap = allocation_counter::measure(|| outcome = Program::build(&Context::default(), module).err());
-    let Some(Error::Build(log)) = outcome else { panic!("expected a failed build, got {outcome:?}") };
-    assert!(log.to_string().contains(words), "{log}");
-    assert!(heap.bytes_max < (64 << 10) + 8 * module.len() as u64, "{} bytes", heap.bytes_max);
-    println!("{words}: {:.1?}, {} bytes", began.elapsed(), heap.bytes_max);
+    let (log, bytes) = refusal(&Context::default(), module);
+    assert!(log.contains(words), "{log}");
+    assert!(bytes < (64 << 10) + 8 * module.len() as u64, "{bytes} bytes");
 }
 
 #[test]
@@ -91,7 +119,7 @@ fn recursion() {
 fn calls_that_double_at_each_of_sixty_levels() {
     let mut module = Module::new();
     let leaf = module.calling(None, &[]);
-    let kernel = (0..60).fold(leaf, |callee, _| module.calling(None, &[callee; 2]));
+    let kernel = module.doubling(leaf, 60);
     assert_refused(&module.finish(kernel), "once its calls are inlined, is over the limit of 2000000");
 }
 
@@ -107,10 +135,7 @@ fn a_chain_of_calls_deeper_than_any_stack_builds() {
 #[test]
 fn types_nested_a_hundred_thousand_deep() {
     let mut module = Module::new();
-    (0..100_000).fold(module.long, |inner, _| {
-        let id = module.code.id();
-        module.code.type_struct_id(Some(id), [inner])
-    });
+    (0..100_000).fold(module.long, |inner, _| module.structure(&[inner]));
     let kernel = module.calling(None, &[]);
     assert_refused(&module.finish(kernel), "the depth of nested types is over the limit of 64");
 }

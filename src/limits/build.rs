@@ -1,25 +1,23 @@
-//! The limits that keep a build's time and memory bounded, whatever the module.
+//! The limits of one build, from the device's settings and the context's memory limit.
 
 use core::fmt;
 
+use super::{Limit, Settings};
+
 /// The most loops that may lie inside one another.
 pub const MAX_LOOP_DEPTH: usize = 128;
-/// The most types that may lie inside one another.
-pub const MAX_TYPE_DEPTH: u32 = if cfg!(target_os = "none") { 16 } else { 64 };
-/// The bound on ids that every SPIR-V consumer must accept.
-pub const MAX_ID_BOUND: usize = 4_194_303;
 
 /// Whether the compiler includes the optimisations that gain too little to be worth a microcontroller's flash.
 /// Kernels that are lowered at build time have them all.
 pub const HAS_ROOM: bool = !cfg!(target_os = "none");
 
-const MAX_KERNEL_SIZE: usize = 2_000_000;
-const MAX_MODULE_BYTES: usize = 256 << 20;
 /// Upper estimates of the heap that a build takes for each unit of a kernel's size, and for each byte of a module.
 const BYTES_PER_NODE: usize = 24 * size_of::<usize>() + 208;
 const BYTES_PER_MODULE_BYTE: usize = 6;
 /// What any build takes. A microcontroller's is less, and within the estimates above.
 const BYTES_PER_BUILD: usize = if HAS_ROOM { 8 << 10 } else { 0 };
+/// About the steps of reading that make one operation.
+const STEPS_PER_OPERATION: usize = 16;
 
 /// The kind of processor that bytecode is made for. It changes speed and size, and never results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,11 +37,12 @@ impl Tuning {
     }
 }
 
-/// The limits that follow from a context's memory limit.
+/// What is left for a build.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// The most bytes in a module.
-    pub module_bytes: usize,
+    settings: Settings,
+    /// The most bytes in a module that the memory allows.
+    module_bytes: usize,
     /// The most IR nodes in a kernel once its calls are inlined.
     pub kernel_size: usize,
     /// The most bytes in any one allocation whose size a module chooses.
@@ -52,12 +51,13 @@ pub struct Limits {
 
 impl Limits {
     /// For building a module of `module_bytes` within `memory` bytes.
-    pub fn new(memory: usize, module_bytes: usize) -> Self {
+    pub fn new(settings: Settings, memory: usize, module_bytes: usize) -> Self {
         let memory = memory.saturating_sub(BYTES_PER_BUILD);
         let left = memory.saturating_sub(module_bytes.saturating_mul(BYTES_PER_MODULE_BYTE / 2));
         Self {
-            module_bytes: MAX_MODULE_BYTES.min(memory / BYTES_PER_MODULE_BYTE),
-            kernel_size: MAX_KERNEL_SIZE.min(left / BYTES_PER_NODE),
+            settings,
+            module_bytes: memory / BYTES_PER_MODULE_BYTE,
+            kernel_size: settings.get(Limit::KernelSize).min(left / BYTES_PER_NODE),
             memory: left,
         }
     }
@@ -68,13 +68,44 @@ impl Limits {
         self.kernel_size = self.kernel_size.min(self.memory / BYTES_PER_NODE);
     }
 
+    /// Holds `amount` to a setting, and to the `room` that the memory limit leaves for it.
+    #[inline(always)]
+    pub fn check_within(&self, setting: Limit, what: &'static str, amount: usize, room: usize) -> Result<(), Exceeded> {
+        let limit = self.settings.get(setting);
+        let outcome = Exceeded::check(what, amount, limit.min(room));
+        #[cfg(feature = "std")]
+        let outcome = outcome.map_err(|exceeded| Exceeded { setting: (limit <= room).then_some(setting), ..exceeded });
+        outcome
+    }
+
+    #[inline(always)]
+    pub fn check(&self, setting: Limit, what: &'static str, amount: usize) -> Result<(), Exceeded> {
+        self.check_within(setting, what, amount, usize::MAX)
+    }
+
+    pub fn check_module_size(&self, bytes: usize) -> Result<(), Exceeded> {
+        self.check_within(Limit::ModuleSize, "the module's size in bytes", bytes, self.module_bytes)
+    }
+
     pub fn check_size(&self, size: usize) -> Result<(), Exceeded> {
-        Exceeded::check("the kernel's size, in operations once its calls are inlined,", size, self.kernel_size)
+        let what = "the kernel's size, in operations once its calls are inlined,";
+        self.check_within(Limit::KernelSize, what, size, self.kernel_size)
+    }
+
+    pub fn check_program_size(&self, size: usize) -> Result<(), Exceeded> {
+        self.check(Limit::ProgramSize, "the size of all the kernels, in operations once their calls are inlined,", size)
     }
 
     /// For analyses whose steps can grow faster than the kernel.
     pub fn check_work(&self, steps: usize) -> Result<(), Exceeded> {
         Exceeded::check("the number of steps to analyse the kernel", steps, self.kernel_size.saturating_mul(32))
+    }
+
+    /// For the steps of reading a module of this many words. They are counted in operations of a usual kernel.
+    #[inline]
+    pub fn check_reading(&self, steps: usize, words: usize) -> Result<(), Exceeded> {
+        let what = "the work of reading the module, in operations,";
+        self.check(Limit::ProgramSize, what, (steps / STEPS_PER_OPERATION).saturating_sub(words))
     }
 }
 
@@ -83,16 +114,29 @@ impl Limits {
 pub struct Exceeded {
     what: &'static str,
     limit: usize,
+    /// The setting that would raise it, if one would.
+    #[cfg(feature = "std")]
+    setting: Option<Limit>,
 }
 
 impl Exceeded {
+    #[inline]
     pub fn check(what: &'static str, amount: usize, limit: usize) -> Result<(), Self> {
-        if amount <= limit { Ok(()) } else { Err(Self { what, limit }) }
+        let exceeded = Self {
+            what,
+            limit,
+            #[cfg(feature = "std")]
+            setting: None,
+        };
+        if amount <= limit { Ok(()) } else { Err(exceeded) }
     }
 }
 
 impl fmt::Display for Exceeded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} is over the limit of {}", self.what, self.limit)
+        write!(f, "{} is over the limit of {}", self.what, self.limit)?;
+        #[cfg(feature = "std")]
+        self.setting.map_or(Ok(()), |setting| write!(f, " (`{}`)", setting.name()))?;
+        Ok(())
     }
 }
