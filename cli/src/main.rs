@@ -6,6 +6,7 @@ mod diagnostic;
 mod disassemble;
 mod driver;
 mod engine;
+mod exec;
 mod info;
 mod inspect;
 mod interrupt;
@@ -38,7 +39,7 @@ enum Command {
     /// Run built-in kernels and check their results
     SelfTest(info::Args),
     /// Run an OpenCL program on Spirloom
-    Exec(Box<driver::ExecArgs>),
+    Exec(Box<exec::ExecArgs>),
     /// Register the OpenCL driver with the system
     #[command(subcommand)]
     Icd(driver::Registration),
@@ -71,7 +72,7 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::main(&args),
         Command::Info(args) => info::info(&args),
         Command::SelfTest(args) => info::self_test(&args),
-        Command::Exec(args) => driver::exec(&args),
+        Command::Exec(args) => exec::exec(&args),
         Command::Icd(registration) => driver::register(&registration),
         Command::Completions { shell } => completions(shell),
     };

@@ -9,6 +9,7 @@ mod context;
 mod device;
 mod element;
 mod event;
+mod extensions;
 #[cfg(feature = "images")]
 mod image;
 mod kernel;
