@@ -150,3 +150,9 @@ def element(spelling: str) -> tuple[Kind, int]:
 def mask(flags: Iterable[Any]) -> int:
     """Packs truth values into an integer, the first in bit 0."""
     return sum(bool(flag) << at for at, flag in enumerate(flags))
+
+
+def next_multiple_of_4(value: int) -> int:
+    """Repeats `5 * value + 1` in 32 bits, one to four times."""
+    value = (value * 5 + 1) % 2**32
+    return next_multiple_of_4(value) if value % 4 else value

@@ -240,6 +240,10 @@ impl Builder {
         self.emit(Kind::Store(access), Width::W32, &[region, offset, value]);
     }
 
+    pub fn mark_meeting(&mut self) {
+        self.function.blocks[self.block].is_meeting = true;
+    }
+
     /// Ends the current block.
     pub fn end(&mut self, exit: Exit, targets: &[BlockId]) {
         let block = &mut self.function.blocks[self.block];

@@ -3,12 +3,15 @@
 //! The graph is cut into strongly connected components, in topological order. A component with a cycle is a loop: it
 //! gets one header, one preheader and one latch, and is then cut again without its header. A loop with several entries
 //! is irreducible, and gets a header that dispatches on a variable.
+//!
+//! Compilers give nested loops one header, and often one latch. Work-items may go round the inner loop different numbers
+//! of times before a [meeting](crate::ir::Block::is_meeting) in the outer, so such a pair is parted again.
 
 use alloc::{vec, vec::Vec};
 
 use crate::collections::Few;
 use crate::ir::{BlockId, ENTRY, Edge, Exit, Function, Kind, PROLOGUE};
-use crate::limits::{Exceeded, MAX_LOOP_DEPTH};
+use crate::limits::{Exceeded, HAS_ROOM, MAX_LOOP_DEPTH};
 use crate::ops::{Op, Width};
 
 type EdgeId = (BlockId, usize);
@@ -20,6 +23,8 @@ struct Visit {
     /// Tarjan's depth-first number, 0 before the visit and `u32::MAX` once in a component, and his low link.
     number: u32,
     low: u32,
+    /// Whether a meeting can come before this block's end, in the same turn of the loop that is being shaped.
+    is_late: bool,
     incoming: Few<EdgeId, 2>,
 }
 
@@ -61,7 +66,7 @@ impl Orderer<'_> {
         self.sets += 1;
         for &block in blocks {
             let visit = &mut self.visits[block];
-            (visit.set, visit.number) = (self.sets, 0);
+            (visit.set, visit.number, visit.is_late) = (self.sets, 0, false);
         }
     }
 
@@ -108,19 +113,77 @@ impl Orderer<'_> {
 
     /// Gives a loop its header and latch, which join `blocks`, and its preheader, which if new joins `order`.
     fn shape_loop(&mut self, blocks: &mut Few<BlockId, 2>, order: &mut Vec<BlockId>) -> Result<BlockId, Exceeded> {
-        self.gather(blocks);
-        let is_entry = |block: &BlockId| self.visits[*block].incoming.iter().any(|edge| !self.is_gathered(edge.0));
-        let entries: Vec<BlockId> = blocks.iter().copied().filter(is_entry).collect();
-        let header = match entries[..] {
+        let mut entries = self.survey_loop(blocks);
+        // As an entry, a latch that two loops share gives each of them a back edge of its own.
+        if let Some(&latch) = blocks.iter().find(|&&block| self.is_shared_latch(block, &entries)) {
+            self.visits[latch].is_late = false;
+            entries.push(latch);
+        }
+        let mut header = match entries[..] {
             [header] => header,
             _ => self.dispatch(&entries, blocks, order)?,
         };
-        let incoming = core::mem::take(&mut self.visits[header].incoming);
-        let (back, forward): (Few<EdgeId, 2>, Few<EdgeId, 2>) =
-            incoming.into_iter().partition(|edge| self.is_gathered(edge.0));
-        order.extend(self.funnel(forward, header));
-        blocks.extend(self.funnel(back, header));
+        if self.joins_early_and_late(header) {
+            let (mut inner, others) = self.take_incoming(header, true);
+            let outer = self.funnel(others, header).unwrap_or(header);
+            inner.push((outer, 0));
+            self.visits[header].incoming = inner;
+            blocks.push(outer);
+            header = outer;
+        }
+        let (back, forward) = self.take_incoming(header, false);
+        if let Some(preheader) = self.funnel(forward, header) {
+            order.push(preheader);
+        }
+        if let Some(latch) = self.funnel(back, header) {
+            blocks.push(latch);
+        }
         Ok(header)
+    }
+
+    /// Gathers a loop's blocks, marks those that are late, and gives its entries.
+    fn survey_loop(&mut self, blocks: &[BlockId]) -> Vec<BlockId> {
+        self.gather(blocks);
+        let (mut entries, mut late) = (Vec::new(), Vec::new());
+        for &block in blocks {
+            if self.visits[block].incoming.iter().any(|edge| !self.is_gathered(edge.0)) {
+                self.visits[block].number = 1;
+                entries.push(block);
+            }
+            if self.function.blocks[block].is_meeting {
+                late.push(block);
+            }
+        }
+        while let Some(block) = late.pop() {
+            self.visits[block].is_late = true;
+            for edge in &self.function.blocks[block].edges {
+                if self.is_gathered(edge.target) && core::mem::replace(&mut self.visits[edge.target].number, 1) == 0 {
+                    late.push(edge.target);
+                }
+            }
+        }
+        entries
+    }
+
+    fn is_shared_latch(&self, latch: BlockId, entries: &[BlockId]) -> bool {
+        let block = &self.function.blocks[latch];
+        let is_latch = matches!((&block.edges[..], entries), ([edge], &[header]) if edge.target == header);
+        is_latch && !block.is_meeting && self.joins_early_and_late(latch)
+    }
+
+    /// Whether `block` is reached from within the loop both after a meeting and without one.
+    fn joins_early_and_late(&self, block: BlockId) -> bool {
+        let mut seen = [false; 2];
+        for &(source, _) in &self.visits[block].incoming {
+            seen[usize::from(self.visits[source].is_late)] |= self.is_gathered(source);
+        }
+        seen == [true; 2]
+    }
+
+    /// Takes the edges into `header`, as the back edges (or only the early ones) and the others.
+    fn take_incoming(&mut self, header: BlockId, only_early: bool) -> (Few<EdgeId, 2>, Few<EdgeId, 2>) {
+        let incoming = core::mem::take(&mut self.visits[header].incoming);
+        incoming.into_iter().partition(|edge| self.is_gathered(edge.0) && !(only_early && self.visits[edge.0].is_late))
     }
 
     /// Makes `edges` reach `header` through one jump, and gives the block that this takes, if any.
@@ -161,9 +224,11 @@ impl Orderer<'_> {
         blocks: &mut Few<BlockId, 2>,
         order: &mut Vec<BlockId>,
     ) -> Result<BlockId, Exceeded> {
-        // Only a reader's output can be irreducible, and that has no parameters.
-        let params = entries.iter().map(|&entry| self.function.blocks[entry].params.len()).sum();
-        Exceeded::check("the parameters of an irreducible loop", params, 0)?;
+        // Only a reader's output should come here, and that has no parameters. The passes that could do otherwise need room.
+        if HAS_ROOM {
+            let params = entries.iter().map(|&entry| self.function.blocks[entry].params.len()).sum();
+            Exceeded::check("the parameters of an irreducible loop", params, 0)?;
+        }
         let variable = self.function.add_variable();
         let header = self.add_block(true, blocks, order);
         let chosen = self.function.add(Kind::Get(variable), Width::W32, &[], header, 0);
@@ -178,6 +243,7 @@ impl Orderer<'_> {
                 self.function.blocks[detour].site = self.function.blocks[source].site;
                 self.function.blocks[source].edges[index].target = detour;
                 self.visits[detour].incoming.push((source, index));
+                self.visits[detour].is_late = self.visits[source].is_late;
                 self.connect(detour, Exit::Jump, &[header]);
             }
             if number + 1 == entries.len() {

@@ -8,7 +8,7 @@ from numpy import int32, int64, uint8, uint16
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..case import Buffer, Case, Local, Source, out
-from ..numbers import Array, array, ints, noise, small, uints
+from ..numbers import Array, array, ints, next_multiple_of_4, noise, small, uints
 
 
 def groups(count: int, size: int) -> Array:
@@ -60,8 +60,23 @@ def control(count: int, width: int) -> Iterator[Case]:
     yield source("broadcasts", data.size, width, input=data, out=out(sums.repeat(width)))
 
 
+def pass_round(row: list[int]) -> list[int]:
+    while True:
+        shared = [next_multiple_of_4(value) for value in row]
+        row = [shared[me ^ 1] // 4 for me in range(len(row))]
+        if shared[0] >= 100000:
+            return row
+
+
+def nested() -> Iterator[Case]:
+    data = uints(small(3, 66, 0)).reshape(3, 22)
+    for kernel in ("inner_loop_first", "two_entries"):
+        yield Source("nested")(kernel, 66, 22, data=Buffer(data, uints(map(pass_round, data.tolist()))), shared=Local(88))
+
+
 def cases() -> Iterator[Case]:
     yield from collectives()
+    yield from nested()
     for count, width in ((11, 6), (4, 37)):
         yield from (case.but(variant=str(width)) for case in control(count, width))
     picture = noise(1, uint8, 13 * 19).reshape(13, 19)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import float32, int32, uint8, uint32
 
 from ..case import UNTOUCHED, Buffer, Case, Image, Source, out
-from ..numbers import ints, mask, noise, planes, signed, small, uints
+from ..numbers import ints, mask, next_multiple_of_4, noise, planes, signed, small, uints
 
 SIZE = 16
 GROUP, ITEMS = 37, 111
@@ -64,6 +64,15 @@ def shuffles(lanes: Lanes, me: int) -> list[int]:
 
 def stragglers(lanes: Lanes, me: int) -> list[int]:
     return [1000 * sum(x & 3 > turn for turn in range(lanes[me] & 3) for x in lanes.values()) + len(lanes)]
+
+
+def inner_loop_first(lanes: Lanes, me: int) -> list[int]:
+    values, total = list(lanes.values()), 0
+    while total < 1000000:
+        values = [next_multiple_of_4(value) for value in values]
+        total = sum(values) % 2**32
+        values = [value // 4 + total % 7 for value in values]
+    return [values[me]]
 
 
 def ids(size: tuple[int, int, int], local: tuple[int, int, int], offset: tuple[int, int, int]) -> Iterator[list[int]]:
@@ -124,6 +133,9 @@ def all_cases() -> Iterator[Case]:
     for results in (ballots, arithmetic, shuffles, stragglers):
         expected = planes(int32, each(data, results, branch=results is not stragglers))
         yield Source("divergent")(results.__name__, ITEMS, GROUP, input=ints(data), out=out(expected))
+
+    starts = small(4, ITEMS, 0)
+    yield Source("nested")("inner_loop_first", ITEMS, GROUP, input=uints(starts), out=out(uints(each(starts, inner_loop_first))))
 
     blocks = uints(small(7, 128, 0)).reshape(-1, 2 * SIZE)
     yield Source("intel")("intel", 64, 32, input=blocks, out=out(uints(map(intel, blocks.tolist()))))

@@ -171,18 +171,21 @@ impl Generator {
                 }
             }
             3..=5 if can_nest && scope.turns * 3 <= MAX_TURNS => self.counted_loop(scope),
+            6 if can_nest && scope.is_converged && scope.turns * 6 <= MAX_TURNS => self.loops_with_one_top(scope),
             6 if can_nest => self.tangle(apart),
             7 if can_nest => self.switch(apart),
             8 => self.leave(scope),
-            9 | 10 if scope.is_converged => {
-                line!(self, "barrier(CLK_LOCAL_MEM_FENCE);\nshared[me] = {};", self.expression(2));
-                let other = if self.rng.bool() { self.expression(1) } else { format!("(me + {})", self.rng.u8(..9)) };
-                line!(self, "barrier(CLK_LOCAL_MEM_FENCE);\n{} = shared[(uint){other} % peers];", self.scalar());
-            }
+            9 | 10 if scope.is_converged => self.exchange(),
             11 | 12 => self.aggregate(),
             13 => line!(self, "{} {} {};", self.slot(1), self.pick(&["=", "+=", "^="]), self.expression(2)),
             _ => line!(self, "{} = {};", self.place(1), self.expression(3)),
         }
+    }
+
+    fn exchange(&mut self) {
+        line!(self, "barrier(CLK_LOCAL_MEM_FENCE);\nshared[me] = {};", self.expression(2));
+        let other = if self.rng.bool() { self.expression(1) } else { format!("(me + {})", self.rng.u8(..9)) };
+        line!(self, "barrier(CLK_LOCAL_MEM_FENCE);\n{} = shared[(uint){other} % peers];", self.scalar());
     }
 
     /// Arithmetic of which every bit reaches the output. The engine treats uniform values apart, so some has only those.
@@ -239,6 +242,18 @@ impl Generator {
             "{}}}",
             if is_tested_last { format!("while (({counter} += {step}), {test});") } else { String::new() }
         );
+    }
+
+    /// A loop whose length varies, at the very start of one with barriers.
+    fn loops_with_one_top(&mut self, scope: Scope) {
+        let label = self.name();
+        line!(self, "{{ uint turns{label} = 0, rounds{label} = 0;\ntop{label}:");
+        self.block(Scope { turns: scope.turns * 6, is_converged: false, ..scope });
+        let back = self.pick(&["top", "latch"]);
+        line!(self, "if (++turns{label} < 3 && {}) goto {back}{label};\nturns{label} = 0;", self.condition(1));
+        self.exchange();
+        self.block(Scope { turns: scope.turns * 2, ..scope });
+        line!(self, "if (++rounds{label} < 2) {{ latch{label}: goto top{label}; }} }}");
     }
 
     /// A loop with two entries, or a stretch that can be left by a jump.

@@ -90,7 +90,7 @@ fn on_engine(
 struct Tally {
     /// Kernels times the routes that compiled them.
     modules: usize,
-    /// Kernels that were not run on a route, because its compiler gave up on their batch.
+    /// Kernels that were not run on a route, because its compiler gave up on their batch or made it invalid.
     uncompiled: usize,
     faults: Vec<String>,
     /// Where both engines give the same for a module from clang 22, and the host does not.
@@ -116,9 +116,12 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
         let contexts = [Context::default(), Context::default().with_optimizer(false).with_chunk_width(1)];
         let [default, plain] = contexts.each_ref().map(|context| Program::build(context, &module));
         let (Ok(default), Ok(plain)) = (&default, &plain) else {
-            tally
-                .faults
-                .extend(default.err().or(plain.err()).map(|error| format!("seeds {seeds:?}, {route}: {error}")));
+            let error = default.err().or(plain.err()).unwrap().to_string();
+            if route != ROUTES[0].0 && validator_agrees(folder, &error) {
+                tally.uncompiled += kernels.len();
+            } else {
+                tally.faults.push(format!("seeds {seeds:?}, {route}: {error}"));
+            }
             continue;
         };
         if route == ROUTES[0].0 {
@@ -141,6 +144,13 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
             }
         }
     }
+}
+
+/// Whether spirv-val rejects the module for the same instruction as a build did.
+fn validator_agrees(folder: &Path, error: &str) -> bool {
+    let instruction = error.split_once("invalid SPIR-V: Op").and_then(|(_, rest)| rest.split(' ').next());
+    let complaint = run(folder, "spirv-val kernels.spv").err();
+    instruction.zip(complaint).is_some_and(|(name, complaint)| complaint.contains(&format!("= Op{name} ")))
 }
 
 /// What the checker says of kernels that have no mistake, which should be nothing.
@@ -168,7 +178,7 @@ fn difference(outcome: Result<Vec<u32>, String>, expected: &[u32]) -> Option<Str
 }
 
 #[test]
-#[ignore = "needs clang-15, llvm-spirv-15 and clang-22"]
+#[ignore = "needs clang-15, llvm-spirv-15, clang-22 and spirv-tools"]
 fn random_kernels_give_what_the_host_does() {
     let seeds = env::var("RANDOM_KERNELS").unwrap_or("0..100".into());
     let (first, end) = seeds.split_once("..").expect("RANDOM_KERNELS is FIRST..END");

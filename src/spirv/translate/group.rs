@@ -67,19 +67,28 @@ pub(super) fn no_collectives() -> Problem {
     Problem::needs_feature("a sub-group or work-group function", "collectives")
 }
 
+fn is_between(op: Spv, first: Spv, last: Spv) -> bool {
+    (first as u32..=last as u32).contains(&(op as u32))
+}
+
+/// Whether every work-item of the group or sub-group has to take part.
+fn is_uniform_collective(op: Spv) -> bool {
+    is_between(op, Spv::GroupAll, Spv::GroupSMax)
+        || is_between(op, Spv::SubgroupShuffleINTEL, Spv::SubgroupBlockWriteINTEL)
+        || is_between(op, Spv::GroupIMulKHR, Spv::GroupLogicalXorKHR)
+}
+
 fn is_collective(op: Spv) -> bool {
-    let families = [
-        (Spv::GroupAll, Spv::GroupSMax),
-        (Spv::GroupNonUniformElect, Spv::GroupNonUniformLogicalXor),
-        (Spv::GroupNonUniformRotateKHR, Spv::GroupNonUniformRotateKHR),
-        (Spv::SubgroupShuffleINTEL, Spv::SubgroupBlockWriteINTEL),
-        (Spv::GroupIMulKHR, Spv::GroupLogicalXorKHR),
-    ];
-    families.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32)))
+    is_uniform_collective(op)
+        || is_between(op, Spv::GroupNonUniformElect, Spv::GroupNonUniformLogicalXor)
+        || op == Spv::GroupNonUniformRotateKHR
 }
 
 impl Translator<'_> {
     pub(super) fn group_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
+        if COLLECTIVES && is_uniform_collective(op) {
+            self.b.mark_meeting();
+        }
         Some(match op {
             Spv::ControlBarrier | Spv::GroupWaitEvents => self.barrier(inst),
             Spv::GroupAsyncCopy => self.group_copy(inst),
@@ -115,6 +124,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn work_group_barrier(&mut self) {
+        self.b.mark_meeting();
         self.b.emit(Kind::Barrier, Width::W32, &[]);
         #[cfg(feature = "printf")]
         self.count_barrier();

@@ -118,6 +118,7 @@ impl Translator<'_> {
     /// Lanes run in step, so only the order of their accesses is left to keep.
     pub(super) fn sub_group_barrier(&mut self) {
         self.b.function.has_sub_groups = true;
+        self.b.mark_meeting();
         self.b.emit(Kind::Fence, Width::W32, &[]);
     }
 
