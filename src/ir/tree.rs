@@ -49,3 +49,33 @@ impl Tree {
         a
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tree(count: usize, mut parent: impl FnMut(BlockId) -> BlockId) -> Tree {
+        let mut tree = Tree::new(count);
+        (1..count).for_each(|node| tree.attach(node, parent(node)));
+        tree
+    }
+
+    #[test]
+    fn the_common_ancestor_is_the_first_that_both_paths_have() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let tree = tree(200, |node| rng.usize(node.saturating_sub(4)..node));
+        let path = |node| core::iter::successors(Some(node), |&node| (node > 0).then(|| tree.parent[node]));
+        for a in 0..200 {
+            for b in 0..200 {
+                assert_eq!(Some(tree.common_ancestor(a, b)), path(a).find(|&node| path(b).any(|other| other == node)));
+            }
+        }
+    }
+
+    /// One parent at a time, this would take 10^11 moves.
+    #[test]
+    fn distant_ancestors_are_found_quickly() {
+        let tree = tree(1 << 19, |node| node.saturating_sub(2));
+        assert!((2..1 << 19).all(|node| tree.common_ancestor(node, node - 1) == 0));
+    }
+}

@@ -123,3 +123,25 @@ fn clearing_memory_is_paid_for_from_the_budget() {
         assert!(launch.progress().0 * bytes <= 64 << 20, "{} work-items ran", launch.progress().0);
     }
 }
+
+#[test]
+fn linking_a_great_many_extensions() {
+    let mut module = Module::new();
+    (0..100_000).for_each(|number| module.code.extension(format!("SPV_{number}")));
+    let error = spirloom::link(&Context::default(), &[&module.bytes()]).unwrap_err();
+    assert!(error.to_string().contains("over 1024 capabilities and extensions"), "{error}");
+}
+
+#[test]
+fn linking_kernels_that_would_each_list_many_variables() {
+    let mut module = Module::new();
+    module.code.set_version(1, 4);
+    let pointer = module.code.type_pointer(None, StorageClass::CrossWorkgroup, module.long);
+    let kernel = module.calling(None, &[]);
+    for number in 0..5000 {
+        module.code.variable(pointer, None, StorageClass::CrossWorkgroup, None);
+        module.code.entry_point(ExecutionModel::Kernel, kernel, format!("k{number}"), []);
+    }
+    let error = spirloom::link(&Context::default(), &[&module.bytes()]).unwrap_err();
+    assert!(error.to_string().contains("would list over 16777216 variables"), "{error}");
+}

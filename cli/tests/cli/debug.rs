@@ -113,3 +113,11 @@ fn a_number_has_the_precision_of_its_suffix() {
     let ran = debug("b 18 item 6; c; p summary.range.x == 0.1f; p summary.range.x == 0.1; p 25e-1 * 2");
     ran.says(&["== 0.1f = 1\n", "== 0.1 = 0\n", "* 2 = 5.0\n"]);
 }
+
+#[test]
+fn a_watchpoint_sees_a_change_beyond_what_is_shown() {
+    let job = "stepping.spv -k walk -g 600 -l 600 -a zeros:600 -a 1";
+    // Of the last chunk, which writes only elements past the 256 that are shown.
+    let ran = debug_in(&Folder::new(), job, "b 19 item 599; c; watch tile; c");
+    ran.says(&["written by work-item (599, 0, 0) at line 19"]);
+}
