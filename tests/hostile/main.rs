@@ -1,12 +1,14 @@
-//! Modules and launches that are made to exhaust their host. Each is refused in little memory, by a message that names
-//! the limit.
+//! Modules and launches that are made to exhaust or mislead their host. Each is refused in little memory, by a message
+//! that names the cause.
 
 mod limits;
 mod work;
 
 use rspirv::binary::Assemble;
-use rspirv::dr::Builder;
-use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, FunctionControl, MemoryModel, StorageClass, Word};
+use rspirv::dr::{Builder, InsertPoint, Instruction, Operand};
+use rspirv::spirv::{
+    AddressingModel, Capability, ExecutionModel, FunctionControl, MemoryModel, Op, StorageClass, Word,
+};
 use spirloom::{Buffer, Context, Device, Error, Limit, NdRange, Program, Queue};
 
 struct Module {
@@ -171,4 +173,26 @@ fn a_buffer_larger_than_memory() {
         let error = Buffer::<u32>::zeroed(&Context::default(), len).unwrap_err();
         assert!(matches!(error, Error::OutOfMemory { .. }) && error.to_string().contains("limit"), "{error}");
     }
+}
+
+#[test]
+fn integers_of_different_widths_in_one_operation() {
+    let module = |op: Op, [result, first, second]: [u32; 3]| {
+        let mut module = Module::new();
+        let result = if result == 1 { module.code.type_bool() } else { module.code.type_int(result, 0) };
+        let operands = [first, second].map(|bits| {
+            let int = module.code.type_int(bits, 0);
+            Operand::IdRef(module.code.constant_bit32(int, 1))
+        });
+        let kernel = module.function(None, |code| {
+            let instruction = Instruction::new(op, Some(result), Some(code.id()), operands.into());
+            code.insert_into_block(InsertPoint::End, instruction).unwrap();
+        });
+        module.finish(kernel)
+    };
+    for (op, bits) in [(Op::ShiftLeftLogical, [16, 32, 16]), (Op::IAdd, [8, 8, 32]), (Op::ULessThan, [1, 16, 8])] {
+        assert_refused(&module(op, bits), &format!("Op{op:?} has operands of the wrong type"));
+    }
+    // A shift's count may be of any width.
+    Program::build(&Context::default(), &module(Op::ShiftLeftLogical, [16, 16, 32])).unwrap();
 }

@@ -9,9 +9,10 @@ use spirv::{Op as Spv, OpenclStd100Op as Std};
 
 use super::{Component, Translator};
 use crate::ir::{Builder, Value};
+use crate::limits::HAS_ROOM;
 use crate::ops::Op;
 use crate::spirv::log::Result;
-use crate::spirv::types::Id;
+use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
 /// An operation on integers of some number of bits, in terms of the table's.
@@ -133,6 +134,15 @@ impl Recipe {
             MulHigh(_, has_addend) => 2 + usize::from(has_addend),
             SaturatingMad(_) | MulAdd | Clamp(..) | BitSelect | ExtractField(_) => 3,
         }
+    }
+
+    /// Whether the operands and the result are as wide as each other, where they must be. Clang 22 breaks this when it
+    /// loses a truncation, and the code that is left gives wrong answers.
+    fn fits(self, Component { types, result, .. }: Component) -> bool {
+        let is_alike = |number: &Number| number.bits() == types[0].bits();
+        let operands_fit = matches!(self, Shift(_) | ExtractField(_)) || types.iter().all(is_alike);
+        let is_free = result == Number::Bool || matches!(self, Plain(Op::CountOnes, _) | Upsample);
+        operands_fit && (is_free || is_alike(&result))
     }
 
     /// The result, which may have stray high bits.
@@ -278,7 +288,10 @@ impl Translator<'_> {
     }
 
     fn follow(&mut self, recipe: Recipe, inst: &Inst, ids: &[Id]) -> Result<()> {
-        self.map(inst, ids, recipe.arity(), &|b, component| recipe.finish(b, component))
+        self.map(inst, ids, recipe.arity(), &|b, component| {
+            b.mistyped |= HAS_ROOM && !recipe.fits(component);
+            recipe.finish(b, component)
+        })
     }
 
     /// The instructions whose result is a struct of the low bits and of what they lose.
