@@ -69,7 +69,10 @@ fn with_program(
         });
         program.working_memory(&launch.kernel, sizing)
     });
-    work(program, &mut Queue::with_memory(context, &mut alloc::vec![core::mem::MaybeUninit::uninit(); needs.max().unwrap_or(0)]))
+    work(
+        program,
+        &mut Queue::with_memory(context, &mut alloc::vec![core::mem::MaybeUninit::uninit(); needs.max().unwrap_or(0)]),
+    )
 }
 
 fn launch(
