@@ -193,10 +193,11 @@ impl Fault {
     pub fn detail(&self) -> impl fmt::Display {
         Lazy(|f: &mut fmt::Formatter<'_>| match (&self.access, self.kind) {
             (Some(access), FaultKind::NullPointer) => {
-                write!(f, "{} bytes at address {:#x}", access.size, access.offset)
+                write!(f, "{} bytes at address {:#x}", access.size(), access.offset)
             }
             (Some(access), _) => {
-                let MemoryAccess { offset, region_size, size, element, .. } = *access;
+                let MemoryAccess { offset, region_size, element, .. } = *access;
+                let size = access.size();
                 if let (Some(index), Some(count)) =
                     (offset.checked_div_euclid(element.into()), region_size.checked_div(element as usize))
                 {

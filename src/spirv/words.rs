@@ -23,7 +23,7 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
         return Err(Problem::invalid("the module is cut short"));
     }
     let words: Vec<u32> = words.iter().map(|&bytes| word(bytes)).collect();
-    let [_, major, minor, _] = words[1].to_be_bytes();
+    let [_, major, minor, _] = words[1].to_be_bytes().map(u32::from);
     if major != 1 || minor > 6 {
         return Err(Problem::found(format!("SPIR-V {major}.{minor} is not supported; versions 1.0 to 1.6 are")));
     }
@@ -117,10 +117,27 @@ impl<'a> Inst<'a> {
 /// The string at the start of `words`, and the words after it. Bytes that are not UTF-8 are replaced.
 pub(super) fn string(words: &[u32]) -> (String, &[u32]) {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
-    (String::from_utf8_lossy(&bytes).into_owned(), words.get(bytes.len() / 4 + 1..).unwrap_or_default())
+    // This takes less flash than `String::from_utf8_lossy`.
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        if !chunk.invalid().is_empty() {
+            text.push_str("\u{fffd}");
+        }
+    }
+    (text, words.get(bytes.len() / 4 + 1..).unwrap_or_default())
 }
 
 /// A number of one or two words.
 pub(super) fn literal(words: &[u32]) -> u64 {
     words.iter().take(2).rev().fold(0, |value, &word| value << 32 | u64::from(word))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_string_has_its_bad_bytes_replaced() {
+        let words = [*b"a\xff\xc3\xa9", *b"\xe2\x82\0\0", *b"next"].map(u32::from_le_bytes);
+        assert_eq!(super::string(&words), ("a\u{fffd}é\u{fffd}".into(), &words[2..]));
+    }
 }
