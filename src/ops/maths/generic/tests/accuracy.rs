@@ -5,7 +5,6 @@
 
 use core::f64::consts::PI;
 
-use super::super as ours;
 use super::{FORMAT, Float, IS_SINGLE, argument, integer, landmarks, std};
 use crate::ops::maths::testing::{Random, Real, exhaustive_range, precise, same, samples};
 
@@ -81,7 +80,7 @@ macro_rules! unary {
             Function {
                 name: stringify!($name),
                 bound: $bound,
-                ours: |x, _| ours::$name(x),
+                ours: |x, _| super::super::$name(x),
                 rough: |x, _| ROUGH(x),
                 precise: |x, _| PRECISE(x),
                 second: None,
@@ -101,7 +100,7 @@ macro_rules! binary {
             Function {
                 name: stringify!($name),
                 bound: $bound,
-                ours: |x, y| ours::$name(x, y as $type),
+                ours: |x, y| super::super::$name(x, y as $type),
                 rough: |x, y| ROUGH(x, (y as $type).into()),
                 precise: |x, y| PRECISE(x, &f64::from(y.to_f64() as $type).into()),
                 second: Some($second),
@@ -162,7 +161,7 @@ fn lgamma() {
     Function {
         name: "lgamma",
         bound: 16.0,
-        ours: |x, _| ours::lgamma(x.abs()),
+        ours: |x, _| super::super::lgamma(x.abs()),
         rough: |x, _| libm::lgamma(x.abs()),
         precise: |x, _| precise::lgamma(&x.abs()),
         second: None,
@@ -175,8 +174,8 @@ fn lgamma() {
         // Near the zeros `libm` is not accurate enough to judge by.
         let expected = if (-30.0..-2.0).contains(&x) { precise::lgamma(&f64::from(x).into()).to_f64() } else { rough };
         let tolerance = 16.0 * f64::from(Float::EPSILON) * expected.abs().max(1.0);
-        assert!((f64::from(ours::lgamma(x)) - expected).abs() <= tolerance, "lgamma({x:e})");
-        assert_eq!(ours::lgamma_sign(x), sign, "lgamma_sign({x:e})");
+        assert!((f64::from(super::super::lgamma(x)) - expected).abs() <= tolerance, "lgamma({x:e})");
+        assert_eq!(super::super::lgamma_sign(x), sign, "lgamma_sign({x:e})");
     }
 }
 
