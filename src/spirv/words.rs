@@ -122,7 +122,7 @@ pub(super) fn string(words: &[u32]) -> (String, &[u32]) {
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         if !chunk.invalid().is_empty() {
-            text.push_str("\u{fffd}");
+            text.push(char::REPLACEMENT_CHARACTER);
         }
     }
     (text, words.get(bytes.len() / 4 + 1..).unwrap_or_default())
