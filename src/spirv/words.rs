@@ -23,6 +23,7 @@ pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
         return Err(Problem::invalid("the module is cut short"));
     }
     let words: Vec<u32> = words.iter().map(|&bytes| word(bytes)).collect();
+    // Printing a `u8` would take flash for a formatter of its own.
     let [_, major, minor, _] = words[1].to_be_bytes().map(u32::from);
     if major != 1 || minor > 6 {
         return Err(Problem::found(format!("SPIR-V {major}.{minor} is not supported; versions 1.0 to 1.6 are")));
