@@ -77,7 +77,7 @@ impl Compiler {
             clang.args(BITCODE_ARGUMENTS).args(options.debug_info.then_some("-g")).args(extra);
             scratch.run(&mut clang, "module.bc", &mut log)?;
             let mut translate = Command::new(translator);
-            translate.args(TRANSLATOR_ARGUMENTS).args((!options.debug_info).then_some("--spirv-mem2reg"));
+            translate.args(TRANSLATOR_ARGUMENTS);
             let spirv = scratch.run(translate.arg(scratch.path("module.bc")), "module.spv", &mut log);
             Ok(spirv.map(|spirv| Module { spirv, log }))
         };
@@ -128,7 +128,8 @@ impl Compiler {
         let mut key = Key::default();
         self.tools().for_each(|tool| key.add_tool(tool));
         let arguments = [COMMON_ARGUMENTS, BITCODE_ARGUMENTS, TRANSLATOR_ARGUMENTS, BACK_END_ARGUMENTS];
-        key.add(format!("{} {arguments:?} {:?} {options:?}", env!("CARGO_PKG_VERSION"), self.target));
+        key.add(env!("CARGO_PKG_VERSION"));
+        key.add(format!("{arguments:?} {:?} {options:?}", self.target));
         key.add(self.target.prelude());
         key.add(named(&source.name, &source.text));
 
