@@ -33,7 +33,7 @@ fn main() {
 fn run(case: &Case) -> Result<(), Failed> {
     let mut job = Job::load(&case.job)?;
     job.set_module(std::fs::read(&case.module)?);
-    if ["clang15-stack-64", "spirv-as"].contains(&&*case.route) {
+    if ["clang15-O0-64", "spirv-as"].contains(&&*case.route) {
         let (mut profiler, mut debugger) = (Profiler::new(), Debugger::new(Box::new(Tour(0))));
         for observer in [&mut profiler as &mut dyn Observer, &mut debugger] {
             let outcome = job.clone().run_observed(&Context::default(), &mut (), observer)?;
@@ -51,7 +51,7 @@ fn run(case: &Case) -> Result<(), Failed> {
     let wanted = UNDEFINED.iter().find(|(name, _)| case.name.starts_with(name)).map(|&(_, class)| class);
     let (found, others): (Vec<_>, _) = checker.take_findings().into_iter().partition(|it| Some(it.class()) == wanted);
     let mut problems: Vec<String> = others.iter().map(ToString::to_string).collect();
-    if found.is_empty() && case.route.contains("stack") {
+    if found.is_empty() && case.route.contains("O0") {
         problems.extend(wanted.map(|class| format!("{} is not found", class.name())));
     }
     // The checker reports a stray access and goes on, where these jobs expect a fault.

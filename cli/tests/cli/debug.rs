@@ -96,7 +96,7 @@ fn without_debug_information_it_steps_through_the_listing() {
     let folder = Folder::new();
     folder.write("bare.spv", crate::without_lines(&folder.read("examples/add.spv")));
     let job = "bare.spv -g 2 -a 3,7 -a 5,9 -a 0,0";
-    let listing = debug_in(&folder, job, "next 6; list").stdout;
+    let listing = debug_in(&folder, job, "next 16; list").stdout;
     let sum: Vec<&str> = listing.lines().rfind(|line| line.contains("OpIAdd")).unwrap().split_whitespace().collect();
     let [line, result] =
         [sum.iter().find(|word| word.parse::<u32>().is_ok()), sum.iter().find(|word| word.starts_with('%'))]

@@ -1,12 +1,17 @@
 // Every image function on every kind of image. tests/images/ runs these with every format and sampler.
 // cl-std: CL2.0
-// no-route clang15-stack: llvm-spirv fails an assertion on a store
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
 
-// Images and samplers pass through a call.
+// Images and samplers pass through a call. In unoptimised code, llvm-spirv 15 fails an assertion on that.
+#ifdef __OPTIMIZE__
+#define CALLED __attribute__((noinline))
+#else
+#define CALLED static __attribute__((always_inline))
+#endif
+
 #define SAMPLE(kind, axes)                                                                                      \
-    __attribute__((noinline)) float4 real_##kind(read_only image##kind##_t image, sampler_t s, float4 at) {     \
+    CALLED float4 real_##kind(read_only image##kind##_t image, sampler_t s, float4 at) {                        \
         return read_imagef(image, s, at.axes);                                                                  \
     }                                                                                                           \
     kernel void sample_##kind(read_only image##kind##_t image, sampler_t s, int how, global const float4 *points, \

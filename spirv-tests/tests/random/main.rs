@@ -28,7 +28,7 @@ const ROUTES: [(&str, &[&str]); 2] = [
         "clang15-O0",
         &[
             "clang-15 -w -target spirBITS -emit-llvm -c -cl-std=CL1.2 -O0 -Xclang -disable-O0-optnone kernels.cl",
-            "llvm-spirv-15 --spirv-max-version=1.2 MEM2REG kernels.bc -o kernels.spv",
+            "llvm-spirv-15 --spirv-max-version=1.2 kernels.bc -o kernels.spv",
         ],
     ),
     ("clang22-O2", &["clang-22 -w --target=spirv64 -c -cl-std=CL1.2 -O2 -ffp-contract=off kernels.cl -o kernels.spv"]),
@@ -102,11 +102,9 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
     let source = kernels.iter().fold(include_str!("prelude.h").to_owned(), |all, kernel| all + &kernel.source);
     let on_host = on_host(folder, &kernels, &source, input);
     fs::write(folder.join("kernels.cl"), format!("#pragma OPENCL FP_CONTRACT OFF\n{source}")).unwrap();
-    let variant = seeds.start / BATCH as u64;
-    let (bits, mem2reg) = (["64", "", "64"][variant as usize % 3], ["--spirv-mem2reg", ""][variant as usize % 2]);
+    let bits = ["64", "", "64"][(seeds.start / BATCH as u64 % 3) as usize];
     for (route, commands) in ROUTES {
-        let compile =
-            |command: &&str| run(folder, &command.replace("BITS", bits).replace("MEM2REG", mem2reg)).map(drop);
+        let compile = |command: &&str| run(folder, &command.replace("BITS", bits)).map(drop);
         if let Err(error) = commands.iter().try_for_each(compile) {
             assert!(route != ROUTES[0].0, "{error}");
             tally.uncompiled += kernels.len();
