@@ -57,6 +57,8 @@ mod limits;
 mod ops;
 #[cfg(feature = "alloc")]
 mod passes;
+#[cfg(feature = "check")]
+mod probes;
 #[cfg(feature = "alloc")]
 mod self_test;
 #[cfg(feature = "alloc")]

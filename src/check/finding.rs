@@ -5,7 +5,7 @@ use alloc::{format, vec::Vec};
 use core::fmt;
 
 use super::scene::{Scene, triple};
-use super::symbols::Place;
+use crate::probes::symbols::Place;
 
 macro_rules! classes {
     ($($(#[$doc:meta])* $class:ident $name:literal,)*) => {

@@ -28,46 +28,24 @@
 mod checker;
 mod debug;
 mod finding;
-pub(crate) mod instrument;
-pub(crate) mod probe;
 mod profile;
 pub(crate) mod scene;
 mod shadow;
-pub(crate) mod symbols;
+mod source;
 mod table;
 
-use alloc::string::String;
 use core::ops::ControlFlow;
 
 pub use checker::Checker;
 pub use debug::{Completions, Console, Debugger, Ending};
 pub use finding::{Class, Finding, Mark};
 pub use profile::Profiler;
+pub use source::{SourceFile, Sources};
 
-use self::probe::{Detail, Placed};
 use self::scene::Scene;
 use crate::exec::View;
+use crate::probes::{Detail, Placed};
 use crate::{Error, Fault};
-
-/// Finds a source file by the name that a module records. The module chooses that name, so it may be any path.
-pub type Sources<'a> = &'a dyn Fn(&str) -> Option<SourceFile>;
-
-/// A file that a tool may quote.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SourceFile {
-    /// The name to show for it.
-    pub name: String,
-    /// Its contents.
-    pub text: String,
-}
-
-impl SourceFile {
-    /// A file with this name and these contents.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
-    }
-}
 
 /// One of this module's tools. What it is told is not a stable interface, so nothing else can implement this.
 pub trait Observer: sealed::Events {}

@@ -5,11 +5,10 @@ use alloc::sync::Arc;
 use alloc::{format, vec::Vec};
 use core::cell::OnceCell;
 
-use super::Sources;
-use super::probe::Probed;
-use super::symbols::File;
+use super::source::{self, File, Sources};
 use crate::exec::{Lanes, View};
 use crate::interface::{KernelInfo, Origin, RegionInfo, Space};
+use crate::probes::Probed;
 
 /// A buffer or variable, as this launch has it.
 pub struct Area<'a> {
@@ -130,7 +129,7 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     /// The source files, which are read when they are first wanted.
     pub fn files(&self) -> &[File] {
-        self.files.get_or_init(|| self.probed.symbols.load(self.sources))
+        self.files.get_or_init(|| source::load(&self.probed.symbols, self.sources))
     }
 
     /// The global id of an item of the current group, as messages give it.

@@ -4,11 +4,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::probe::{Origin, Placed, Probe};
 use super::scene::Scene;
 use crate::Error;
 use crate::exec::{Lanes, MAX_WIDTH, View};
 use crate::interface::Space;
+use crate::probes::{Origin, Placed, Probe};
 
 /// The origin of a byte that nothing has written.
 const FRESH: Origin = Origin::MAX;
@@ -82,7 +82,7 @@ impl Shadow {
     /// Does its part at any probe.
     pub fn probe(&mut self, scene: &Scene, placed: &Placed, view: &mut View) {
         match placed.probe {
-            Probe::Access(access) if access.touch.writes() => {
+            Probe::Memory(access) if access.touch.writes() => {
                 scene.each_region(view, |region, lanes| self.store(region, lanes, access.size, access.replaces, view));
             }
             Probe::OriginOf { size, fresh } => self.load(scene, view, size, |origins, place, first_read| {

@@ -27,7 +27,7 @@ pub(super) enum Stop {
     Done,
     /// Every lane is at the barrier with this index.
     Barrier(u32),
-    /// The fuel ran out at the back edge with this index.
+    /// The fuel ran out at the back edge with this index, or an observer suspended it at that probe.
     Paused(u32),
     /// It lets the other sub-groups have a turn.
     Yielded,

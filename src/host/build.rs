@@ -29,7 +29,7 @@ pub(super) struct Source {
     simd: bool,
     /// One for each kernel, in a program for an observer.
     #[cfg(feature = "check")]
-    probed: Vec<alloc::sync::Arc<crate::check::probe::Probed>>,
+    probed: Vec<alloc::sync::Arc<crate::probes::Probed>>,
 }
 
 struct Prepared {
@@ -175,7 +175,7 @@ impl Program {
             #[cfg(feature = "check")]
             let (kernel, probed) = match probing.clone() {
                 Some((detail, symbols)) => {
-                    super::observed::kernel(&module, index, crate::check::probe::Probed::new(detail, symbols), &mut log)
+                    super::observed::kernel(&module, index, crate::probes::Probed::new(detail, symbols), &mut log)
                         .unzip()
                 }
                 None => (module.kernel(index, optimize, &mut log), None),
@@ -193,7 +193,7 @@ impl Program {
             module.limits = source.limits;
             #[cfg(feature = "check")]
             if let (Some(mut probed), Some(prepared)) = (probed, source.kernels.last()) {
-                probed.written = crate::check::instrument::written_regions(&prepared.function);
+                probed.written = crate::probes::instrument::written_regions(&prepared.function);
                 source.probed.push(probed.into());
             }
         }
@@ -221,7 +221,7 @@ impl Program {
 
     /// The probes of one of this program's kernels, if it has any.
     #[cfg(feature = "check")]
-    pub(super) fn probed(&self, kernel: &Compiled) -> Option<&alloc::sync::Arc<crate::check::probe::Probed>> {
+    pub(super) fn probed(&self, kernel: &Compiled) -> Option<&alloc::sync::Arc<crate::probes::Probed>> {
         self.source.as_ref()?.probed.get(self.index_of(kernel))
     }
 

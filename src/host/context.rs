@@ -34,7 +34,7 @@ pub struct Context {
     clock: Option<fn() -> Duration>,
     /// The probes that programs are built with.
     #[cfg(feature = "check")]
-    pub(super) detail: Option<crate::check::probe::Detail>,
+    pub(super) detail: Option<crate::probes::Detail>,
 }
 
 impl Default for Context {

@@ -22,7 +22,7 @@ pub struct Launch<'a> {
     pub(super) context: &'a Context,
     pub(super) plan: Plan<'a>,
     /// The calling thread's.
-    worker: Worker,
+    pub(super) worker: Worker,
     #[cfg(feature = "std")]
     crew: super::threads::Crew,
     #[cfg(feature = "printf")]
@@ -150,7 +150,7 @@ impl<'a> Launch<'a> {
         #[cfg(feature = "printf")]
         self.output.flush();
         #[cfg(feature = "check")]
-        if let Some(observed) = self.observed.take() {
+        if let Some(observed) = &mut self.observed {
             observed.end(&self.plan, &mut self.worker, self.fault.as_ref());
         }
     }

@@ -5,13 +5,13 @@ use alloc::vec;
 use super::kernel::Bound;
 use super::plan::Plan;
 use super::{Context, Launch};
-use crate::check::probe::{Detail, Probed};
 use crate::check::scene::{Area, Grid, Scene};
-use crate::check::{Observer, Sources, instrument};
+use crate::check::{Observer, Sources};
 use crate::error::Error;
 use crate::exec::{MAX_WIDTH, Placement, Region, Stopped, Worker};
 use crate::interface::{KernelInfo, Origin};
 use crate::ir::Function;
+use crate::probes::{Detail, Probed, instrument};
 use crate::spirv::{Log, Module};
 
 pub(super) struct Observed<'a> {
@@ -19,6 +19,8 @@ pub(super) struct Observed<'a> {
     scene: Scene<'a>,
     /// Whether the scene's group has begun and not ended.
     is_in_group: bool,
+    /// Whether the observer has been told that the launch is over.
+    is_over: bool,
 }
 
 /// Translates a kernel and gives it its probes. `None` means that it has problems, which are in `log`.
@@ -89,7 +91,7 @@ impl<'a> Launch<'a> {
             files: Default::default(),
         };
         observer.begin(&scene)?;
-        self.observed = Some(Observed { observer, scene, is_in_group: false });
+        self.observed = Some(Observed { observer, scene, is_in_group: false, is_over: false });
         Ok(self)
     }
 }
@@ -97,7 +99,7 @@ impl<'a> Launch<'a> {
 impl Observed<'_> {
     /// Gives the steps spent, and the fault if there was one.
     pub fn run(&mut self, plan: &Plan, worker: &mut Worker, fuel: i64) -> (u64, Option<Stopped>) {
-        let Self { observer, scene, is_in_group } = self;
+        let Self { observer, scene, is_in_group, .. } = self;
         let (mut left, mut fault, end) = (fuel, None, worker.units.end);
         while left > 0 && fault.is_none() && !worker.units.is_empty() {
             let group = worker.units.start;
@@ -121,7 +123,10 @@ impl Observed<'_> {
         (fuel.abs_diff(left), fault)
     }
 
-    pub fn end(self, plan: &Plan, worker: &mut Worker, fault: Option<&Stopped>) {
+    pub fn end(&mut self, plan: &Plan, worker: &mut Worker, fault: Option<&Stopped>) {
+        if core::mem::replace(&mut self.is_over, true) {
+            return;
+        }
         let (fault, view) = (fault.map(|stopped| plan.describe(stopped)), worker.view(&plan.job));
         self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, &view)));
     }

@@ -10,9 +10,9 @@
 use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 
-use crate::check::probe::Fences;
 use crate::check::scene::Scene;
 use crate::exec::View;
+use crate::probes::Fences;
 
 const NUMBER_BITS: u32 = 16;
 const ITEM_BITS: u32 = 11;

@@ -7,10 +7,10 @@ use alloc::{format, vec, vec::Vec};
 use super::ledger::{Ledger, Words};
 use crate::Fault;
 use crate::check::finding::Class;
-use crate::check::probe::Placed;
 use crate::check::scene::Scene;
-use crate::check::symbols::Place;
 use crate::exec::View;
+use crate::probes::Placed;
+use crate::probes::symbols::Place;
 
 /// What each pair or single one of a copy's operands is.
 const ARGUMENTS: [&str; 6] = ["destination", "destination", "source", "source", "number of elements", "stride"];

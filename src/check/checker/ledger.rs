@@ -6,7 +6,7 @@ use alloc::{vec, vec::Vec};
 
 use crate::check::finding::{Class, Finding, Mark};
 use crate::check::scene::Scene;
-use crate::check::symbols::Place;
+use crate::probes::symbols::Place;
 
 /// What makes two sightings the same mistake: the class, the places in either order, and a region or an origin.
 type Key = (Class, [Place; 2], usize);

@@ -14,13 +14,13 @@ use self::group::Together;
 use self::ledger::{Ledger, Words};
 use self::race::Races;
 use super::finding::{Class, Finding};
-use super::probe::{Access, Detail, Hazard, Placed, Probe, Touch, Use};
 use super::scene::{Area, Scene};
 use super::sealed::Events;
 use super::shadow::Shadow;
 use crate::error::MemoryAccess;
 use crate::exec::{Column, FaultKind, Lanes, View};
 use crate::interface::Space;
+use crate::probes::{Detail, Hazard, Piece, Placed, Probe, Touch, Use};
 use crate::{Error, Fault};
 
 /// A loop that looks for something beyond the end of its buffer would never end if it were given zeros for ever.
@@ -47,7 +47,7 @@ pub struct Checker {
 struct Sighting<'a> {
     scene: &'a Scene<'a>,
     placed: &'a Placed,
-    access: Access,
+    access: Piece,
     region: usize,
     view: &'a View<'a>,
 }
@@ -278,7 +278,7 @@ impl Events for Checker {
     fn probe(&mut self, scene: &Scene, placed: &Placed, view: &mut View) -> ControlFlow<()> {
         self.shadow.probe(scene, placed, view);
         match placed.probe {
-            Probe::Access(access) => {
+            Probe::Memory(access) => {
                 if access.touch.is_atomic() {
                     self.races.clock.atomic(scene, view, access.touch == Touch::AtomicWrite, access.releases);
                 }

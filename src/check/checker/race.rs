@@ -12,10 +12,10 @@ use super::clock::{COPIER, Clock, Stamp, Unordered};
 use super::ledger::{Ledger, Words};
 use super::{Sighting, element_of};
 use crate::check::finding::Class;
-use crate::check::probe::{Probe, Touch};
 use crate::check::scene::{Scene, space_name, triple};
 use crate::exec::Lanes;
 use crate::interface::Space;
+use crate::probes::{Probe, Touch};
 
 /// Memory that one or more regions lie in.
 struct Arena {
@@ -209,7 +209,7 @@ impl Race<'_> {
     fn report(&self, ledger: &mut Ledger) {
         let Sighting { scene, placed, access, region, view } = *self.seen;
         let other_placed = &scene.probed.probes[scene.probed.accesses[self.earlier.number()]];
-        let Probe::Access(other) = other_placed.probe else { return };
+        let Probe::Memory(other) = other_placed.probe else { return };
         let class = if access.touch.is_atomic() || other.touch.is_atomic() {
             Class::AtomicRace
         } else if access.touch == other.touch && self.writes_same_value() {

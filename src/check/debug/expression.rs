@@ -7,7 +7,7 @@ use alloc::format;
 use alloc::string::String;
 
 use super::value::{Inspector, Object, Result, Value};
-use crate::check::symbols::{Id, Type};
+use crate::probes::symbols::{Id, Type};
 
 /// From the loosest binding to the tightest. Within a level, an operator comes before those that it starts with.
 const LEVELS: [&[&str]; 7] =

@@ -17,10 +17,10 @@ use core::ops::ControlFlow;
 use self::points::{Kind, Point, Written};
 use self::state::State;
 use self::value::Inspector;
-use super::probe::{Detail, Placed, Probe, Step};
 use super::scene::Scene;
 use super::sealed::Events;
 use crate::exec::{Lanes, View};
+use crate::probes::{Detail, Placed, Probe, Step};
 use crate::{Error, Fault};
 
 /// Where a [`Debugger`] gets its commands and shows its answers.

@@ -5,10 +5,10 @@ use alloc::{format, vec::Vec};
 
 use super::expression::Expression;
 use super::value::{Inspector, Object, Result, Store, Value};
-use crate::check::probe::{Placed, Probe};
 use crate::check::scene::Scene;
 use crate::exec::{Lanes, View};
 use crate::interface::Space;
+use crate::probes::{Placed, Probe};
 
 /// The bytes of an object that a watchpoint compares: all of local memory by default.
 const MAX_WATCHED: u64 = 256 << 10;
@@ -95,15 +95,18 @@ impl Target {
                 let later = steps(scene).filter(|(it, _)| it.place.file == file && it.place.line >= line);
                 let Some((next, _)) = later.min_by_key(|(placed, _)| placed.place.line) else { return Vec::new() };
                 let function = |word: u32| symbols.function_starts.partition_point(|&start| start <= word);
-                let between = (file, line)..next.place.row();
+                let between = (file, line)..next.place.file_line();
                 if symbols
                     .lines
                     .iter()
-                    .any(|(word, at)| between.contains(&at.row()) && function(*word) != function(next.word))
+                    .any(|(word, at)| between.contains(&at.file_line()) && function(*word) != function(next.word))
                 {
                     return Vec::new();
                 }
-                steps(scene).filter(|(it, _)| it.place.row() == next.place.row()).map(|(it, _)| it.index).collect()
+                steps(scene)
+                    .filter(|(it, _)| it.place.file_line() == next.place.file_line())
+                    .map(|(it, _)| it.index)
+                    .collect()
             }
         }
     }
@@ -163,7 +166,7 @@ impl Watchpoint {
             (&Probe::Assign { slot, offset, size }, Store::Slot(own)) => {
                 slot as usize == own && overlaps(offset.into(), size)
             }
-            (&Probe::Access(access), Store::Region(own)) if access.touch.writes() => {
+            (&Probe::Memory(access), Store::Region(own)) if access.touch.writes() => {
                 // A buffer that is passed twice has one address.
                 let area = scene.areas.get(view.operand(0).get(lane) as usize);
                 area.is_some_and(|area| area.address == scene.areas[own].address)
@@ -171,7 +174,7 @@ impl Watchpoint {
             }
             _ => false,
         };
-        let is_relevant = matches!(placed.probe, Probe::Assign { .. } | Probe::Access(_));
+        let is_relevant = matches!(placed.probe, Probe::Assign { .. } | Probe::Memory(_));
         let lanes = if is_relevant { view.lanes() } else { Lanes::default() };
         let items = lanes.iter().filter(|&lane| writes(lane)).map(|lane| view.first() + lane);
         items.filter(|&item| self.owner.is_none_or(|owner| owner == item)).last()

@@ -8,8 +8,8 @@ use super::expression::Expression;
 use super::value::{self, Inspector, Object, Result, Value};
 use super::{Debugger, Stop};
 use crate::check::scene::{Scene, triple};
-use crate::check::symbols::{Place, Type, Variable};
 use crate::check::table::table;
+use crate::probes::symbols::{Place, Type, Variable};
 
 const LISTED_LINES: u32 = 10;
 const MAX_EXAMINED: u64 = 4096;
@@ -222,7 +222,7 @@ impl Debugger {
         };
         let end = first.saturating_add(LISTED_LINES);
         self.listed = Some((file, end));
-        let mark = |line: u32| if (file, line) == here.row() { "=> " } else { "   " };
+        let mark = |line: u32| if (file, line) == here.file_line() { "=> " } else { "   " };
         let lines =
             (first..end).filter_map(|line| Some(format!("{}{}", mark(line), source_line(stop.scene, file, line)?)));
         Some(lines.collect::<Vec<_>>().join("\n"))

@@ -3,10 +3,10 @@
 use alloc::{vec, vec::Vec};
 
 use crate::Error;
-use crate::check::probe::{Placed, Step};
 use crate::check::scene::Scene;
 use crate::check::shadow::Shadow;
 use crate::exec::{Lanes, View};
+use crate::probes::{Placed, Step};
 
 const MAX_BYTES: u64 = 2 << 30;
 
@@ -75,7 +75,7 @@ impl State {
         if !step.starts_line {
             return Lanes::default();
         }
-        let (depth, here) = (scene.probed.frames[step.frame as usize].depth, (step.frame, placed.place.row()));
+        let (depth, here) = (scene.probed.frames[step.frame as usize].depth, (step.frame, placed.place.file_line()));
         self.lines[depth..depth + 2].iter_mut().for_each(|lines| lines.resize(scene.items, (0, (0, 0))));
         let [fresh, _] = view.lanes().partition(|lane| {
             self.lines[depth + 1][first + lane] = (0, (0, 0));

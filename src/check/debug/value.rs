@@ -4,10 +4,10 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
 use super::state::State;
-use crate::check::probe::Step;
 use crate::check::scene::Scene;
-use crate::check::symbols::{Id, Type, Variable};
 use crate::exec::View;
+use crate::probes::Step;
+use crate::probes::symbols::{Id, Type, Variable};
 
 /// A longer array, and a deeper type, are cut short. Debug information is not checked, and may even have cycles.
 const MAX_SHOWN: usize = 256;

@@ -8,7 +8,7 @@ use alloc::{format, vec::Vec};
 use super::traffic::{BLOCK_BYTES, Pattern, Traffic};
 use super::{Profile, Row, SPACES, WARP, bytes, grouped, percent, pictures, share, verb};
 use crate::check::scene::{space_name, triple};
-use crate::check::symbols::Place;
+use crate::probes::symbols::Place;
 
 /// Lines that did not run are shown if they come this shortly before one that did.
 const CONTEXT_LINES: u32 = 3;

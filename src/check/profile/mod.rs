@@ -13,12 +13,13 @@ use core::fmt;
 use core::ops::ControlFlow;
 
 use self::traffic::Traffic;
-use super::probe::{Detail, Placed, Probe, Probed, Touch};
 use super::scene::{Grid, Scene};
 use super::sealed::Events;
-use super::symbols::{File, Place};
+use super::source::{self, File};
 use crate::exec::{Lanes, MAX_WIDTH, View};
 use crate::interface::Space;
+use crate::probes::symbols::Place;
+use crate::probes::{Detail, Placed, Probe, Probed, Touch};
 use crate::{Error, Fault};
 
 /// The work-items that most GPUs run in step.
@@ -129,11 +130,11 @@ impl Profile {
             let count = self.probed.step(placed.index).map_or(0, |step| u64::from(step.count));
             let (instructions, weight) = (active * count, count.max(1));
             let row = Row { instructions, active: active * weight, occupied: occupied * weight, bytes: [0; 4] };
-            rows.entry(placed.place.row()).or_default().add(&row);
+            rows.entry(placed.place.file_line()).or_default().add(&row);
         }
         for ((place, ..), traffic) in self.traffic.iter().filter(|((place, ..), _)| place.line != 0) {
             let bytes = SPACES.map(|space| if space == traffic.space { traffic.bytes } else { 0 });
-            rows.entry(place.row()).or_default().add(&Row { bytes, ..Row::default() });
+            rows.entry(place.file_line()).or_default().add(&Row { bytes, ..Row::default() });
         }
         rows.values().for_each(|row| total.add(row));
         (rows, total)
@@ -163,7 +164,8 @@ impl Profile {
 
 impl Timeline {
     fn add(&mut self, placed: &Placed, view: &View, is_barrier: bool) {
-        let moment = Moment { row: placed.place.row(), first: view.first(), lanes: view.lanes(), is_barrier: false };
+        let moment =
+            Moment { row: placed.place.file_line(), first: view.first(), lanes: view.lanes(), is_barrier: false };
         if self.is_cut_short {
             return;
         }
@@ -211,7 +213,7 @@ impl Events for Profiler {
             self.profiles.push(Profile {
                 name: scene.kernel.name().into(),
                 probed: scene.probed.clone(),
-                files: scene.probed.symbols.load(scene.sources),
+                files: source::load(&scene.probed.symbols, scene.sources),
                 launches: 0,
                 items: 0,
                 grid: scene.grid,
@@ -243,7 +245,7 @@ impl Events for Profiler {
                 self.timeline.add(placed, view, false);
             }
             Probe::Barrier(_) => self.timeline.add(placed, view, true),
-            Probe::Access(access) if access.whole > 0 => scene.each_region(view, |region, lanes| {
+            Probe::Memory(access) if access.whole > 0 => scene.each_region(view, |region, lanes| {
                 let traffic = profile.traffic.entry((placed.place, access.touch as u8, region));
                 traffic.or_insert_with(|| Traffic::new(&scene.areas[region], access)).add(
                     scene,

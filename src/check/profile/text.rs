@@ -33,7 +33,8 @@ pub fn tables(profile: &Profile) -> String {
         vec![["line", "access", "memory", "pattern", "bytes", "blocks per warp"].map(String::from).to_vec()];
     accesses.extend(profile.accesses().map(|(place, traffic)| {
         vec![
-            line_name(place.row()) + &if place.column == 0 { String::new() } else { format!(":{}", place.column) },
+            line_name(place.file_line())
+                + &if place.column == 0 { String::new() } else { format!(":{}", place.column) },
             format!("{} {}", verb(traffic.touch), traffic.name),
             space_name(traffic.space).into(),
             traffic.description(),

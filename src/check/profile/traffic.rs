@@ -4,10 +4,10 @@ use alloc::string::String;
 use alloc::{format, vec::Vec};
 
 use super::{WARP, share};
-use crate::check::probe::{Access, Touch};
 use crate::check::scene::{Area, Scene};
 use crate::exec::{Lanes, View};
 use crate::interface::Space;
+use crate::probes::{Piece, Touch};
 
 /// The bytes that a GPU fetches from global memory at once.
 pub const BLOCK_BYTES: u64 = 128;
@@ -59,7 +59,7 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub fn new(area: &Area, access: Access) -> Self {
+    pub fn new(area: &Area, access: Piece) -> Self {
         Self {
             name: area.name(),
             space: area.info.space,

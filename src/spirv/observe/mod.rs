@@ -9,7 +9,7 @@ use super::module::Module;
 use super::translate::demangle;
 use super::types::Id;
 use super::words::Inst;
-use crate::check::probe::{Fences, Intent};
+use crate::probes::{Fences, Intent};
 
 const RELEASING: MemorySemantics =
     MemorySemantics::RELEASE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);

@@ -8,7 +8,7 @@ use alloc::{format, vec::Vec};
 
 use spirv::{Op, OpenclDebuginfo100Op as Debug};
 
-use crate::check::symbols::{Place, Symbols, Type, Variable};
+use crate::probes::symbols::{Place, Symbols, Type, Variable};
 use crate::spirv::module::{Definition, Module};
 use crate::spirv::types::{Id, Number, Shape};
 use crate::spirv::words::{self, HEADER_WORDS, Inst};

@@ -1,5 +1,5 @@
 //! The probes that only the reader can place: steps, the values of variables, what starts out unset, and the events
-//! of asynchronous copies. The rest are added to the IR by `check::instrument`.
+//! of asynchronous copies. The rest are added to the IR by `probes::instrument`.
 
 use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
@@ -7,11 +7,11 @@ use alloc::{vec, vec::Vec};
 use spirv::{Op as Spv, OpenclDebuginfo100Op as Debug};
 
 use super::{Local, Operand, Translator};
-use crate::check::probe::{Detail, Frame, Probe, Probed, Slot, Step, Unset};
-use crate::check::symbols::Place;
 use crate::interface::KernelInfo;
 use crate::ir::{ENTRY, Function, Kind, Value, Variable};
 use crate::ops::{Op, Width};
+use crate::probes::symbols::Place;
+use crate::probes::{Detail, Frame, Probe, Probed, Slot, Step, Unset};
 use crate::spirv::log::{Log, Result};
 use crate::spirv::module::Module;
 use crate::spirv::types::{Id, Leaf, Number, Shape};
@@ -94,7 +94,9 @@ impl Translator<'_> {
             _ => {
                 let (place, scope) = (probed.symbols.place(inst.position), *scope);
                 let Some(frame) = call.frame.filter(|_| place.line != 0) else { return Ok(()) };
-                let same = latest.map(|index| &mut probed.probes[index]).filter(|it| it.place.row() == place.row());
+                let same = latest
+                    .map(|index| &mut probed.probes[index])
+                    .filter(|it| it.place.file_line() == place.file_line());
                 let (count, starts_line) = (u32::from(!is_free), same.is_none());
                 match same.map(|placed| &mut placed.probe) {
                     Some(Probe::Step(step)) if detail == Detail::Profile => step.count += count,

@@ -1,15 +1,15 @@
 //! How being unset spreads through values.
 //!
-//! A value that may be unset gets a shadow, which the kernel itself computes. The rule for every row of the table of
-//! operations is the same: if any bit of any operand is unset, so is the whole result. The few rows by which the
+//! A value that may be unset gets a shadow, which the kernel itself computes. The rule for every entry of the table of
+//! operations is the same: if any bit of any operand is unset, so is the whole result. The few entries by which the
 //! reader packs and unpacks components are applied to the unset bits as well, which keeps components apart.
 
 use alloc::{vec, vec::Vec};
 
-use crate::check::probe::{Probe, Probed};
 use crate::interface::Space;
 use crate::ir::{Builder, Cfg, Function, Kind, Value};
 use crate::ops::{Op, Width};
+use crate::probes::{Probe, Probed};
 
 /// After this many sweeps, every parameter is assumed to need a shadow.
 const MAX_SWEEPS: usize = 32;

@@ -10,7 +10,7 @@ use alloc::string::String;
 use alloc::{vec, vec::Vec};
 
 use self::unset::Shadow;
-use super::probe::{Access, Detail, Fences, Hazard, Intent, Probe, Probed, Touch, Unset, Use};
+use super::{Detail, Fences, Hazard, Intent, Piece, Probe, Probed, Touch, Unset, Use};
 use crate::interface::Space;
 use crate::ir::{self, BlockId, Builder, ENTRY, Exit, Function, Kind, Value};
 use crate::limits::{Exceeded, Limits};
@@ -232,7 +232,7 @@ impl Pass<'_> {
         if self.probed.accesses.len() <= u16::MAX.into() {
             self.probed.accesses.push(self.probed.probes.len());
         }
-        let access = Access {
+        let access = Piece {
             touch,
             number: (self.probed.accesses.len() - 1) as u16,
             size,
@@ -252,7 +252,7 @@ impl Pass<'_> {
             }
             operands.extend([stored, shadow.origin, shadow.bits]);
         }
-        self.tell(Probe::Access(access), &operands);
+        self.tell(Probe::Memory(access), &operands);
     }
 
     /// Whether a read is from a fixed, proper place in a private variable.

@@ -6,16 +6,8 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{SourceFile, Sources};
-
 /// Names a type, function, scope or value within a module.
 pub type Id = u32;
-
-/// The name of the listing as a file.
-const LISTING: &str = "<SPIR-V>";
-
-/// No more files are read after this much, since a module can name one file any number of times.
-const MAX_SOURCE_BYTES: usize = 32 << 20;
 
 /// A position in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +21,8 @@ pub struct Place {
 impl Place {
     pub const NOWHERE: Self = Self { file: 0, line: 0, column: 0 };
 
-    /// The line, without the column.
-    pub fn row(self) -> (u32, u32) {
+    /// Without the column.
+    pub fn file_line(self) -> (u32, u32) {
         (self.file, self.line)
     }
 }
@@ -84,18 +76,6 @@ pub struct Symbols {
     pub address_bytes: u8,
 }
 
-/// A source file, with no lines if it was not found.
-pub struct File {
-    pub name: String,
-    pub lines: Vec<String>,
-}
-
-impl File {
-    pub fn line(&self, number: u32) -> Option<&str> {
-        Some(self.lines.get(number.checked_sub(1)? as usize)?)
-    }
-}
-
 impl Symbols {
     pub fn place(&self, word: u32) -> Place {
         if self.files.is_empty() {
@@ -103,22 +83,5 @@ impl Symbols {
         }
         let before = self.lines.partition_point(|line| line.0 <= word).checked_sub(1);
         before.map_or(Place::NOWHERE, |index| self.lines[index].1)
-    }
-
-    /// The files that places refer to. There is at least one.
-    pub fn load(&self, sources: Sources) -> Vec<File> {
-        if self.files.is_empty() {
-            let lines = self.listing.iter().map(|line| line.1.clone()).collect();
-            return alloc::vec![File { name: LISTING.into(), lines }];
-        }
-        let mut bytes = 0;
-        let load = |name: &String| match (bytes < MAX_SOURCE_BYTES).then(|| sources(name)).flatten() {
-            Some(SourceFile { name, text }) => {
-                bytes += text.len();
-                File { name, lines: text.lines().map(String::from).collect() }
-            }
-            None => File { name: name.clone(), lines: Vec::new() },
-        };
-        self.files.iter().map(load).collect()
     }
 }

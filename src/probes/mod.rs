@@ -1,6 +1,9 @@
 //! The probes of a kernel: what each one tells an observer or asks of it.
 //!
-//! A reader adds those that only it can know of, and [`instrument`](super::instrument) the rest.
+//! A reader adds those that only it can know of, and [`instrument`] the rest. Neither knows who listens.
+
+pub mod instrument;
+pub mod symbols;
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -8,7 +11,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::symbols::{Id, Place, Symbols};
+use self::symbols::{Id, Place, Symbols};
 
 /// Which probes a kernel is built with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +39,7 @@ pub enum Probe {
         size: u8,
     },
     /// `[region, offset, value, origin, unset bits]`: an access is about to happen.
-    Access(Access),
+    Memory(Piece),
     /// `[region, offset]`: asks for the origin of a load's result, which is this one if nothing ever wrote there.
     OriginOf {
         size: u8,
@@ -102,7 +105,7 @@ impl Touch {
 
 /// One piece of what an instruction reads or writes. A vector or a struct takes several.
 #[derive(Clone, Copy)]
-pub struct Access {
+pub struct Piece {
     pub touch: Touch,
     /// Its index in [`Probed::accesses`].
     pub number: u16,
