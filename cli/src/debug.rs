@@ -11,7 +11,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 use spirloom::Fault;
-use spirloom::check::{Completions, Console, Debugger, Ending, Observer};
+use spirloom::check::{Completions, Console, Debugger, Ending, Observer, printable};
 use spirloom_job::{Error, Result, read_text};
 
 use crate::run::{self, Pace, Report, Tool};
@@ -121,7 +121,7 @@ impl Console for Prompt {
             };
             // Only on a terminal does an empty line repeat a command.
             if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
-                say!("{PROMPT}{line}");
+                say!("{PROMPT}{}", printable(&line));
                 return Some(line);
             }
         }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
 use opencl_sys::*;
-use spirloom::check::{Checker, Class, Completions, Console, Debugger, Ending, Observer, Profiler};
+use spirloom::check::{Checker, Class, Completions, Console, Debugger, Ending, Observer, Profiler, printable};
 
 use crate::settings::read;
 use crate::{lock, object, system, tell_user};
@@ -173,7 +173,7 @@ impl Console for Lines {
         let is_typed = line.is_some() && !self.is_script;
         let line = line.unwrap_or_else(|| "detach".into());
         if !is_typed {
-            self.write(&line);
+            self.write(&printable(&line));
         }
         Some(line)
     }

@@ -5,6 +5,7 @@ use alloc::{format, vec::Vec};
 use core::fmt;
 
 use super::scene::{Scene, triple};
+use super::text::printable;
 use crate::probes::symbols::Place;
 
 macro_rules! classes {
@@ -92,11 +93,11 @@ pub struct Mark {
 }
 
 impl Mark {
-    pub(super) fn new(scene: &Scene, place: Place, label: String) -> Self {
+    pub(super) fn new(scene: &Scene, place: Place, label: &str) -> Self {
         let file = scene.files().get(place.file as usize);
-        let source = file.and_then(|file| file.line(place.line)).map(String::from);
-        let file = file.map(|file| file.name.clone()).unwrap_or_default();
-        Self { file, line: place.line, column: place.column, source, label }
+        let source = file.and_then(|file| file.line(place.line)).map(|line| printable(line).into());
+        let file = file.map(|file| printable(&file.name).into()).unwrap_or_default();
+        Self { file, line: place.line, column: place.column, source, label: printable(label).into() }
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, arrow: &str, margin: usize) -> fmt::Result {
@@ -114,7 +115,8 @@ impl Mark {
     }
 }
 
-/// One mistake, however many work-items made it. It displays as a compiler's report does.
+/// One mistake, however many work-items made it. It displays as a compiler's report does, and all its text is
+/// [printable](super::printable).
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub(super) class: Class,

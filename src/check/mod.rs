@@ -1,4 +1,5 @@
-//! Tools that watch a kernel run: a [`Checker`] that finds mistakes, a [`Profiler`] and a [`Debugger`].
+//! Tools that watch a kernel run: a [`Checker`] that finds mistakes, a [`Profiler`], and a debugger, which is a
+//! [`debug::Session`] to a program and a [`Debugger`] to a person. They use no file, clock or terminal.
 //!
 //! Each is an [`Observer`]. A program that is built in a context [for an observer](crate::Context::for_observer) has
 //! probes among its instructions, and a launch [with that observer](crate::Launch::with_observer) shows it a whole
@@ -26,51 +27,20 @@
 //! ```
 
 mod checker;
-mod debug;
+pub mod debug;
+pub(crate) mod events;
 mod finding;
 mod profile;
+mod prompt;
 pub(crate) mod scene;
 mod shadow;
 mod source;
-mod table;
-
-use core::ops::ControlFlow;
+mod text;
 
 pub use checker::Checker;
-pub use debug::{Completions, Console, Debugger, Ending};
+pub use events::Observer;
 pub use finding::{Class, Finding, Mark};
 pub use profile::Profiler;
+pub use prompt::{Completions, Console, Debugger, Ending};
 pub use source::{SourceFile, Sources};
-
-use self::scene::Scene;
-use crate::exec::View;
-use crate::probes::{Detail, Placed};
-use crate::{Error, Fault};
-
-/// One of this module's tools. What it is told is not a stable interface, so nothing else can implement this.
-pub trait Observer: sealed::Events {}
-
-impl<T: sealed::Events> Observer for T {}
-
-pub(crate) mod sealed {
-    use super::{ControlFlow, Detail, Error, Fault, Placed, Scene, View};
-
-    /// The observer interface. Work-groups run one after another, on the thread that advances the launch.
-    pub trait Events {
-        /// Which probes it needs.
-        fn detail(&self) -> Detail;
-
-        fn begin(&mut self, scene: &Scene) -> Result<(), Error>;
-
-        fn begin_group(&mut self, scene: &Scene);
-
-        /// A chunk has reached a probe. `Break` ends the launch.
-        fn probe(&mut self, scene: &Scene, placed: &Placed, view: &mut View) -> ControlFlow<()>;
-
-        /// Every work-item of the group has returned.
-        fn end_group(&mut self, scene: &Scene);
-
-        /// The launch is over: complete, given up, or with a fault in the chunk that is shown.
-        fn end(&mut self, scene: &Scene, fault: Option<(&Fault, &View)>);
-    }
-}
+pub use text::printable;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::scene::Scene;
-use crate::Error;
+use crate::error::Error;
 use crate::exec::{Lanes, MAX_WIDTH, View};
 use crate::interface::Space;
 use crate::probes::{Origin, Placed, Probe};

@@ -32,12 +32,17 @@ impl SourceFile {
 }
 
 /// A source file, with no lines if it was not found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct File {
+    /// The name to show for it.
     pub name: String,
+    /// Without their endings.
     pub lines: Vec<String>,
 }
 
 impl File {
+    /// The line with this number, from 1.
     pub fn line(&self, number: u32) -> Option<&str> {
         Some(self.lines.get(number.checked_sub(1)? as usize)?)
     }

@@ -5,10 +5,12 @@ use alloc::vec;
 use super::kernel::Bound;
 use super::plan::Plan;
 use super::{Context, Launch};
+use crate::check::debug::{Session, Stop};
+use crate::check::events::Next;
 use crate::check::scene::{Area, Grid, Scene};
 use crate::check::{Observer, Sources};
 use crate::error::Error;
-use crate::exec::{MAX_WIDTH, Placement, Region, Stopped, Worker};
+use crate::exec::{FaultKind, MAX_WIDTH, Placement, Region, Stopped, Worker};
 use crate::interface::{KernelInfo, Origin};
 use crate::ir::Function;
 use crate::probes::{Detail, Probed, instrument};
@@ -65,7 +67,7 @@ impl<'a> Launch<'a> {
     pub fn with_observer(mut self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
         let Plan { kernel, job } = self.plan;
         let probed = kernel.program.probed(kernel.compiled).filter(|probed| probed.detail == observer.detail());
-        let probed = probed.filter(|_| self.steps == 0).ok_or(Error::NotObservable)?;
+        let probed = probed.filter(|_| self.steps == 0 && !self.worker.is_suspended()).ok_or(Error::NotObservable)?;
         let mut regions = vec![Region::NULL; kernel.info().regions.len()];
         self.plan.fill(&mut regions);
         let areas = regions.iter().zip(kernel.info().regions.iter()).map(|(region, info)| {
@@ -94,6 +96,18 @@ impl<'a> Launch<'a> {
         self.observed = Some(Observed { observer, scene, is_in_group: false, is_over: false });
         Ok(self)
     }
+
+    /// The debugger's session, if that is the launch's observer.
+    pub fn session(&mut self) -> Option<&mut Session> {
+        self.observed.as_mut()?.observer.as_any()?.downcast_mut()
+    }
+
+    /// The launch as its [`Session`] has stopped it, if it has. That makes [`advance`](Self::advance) return early, and
+    /// the next call goes on from there. A session also stops at a fault, which `advance` gives as usual.
+    pub fn stop(&mut self) -> Option<Stop<'_>> {
+        let Observed { observer, scene, .. } = self.observed.as_mut()?;
+        Stop::new(observer.as_any()?.downcast_mut()?, scene, self.worker.view(&self.plan.job))
+    }
 }
 
 impl Observed<'_> {
@@ -107,6 +121,9 @@ impl Observed<'_> {
                 (scene.group, scene.items) = (group, scene.grid.extent(group).iter().product());
                 observer.begin_group(scene);
             }
+            if worker.is_suspended() {
+                observer.resume();
+            }
             worker.units.end = group + 1;
             let (scene, probes) = (&*scene, &scene.probed.probes);
             fault = worker
@@ -119,6 +136,13 @@ impl Observed<'_> {
                 *is_in_group = false;
             }
             worker.units.end = end;
+            if worker.is_suspended() {
+                match observer.suspended(scene, worker.view(&plan.job)) {
+                    Next::Resume => {}
+                    Next::Return => break,
+                    Next::End => fault = worker.whereabouts(&plan.job, FaultKind::Interrupted),
+                }
+            }
         }
         (fuel.abs_diff(left), fault)
     }
@@ -128,6 +152,6 @@ impl Observed<'_> {
             return;
         }
         let (fault, view) = (fault.map(|stopped| plan.describe(stopped)), worker.view(&plan.job));
-        self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, &view)));
+        self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, view)));
     }
 }

@@ -12,13 +12,16 @@ pub type Id = u32;
 /// A position in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
+    /// The file's position among those of the module.
     pub file: u32,
     /// From 1, or 0 if there is no position.
     pub line: u32,
+    /// In bytes from 1, or 0 if the module does not say.
     pub column: u32,
 }
 
 impl Place {
+    /// No position.
     pub const NOWHERE: Self = Self { file: 0, line: 0, column: 0 };
 
     /// Without the column.

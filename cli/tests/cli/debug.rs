@@ -121,3 +121,14 @@ fn a_watchpoint_sees_a_change_beyond_what_is_shown() {
     let ran = debug_in(&Folder::new(), job, "b 19 item 599; c; watch tile; c");
     ran.says(&["written by work-item (599, 0, 0) at line 19"]);
 }
+
+#[test]
+fn escapes_in_source_and_in_commands_do_not_reach_the_terminal() {
+    let folder = Folder::new();
+    let source = String::from_utf8(folder.read("stepping.cl")).unwrap();
+    folder.write("stepping.cl", source.replace(";\n", "; // \x1b[2J\n"));
+    for ran in [debug_in(&folder, WALK, "list; p \x1b[2J"), folder.run(&format!("profile {WALK}"))] {
+        ran.says(&["// ?[2J"]);
+        assert!(!ran.stdout.contains('\x1b') && !ran.stderr.contains('\x1b'), "{}{}", ran.stdout, ran.stderr);
+    }
+}

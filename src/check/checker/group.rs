@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::{format, vec, vec::Vec};
 
 use super::ledger::{Ledger, Words};
-use crate::Fault;
 use crate::check::finding::Class;
 use crate::check::scene::Scene;
+use crate::error::Fault;
 use crate::exec::View;
 use crate::probes::Placed;
 use crate::probes::symbols::Place;

@@ -6,6 +6,7 @@ use alloc::{vec, vec::Vec};
 
 use crate::check::finding::{Class, Finding, Mark};
 use crate::check::scene::Scene;
+use crate::check::text::printable;
 use crate::probes::symbols::Place;
 
 /// What makes two sightings the same mistake: the class, the places in either order, and a region or an origin.
@@ -19,7 +20,7 @@ pub struct Words {
     pub help: &'static str,
 }
 
-struct Entry {
+struct Tally {
     finding: Finding,
     /// The group in which it was last seen, and which of that group's items have been counted.
     group: u64,
@@ -30,7 +31,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Ledger {
     pub allowed: Vec<Class>,
-    entries: Vec<Entry>,
+    tallies: Vec<Tally>,
     index: BTreeMap<Key, usize>,
     /// Neighbouring lanes mostly make the same mistake.
     latest: Option<(Key, usize)>,
@@ -57,39 +58,39 @@ impl Ledger {
         let key = (class, [a.min(b), a.max(b)], about);
         let index = match self.latest {
             Some((latest, index)) if latest == key => index,
-            _ => *self.index.entry(key).or_insert(self.entries.len()),
+            _ => *self.index.entry(key).or_insert(self.tallies.len()),
         };
         self.latest = Some((key, index));
-        if index == self.entries.len() {
+        if index == self.tallies.len() {
             let (finding, counted) =
                 (finding(scene, class, item, words()), vec![false; scene.grid.local.iter().product()]);
-            self.entries.push(Entry { finding, group: scene.group, counted, is_grave });
-        } else if is_grave && !core::mem::replace(&mut self.entries[index].is_grave, true) {
-            let kept = &mut self.entries[index].finding;
+            self.tallies.push(Tally { finding, group: scene.group, counted, is_grave });
+        } else if is_grave && !core::mem::replace(&mut self.tallies[index].is_grave, true) {
+            let kept = &mut self.tallies[index].finding;
             *kept = Finding { count: kept.count, ..finding(scene, class, item, words()) };
         }
-        let entry = &mut self.entries[index];
-        if core::mem::replace(&mut entry.group, scene.group) != scene.group {
-            entry.counted.fill(false);
+        let tally = &mut self.tallies[index];
+        if core::mem::replace(&mut tally.group, scene.group) != scene.group {
+            tally.counted.fill(false);
         }
-        entry.finding.count += u64::from(!core::mem::replace(&mut entry.counted[item], true));
+        tally.finding.count += u64::from(!core::mem::replace(&mut tally.counted[item], true));
     }
 
     /// The findings in the order in which they were first seen. The ledger is then ready for another launch.
     pub fn close(&mut self) -> impl Iterator<Item = Finding> + use<> {
         (self.index, self.latest) = Default::default();
-        core::mem::take(&mut self.entries).into_iter().map(|entry| entry.finding)
+        core::mem::take(&mut self.tallies).into_iter().map(|tally| tally.finding)
     }
 }
 
 fn finding(scene: &Scene, class: Class, item: usize, Words { message, marks, variable, help }: Words) -> Finding {
     Finding {
         class,
-        message,
-        marks: marks.into_iter().map(|(place, label)| Mark::new(scene, place, label)).collect(),
-        variable,
+        message: printable(&message).into(),
+        marks: marks.into_iter().map(|(place, label)| Mark::new(scene, place, &label)).collect(),
+        variable: variable.map(|name| printable(&name).into()),
         help,
-        kernel: scene.kernel.name().into(),
+        kernel: printable(scene.kernel.name()).into(),
         work_item: scene.grid.global_id(scene.group, item),
         group: scene.grid.group_id(scene.group),
         count: 0,

@@ -13,15 +13,14 @@ use core::ops::ControlFlow;
 use self::group::Together;
 use self::ledger::{Ledger, Words};
 use self::race::Races;
+use super::events::Events;
 use super::finding::{Class, Finding};
 use super::scene::{Area, Scene};
-use super::sealed::Events;
 use super::shadow::Shadow;
-use crate::error::MemoryAccess;
+use crate::error::{Error, Fault, MemoryAccess};
 use crate::exec::{Column, FaultKind, Lanes, View};
 use crate::interface::Space;
 use crate::probes::{Detail, Hazard, Piece, Placed, Probe, Touch, Use};
-use crate::{Error, Fault};
 
 /// A loop that looks for something beyond the end of its buffer would never end if it were given zeros for ever.
 const MAX_STRAYS_IN_A_GROUP: u32 = 1 << 16;
@@ -182,12 +181,12 @@ impl Checker {
     ) {
         for lane in flagged(origins, lanes) {
             let origin = (origins.get(lane) as usize).min(scene.probed.origins.len() - 1);
-            let source = &scene.probed.origins[origin];
-            self.ledger.note(scene, (Class::UnsetValue, [placed.place, source.place], 0), view.first() + lane, || {
+            let unset = &scene.probed.origins[origin];
+            self.ledger.note(scene, (Class::UnsetValue, [placed.place, unset.place], 0), view.first() + lane, || {
                 let read = self.shadow.first_read[origin].map(|(region, offset)| (&scene.areas[region], offset));
-                let variable = read.map_or(&*source.name, |(area, _)| &*area.info.name);
+                let variable = read.map_or(&*unset.name, |(area, _)| &*area.info.name);
                 let (label, help) = match read {
-                    Some((area, offset)) if source.is_load => (
+                    Some((area, offset)) if unset.is_load => (
                         format!(
                             "{} of {} is read before anything is written to it",
                             element_of(area, offset),
@@ -218,7 +217,7 @@ impl Checker {
                 let from = if variable.is_empty() { String::new() } else { format!(" from `{variable}`") };
                 Words {
                     message: format!("an unset value{from} {what}"),
-                    marks: vec![(placed.place, "the value matters here".into()), (source.place, label)],
+                    marks: vec![(placed.place, "the value matters here".into()), (unset.place, label)],
                     variable: (!variable.is_empty()).then(|| variable.into()),
                     help,
                 }
@@ -309,7 +308,7 @@ impl Events for Checker {
         self.together.end_group(scene, &mut self.ledger);
     }
 
-    fn end(&mut self, scene: &Scene, fault: Option<(&Fault, &View)>) {
+    fn end(&mut self, scene: &Scene, fault: Option<(&Fault, View)>) {
         if let Some((fault, _)) = fault.filter(|(fault, _)| fault.kind() == FaultKind::BarrierDivergence) {
             self.together.divergence(scene, fault, &mut self.ledger);
         }

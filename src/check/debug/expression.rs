@@ -1,4 +1,4 @@
-//! Expressions at the prompt: a part of C, with gdb's `first@count` and the listing's `%12`.
+//! Expressions in the debugger: a part of C, with gdb's `first@count` and the listing's `%12`.
 //!
 //! Integers do not wrap at their types' widths.
 
@@ -6,7 +6,9 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 
-use super::value::{Inspector, Object, Result, Value};
+use super::answers::{Refusal, Result};
+use super::inspector::{Inspector, Object, Term};
+use super::value::Value;
 use crate::probes::symbols::{Id, Type};
 
 /// From the loosest binding to the tightest. Within a level, an operator comes before those that it starts with.
@@ -16,7 +18,7 @@ const LEVELS: [&[&str]; 7] =
 const MAX_LENGTH: usize = 200;
 
 pub enum Expression {
-    Number(Value),
+    Number(Term),
     Name(String),
     Result(Id),
     Call(String, Box<Self>),
@@ -42,11 +44,11 @@ impl Parser<'_> {
         text[..end].into()
     }
 
-    fn complaint(&self, wanted: &str) -> String {
-        match self.0.trim() {
+    fn complaint(&self, wanted: &str) -> Refusal {
+        Refusal::Other(match self.0.trim() {
             "" => format!("expected {wanted} at the end"),
             rest => format!("expected {wanted} at `{rest}`"),
-        }
+        })
     }
 
     fn closed_by(&mut self, bracket: &'static str) -> Result<Expression> {
@@ -98,10 +100,10 @@ impl Parser<'_> {
                 None => word.parse(),
             };
             let number = match word.strip_prefix("0x") {
-                Some(digits) => i128::from_str_radix(digits, 16).ok().map(Value::Int),
-                None => word.parse().map(Value::Int).or(real(&word).map(Value::Float)).ok(),
+                Some(digits) => i128::from_str_radix(digits, 16).ok().map(Term::Int),
+                None => word.parse().map(Term::Int).or(real(&word).map(Term::Float)).ok(),
             };
-            return number.map(Expression::Number).ok_or_else(|| format!("`{word}` is not a number"));
+            return number.map(Expression::Number).ok_or_else(|| format!("`{word}` is not a number").into());
         }
         match self.word("") {
             name if name.is_empty() => Err(self.complaint("a name or a number")),
@@ -114,7 +116,7 @@ impl Parser<'_> {
 impl Expression {
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > MAX_LENGTH {
-            return Err(format!("an expression has at most {MAX_LENGTH} characters"));
+            return Err(format!("an expression has at most {MAX_LENGTH} characters").into());
         }
         let mut parser = Parser(text);
         let expression = parser.binary(0)?;
@@ -123,84 +125,78 @@ impl Expression {
 }
 
 impl Inspector<'_> {
-    pub fn evaluate(&self, expression: &Expression) -> Result<Value> {
+    pub fn value_of(&self, expression: &Expression) -> Result<Value> {
+        self.read(self.evaluate(expression)?)
+    }
+
+    fn evaluate(&self, expression: &Expression) -> Result<Term> {
         Ok(match expression {
             Expression::Number(number) => *number,
             Expression::Name(name) => match self.variables().into_iter().find(|variable| variable.name == *name) {
                 Some(variable) => self.variable(variable)?,
-                None => {
-                    return Err(format!(
-                        "there is no variable `{name}` here; `info locals` lists those that there are"
-                    ));
-                }
+                None => return Err(Refusal::UnknownVariable(name.clone())),
             },
             Expression::Result(id) => self.result(*id)?,
             Expression::Call(name, argument) => self.call(name, self.integer(argument)?)?,
             Expression::Unary("&", operand) => {
                 let object = self.object(operand)?;
-                Value::Pointer(self.address_of(object)?, object.ty)
+                Term::Pointer(self.address_of(object)?, object.ty)
             }
             Expression::Unary("*", operand) => self.index(self.evaluate(operand)?, 0)?,
-            Expression::Unary("!", operand) => Value::Int((!self.is_true(operand)?).into()),
-            Expression::Unary(_, operand) => self.arithmetic("-", Value::Int(0), self.scalar(operand)?)?,
-            Expression::Member(whole, name) => Value::Object(self.member(self.object(whole)?, name)?),
+            Expression::Unary("!", operand) => Term::Int((!self.is_true(operand)?).into()),
+            Expression::Unary(_, operand) => self.arithmetic("-", Term::Int(0), self.scalar(operand)?)?,
+            Expression::Member(whole, name) => Term::Object(self.member(self.object(whole)?, name)?),
             Expression::Binary(operator, operands) => match (*operator, &**operands) {
                 ("[", [array, index]) => self.index(self.evaluate(array)?, self.integer(index)?)?,
-                ("@", [first, count]) => Value::Several(self.object(first)?, self.integer(count)?.max(0) as u64),
-                ("&&", [left, right]) => Value::Int((self.is_true(left)? && self.is_true(right)?).into()),
-                ("||", [left, right]) => Value::Int((self.is_true(left)? || self.is_true(right)?).into()),
+                ("@", [first, count]) => Term::Several(self.object(first)?, self.integer(count)?.max(0) as u64),
+                ("&&", [left, right]) => Term::Int((self.is_true(left)? && self.is_true(right)?).into()),
+                ("||", [left, right]) => Term::Int((self.is_true(left)? || self.is_true(right)?).into()),
                 (_, [left, right]) => self.arithmetic(operator, self.scalar(left)?, self.scalar(right)?)?,
             },
         })
     }
 
     pub fn object(&self, expression: &Expression) -> Result<Object> {
-        let Value::Object(object) = self.evaluate(expression)? else {
+        let Term::Object(object) = self.evaluate(expression)? else {
             return Err("that has no place in memory".into());
         };
         Ok(object)
     }
 
-    pub fn scalar(&self, expression: &Expression) -> Result<Value> {
+    pub fn scalar(&self, expression: &Expression) -> Result<Term> {
         self.load(self.evaluate(expression)?)?.ok_or_else(|| "a value in the expression is unset".into())
     }
 
     fn integer(&self, expression: &Expression) -> Result<i128> {
-        if let Value::Int(number) = self.scalar(expression)? {
-            Ok(number)
-        } else {
-            Err("that is not an integer".into())
-        }
+        if let Term::Int(number) = self.scalar(expression)? { Ok(number) } else { Err("that is not an integer".into()) }
     }
 
     pub fn is_true(&self, expression: &Expression) -> Result<bool> {
-        Ok(matches!(self.arithmetic("!=", self.scalar(expression)?, Value::Int(0))?, Value::Int(1)))
+        Ok(matches!(self.arithmetic("!=", self.scalar(expression)?, Term::Int(0))?, Term::Int(1)))
     }
 
-    fn call(&self, name: &str, dimension: i128) -> Result<Value> {
+    fn call(&self, name: &str, dimension: i128) -> Result<Term> {
         let (grid, group) = (&self.scene.grid, self.scene.group);
         let d = usize::try_from(dimension).ok().filter(|&d| d < 3).ok_or("a dimension is 0, 1 or 2")?;
         let global = grid.global_id(group, self.item)[d];
-        Ok(Value::Int(i128::from(match name {
+        Ok(Term::Int(i128::from(match name {
             "get_global_id" => global,
             "get_local_id" => (global - grid.offset[d] as u64) % grid.local[d] as u64,
             "get_group_id" => grid.group_id(group)[d],
             "get_global_size" => grid.global[d] as u64,
             "get_local_size" => grid.extent(group)[d] as u64,
-            _ => return Err(format!("`{name}` cannot be called here; only the functions for ids and sizes can")),
+            _ => return Err(format!("`{name}` cannot be called here; only the functions for ids and sizes can").into()),
         })))
     }
 
-    fn index(&self, whole: Value, index: i128) -> Result<Value> {
-        if let Value::Object(object) = whole
+    fn index(&self, whole: Term, index: i128) -> Result<Term> {
+        if let Term::Object(object) = whole
             && let Some(&Type::Array(element, _) | &Type::Vector(element, _)) = self.ty(object.ty)
         {
-            return Ok(Value::Object(self.element(object, element, index as u64)));
+            return Ok(Term::Object(self.element(object, element, index as u64)));
         }
         match self.load(whole)? {
-            Some(Value::Pointer(address, ty)) => {
-                Ok(Value::Object(self.element(self.at(address, ty)?, ty, index as u64)))
-            }
+            Some(Term::Pointer(address, ty)) => Ok(Term::Object(self.element(self.at(address, ty)?, ty, index as u64))),
             Some(_) => Err("that is not an array or a pointer".into()),
             None => Err("the pointer is unset".into()),
         }
@@ -217,22 +213,22 @@ impl Inspector<'_> {
             }
             _ => None,
         };
-        found.ok_or_else(|| format!("there is no member `{name}`"))
+        found.ok_or_else(|| format!("there is no member `{name}`").into())
     }
 
-    fn arithmetic(&self, operator: &str, left: Value, right: Value) -> Result<Value> {
+    fn arithmetic(&self, operator: &str, left: Term, right: Term) -> Result<Term> {
         let exact = |value| match value {
-            Value::Int(number) => Some(number),
-            Value::Pointer(address, _) => Some(address.into()),
+            Term::Int(number) => Some(number),
+            Term::Pointer(address, _) => Some(address.into()),
             _ => None,
         };
         let real = |value| match value {
-            Value::Float(number) => Ok(number),
+            Term::Float(number) => Ok(number),
             _ => exact(value).map(|number| number as f64).ok_or("that is not a number"),
         };
         let (integers, x, y) = (exact(left).zip(exact(right)), real(left)?, real(right)?);
         let order = integers.map_or(x.partial_cmp(&y), |(x, y)| Some(x.cmp(&y)));
-        let truth = |test: fn(core::cmp::Ordering) -> bool| Value::Int(order.map_or(operator == "!=", test).into());
+        let truth = |test: fn(core::cmp::Ordering) -> bool| Term::Int(order.map_or(operator == "!=", test).into());
         Ok(match (operator, left, integers) {
             ("==", ..) => truth(|order| order.is_eq()),
             ("!=", ..) => truth(|order| order.is_ne()),
@@ -240,22 +236,22 @@ impl Inspector<'_> {
             ("<=", ..) => truth(|order| order.is_le()),
             (">", ..) => truth(|order| order.is_gt()),
             (">=", ..) => truth(|order| order.is_ge()),
-            ("+" | "-", Value::Pointer(address, ty), Some((_, count))) if matches!(right, Value::Int(_)) => {
+            ("+" | "-", Term::Pointer(address, ty), Some((_, count))) if matches!(right, Term::Int(_)) => {
                 let count = if operator == "-" { count.wrapping_neg() } else { count };
-                Value::Pointer(address.wrapping_add((count as u64).wrapping_mul(self.size(ty))), ty)
+                Term::Pointer(address.wrapping_add((count as u64).wrapping_mul(self.size(ty))), ty)
             }
-            (_, Value::Pointer(..), _) => {
+            (_, Term::Pointer(..), _) => {
                 return Err("only an integer can be added to a pointer, or taken from it".into());
             }
-            ("+", _, Some((x, y))) => Value::Int(x.wrapping_add(y)),
-            ("-", _, Some((x, y))) => Value::Int(x.wrapping_sub(y)),
-            ("*", _, Some((x, y))) => Value::Int(x.wrapping_mul(y)),
-            ("/", _, Some((x, y))) => Value::Int(x.checked_div(y).ok_or("division by zero")?),
-            (_, _, Some((x, y))) => Value::Int(x.checked_rem(y).ok_or("division by zero")?),
-            ("+", ..) => Value::Float(x + y),
-            ("-", ..) => Value::Float(x - y),
-            ("*", ..) => Value::Float(x * y),
-            ("/", ..) => Value::Float(x / y),
+            ("+", _, Some((x, y))) => Term::Int(x.wrapping_add(y)),
+            ("-", _, Some((x, y))) => Term::Int(x.wrapping_sub(y)),
+            ("*", _, Some((x, y))) => Term::Int(x.wrapping_mul(y)),
+            ("/", _, Some((x, y))) => Term::Int(x.checked_div(y).ok_or("division by zero")?),
+            (_, _, Some((x, y))) => Term::Int(x.checked_rem(y).ok_or("division by zero")?),
+            ("+", ..) => Term::Float(x + y),
+            ("-", ..) => Term::Float(x - y),
+            ("*", ..) => Term::Float(x * y),
+            ("/", ..) => Term::Float(x / y),
             _ => return Err("`%` is for integers".into()),
         })
     }

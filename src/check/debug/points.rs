@@ -3,57 +3,105 @@
 use alloc::string::String;
 use alloc::{format, vec::Vec};
 
+use super::answers::Result;
 use super::expression::Expression;
-use super::value::{Inspector, Object, Result, Store, Value};
+use super::inspector::{Inspector, Object, Store, Term};
+use super::value::Value;
 use crate::check::scene::Scene;
 use crate::exec::{Lanes, View};
 use crate::interface::Space;
+use crate::probes::symbols::Place;
 use crate::probes::{Placed, Probe};
 
 /// The bytes of an object that a watchpoint compares: all of local memory by default.
 const MAX_WATCHED: u64 = 256 << 10;
 
+/// Where a breakpoint is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
-    /// In the file with this number.
-    Line(u32, u32),
+    /// A line. One with no code stands for the next of its function.
+    Line {
+        /// An index into [`Stop::files`](super::Stop::files).
+        file: u32,
+        /// From 1.
+        line: u32,
+    },
+    /// The start of the function of this name.
     Function(String),
 }
 
+/// Where, and for which work-items, a launch is to stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Breakpoint {
+    /// Where.
     pub target: Target,
-    pub item: Option<[u64; 3]>,
-    pub condition: Option<Expression>,
+    /// The global id of the only work-item that it stops.
+    pub work_item: Option<[u64; 3]>,
+    /// An expression that must be true. One that cannot be worked out counts as true.
+    pub condition: Option<String>,
+    /// Whether it is removed when it has stopped a launch.
     pub is_temporary: bool,
+}
+
+impl Breakpoint {
+    /// One that stops every work-item, every time.
+    pub fn at(target: Target) -> Self {
+        Self { target, work_item: None, condition: None, is_temporary: false }
+    }
+}
+
+/// A breakpoint or a watchpoint that has been set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Point {
+    /// A breakpoint.
+    #[non_exhaustive]
+    Break {
+        /// As it was asked for.
+        breakpoint: Breakpoint,
+        /// The name of the file and the line that it came to, unless it was outside the kernel that was running.
+        line: Option<(String, u32)>,
+    },
+    /// A watchpoint on this expression.
+    Watch(String),
+}
+
+/// A point, with what a session needs to notice it.
+pub struct Armed {
+    pub number: usize,
+    pub point: Point,
+    pub trigger: Trigger,
+}
+
+pub enum Trigger {
+    Break(Tripwire),
+    Watch(Watch),
+}
+
+pub struct Tripwire {
+    pub breakpoint: Breakpoint,
+    condition: Option<Expression>,
     /// The steps of the running kernel that it is at, as indices into the probes.
     pub steps: Vec<usize>,
 }
 
-pub struct Watchpoint {
-    pub object: Object,
-    pub size: u64,
+pub struct Watch {
+    object: Object,
+    size: u64,
     /// The work-item whose own variable it is.
     pub owner: Option<usize>,
-    pub written: Option<Written>,
+    written: Option<Written>,
 }
 
 /// A write that has yet to be looked at.
 pub struct Written {
     pub item: usize,
-    pub probe: usize,
-    /// The value before it, as it is shown, which may be cut short, and whole.
-    pub old: String,
-    pub old_bytes: Vec<Option<u8>>,
-}
-
-pub enum Kind {
-    Break(Breakpoint),
-    Watch(Watchpoint),
-}
-
-pub struct Point {
-    pub number: usize,
-    pub description: String,
-    pub kind: Kind,
+    pub place: Place,
+    /// The value before it, which may be cut short, and its bytes, which are not.
+    pub old: Value,
+    old_bytes: Vec<Option<u8>>,
 }
 
 fn steps<'a>(scene: &'a Scene) -> impl Iterator<Item = (&'a Placed, u32)> {
@@ -61,26 +109,8 @@ fn steps<'a>(scene: &'a Scene) -> impl Iterator<Item = (&'a Placed, u32)> {
 }
 
 impl Target {
-    /// Reads `12`, `file.cl:12` or `function`. A bare line is in the file `current`.
-    pub fn parse(scene: &Scene, text: &str, current: u32) -> Result<Self> {
-        let (file, line) = text.rsplit_once(':').map_or((None, text), |(file, line)| (Some(file), line));
-        let Ok(line) = line.parse() else {
-            let is_known = scene.probed.symbols.functions.values().any(|name| name == text);
-            return if is_known {
-                Ok(Self::Function(text.into()))
-            } else {
-                Err(format!("there is no function `{text}`"))
-            };
-        };
-        let Some(file) = file else { return Ok(Self::Line(current, line)) };
-        let is_meant =
-            |name: &str| name.strip_suffix(file).is_some_and(|it| it.is_empty() || it.ends_with(['/', '\\']));
-        let number = scene.files().iter().position(|known| is_meant(&known.name));
-        Ok(Self::Line(number.ok_or_else(|| format!("the module has no file `{file}`"))? as u32, line))
-    }
-
-    /// Where the running kernel has it. A line with no code stands for the next one of its function.
-    pub fn steps(&self, scene: &Scene) -> Vec<usize> {
+    /// Where the running kernel has it.
+    pub(super) fn steps(&self, scene: &Scene) -> Vec<usize> {
         let (probed, symbols) = (scene.probed, &scene.probed.symbols);
         match *self {
             Self::Function(ref name) => {
@@ -91,7 +121,7 @@ impl Target {
                 all.dedup_by_key(|&mut (frame, _)| frame);
                 all.into_iter().map(|(_, index)| index).collect()
             }
-            Self::Line(file, line) => {
+            Self::Line { file, line } => {
                 let later = steps(scene).filter(|(it, _)| it.place.file == file && it.place.line >= line);
                 let Some((next, _)) = later.min_by_key(|(placed, _)| placed.place.line) else { return Vec::new() };
                 let function = |word: u32| symbols.function_starts.partition_point(|&start| start <= word);
@@ -111,24 +141,35 @@ impl Target {
         }
     }
 
-    /// Whether some kernel of the module may have it.
-    pub fn exists(&self, scene: &Scene) -> bool {
-        let &Self::Line(file, line) = self else { return true };
+    /// Refuses one that no kernel of the module can have.
+    fn check(&self, scene: &Scene) -> Result<()> {
         let symbols = &scene.probed.symbols;
-        let is_listed = symbols.files.is_empty() && line as usize <= symbols.listing.len();
-        is_listed || symbols.lines.iter().any(|(_, place)| place.file == file && place.line >= line)
+        match *self {
+            Self::Function(ref name) if symbols.functions.values().any(|known| known == name) => Ok(()),
+            Self::Function(ref name) => Err(format!("there is no function `{name}`").into()),
+            Self::Line { file, line } => {
+                let is_listed = symbols.files.is_empty() && line as usize <= symbols.listing.len();
+                let has_code = symbols.lines.iter().any(|(_, place)| place.file == file && place.line >= line);
+                if is_listed || has_code { Ok(()) } else { Err("there is no code at that line or after it".into()) }
+            }
+        }
     }
 }
 
-impl Breakpoint {
-    /// The lanes that it stops at a step, where a new line begins for those in `fresh`. A condition that cannot be
-    /// worked out stops them too.
+impl Tripwire {
+    pub fn new(scene: &Scene, breakpoint: Breakpoint) -> Result<Self> {
+        breakpoint.target.check(scene)?;
+        let condition = breakpoint.condition.as_deref().map(Expression::parse).transpose()?;
+        Ok(Self { steps: breakpoint.target.steps(scene), breakpoint, condition })
+    }
+
+    /// The lanes that it stops at a step, where a new line begins for those in `fresh`.
     pub fn hits(&self, inspector: Inspector, placed: &Placed, fresh: Lanes) -> Lanes {
         if !self.steps.contains(&placed.index) {
             return Lanes::default();
         }
         let Inspector { scene, view, .. } = inspector;
-        let wanted = self.item.map(|id| scene.grid.find(id));
+        let wanted = self.breakpoint.work_item.map(|id| scene.grid.find(id));
         let [hits, _] = fresh.partition(|lane| {
             let item = view.first() + lane;
             let holds = |condition| Inspector { item, ..inspector }.is_true(condition).unwrap_or(true);
@@ -138,27 +179,46 @@ impl Breakpoint {
     }
 }
 
-impl Watchpoint {
-    pub fn new(inspector: Inspector, object: Object) -> Self {
+impl Watch {
+    pub fn new(inspector: Inspector, object: Object) -> Result<Self> {
+        inspector.bits(object, 1)?;
         let is_shared =
             matches!(object.store, Store::Region(it) if inspector.scene.areas[it].info.space != Space::Private);
-        Self { object, size: inspector.size(object.ty), owner: (!is_shared).then_some(inspector.item), written: None }
+        let owner = (!is_shared).then_some(inspector.item);
+        Ok(Self { object, size: inspector.size(object.ty), owner, written: None })
     }
 
-    pub fn value(&self, inspector: Inspector) -> String {
+    pub fn value(&self, inspector: Inspector) -> Value {
         let inspector = Inspector { item: self.owner.unwrap_or(0), ..inspector };
-        inspector.show(Value::Object(self.object), false).unwrap_or_else(|complaint| format!("<{complaint}>"))
+        inspector.read(Term::Object(self.object)).unwrap_or_else(Value::Unreadable)
+    }
+
+    /// Remembers the value, if a write to it follows this probe.
+    pub fn expect_write(&mut self, inspector: Inspector, placed: &Placed) {
+        if self.written.is_none() {
+            self.written = self.writer(inspector.scene, placed, inspector.view).map(|item| Written {
+                item,
+                place: placed.place,
+                old: self.value(inspector),
+                old_bytes: self.bytes(inspector),
+            });
+        }
+    }
+
+    /// The write that was expected, if it changed anything.
+    pub fn take_change(&mut self, inspector: Inspector) -> Option<Written> {
+        self.written.take().filter(|written| written.old_bytes != self.bytes(inspector))
     }
 
     /// Each of its bytes that is set and within its memory.
-    pub fn bytes(&self, inspector: Inspector) -> Vec<Option<u8>> {
+    fn bytes(&self, inspector: Inspector) -> Vec<Option<u8>> {
         let inspector = Inspector { item: self.owner.unwrap_or(0), ..inspector };
         let byte = |at| inspector.bits(Object { offset: self.object.offset.wrapping_add(at), ..self.object }, 1).ok();
         (0..self.size.min(MAX_WATCHED)).map_while(byte).map(|bits| bits.map(|bits| bits as u8)).collect()
     }
 
     /// The work-item that is about to write to it at a probe. Of several lanes, the last one's value stays.
-    pub fn writer(&self, scene: &Scene, placed: &Placed, view: &View) -> Option<usize> {
+    fn writer(&self, scene: &Scene, placed: &Placed, view: &View) -> Option<usize> {
         let (start, size) = (self.object.offset, self.size);
         let overlaps =
             |offset: u64, len: u8| offset.wrapping_sub(start) < size || start.wrapping_sub(offset) < len.into();

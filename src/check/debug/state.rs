@@ -2,9 +2,9 @@
 
 use alloc::{vec, vec::Vec};
 
-use crate::Error;
 use crate::check::scene::Scene;
 use crate::check::shadow::Shadow;
+use crate::error::Error;
 use crate::exec::{Lanes, View};
 use crate::probes::{Placed, Step};
 
@@ -17,7 +17,7 @@ pub struct State {
     slots: Vec<Vec<Option<u8>>>,
     sizes: Vec<usize>,
     /// For each item, the last step that it came to, as an index into the probes.
-    pub steps: Vec<Option<usize>>,
+    steps: Vec<Option<usize>>,
     /// For each depth of calls and each item, the frame and line that it is in.
     lines: Vec<Vec<(u32, (u32, u32))>>,
 }
@@ -66,6 +66,10 @@ impl State {
     pub fn byte(&self, slot: usize, item: usize, offset: u64) -> Option<u8> {
         let offset = usize::try_from(offset).ok().filter(|&offset| offset < self.sizes[slot])?;
         *self.slots[slot].get(item * self.sizes[slot] + offset)?
+    }
+
+    pub fn last_step(&self, item: usize) -> Option<usize> {
+        *self.steps.get(item)?
     }
 
     /// Moves the active lanes to a step, and gives those for which it begins a new line.

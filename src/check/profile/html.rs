@@ -2,12 +2,13 @@
 //! [`escape`].
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
 use super::traffic::{BLOCK_BYTES, Pattern, Traffic};
-use super::{Profile, Row, SPACES, WARP, bytes, grouped, percent, pictures, share, verb};
+use super::{Counts, Profile, SPACES, WARP, bytes, grouped, percent, pictures, share, verb};
 use crate::check::scene::{space_name, triple};
+use crate::check::text::printable;
 use crate::probes::symbols::Place;
 
 /// Lines that did not run are shown if they come this shortly before one that did.
@@ -16,15 +17,7 @@ const CONTEXT_LINES: u32 = 3;
 const MAX_ACCESS_PICTURES: usize = 64;
 
 pub fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        match character {
-            '&' | '<' | '>' | '"' | '\'' => escaped += &format!("&#{};", u32::from(character)),
-            _ if character.is_control() && character != '\t' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    askama_escape::escape(&printable(text), askama_escape::Html).to_string()
 }
 
 pub fn page(profiles: &[Profile]) -> String {
@@ -47,7 +40,7 @@ pub fn page(profiles: &[Profile]) -> String {
 }
 
 fn kernel(index: usize, profile: &Profile) -> String {
-    let ((rows, total), timeline) = (profile.rows(), &profile.timeline);
+    let ((by_line, total), timeline) = (profile.by_line(), &profile.timeline);
     let mut html = format!(
         "<section id=\"k{index}\">\n<h1>Kernel <code>{}</code></h1>\n\
          <p>{}. They ran {} instructions, with {} of the lanes active.</p>\n\
@@ -58,7 +51,7 @@ fn kernel(index: usize, profile: &Profile) -> String {
         profile.summary(),
         grouped(total.instructions),
         percent(total.active_share()),
-        heat_map(index, profile, &rows, &total),
+        heat_map(index, profile, &by_line, &total),
     );
     html += &format!(
         "<h2>One work-group over time</h2>\n\
@@ -90,16 +83,16 @@ fn kernel(index: usize, profile: &Profile) -> String {
     html + "</section>\n"
 }
 
-fn heat_map(kernel: usize, profile: &Profile, rows: &BTreeMap<(u32, u32), Row>, total: &Row) -> String {
+fn heat_map(kernel: usize, profile: &Profile, by_line: &BTreeMap<(u32, u32), Counts>, total: &Counts) -> String {
     let spaces = || (0..SPACES.len()).filter(|&space| total.bytes[space] > 0);
     let headings: String = spaces().map(|space| format!("<th>{} memory</th>", space_name(SPACES[space]))).collect();
-    let most = rows.values().map(|row| row.instructions).max().unwrap_or(0);
+    let most = by_line.values().map(|counts| counts.instructions).max().unwrap_or(0);
     let mut html = String::new();
     for (number, file) in (0..).zip(&profile.files) {
-        let ran = rows.range((number, 0)..=(number, u32::MAX)).map(|(&(_, line), _)| line);
+        let ran = by_line.range((number, 0)..=(number, u32::MAX)).map(|(&(_, line), _)| line);
         let around = ran.flat_map(|line| line.saturating_sub(CONTEXT_LINES)..=line.saturating_add(1));
         let mut lines: Vec<u32> =
-            around.filter(|&line| file.line(line).is_some() || rows.contains_key(&(number, line))).collect();
+            around.filter(|&line| file.line(line).is_some() || by_line.contains_key(&(number, line))).collect();
         lines.sort_unstable();
         lines.dedup();
         let Some(mut next) = lines.first().copied() else { continue };
@@ -113,19 +106,20 @@ fn heat_map(kernel: usize, profile: &Profile, rows: &BTreeMap<(u32, u32), Row>, 
             if core::mem::replace(&mut next, line.saturating_add(1)) != line {
                 html += "<tr><td class=\"number\">\u{22ee}</td></tr>\n";
             }
-            let row = rows.get(&(number, line));
-            let counts = row.map_or_else(
+            let counts = by_line.get(&(number, line));
+            let cells = counts.map_or_else(
                 || format!("<td colspan=\"{}\"></td>", 2 + spaces().count()),
-                |row| {
-                    let active = percent(row.active_share());
+                |counts| {
+                    let active = percent(counts.active_share());
                     let bar = format!("<span class=\"bar\"><i style=\"width:{active}\"></i></span>");
-                    let moved: String = spaces().map(|space| format!("<td>{}</td>", bytes(row.bytes[space]))).collect();
-                    format!("<td>{}</td><td>{active}{bar}</td>{moved}", grouped(row.instructions))
+                    let moved: String =
+                        spaces().map(|space| format!("<td>{}</td>", bytes(counts.bytes[space]))).collect();
+                    format!("<td>{}</td><td>{active}{bar}</td>{moved}", grouped(counts.instructions))
                 },
             );
-            let heat = row.map_or(0.0, |row| 0.06 + 0.6 * share(row.instructions, most));
+            let heat = counts.map_or(0.0, |counts| 0.06 + 0.6 * share(counts.instructions, most));
             html += &format!(
-                "<tr id=\"k{kernel}-{number}-{line}\"><td class=\"number\">{line}</td>{counts}\
+                "<tr id=\"k{kernel}-{number}-{line}\"><td class=\"number\">{line}</td>{cells}\
                  <td class=\"source\" style=\"background:rgba(249,115,22,{heat:.2})\">{}</td></tr>\n",
                 escape(profile.source((number, line))),
             );

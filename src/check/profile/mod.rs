@@ -13,14 +13,15 @@ use core::fmt;
 use core::ops::ControlFlow;
 
 use self::traffic::Traffic;
+use super::events::Events;
 use super::scene::{Grid, Scene};
-use super::sealed::Events;
 use super::source::{self, File};
+use super::text::join;
+use crate::error::{Error, Fault};
 use crate::exec::{Lanes, MAX_WIDTH, View};
 use crate::interface::Space;
 use crate::probes::symbols::Place;
 use crate::probes::{Detail, Placed, Probe, Probed, Touch};
-use crate::{Error, Fault};
 
 /// The work-items that most GPUs run in step.
 const WARP: usize = 32;
@@ -58,7 +59,7 @@ struct Profile {
 /// Some lanes of a group run a line.
 #[derive(Clone, PartialEq)]
 struct Moment {
-    row: (u32, u32),
+    line: (u32, u32),
     first: usize,
     lanes: Lanes,
     is_barrier: bool,
@@ -76,14 +77,14 @@ struct Timeline {
 
 /// The counts of one line.
 #[derive(Default)]
-struct Row {
+struct Counts {
     instructions: u64,
     active: u64,
     occupied: u64,
     bytes: [u64; 4],
 }
 
-impl Row {
+impl Counts {
     fn add(&mut self, other: &Self) {
         self.instructions += other.instructions;
         self.active += other.active;
@@ -123,21 +124,21 @@ fn bytes(count: u64) -> String {
 
 impl Profile {
     /// The lines that ran, by file and line, and their total.
-    fn rows(&self) -> (BTreeMap<(u32, u32), Row>, Row) {
-        let (mut rows, mut total) = (BTreeMap::<_, Row>::new(), Row::default());
+    fn by_line(&self) -> (BTreeMap<(u32, u32), Counts>, Counts) {
+        let (mut by_line, mut total) = (BTreeMap::<_, Counts>::new(), Counts::default());
         let steps = self.probed.probes.iter().zip(&self.steps).filter(|(_, [active, _])| *active > 0);
         for (placed, &[active, occupied]) in steps {
             let count = self.probed.step(placed.index).map_or(0, |step| u64::from(step.count));
             let (instructions, weight) = (active * count, count.max(1));
-            let row = Row { instructions, active: active * weight, occupied: occupied * weight, bytes: [0; 4] };
-            rows.entry(placed.place.file_line()).or_default().add(&row);
+            let counts = Counts { instructions, active: active * weight, occupied: occupied * weight, bytes: [0; 4] };
+            by_line.entry(placed.place.file_line()).or_default().add(&counts);
         }
         for ((place, ..), traffic) in self.traffic.iter().filter(|((place, ..), _)| place.line != 0) {
             let bytes = SPACES.map(|space| if space == traffic.space { traffic.bytes } else { 0 });
-            rows.entry(place.file_line()).or_default().add(&Row { bytes, ..Row::default() });
+            by_line.entry(place.file_line()).or_default().add(&Counts { bytes, ..Counts::default() });
         }
-        rows.values().for_each(|row| total.add(row));
-        (rows, total)
+        by_line.values().for_each(|counts| total.add(counts));
+        (by_line, total)
     }
 
     /// The accesses whose patterns matter: those to memory that work-items share.
@@ -165,7 +166,7 @@ impl Profile {
 impl Timeline {
     fn add(&mut self, placed: &Placed, view: &View, is_barrier: bool) {
         let moment =
-            Moment { row: placed.place.file_line(), first: view.first(), lanes: view.lanes(), is_barrier: false };
+            Moment { line: placed.place.file_line(), first: view.first(), lanes: view.lanes(), is_barrier: false };
         if self.is_cut_short {
             return;
         }
@@ -263,7 +264,7 @@ impl Events for Profiler {
         self.keep_timeline();
     }
 
-    fn end(&mut self, _: &Scene, _: Option<(&Fault, &View)>) {
+    fn end(&mut self, _: &Scene, _: Option<(&Fault, View)>) {
         self.keep_timeline();
     }
 }
@@ -278,7 +279,7 @@ fn verb(touch: Touch) -> &'static str {
 
 impl fmt::Display for Profiler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.profiles.iter().map(text::tables).collect::<Vec<_>>().join("\n").trim_end())
+        f.write_str(&self.profiles.iter().map(|profile| join(&text::tables(profile))).collect::<Vec<_>>().join("\n\n"))
     }
 }
 

@@ -38,11 +38,11 @@ pub fn timeline(profile: &Profile) -> String {
     let mut body = text("faint", [LEFT, 12.0], "work-items by local id, with a white line between warps");
     body += &text("faint", [0.0, TOP - 7.0], "line");
     for (index, moment) in timeline.moments.iter().enumerate() {
-        let (y, source) = (TOP + ROW * index as f64, profile.source(moment.row).trim());
+        let (y, source) = (TOP + ROW * index as f64, profile.source(moment.line).trim());
         let source = source.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut shown: String = source.chars().take(SOURCE_CHARACTERS).collect();
         shown.extend((shown.len() < source.len()).then_some('\u{2026}'));
-        body += &text("faint end", [26.0, y + 12.0], &format!("{}", moment.row.1));
+        body += &text("faint end", [26.0, y + 12.0], &format!("{}", moment.line.1));
         body += &text(if moment.is_barrier { "code barrier" } else { "code" }, [36.0, y + 12.0], &shown);
         body += &rectangle("wait", [LEFT, y + 1.0], [WIDTH - LEFT, ROW - 2.0]);
         let mut runs: Vec<Range<usize>> = Vec::new();

@@ -3,18 +3,18 @@
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 
-use super::{Profile, Row, SPACES, bytes, grouped, percent, verb};
+use super::{Counts, Profile, SPACES, bytes, grouped, percent, verb};
 use crate::check::scene::space_name;
-use crate::check::table::table;
+use crate::check::text::table;
 
-pub fn tables(profile: &Profile) -> String {
-    let (rows, total) = profile.rows();
+pub fn tables(profile: &Profile) -> Vec<String> {
+    let (by_line, total) = profile.by_line();
     let spaces: Vec<usize> = (0..SPACES.len()).filter(|&space| total.bytes[space] > 0).collect();
-    let counts = |name: String, row: &Row, source: &str| {
-        let counts = [name, grouped(row.instructions), percent(row.active_share())];
-        counts.into_iter().chain(spaces.iter().map(|&space| bytes(row.bytes[space]))).chain([source.into()]).collect()
+    let line = |name: String, counts: &Counts, source: &str| {
+        let first = [name, grouped(counts.instructions), percent(counts.active_share())];
+        first.into_iter().chain(spaces.iter().map(|&space| bytes(counts.bytes[space]))).chain([source.into()]).collect()
     };
-    let main = rows.keys().next_back().map_or(0, |row| row.0);
+    let main = by_line.keys().next_back().map_or(0, |counts| counts.0);
     let file_name = |file: u32| profile.files.get(file as usize).map_or("", |file| &file.name);
     let line_name = |(file, line): (u32, u32)| match file == main {
         true => line.to_string(),
@@ -23,11 +23,11 @@ pub fn tables(profile: &Profile) -> String {
 
     let headings =
         ["line", "instructions", "active"].into_iter().chain(spaces.iter().map(|&it| space_name(SPACES[it])));
-    let mut lines: Vec<Vec<String>> = vec![headings.chain([file_name(main)]).map(String::from).collect()];
-    lines.extend(rows.iter().map(|(&at, row)| counts(line_name(at), row, profile.source(at))));
-    lines.push(counts("all".into(), &total, ""));
-    let mut text =
-        format!("kernel `{}`: {}\n\n{}", profile.name, profile.summary(), table(&lines, &[3 + spaces.len()]));
+    let mut cells: Vec<Vec<String>> = vec![headings.chain([file_name(main)]).map(String::from).collect()];
+    cells.extend(by_line.iter().map(|(&at, counts)| line(line_name(at), counts, profile.source(at))));
+    cells.push(line("all".into(), &total, ""));
+    let mut text = vec![format!("kernel `{}`: {}", profile.name, profile.summary()), String::new()];
+    text.extend(table(&cells, &[3 + spaces.len()]));
 
     let mut accesses =
         vec![["line", "access", "memory", "pattern", "bytes", "blocks per warp"].map(String::from).to_vec()];
@@ -43,7 +43,8 @@ pub fn tables(profile: &Profile) -> String {
         ]
     }));
     if accesses.len() > 1 {
-        text = format!("{text}\n{}", table(&accesses, &[0, 1, 2, 3]));
+        text.push(String::new());
+        text.extend(table(&accesses, &[0, 1, 2, 3]));
     }
     text
 }

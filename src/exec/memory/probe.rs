@@ -7,14 +7,13 @@ use core::ops::{ControlFlow, Range};
 use super::private;
 use super::raw::Stored;
 use super::region::Placement;
-use crate::exec::chunk::Chunk;
+use crate::exec::chunk::{Chunk, Stop};
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, MAX_WIDTH};
 use crate::exec::registers::Reg;
-use crate::exec::trap::FaultKind;
 
-/// Takes a probe's number and the chunk that reached it. `Break` ends the launch.
+/// Takes a probe's number and the chunk that reached it. `Break` suspends the chunk there.
 pub(crate) type Hook<'a> = dyn FnMut(u32, &mut View) -> ControlFlow<()> + 'a;
 
 /// A worker's tie to its observer.
@@ -24,6 +23,8 @@ pub(in crate::exec) struct Watch {
     pub hook: Option<*mut Hook<'static>>,
     /// Whether an access that would fault reads zero or is dropped.
     pub forgives: bool,
+    /// If a chunk is suspended at a probe, the fuel that it had, which may be less than none.
+    pub suspended: Option<i64>,
     /// The chunks of a work-group: where they start, their distance, their number and their lanes.
     pub frames: *mut u8,
     pub frame_size: usize,
@@ -32,6 +33,9 @@ pub(in crate::exec) struct Watch {
 }
 
 /// `[result, a, b, c, d, e, f, number]`: shows six 64-bit operands to the observer, which sets the result if it `ASKS`.
+///
+/// A chunk that is suspended stops as if it had no fuel, and comes back to this instruction. Its launch is left at
+/// least one step meanwhile, so that a suspension never spends a budget, and what was lent is taken back here.
 pub struct Probe<const ASKS: bool>;
 
 impl<const ASKS: bool> Handler for Probe<ASKS> {
@@ -44,12 +48,20 @@ impl<const ASKS: bool> Handler for Probe<ASKS> {
             unsafe { answer(chunk, result, Lanes::of(chunk), |_| 0) };
             return next;
         };
+        if let Some(fuel) = watch.suspended {
+            chunk.fuel -= fuel.max(1) - fuel;
+            chunk.shared_mut().watch = Some(Watch { suspended: None, ..watch });
+            return next;
+        }
         let mut view = View { instr: Some(instr), result: ASKS.then(|| instr.reg(0)), ..View::of(chunk, watch) };
         // SAFETY: the worker keeps the hook alive, and to itself, while it advances.
         let flow = unsafe { (*hook)(instr.operands[7], &mut view) };
-        chunk.shared_mut().watch = Some(Watch { forgives: view.watch.forgives, ..watch });
+        let forgives = view.watch.forgives;
+        let suspended = flow.is_break().then(|| core::mem::take(&mut chunk.fuel));
+        chunk.shared_mut().watch = Some(Watch { forgives, suspended, ..watch });
         if flow.is_break() {
-            return chunk.trap(FaultKind::Interrupted, chunk.pc_of(instr), chunk.active.lowest(), None);
+            let pc = chunk.pc_of(instr);
+            return chunk.stop(Stop::Paused(pc), pc);
         }
         next
     }
@@ -167,6 +179,11 @@ impl<'a> View<'a> {
     pub(in crate::exec) fn of(chunk: &'a Chunk, watch: Watch) -> Self {
         let frame = (core::ptr::from_ref(chunk).addr() - watch.frames.addr()) / watch.frame_size;
         Self { chunk, watch, instr: None, result: None, lanes: Lanes::of(chunk), frame }
+    }
+
+    /// Another view of the chunk, which has no operands and cannot answer.
+    pub fn again(&self) -> View<'_> {
+        View::of(self.chunk, self.watch)
     }
 
     /// The active lanes.

@@ -1,0 +1,45 @@
+//! The checker, the profiler and the debugger, as a program uses them. The lines are those of stepping.cl.
+
+#![cfg(feature = "check")]
+
+mod session;
+mod text;
+
+use spirloom::check::{Observer, Sources};
+use spirloom::{Buffer, Context, Launch, NdRange, Program, Queue};
+
+const MODULE: &[u8] = include_bytes!("../../cli/tests/kernels/stepping.spv");
+const SOURCE: &str = include_str!("../../cli/tests/kernels/stepping.cl");
+
+/// A launch of `walk`, which adds 20 to each of `len` numbers that count up from 0.
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    module: &'a [u8],
+    sources: Sources<'a>,
+    global: usize,
+    local: usize,
+    len: i32,
+}
+
+impl Default for Walk<'_> {
+    fn default() -> Self {
+        let sources = &|name: &str| Some(spirloom::check::SourceFile::new(name, SOURCE));
+        Self { module: MODULE, sources, global: 8, local: 4, len: 8 }
+    }
+}
+
+impl Walk<'_> {
+    /// Hands the launch to `drive`, and then gives the numbers.
+    fn run(self, observer: &mut dyn Observer, drive: impl FnOnce(Launch)) -> Vec<i32> {
+        let context = Context::default().for_observer(observer);
+        let program = Program::build(&context, self.module).unwrap();
+        let mut numbers: Vec<i32> = (0..self.len).collect();
+        let values = Buffer::borrowed(&mut numbers);
+        let mut kernel = program.kernel(program.kernels().find(|it| it.params().len() == 2).unwrap().name()).unwrap();
+        kernel.set_arg(0, &values).unwrap();
+        kernel.set_arg(1, 10).unwrap();
+        let (mut queue, range) = (Queue::new(&context), NdRange::new([self.global]).with_local([self.local]));
+        drive(queue.start(&kernel, range).unwrap().with_observer(observer, self.sources).unwrap());
+        values.to_vec()
+    }
+}
