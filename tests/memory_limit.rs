@@ -78,21 +78,18 @@ fn a_build_stays_within_the_limit() {
 }
 
 #[test]
-fn printed_text_stays_within_the_limit_and_the_earliest_is_kept() {
+fn printed_text_arrives_whole_within_the_limit() {
     const ITEMS: usize = 10_000;
     let whole: Vec<u8> = (0..ITEMS).flat_map(|item| format!("{item:63}\n").into_bytes()).collect();
     let module = include_bytes!("../spirv-tests/cases/extension/spv/flood.clang15-O0-64.spv");
     let (program, limit) = (Program::build(&Context::default(), module).unwrap(), 256 << 10);
-    let kept = [1, 3].map(|threads| {
+    for threads in [1, 3] {
         let context = Context::default().with_threads(threads).with_memory_limit(limit);
         let (kernel, mut printed) = (program.kernel("flood").unwrap(), Vec::with_capacity(whole.len()));
         let mut sink = |bytes: &[u8]| printed.extend_from_slice(bytes);
         HELD.set((0, 0));
-        let event = Queue::new(&context).start(&kernel, ITEMS).unwrap().with_printf(&mut sink).finish().unwrap();
+        Queue::new(&context).start(&kernel, ITEMS).unwrap().with_printf(&mut sink).finish().unwrap();
         assert!(HELD.get().1 as usize <= limit, "{} bytes", HELD.get().1);
-        assert!(printed.len() > limit / 16 && whole.starts_with(&printed), "{} bytes", printed.len());
-        assert_eq!(event.printf_dropped(), (whole.len() - printed.len()) as u64);
-        printed.len()
-    });
-    assert_eq!(kept[0], kept[1]);
+        assert!(printed == whole, "{} bytes", printed.len());
+    }
 }

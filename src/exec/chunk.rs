@@ -4,6 +4,9 @@
 //! has any lanes. Blocks are laid out in topological order with each loop contiguous, so lanes meet again as soon as
 //! they can, and all lanes still in a loop take its back edge together.
 
+#[cfg(all(feature = "std", feature = "printf"))]
+mod places;
+
 use core::ptr;
 
 use super::code::Instr;

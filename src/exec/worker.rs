@@ -1,5 +1,7 @@
 //! Runs units of a launch on one thread, and can stop and go on at any back edge.
 
+#[cfg(all(feature = "std", feature = "printf"))]
+mod printing;
 #[cfg(feature = "check")]
 mod watched;
 

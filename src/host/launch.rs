@@ -39,7 +39,7 @@ pub struct Launch<'a> {
 
 impl Plan<'_> {
     /// How much of the context's memory limit is for workers. The rest is for printed text.
-    #[cfg(any(feature = "std", feature = "printf"))]
+    #[cfg(feature = "std")]
     pub(super) fn working_limit(&self, context: &Context) -> usize {
         let shares = 1 + usize::from(self.kernel.info().prints);
         (context.memory_limit / shares).min(context.working_limit()).max(self.job.workspace.size())
@@ -70,7 +70,7 @@ impl<'a> Launch<'a> {
             #[cfg(feature = "std")]
             crew: Default::default(),
             #[cfg(feature = "printf")]
-            output: super::output::Output::new(context.device().printf_limit()),
+            output: super::output::Output::new(context.device()),
             #[cfg(feature = "check")]
             observed: None,
             status: Status::Running,
@@ -90,11 +90,18 @@ impl<'a> Launch<'a> {
     /// Sends what the kernel prints to `sink`, on the calling thread. Otherwise it goes to standard output, or without
     /// `std` nowhere.
     ///
-    /// With `std` it arrives when the launch completes, faults, or is cancelled or interrupted; one that is just dropped
-    /// prints nothing. Without `std` it arrives in small pieces as the kernel runs.
+    /// It arrives in order as the kernel runs, in pieces that need not end with a line. With `std` some may be waiting
+    /// for an earlier work-item; that follows when the launch ends, unless the launch is just dropped.
     #[cfg(feature = "printf")]
     pub fn with_printf(mut self, sink: &'a mut dyn FnMut(&[u8])) -> Self {
         self.output.sink = Some(sink);
+        self
+    }
+
+    /// Drops what the kernel prints after this many more bytes, and counts it in [`Event::printf_dropped`].
+    #[cfg(feature = "printf")]
+    pub fn with_printf_limit(mut self, bytes: usize) -> Self {
+        self.output.room = bytes as u64;
         self
     }
 
@@ -112,6 +119,8 @@ impl<'a> Launch<'a> {
             self.fault = fault.or_else(|| is_spent.then(|| self.whereabouts(FaultKind::BudgetSpent)));
             self.status = match self.fault {
                 Some(_) => Status::Failed,
+                #[cfg(all(feature = "std", feature = "printf"))]
+                None if self.output.failure.is_some() => Status::Failed,
                 None if done == total => Status::Complete,
                 None => Status::Running,
             };
@@ -119,35 +128,45 @@ impl<'a> Launch<'a> {
                 self.flush();
             }
         }
+        #[cfg(all(feature = "std", feature = "printf"))]
+        if let Some(error) = &self.output.failure {
+            return Err(error.clone());
+        }
         self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe(fault))))
     }
 
     /// Gives the steps spent, and the fault if there was one.
+    #[cfg(feature = "std")]
     fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
-        let mut run = |plan: &Plan| {
+        let mut workers = super::workers::Workers {
+            context: self.context,
+            first: &mut self.worker,
+            crew: &mut self.crew,
             #[cfg(feature = "check")]
-            if let Some(observed) = &mut self.observed {
-                return observed.run(plan, &mut self.worker, fuel);
-            }
-            #[cfg(feature = "std")]
-            return self.crew.run(self.context, plan, &mut self.worker, self.steps, fuel);
-            #[cfg(not(feature = "std"))]
-            {
-                let mut left = fuel;
-                let fault = self.worker.advance(&plan.job, &mut left, false).err();
-                (fuel.abs_diff(left), fault)
-            }
+            observed: self.observed.as_mut(),
+            steps: self.steps,
         };
         #[cfg(feature = "printf")]
-        return self.output.collect(self.context.memory_limit - self.plan.working_limit(self.context), |printer| {
-            run(&Plan { job: crate::exec::Job { printer, ..self.plan.job }, ..self.plan })
-        });
+        if self.plan.kernel.info().prints {
+            return self.output.run(&self.plan, &mut workers, fuel);
+        }
+        workers.run(&self.plan, fuel)
+    }
+
+    #[cfg(not(feature = "std"))]
+    fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
+        let mut left = fuel;
+        #[cfg(feature = "printf")]
+        let outcome = self
+            .output
+            .collect(|printer| self.worker.advance(&crate::exec::Job { printer, ..self.plan.job }, &mut left, false));
         #[cfg(not(feature = "printf"))]
-        run(&self.plan)
+        let outcome = self.worker.advance(&self.plan.job, &mut left, false);
+        (fuel.abs_diff(left), outcome.err())
     }
 
     fn flush(&mut self) {
-        #[cfg(feature = "printf")]
+        #[cfg(all(feature = "std", feature = "printf"))]
         self.output.flush();
         #[cfg(feature = "check")]
         if let Some(observed) = &mut self.observed {
@@ -184,7 +203,7 @@ impl<'a> Launch<'a> {
             steps: self.steps,
             ignored,
             #[cfg(feature = "printf")]
-            printf_dropped: self.output.dropped(),
+            printf_dropped: self.output.dropped,
         }
     }
 

@@ -27,6 +27,8 @@ mod queue;
 mod range;
 #[cfg(feature = "std")]
 mod threads;
+#[cfg(feature = "std")]
+mod workers;
 
 pub use argument::{Arg, ArgKey, IntoArg};
 pub use buffer::Buffer;

@@ -23,6 +23,8 @@ const STEPS_BETWEEN_LOOKS: i64 = 20_000_000;
 pub(super) struct Crew {
     helpers: Vec<(Worker, Vec<core::mem::MaybeUninit<u8>>)>,
     untaken: Range<u64>,
+    /// As on the board.
+    fault: Option<(u64, Stopped)>,
 }
 
 struct Board {
@@ -65,7 +67,7 @@ impl Crew {
             self.hire(context, plan, first, steps.saturating_add(fuel.abs_diff(left)));
         }
 
-        let board = Mutex::new(Board { untaken: self.untaken.clone(), fault: None, spent: fuel.abs_diff(left) });
+        let board = Mutex::new(Board { untaken: self.untaken.clone(), fault: self.fault, spent: fuel.abs_diff(left) });
         let count = self.helpers.len() + 1;
         let share = (left / count as i64).max(left.min(1));
         if share >= WORTH_A_THREAD {
@@ -82,8 +84,28 @@ impl Crew {
             work(job, worker, &board, 1, left.min(WORTH_A_THREAD * count as i64));
         }
         let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.untaken = board.untaken;
+        (self.untaken, self.fault) = (board.untaken, board.fault);
         (board.spent, board.fault.map(|(_, stopped)| stopped))
+    }
+
+    /// The same, on the worker with the earliest unit alone. `None` if there are no others, or none has a unit.
+    #[cfg(feature = "printf")]
+    pub fn run_earliest(&mut self, job: &Job, first: &mut Worker, fuel: i64) -> Option<(u64, Option<Stopped>)> {
+        self.helpers.first()?;
+        let workers = [first].into_iter().chain(self.helpers.iter_mut().map(|(worker, _)| worker));
+        let worker = workers.filter(|worker| !worker.units.is_empty()).min_by_key(|worker| worker.units.start)?;
+        // With nothing to take, it stops at the end of its batch, after which another is the earliest.
+        let board = Mutex::new(Board { untaken: 0..0, fault: self.fault, spent: 0 });
+        work(job, worker, &board, 1, fuel);
+        let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.fault = board.fault;
+        Some((board.spent, board.fault.map(|(_, stopped)| stopped)))
+    }
+
+    /// The earliest unit that has faulted since there have been helpers.
+    #[cfg(feature = "printf")]
+    pub fn faulted_unit(&self) -> Option<u64> {
+        self.fault.map(|(unit, _)| unit)
     }
 
     /// Makes as many helpers as the work that is left repays, and as the memory limit allows.
