@@ -68,13 +68,13 @@ mod storage;
 #[cfg(feature = "alloc")]
 pub use error::BuildLog;
 pub use error::{ArgumentError, ArgumentErrorKind, Error, Fault, Location, MemoryAccess, RangeError};
-pub use exec::{FaultKind, Simd};
+pub use exec::{FaultKind, OutOfBounds, Simd};
 #[cfg(feature = "alloc")]
 pub use host::Lowering;
 #[cfg(feature = "alloc")]
 pub use host::spec_constants;
 pub use host::{
-    Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, OutOfBounds, Platform,
+    AddressRange, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, Platform,
     Program, Queue, Sizing, Status,
 };
 pub use interface::{Access, KernelInfo, Param, ParamKind, Scalar, ValueType};

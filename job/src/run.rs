@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use spirloom::check::{Observer, Sources};
-use spirloom::{Access, Arg, Context, Fault, Image, Kernel, NdRange, Program, Queue, Status};
+use spirloom::{Access, AddressRange, Arg, Context, Fault, Image, Kernel, NdRange, Program, Queue, Status};
 
 use crate::parse::Request;
 use crate::parse::tree::Value;
@@ -87,7 +87,7 @@ pub struct Completed {
 }
 
 /// A buffer as launches share it.
-type Memory<'a> = (&'a [Cell<u8>], Access);
+type Memory<'a> = (&'a [Cell<u8>], Access, AddressRange);
 
 /// Checks every launch, then runs them in turn until one faults.
 pub(crate) fn execute(
@@ -130,7 +130,8 @@ fn share(buffer: &mut Buffer) -> Memory<'_> {
         (_, true) => Access::WriteOnly,
         _ => Access::ReadWrite,
     };
-    (Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells(), access)
+    let cells = Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells();
+    (cells, access, AddressRange::new(cells.len()))
 }
 
 /// Points the library's refusal of a launch at the key that is most likely its cause.
@@ -143,11 +144,19 @@ fn refusal(error: &spirloom::Error, request: &Request) -> Error {
     key.unwrap_or(table).error(error.to_string())
 }
 
-fn bind<'a>(program: &'a Program, launch: &'a Launch, request: &Request, memory: &[Memory<'a>]) -> Result<Kernel<'a>> {
+fn bind<'a>(
+    program: &'a Program,
+    launch: &'a Launch,
+    request: &Request,
+    memory: &'a [Memory<'a>],
+) -> Result<Kernel<'a>> {
     let mut kernel = program.kernel(&launch.kernel).map_err(|error| refusal(&error, request))?;
     for (index, argument) in launch.args.iter().enumerate() {
         let set = match argument {
-            Argument::Buffer(buffer) => kernel.set_arg(index, Arg::memory(memory[*buffer].0, memory[*buffer].1)),
+            Argument::Buffer(buffer) => {
+                let (cells, access, addresses) = &memory[*buffer];
+                kernel.set_arg(index, Arg::memory(cells, *access).within(addresses, 0))
+            }
             Argument::Null => kernel.set_arg(index, Arg::null()),
             Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
             Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),

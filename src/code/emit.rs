@@ -183,6 +183,8 @@ impl Emitter<'_> {
             Kind::Shuffle => Opcode::Shuffle(node.width),
             Kind::Barrier => Opcode::Barrier,
             Kind::Fence => Opcode::Fence,
+            Kind::Meet => return,
+            Kind::Yield => Opcode::Yield,
             #[cfg(feature = "printf")]
             Kind::Print => Opcode::Print,
             #[cfg(feature = "check")]
@@ -314,9 +316,6 @@ impl Emitter<'_> {
         self.copy_all(self.moves(edge), self.masked[edge.target]);
         let site = self.function.blocks[source].site;
         if edge.target <= source {
-            if self.function.may_wait_in(edge.target, source) {
-                self.push(Opcode::Yield, &[], site);
-            }
             let start = self.labels[edge.target];
             self.push(Opcode::Repeat, &[start, self.instrs.len() as u32 + 1 - start], site);
             return;

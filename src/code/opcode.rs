@@ -219,7 +219,7 @@ impl Opcode {
             }
             Self::Blend(width) => by_width!(width, W => visitor.visit::<h::Blend<W>>()),
             Self::Survey(width) => by_width!(width, X => visitor.visit::<h::Survey<X>>()),
-            Self::Combine(..) | Self::Shuffle(_) | Self::Yield if !cfg!(feature = "collectives") => return None,
+            Self::Combine(..) | Self::Shuffle(_) if !cfg!(feature = "collectives") => return None,
             Self::Combine(op, width) => combine(op, width, visitor)?,
             Self::Shuffle(_) => visitor.visit::<h::Shuffle>(),
             Self::Yield => visitor.visit::<h::Yield>(),

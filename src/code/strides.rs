@@ -7,7 +7,7 @@
 use alloc::{vec, vec::Vec};
 
 use crate::exec::{Axis, Dimension};
-use crate::interface::Space;
+use crate::interface::{RegionInfo, Space};
 use crate::ir::{BlockId, Cfg, Function, Kind, Loop, Value};
 use crate::ops::Width;
 
@@ -100,7 +100,7 @@ impl Strides {
             (-before..).map_while(at).take(MAX_MEMBERS).collect()
         } else {
             // Stores keep their order, and pass nothing that could read what they write.
-            let is_constant = |node: Value| f.region(f.args(node)[0]).is_some_and(|r| r.space == Space::Constant);
+            let is_constant = |node: Value| f.region(f.args(node)[0]).is_some_and(RegionInfo::is_immutable);
             let may_pass = |node: Value| match f[node].kind {
                 Kind::Load(access) => !access.volatile && is_constant(node),
                 kind => kind.is_pure(),

@@ -11,7 +11,7 @@ use core::ptr;
 
 use super::code::Instr;
 use super::mask::{MAX_BLOCKS, Mask};
-use super::memory::Region;
+use super::memory::{OutOfBounds, Region, Strays};
 use super::registers::Registers;
 use super::tally::{self, Work};
 use super::trap::{FaultKind, Trap, TrappedAccess};
@@ -32,7 +32,7 @@ pub(super) enum Stop {
     Barrier(u32),
     /// The fuel ran out at the back edge with this index, or an observer suspended it at that probe.
     Paused(u32),
-    /// It lets the other sub-groups have a turn.
+    /// It lets the work-group's other chunks have a turn.
     Yielded,
     /// A lane faulted, as [`Shared::trap`] records.
     Trapped,
@@ -49,8 +49,7 @@ pub(super) struct Shared {
     pub whole_groups: bool,
     /// Whether other threads run the same launch just now.
     pub concurrent: bool,
-    /// Whether a stray access reads zero or is dropped, instead of faulting.
-    pub ignore_stray: bool,
+    pub out_of_bounds: OutOfBounds,
     pub trap: Option<Trap>,
     /// The first stray access that was let pass.
     pub ignored: Option<Trap>,
@@ -80,7 +79,8 @@ pub struct Chunk {
     earliest: u32,
     /// Where the active lanes go on when the chunk next runs.
     pc: u32,
-    stop: Stop,
+    pub(super) stop: Stop,
+    pub(super) strays: Strays,
 }
 
 impl Chunk {
@@ -106,6 +106,7 @@ impl Chunk {
             earliest: u32::MAX,
             pc: 0,
             stop: Stop::Done,
+            strays: Strays::NONE,
         }
     }
 
@@ -113,6 +114,7 @@ impl Chunk {
     pub(super) fn start(&mut self, pc: u32) {
         self.active = self.started;
         (self.pc, self.waiting_len, self.earliest) = (pc, 0, u32::MAX);
+        self.strays = Strays::NONE;
     }
 
     /// Runs a chunk that was started, or that stopped at a barrier or for fuel.

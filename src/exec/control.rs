@@ -135,6 +135,17 @@ impl Handler for Repeat {
     }
 }
 
+/// Lets the work-group's other chunks run, since this one may be waiting for something that they have yet to do.
+pub struct Yield;
+
+impl Handler for Yield {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        if chunk.shared().whole_groups { next } else { chunk.stop(Stop::Yielded, chunk.pc_of(instr) + 1) }
+    }
+}
+
 /// Ends the active lanes.
 pub struct Return;
 

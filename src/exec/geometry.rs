@@ -19,6 +19,8 @@ pub enum Grouping {
     Memory,
     /// It has barriers, so all of a group's chunks are in flight at once.
     Barriers,
+    /// It may wait in a loop for another work-item, so besides, no chunk holds several work-groups.
+    Polling,
     /// It has sub-groups too, so a group is unrolled into one row, which is cut between sub-groups.
     SubGroups,
     /// Its sub-groups may wait for one another in loops, so each is a chunk of its own.
@@ -102,11 +104,9 @@ impl Geometry {
             shape[2] = extent[2].min(width / (x * shape[1]));
             let lanes = x * shape[1] * shape[2];
             let can_share = match self.grouping {
-                Grouping::None => false,
+                Grouping::None | Grouping::Polling | Grouping::SubGroups | Grouping::Independent => false,
                 Grouping::Ids => true,
-                Grouping::Memory | Grouping::Barriers | Grouping::SubGroups | Grouping::Independent => {
-                    lanes.is_multiple_of(BLOCK)
-                }
+                Grouping::Memory | Grouping::Barriers => lanes.is_multiple_of(BLOCK),
             };
             let is_uniform = (0..3).all(|d| self.global[d].is_multiple_of(self.local[d]));
             if can_share && is_uniform && shape[..3] == extent && lanes <= SMALL_GROUP {
@@ -127,6 +127,12 @@ impl Geometry {
     /// The lanes of a chunk that is not clipped.
     pub fn width(&self) -> usize {
         self.shape.iter().map(|&lanes| usize::from(lanes)).product()
+    }
+
+    /// Whether a work-item may wait in a loop for one of another unit.
+    #[cfg(feature = "std")]
+    pub fn polls(&self) -> bool {
+        matches!(self.grouping, Grouping::Polling | Grouping::Independent)
     }
 
     pub fn groups_per_chunk(&self) -> usize {

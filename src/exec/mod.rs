@@ -47,11 +47,12 @@ pub use geometry::Grouping;
 pub(crate) use isa::Levels;
 pub use isa::Simd;
 pub(crate) use mask::{BLOCK, MAX_WIDTH};
+pub use memory::OutOfBounds;
 #[cfg(feature = "printf")]
 pub(crate) use memory::Printer;
 #[cfg(feature = "check")]
 pub(crate) use memory::probe::{Column, Lanes, View};
-pub(crate) use memory::{Placement, Region, address_gap};
+pub(crate) use memory::{Placement, Region, address_gap, first_buffer_address};
 #[cfg(feature = "alloc")]
 pub use registers::Reg;
 #[cfg(all(target_os = "none", feature = "alloc"))]
@@ -74,7 +75,7 @@ pub mod handlers {
     pub use super::memory::handlers::*;
     pub use super::sequence::{Sequence, Taken};
     pub use super::straggler::{IfStraggling, Pick, SingleOut};
-    pub use super::subgroup::{Combine, Shuffle, Yield};
+    pub use super::subgroup::{Combine, Shuffle};
     #[cfg(target_os = "none")]
     pub use super::{
         memory::small::{Load, LoadPrivate, LoadScalar, Store, StorePrivate, StoreScalar, Survey},

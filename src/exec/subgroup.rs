@@ -1,11 +1,11 @@
-//! The handlers by which the lanes of a sub-group see one another's values, and sub-groups wait for one another.
+//! The handlers by which the lanes of a sub-group see one another's values.
 //!
 //! A sub-group is [`SUB_GROUP`] lanes from a multiple of that, and only the active ones take part. Chunks bring lanes
 //! together as early as they can, so which of them are active does not depend on the rest of the chunk.
 
 use core::marker::PhantomData;
 
-use super::chunk::{Chunk, Stop};
+use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
 use super::mask::{BLOCK, Ones};
@@ -60,17 +60,6 @@ unsafe fn each_sub_group(chunk: &Chunk, instr: &Instr, f: &dyn Fn(u32, &Values, 
         let results = f(active, &a, &b);
         // SAFETY: as above.
         Ones(active).for_each(|lane| unsafe { chunk.registers.set(instr.reg(0), first + lane, results[lane]) });
-    }
-}
-
-/// Lets the work-group's other chunks run, since this one may be waiting for something that they have yet to do.
-pub struct Yield;
-
-impl Handler for Yield {
-    const HAS_LOOPS: bool = false;
-
-    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        if chunk.shared().whole_groups { next } else { chunk.stop(Stop::Yielded, chunk.pc_of(instr) + 1) }
     }
 }
 

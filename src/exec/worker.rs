@@ -12,7 +12,7 @@ use super::chunk::{Chunk, Shared, Stop};
 use super::code::{Axis, Code};
 use super::geometry::{Geometry, Tile};
 use super::mask::{BLOCK, Mask};
-use super::memory::{Placement, Region};
+use super::memory::{OutOfBounds, Placement, Region};
 use super::registers::{Reg, Registers};
 use super::trap::{FaultKind, Stopped, Trap};
 use super::workspace::{ALIGN, Workspace};
@@ -27,7 +27,7 @@ pub(crate) struct Job<'a> {
     /// The by-value arguments, little-endian.
     pub arguments: &'a [u8],
     pub address_mask: u64,
-    pub ignore_stray: bool,
+    pub out_of_bounds: OutOfBounds,
     /// The one thing that may differ from call to call.
     #[cfg(feature = "printf")]
     pub printer: &'a super::Printer<'a>,
@@ -54,8 +54,8 @@ struct Cursor {
     is_first_round: bool,
     /// The first chunk to end this round, and how it stopped. The others must do the same.
     expected: Option<(usize, Stop)>,
-    /// The chunks that have yielded and have yet to end this round. Only whole sub-groups yield, so there are at most 64.
-    yielded: u64,
+    /// Whether a chunk has yielded since the first had its turn, so that the round is not over.
+    has_yielded: bool,
     /// Whether every chunk has had a turn in this round, so that only those that yielded get another.
     is_repeat: bool,
     /// The back edge at which the chunk whose turn it is ran out of fuel.
@@ -70,21 +70,20 @@ impl Cursor {
         turn: 0,
         is_first_round: true,
         expected: None,
-        yielded: 0,
+        has_yielded: false,
         is_repeat: false,
         paused_at: None,
     };
 
     /// Moves on from a chunk that has yielded or has ended the round. After the round's last turn comes `chunks`.
     fn pass_turn(&mut self, has_yielded: bool) {
-        let bit = 1 << (self.turn % 64);
-        self.yielded = if has_yielded { self.yielded | bit } else { self.yielded & !bit };
+        self.has_yielded |= has_yielded;
         self.turn += 1;
-        if self.is_repeat || self.turn == self.chunks && self.yielded != 0 {
-            (self.is_first_round, self.is_repeat) = (false, self.yielded != 0);
-            let later = self.yielded & !(bit | (bit - 1));
-            let next = if later != 0 { later } else { self.yielded };
-            self.turn = self.chunks.min(next.trailing_zeros() as usize);
+        if self.turn == self.chunks {
+            self.is_repeat = core::mem::take(&mut self.has_yielded);
+            if self.is_repeat {
+                (self.turn, self.is_first_round) = (0, false);
+            }
         }
     }
 }
@@ -155,7 +154,7 @@ impl Worker {
             group_of_block: [0; _],
             whole_groups: layout.frame_count == 1,
             concurrent: false,
-            ignore_stray: job.ignore_stray,
+            out_of_bounds: job.out_of_bounds,
             trap: None,
             ignored: None,
             #[cfg(feature = "printf")]
@@ -294,6 +293,9 @@ impl Worker {
         // here or was stopped at a barrier or for fuel.
         unsafe {
             let chunk = &mut *self.frame(job, cursor.turn).cast::<Chunk>();
+            if cursor.is_repeat && matches!(chunk.stop, Stop::Done | Stop::Barrier(_)) {
+                return chunk.stop;
+            }
             chunk.fuel = *fuel;
             if cursor.is_first_round && cursor.paused_at.is_none() {
                 let part = (cursor.chunks > 1).then(|| job.geometry.chunk(&cursor.unit, cursor.turn));

@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::marker::PhantomData;
 
 use super::element::{self, Element};
-use super::{Buffer, Kernel};
+use super::{AddressRange, Buffer, Kernel};
 use crate::Error;
 use crate::interface::{Access, ValueType};
 
@@ -14,6 +14,10 @@ pub(super) struct Memory<'a> {
     pub start: *mut u8,
     pub len: usize,
     pub is_writable: bool,
+    /// Its address on the device, or 0 if the kernel could not tell. It is settled when it becomes an argument.
+    pub address: u64,
+    /// Whether it is less than the whole of its allocation.
+    pub is_part: bool,
     /// Only a checker minds a read from such memory.
     #[cfg(feature = "check")]
     pub is_write_only: bool,
@@ -30,12 +34,17 @@ impl<'a> Memory<'a> {
             start,
             len,
             is_writable: access != Access::ReadOnly,
+            address: 0,
+            is_part: false,
             #[cfg(feature = "check")]
             is_write_only: access == Access::WriteOnly,
             borrowed: PhantomData,
         }
     }
 }
+
+/// The addresses of an allocation, and an offset in it.
+pub(super) type Home<'a> = (&'a AddressRange, usize);
 
 /// An argument other than a plain value or a typed buffer.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +54,7 @@ pub struct Arg<'a>(pub(super) Given<'a, 'a>);
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Given<'a, 'b> {
     Value(&'b [u8], Option<ValueType>),
-    Memory(Memory<'a>, Option<ValueType>),
+    Memory(Memory<'a>, Option<ValueType>, Option<Home<'b>>),
     Null,
     Local(usize),
     #[cfg(feature = "images")]
@@ -72,12 +81,20 @@ impl<'a> Arg<'a> {
 
     /// Untyped, little-endian memory for a pointer to any type. It may overlap other arguments. A write to memory that
     /// is [`Access::ReadOnly`] is a fault, and a checker reports a read from memory that is [`Access::WriteOnly`].
+    ///
+    /// It has one address for as long as it stays set in a kernel. [`within`](Self::within) gives it a lasting one.
     pub fn memory(bytes: &'a [Cell<u8>], access: Access) -> Self {
-        Self::of_memory(Memory::of_cells(bytes, access), None)
+        Self(Given::Memory(Memory::of_cells(bytes, access), None, None))
     }
 
-    pub(super) fn of_memory(memory: Memory<'a>, element: Option<ValueType>) -> Self {
-        Self(Given::Memory(memory, element))
+    /// Says that this memory lies `offset` bytes into the allocation that `range` stands for. As with a [`Buffer`], a
+    /// pointer into it that one launch leaves in memory is then good in any later launch that is given those bytes.
+    #[must_use]
+    pub fn within(self, range: &'a AddressRange, offset: usize) -> Self {
+        match self.0 {
+            Given::Memory(memory, element, _) => Self(Given::Memory(memory, element, Some((range, offset)))),
+            _ => self,
+        }
     }
 }
 
@@ -131,7 +148,7 @@ impl<'a, T: Element> sealed::IntoArg<'a> for T {
 
 impl<'a, 'b: 'a, T: Element> sealed::IntoArg<'a> for &'b Buffer<'_, T> {
     fn set(self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error> {
-        kernel.set(key, Given::Memory(self.memory(), Some(element::type_of::<T>())))
+        kernel.set(key, self.given(Some(element::type_of::<T>())))
     }
 }
 

@@ -8,19 +8,22 @@ use core::cell::Cell;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::argument::{Arg, Memory};
+use super::argument::{Arg, Given, Memory};
 use super::element::{self, Element};
-use crate::{Access, Error};
+use crate::{Access, AddressRange, Error, ValueType};
 
 /// Elements in global memory, owned or borrowed from the caller.
 ///
 /// Like a slice of [`Cell`]s, a buffer can be changed through a shared reference and is read by copying. So it can be
 /// several arguments at once, and be looked at between the slices of a launch.
+///
+/// It has one address on the device for its life, so kernels can keep pointers into it from launch to launch.
 pub struct Buffer<'a, T: Element> {
     /// Aligned for `T`, and in the device's byte order.
     start: *mut T,
     len: usize,
     is_writable: bool,
+    addresses: AddressRange,
     /// Empty if the memory is borrowed.
     #[cfg(feature = "alloc")]
     _owned: Vec<u8>,
@@ -43,7 +46,8 @@ impl<T: Element> Buffer<'static, T> {
         let mut owned = bytemuck::allocation::try_zeroed_vec::<u8>(needed as usize + align)
             .map_err(|()| Error::OutOfMemory { what: "the buffer", needed, limit: None })?;
         let start = owned.as_mut_ptr().wrapping_add(owned.as_ptr().addr().wrapping_neg() % align).cast();
-        Ok(Self { start, len, is_writable: true, _owned: owned, borrowed: PhantomData })
+        let addresses = AddressRange::new(needed as usize);
+        Ok(Self { start, len, is_writable: true, addresses, _owned: owned, borrowed: PhantomData })
     }
 
     /// A copy of `values`.
@@ -60,6 +64,7 @@ impl<'a, T: Element> Buffer<'a, T> {
             start,
             len,
             is_writable,
+            addresses: AddressRange::new(len * size_of::<T>()),
             #[cfg(feature = "alloc")]
             _owned: Vec::new(),
             borrowed: PhantomData,
@@ -146,7 +151,11 @@ impl<'a, T: Element> Buffer<'a, T> {
 
     /// The buffer as an argument for a pointer to any type.
     pub fn untyped(&self) -> Arg<'_> {
-        Arg::of_memory(self.memory(), None)
+        Arg(self.given(None))
+    }
+
+    pub(super) fn given(&self, element: Option<ValueType>) -> Given<'_, '_> {
+        Given::Memory(self.memory(), element, Some((&self.addresses, 0)))
     }
 
     pub(super) fn memory(&self) -> Memory<'_> {

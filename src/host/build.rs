@@ -12,7 +12,7 @@ use crate::code::{Assembly, Failure};
 use crate::error::{BuildLog, Error};
 use crate::exec::{Code, Input, Layout};
 use crate::interface::{Grouping, KernelInfo, Space};
-use crate::ir::{Cfg, Function, Id, Kind};
+use crate::ir::{Function, Id, Kind};
 use crate::limits::{Exceeded, HAS_ROOM, Limit, Limits, Tuning};
 use crate::passes;
 use crate::spirv::{Lines, Log, Module};
@@ -61,9 +61,10 @@ impl Source {
     fn add(&mut self, context: &Context, info: &mut KernelInfo, mut function: Function) -> Result<Code, Failure> {
         passes::prepare(&mut function, self.optimize, &self.limits)?;
         (info.regions, info.grouping) = (function.regions.clone().into(), grouping(&function));
+        info.uses_addresses = function.has(Kind::Flatten) || function.has(Kind::RegionAt);
         #[cfg(feature = "printf")]
         {
-            info.prints = function.listed().any(|value| function[value].kind == Kind::Print);
+            info.prints = function.has(Kind::Print);
         }
         let (limits, fit) = (&self.limits, |bytes: u64| bytes.try_into().unwrap_or(usize::MAX));
         limits.check(Limit::LocalMemory, "its local memory, in bytes,", fit(info.local_memory_size()))?;
@@ -99,10 +100,11 @@ fn required_items(info: &KernelInfo) -> u64 {
 
 fn grouping(function: &Function) -> Grouping {
     if function.has_linear_chunks() {
-        let may_wait = Cfg::of(function).loops.iter().any(|around| function.may_wait_in(around.header, around.latch));
+        let may_wait = function.has_sub_groups && function.has(Kind::Yield);
         return if may_wait { Grouping::Independent } else { Grouping::SubGroups };
     }
     let of_node = function.values().map(|value| match function[value].kind {
+        Kind::Yield => Grouping::Polling,
         Kind::Barrier => Grouping::Barriers,
         Kind::Id(Id::Local | Id::Group, _) | Kind::Input(Input::LocalSize(_)) => Grouping::Ids,
         _ => Grouping::None,

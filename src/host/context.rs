@@ -3,18 +3,8 @@
 use core::time::Duration;
 
 use super::Device;
+use crate::exec::OutOfBounds;
 use crate::limits::Limit;
-
-/// What an access outside its buffer or variable does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OutOfBounds {
-    /// It stops the launch with a [`Fault`](crate::Fault).
-    #[default]
-    Fault,
-    /// A read gives zero and a write is dropped. The event keeps the first such access.
-    Ignore,
-}
 
 /// A device and its settings. Making one starts no threads and reads no environment variable.
 ///

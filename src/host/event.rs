@@ -53,7 +53,7 @@ impl Event {
         self.printf_dropped
     }
 
-    /// The first access that [`OutOfBounds::Ignore`](crate::OutOfBounds::Ignore) let pass.
+    /// The first stray access that the context's [`OutOfBounds`](crate::OutOfBounds) let pass.
     pub fn ignored_fault(&self) -> Option<&Fault> {
         self.ignored.as_ref()
     }

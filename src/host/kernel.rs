@@ -2,9 +2,10 @@
 
 use core::fmt;
 
-use super::Program;
-use super::argument::{Given, Key, Memory};
+use super::argument::{Given, Home, Key, Memory};
+use super::plan::ADDRESS_SPACE;
 use super::program::Compiled;
+use super::{Program, address};
 use crate::error::{ArgumentError, Complaint, Error};
 use crate::interface::{KernelInfo, Param, ParamKind, ValueType};
 use crate::storage::{List, Text};
@@ -54,6 +55,13 @@ impl<'a> Kernel<'a> {
             Key::Position(index) => Some(index),
             Key::Name(name) => params.iter().position(|param| param.name() == Some(name)),
         };
+        let given = match given {
+            Given::Memory(memory, element, home) if self.info().uses_addresses => {
+                let refusal = Error::OutOfMemory { what: ADDRESS_SPACE, needed: memory.len as u64, limit: None };
+                Given::Memory(self.place(index, memory, home).ok_or(refusal)?, element, home)
+            }
+            _ => given,
+        };
         let found = index.and_then(|index| params.get(index).zip(self.arguments.as_mut_slice().get_mut(index)));
         let Some((param, argument)) = found else {
             let name = if let Key::Name(name) = key { Text::copied(name) } else { Text::NONE };
@@ -69,7 +77,7 @@ impl<'a> Kernel<'a> {
                 keep(bytes);
                 Bound::Value
             }
-            (ParamKind::Global(wanted) | ParamKind::Constant(wanted), Given::Memory(memory, given))
+            (ParamKind::Global(wanted) | ParamKind::Constant(wanted), Given::Memory(memory, given, _))
                 if given.is_none_or(|given| elements_fit(wanted, given)) =>
             {
                 Bound::Memory(Memory {
@@ -93,7 +101,7 @@ impl<'a> Kernel<'a> {
                 let complaint = match given {
                     Given::Value(_, Some(given)) => Complaint::Value(given),
                     Given::Value(bytes, None) => Complaint::Bytes(bytes.len()),
-                    Given::Memory(_, given) => Complaint::Buffer(given),
+                    Given::Memory(_, given, _) => Complaint::Buffer(given),
                     Given::Null => Complaint::Buffer(None),
                     Given::Local(bytes) => Complaint::Local(bytes),
                     #[cfg(feature = "images")]
@@ -105,6 +113,36 @@ impl<'a> Kernel<'a> {
             }
         };
         Ok(())
+    }
+
+    /// Gives an address to memory that is to be the argument with this index.
+    fn place(&self, index: Option<usize>, memory: Memory<'a>, home: Option<Home>) -> Option<Memory<'a>> {
+        let (mask, all) = (self.program.address_mask, self.arguments.as_slice());
+        let others = all.iter().enumerate().filter_map(|(at, bound)| match bound {
+            Bound::Memory(other) if other.address != 0 && Some(at) != index => Some(other),
+            _ => None,
+        });
+        // Where the memory would be if it were of one allocation with another argument.
+        let beside = |other: &Memory| {
+            other.address.wrapping_add_signed(memory.start.addr().wrapping_sub(other.start.addr()) as isize as i64)
+        };
+        let overlaps = |a: u64, b: u64, other: &Memory| a < b + other.len as u64 && b < a + memory.len as u64;
+        for attempt in 0..=all.len() {
+            let is_shared = |other: &&Memory| overlaps(memory.start.addr() as u64, other.start.addr() as u64, other);
+            let (address, is_part) = match (home, others.clone().find(is_shared)) {
+                (Some((range, offset)), _) => {
+                    range.len().checked_sub(offset)?.checked_sub(memory.len)?;
+                    (range.start(mask, attempt > 0)? + offset as u64, memory.len < range.len())
+                }
+                (None, Some(other)) if attempt == 0 => (beside(other), false),
+                (None, _) => (address::passing(mask, memory.len)?, false),
+            };
+            let clashes = |other: &Memory| overlaps(address, other.address, other) && address != beside(other);
+            if !others.clone().any(clashes) {
+                return Some(Memory { address, is_part, ..memory });
+            }
+        }
+        None
     }
 
     pub(super) fn check_all_set(&self) -> Result<(), Error> {

@@ -78,7 +78,8 @@ impl Sizing {
         Self { lanes, group: [1; 3], local_arguments: 0 }
     }
 
-    /// For work-groups of this size. It counts only for a kernel with barriers or sub-groups.
+    /// For work-groups of this size. It counts only for a kernel with barriers, sub-groups, or a loop that waits
+    /// on an atomic or volatile variable.
     #[must_use]
     pub const fn with_group(self, group: [usize; 3]) -> Self {
         Self { group, ..self }
@@ -116,7 +117,7 @@ const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> u
     let [x, y, z] = sizing.group;
     let (width, frames) = match info.grouping {
         Grouping::None | Grouping::Ids | Grouping::Memory => (width, 1),
-        Grouping::Barriers => {
+        Grouping::Barriers | Grouping::Polling => {
             (if x < width { x } else { width }, x.div_ceil(width).saturating_mul(y).saturating_mul(z))
         }
         Grouping::SubGroups | Grouping::Independent => {

@@ -79,11 +79,21 @@ fn kernel(program: &Program, kernel: &Compiled) -> Result<String, Error> {
 }
 
 fn info(info: &KernelInfo) -> String {
-    let KernelInfo { name, params, regions, argument_bytes, required_size, size_hint, grouping, prints } = info;
+    let KernelInfo {
+        name,
+        params,
+        regions,
+        argument_bytes,
+        required_size,
+        size_hint,
+        grouping,
+        prints,
+        uses_addresses,
+    } = info;
     format!(
         "KernelInfo {{ name: {}, params: {}, regions: {}, argument_bytes: {argument_bytes}, \
          required_size: {required_size:?}, size_hint: {size_hint:?}, grouping: Grouping::{grouping:?}, \
-         prints: {prints} }}",
+         prints: {prints}, uses_addresses: {uses_addresses} }}",
         text(name),
         table(params, param),
         table(regions, region),

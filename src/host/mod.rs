@@ -1,6 +1,7 @@
 //! The host API. It has OpenCL's objects, but calls are synchronous and objects borrow one another, so there is no
 //! reference counting and nothing to release.
 
+mod address;
 mod argument;
 mod buffer;
 #[cfg(feature = "alloc")]
@@ -30,11 +31,12 @@ mod threads;
 #[cfg(feature = "std")]
 mod workers;
 
+pub use address::AddressRange;
 pub use argument::{Arg, ArgKey, IntoArg};
 pub use buffer::Buffer;
 #[cfg(feature = "alloc")]
 pub use build::spec_constants;
-pub use context::{Context, OutOfBounds};
+pub use context::Context;
 pub use device::{Device, Platform};
 pub use element::Element;
 pub use event::{Event, Status};

@@ -1,13 +1,15 @@
 //! Everything that is decided before a launch runs: the shape of its chunks, its code, and where its regions are.
 
+use super::argument::Memory;
 use super::kernel::Bound;
-use super::{Context, Kernel, NdRange, OutOfBounds};
+use super::{Context, Kernel, NdRange};
 use crate::error::{Error, Fault, MemoryAccess, RangeError};
 use crate::exec::{self, BLOCK, Code, Geometry, Job, Layout, MAX_WIDTH, Placement, Region, Stopped, Workspace};
 use crate::interface::{Origin, RegionInfo, Space};
 use crate::storage::Text;
 
 pub(super) const WORKING_MEMORY: &str = "the launch's working memory";
+pub(super) const ADDRESS_SPACE: &str = "the module's address space";
 
 /// On a microcontroller, compiling for another layout would cost more memory than it saves time.
 const PREFERS_ROWS: bool = cfg!(target_os = "none");
@@ -30,8 +32,11 @@ impl<'a> Plan<'a> {
         kernel.check_all_set()?;
         let geometry = range.resolve(context.device(), info, program.address_mask).map_err(Error::InvalidRange)?;
         let totals = kernel.place_regions(&mut |_, _| {});
-        Error::check_memory("local memory for each work-group", totals.local, context.device().local_memory_size())?;
-        Error::check_memory("the module's address space", totals.address, program.address_mask)?;
+        let local = totals.local - totals.local_padding;
+        Error::check_memory("local memory for each work-group", local, context.device().local_memory_size())?;
+        let mask = program.address_mask;
+        let room = if info.uses_addresses { exec::first_buffer_address(mask) - exec::address_gap(mask) } else { mask };
+        Error::check_memory(ADDRESS_SPACE, totals.address, room)?;
 
         let (local, private) = (totals.local as usize, totals.private as usize);
         let mut width = preferred_width(context, &kernel.compiled.code, &geometry, private);
@@ -47,7 +52,6 @@ impl<'a> Plan<'a> {
             let workspace = Workspace::new(code, info.regions.len(), chunks, local, private);
             if workspace.size() <= context.working_limit() {
                 let (arguments, address_mask) = (kernel.bytes.as_slice(), program.address_mask);
-                let ignore_stray = context.out_of_bounds == OutOfBounds::Ignore;
                 return Ok(Self {
                     kernel,
                     job: Job {
@@ -56,7 +60,7 @@ impl<'a> Plan<'a> {
                         workspace,
                         arguments,
                         address_mask,
-                        ignore_stray,
+                        out_of_bounds: context.out_of_bounds,
                         #[cfg(feature = "printf")]
                         printer: &|_, _| true,
                     },
@@ -74,14 +78,7 @@ impl<'a> Plan<'a> {
 
     /// Fills in a worker's table of regions.
     pub fn fill(&self, regions: &mut [Region]) {
-        self.kernel.place_regions(&mut |index, mut region| {
-            // The same buffer passed twice must have the same address, or a kernel could tell.
-            let is_same = |other: &&Region| other.placement == region.placement && other.len == region.len;
-            let is_argument =
-                self.kernel.info().regions.get(index).is_some_and(|it| matches!(it.origin, Origin::Argument(_)));
-            if let (Placement::Host { .. }, 1.., true) = (region.placement, region.len, is_argument) {
-                region.address = regions.iter().take(index).find(is_same).map_or(region.address, |same| same.address);
-            }
+        self.kernel.place_regions(&mut |index, region| {
             if let Some(entry) = regions.get_mut(index) {
                 *entry = region;
             }
@@ -126,6 +123,8 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
 /// The ends of what a kernel's regions take.
 struct Totals {
     local: u64,
+    /// How much of `local` only aligns the regions. The device's limit does not count it.
+    local_padding: u64,
     private: u64,
     address: u64,
 }
@@ -145,7 +144,7 @@ impl<'a> Kernel<'a> {
     /// Gives each region its memory and its flat address. Neither depends on the host's addresses.
     fn place_regions(&self, sink: &mut dyn FnMut(usize, Region)) -> Totals {
         let (program, gap) = (self.program, exec::address_gap(self.program.address_mask));
-        let mut totals = Totals { local: 0, private: 0, address: program.end_address };
+        let mut totals = Totals { local: 0, local_padding: 0, private: 0, address: program.end_address };
         let take = |total: &mut u64, size: u64| {
             core::mem::replace(total, total.saturating_add(RegionInfo::padded(size))) as usize
         };
@@ -161,22 +160,30 @@ impl<'a> Kernel<'a> {
                         false => program.constant_data.get(range).map(<[u8]>::as_ptr),
                     };
                     if let Some(start) = start {
-                        let placement = Placement::Host { start: start.cast_mut(), writable, shared: writable };
+                        let placement =
+                            Placement::Host { start: start.cast_mut(), writable, shared: writable, is_part: false };
                         sink(index, Region::new(placement, info.size as usize, address));
                     }
                     continue;
                 }
                 Origin::Local => (Placement::Local(take(&mut totals.local, info.size)), info.size),
                 Origin::Private => (Placement::Private(take(&mut totals.private, info.size)), info.size),
-                Origin::Argument(index) => match argument(index) {
-                    Some(Bound::Memory(memory)) => (
-                        Placement::Host { start: memory.start, writable: memory.is_writable, shared: false },
-                        memory.len as u64,
-                    ),
+                Origin::Argument(position) => match argument(position) {
+                    Some(Bound::Memory(Memory { start, len, is_writable: writable, is_part, address, .. })) => {
+                        let placement = Placement::Host { start, writable, shared: false, is_part };
+                        if address != 0 {
+                            sink(index, Region::new(placement, len, address));
+                            continue;
+                        }
+                        (placement, len as u64)
+                    }
                     Some(Bound::Local(size)) => (Placement::Local(take(&mut totals.local, size as u64)), size as u64),
                     Some(Bound::Unset | Bound::Value | Bound::Null) | None => continue,
                 },
             };
+            if let Placement::Local(_) = placement {
+                totals.local_padding += size.wrapping_neg() % 4;
+            }
             let address = (totals.address.saturating_add(2 * gap - 1)) & !(gap - 1);
             totals.address = address.saturating_add(size);
             sink(index, Region::new(placement, size as usize, address));

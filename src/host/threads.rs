@@ -69,7 +69,9 @@ impl Crew {
 
         let board = Mutex::new(Board { untaken: self.untaken.clone(), fault: self.fault, spent: fuel.abs_diff(left) });
         let count = self.helpers.len() + 1;
-        let share = (left / count as i64).max(left.min(1));
+        // A worker that polls may be waiting for any other, so none may keep the rest from their turns.
+        let polls = job.geometry.polls();
+        let share = (left / count as i64).max(left.min(1)).min(if polls { STEPS_BETWEEN_LOOKS } else { i64::MAX });
         if share >= WORTH_A_THREAD {
             std::thread::scope(|scope| {
                 // A worker whose thread cannot be started keeps its units, for the loop below.
@@ -80,7 +82,7 @@ impl Crew {
             });
         }
         for worker in [first].into_iter().chain(self.helpers.iter_mut().map(|(worker, _)| worker)) {
-            let left = fuel.saturating_sub_unsigned(lock(&board).spent);
+            let left = if polls { share } else { fuel.saturating_sub_unsigned(lock(&board).spent) };
             work(job, worker, &board, 1, left.min(WORTH_A_THREAD * count as i64));
         }
         let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -129,26 +131,32 @@ impl Crew {
 
 /// Runs one of `count` workers until it has spent `fuel`, there is nothing to take, or an earlier unit has faulted.
 fn work(job: &Job, worker: &mut Worker, board: &Mutex<Board>, count: usize, mut fuel: i64) {
-    let mut board_now = lock(board);
+    let (mut board_now, polls) = (lock(board), job.geometry.polls());
     while fuel > 0 && board_now.fault.is_none_or(|(unit, _)| !worker.units.is_empty() && worker.units.start < unit) {
         if worker.units.is_empty() {
-            // Large batches at first keep the lock cold, and small ones at the end keep the threads level.
+            // Large batches at first keep the lock cold, and small ones at the end keep the threads level. Work-groups
+            // that wait for those before them must start in order.
             let Range { start, end } = board_now.untaken;
             if start == end {
                 return;
             }
-            worker.units = start..start + (end - start).div_ceil(8 * count.max(2) as u64);
+            worker.units = start..start + if polls { 1 } else { (end - start).div_ceil(8 * count.max(2) as u64) };
             board_now.untaken.start = worker.units.end;
         }
         drop(board_now);
-        let slice = fuel.min(STEPS_BETWEEN_LOOKS);
+        let slice = fuel.min(if polls { WORTH_A_THREAD } else { STEPS_BETWEEN_LOOKS });
         let mut left = slice;
         let outcome = worker.advance(job, &mut left, count > 1);
         fuel -= slice - left;
+        if polls && left <= 0 {
+            std::thread::yield_now();
+        }
         board_now = lock(board);
         board_now.spent = board_now.spent.saturating_add(slice.abs_diff(left));
         if let Err(stopped) = outcome {
             let unit = core::mem::replace(&mut worker.units, 0..0).start;
+            // An earlier unit might wait for ever for a lock that this one holds.
+            let unit = if polls { 0 } else { unit };
             board_now.fault = board_now.fault.filter(|&(earlier, _)| earlier < unit).or(Some((unit, stopped)));
         }
     }

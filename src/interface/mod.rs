@@ -63,6 +63,11 @@ impl RegionInfo {
     /// Every kernel's first region.
     pub const NULL: Self = Self { origin: Origin::Null, space: Space::Global, size: 0, element: 1, name: Text::NONE };
 
+    /// Whether nothing can change it. A `constant` argument may be the same memory as a `global` one.
+    pub fn is_immutable(&self) -> bool {
+        self.space == Space::Constant && !matches!(self.origin, Origin::Argument(_))
+    }
+
     /// The bytes that a local or private variable of `size` takes, so that the next one starts on a word.
     pub const fn padded(size: u64) -> u64 {
         size.saturating_add(3) & !3
@@ -90,6 +95,9 @@ pub struct KernelInfo {
     /// Whether it calls `printf`.
     #[doc(hidden)]
     pub prints: bool,
+    /// Whether it turns a pointer into a number or a number into a pointer, as keeping one in memory does.
+    #[doc(hidden)]
+    pub uses_addresses: bool,
 }
 
 impl KernelInfo {
@@ -130,6 +138,6 @@ impl KernelInfo {
 
     fn memory_from(&self, origin: Origin) -> u64 {
         let sizes = self.regions.iter().filter(|region| region.origin == origin).map(|region| region.size);
-        sizes.fold(0, |total, size| total.saturating_add(RegionInfo::padded(size)))
+        sizes.fold(0, u64::saturating_add)
     }
 }

@@ -236,12 +236,9 @@ impl Function {
         cfg!(feature = "collectives") && self.has_sub_groups
     }
 
-    /// Whether a sub-group may go round the loop with this header and latch until another has done something.
-    pub fn may_wait_in(&self, header: BlockId, latch: BlockId) -> bool {
-        let polls = |&value: &Value| self[value].kind.has_result() && self[value].kind.has_effect();
-        cfg!(feature = "collectives")
-            && self.has_sub_groups
-            && self.blocks[header..=latch].iter().flat_map(|block| &block.nodes).any(polls)
+    /// Whether a node of this kind is in a block's list.
+    pub fn has(&self, kind: Kind) -> bool {
+        self.listed().any(|value| self[value].kind == kind)
     }
 
     /// How often each value is used.

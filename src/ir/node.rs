@@ -92,6 +92,10 @@ pub enum Kind {
     Shuffle,
     Barrier,
     Fence,
+    /// Marks a sub-group's barrier. Its lanes run in step, so it takes no instruction.
+    Meet,
+    /// Lets the work-group's other chunks run. Only `passes::give_way` makes it.
+    Yield,
     /// `[spec, value, region, group, turn]`: one piece of what `printf` writes.
     #[cfg(feature = "printf")]
     Print,
@@ -131,7 +135,12 @@ impl Kind {
         if self == Self::Print {
             return false;
         }
-        !matches!(self, Self::Set(_) | Self::Store(_) | Self::Barrier | Self::Fence)
+        !matches!(self, Self::Set(_) | Self::Store(_) | Self::Barrier | Self::Fence | Self::Meet | Self::Yield)
+    }
+
+    /// Whether it matters which lanes are here together.
+    pub fn is_meeting(self) -> bool {
+        matches!(self, Self::Barrier | Self::Meet | Self::Combine(_) | Self::Shuffle)
     }
 
     pub fn access(self) -> Option<Access> {

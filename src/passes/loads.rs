@@ -11,18 +11,18 @@ use crate::interface::Space;
 use crate::ir::{BlockId, Builder, Cfg, Function, Kind, Node, Value};
 use crate::limits::Exceeded;
 
-/// Global, local and private memory. Constant memory never changes.
+/// Global, local and private memory. A `constant` argument counts as global, as it may be passed as that too.
 const CLASSES: usize = 3;
 type Versions = [u32; CLASSES];
 
 /// The classes that a pointer's region may be in, one bit each.
 fn classes(function: &Function, region: Value) -> u8 {
-    match function.region(region).map(|region| region.space) {
-        Some(Space::Constant) => 0,
-        Some(Space::Global) => 1,
-        Some(Space::Local) => 2,
-        Some(Space::Private) => 4,
-        None => 7,
+    let Some(region) = function.region(region) else { return 7 };
+    match region.space {
+        _ if region.is_immutable() => 0,
+        Space::Global | Space::Constant => 1,
+        Space::Local => 2,
+        Space::Private => 4,
     }
 }
 

@@ -7,9 +7,11 @@ mod bind;
 mod close;
 mod conversions;
 mod fuse;
+mod give_way;
 mod induction;
 mod loads;
 mod order;
+mod polling;
 mod promote;
 mod regions;
 mod rewrite;
@@ -36,7 +38,8 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Resu
     order::run(function)?;
     ssa::repair(function);
     ssa::construct(function, limits)?;
-    rewrite::clean(function, if optimize { Mode::Optimize } else { Mode::Plain })?;
+    let mode = if optimize { Mode::Optimize } else { Mode::Plain };
+    rewrite::clean(function, mode)?;
     if optimize && HAS_ROOM {
         for _ in 0..MAX_ROUNDS {
             // In this order, the fewest rewrites are of a function that is still large.
@@ -47,6 +50,12 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits) -> Resu
         }
         short_circuit::run(function)?;
         loads::run(function)?;
+    }
+    if give_way::run(function, limits)? {
+        rewrite::clean(function, mode)?;
+        if optimize && HAS_ROOM && straighten::run(function)? {
+            rewrite::clean(function, mode)?;
+        }
     }
     regions::keep_reached(function);
     Ok(())

@@ -15,7 +15,7 @@ pub fn keep_reached(function: &mut Function) {
         }
     }
     // Initialisers and other kernels can leave the address of any program-scope variable in memory.
-    if function.listed().any(|value| function[value].kind == Kind::RegionAt) {
+    if function.has(Kind::RegionAt) {
         for (reached, region) in reached.iter_mut().zip(&function.regions) {
             *reached |= matches!(region.origin, Origin::Variable { .. } | Origin::Argument(_));
         }

@@ -99,6 +99,7 @@ impl Module {
             size_hint: self.group_size(entry, ExecutionMode::LocalSizeHint, ExecutionMode::LocalSizeHintId)?,
             grouping: Grouping::None,
             prints: false,
+            uses_addresses: false,
         })
     }
 

@@ -3,9 +3,11 @@
 mod arguments;
 mod bytecode;
 mod faults;
+mod memory;
 mod modules;
 mod ranges;
 mod time;
+mod waiting;
 
 use spirloom::{Context, Program};
 

@@ -121,7 +121,7 @@ unsafe fn update_lane(
         let old = match place {
             #[cfg(feature = "std")]
             Place::Plain(start, true) => contended::update(start, format.size, update, plainly),
-            Place::Plain(..) | Place::Private { .. } | Place::Nowhere => plainly(),
+            Place::Plain(..) | Place::Private { .. } | Place::Stray { .. } => plainly(),
         };
         registers.set(instr.reg(RESULT), lane, old);
     }

@@ -22,12 +22,15 @@ mod single;
 #[cfg(target_os = "none")]
 pub(super) mod small;
 mod store;
+mod stray;
 mod stream;
 mod survey;
 
 #[cfg(feature = "printf")]
 pub(crate) use print::Printer;
-pub(crate) use region::{Placement, Region, address_gap};
+pub(crate) use region::{Placement, Region, address_gap, first_buffer_address};
+pub use stray::OutOfBounds;
+pub(super) use stray::Strays;
 
 /// The memory instructions.
 pub mod handlers {

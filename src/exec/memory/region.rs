@@ -2,6 +2,7 @@
 
 use core::ptr;
 
+use super::address::within;
 use super::{REGION, RESULT};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
@@ -14,6 +15,11 @@ pub(crate) const fn address_gap(address_mask: u64) -> u64 {
     if address_mask == u64::MAX { 1 << 32 } else { 1 << 12 }
 }
 
+/// Where the addresses of buffers start. A launch's variables lie below.
+pub(crate) const fn first_buffer_address(address_mask: u64) -> u64 {
+    if address_mask == u64::MAX { 1 << 62 } else { 1 << 29 }
+}
+
 /// Where a region's bytes are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {
@@ -23,6 +29,8 @@ pub(crate) enum Placement {
         writable: bool,
         /// Whether other launches may use it at the same time.
         shared: bool,
+        /// Whether it is cut from a larger allocation, so that the addresses beside it are not its own.
+        is_part: bool,
     },
     /// At this offset in each work-group's local memory.
     Local(usize),
@@ -48,7 +56,7 @@ pub(crate) struct Region {
 
 impl Region {
     pub(crate) const NULL: Self =
-        Self::new(Placement::Host { start: ptr::null_mut(), writable: false, shared: false }, 0, 0);
+        Self::new(Placement::Host { start: ptr::null_mut(), writable: false, shared: false, is_part: false }, 0, 0);
 
     pub(crate) const fn new(placement: Placement, len: usize, address: u64) -> Self {
         Self { start: ptr::null_mut(), readable: 0, writable: 0, group_stride: 0, len, address, placement }
@@ -96,6 +104,37 @@ impl Chunk {
     #[inline(always)]
     pub(super) fn region(&self, number: u64) -> Region {
         self.regions().get(number as u32 as usize).copied().unwrap_or(Region::NULL)
+    }
+
+    /// The region that an address is in or near. Where arguments overlap it is the one that allows the most. If none of
+    /// them covers the others it is 0, and each access [follows](Self::follow) the address for itself.
+    fn region_at(&self, address: u64) -> usize {
+        let (regions, gap) = (self.regions(), address_gap(self.shared().address_mask));
+        let is_near = |region: &&Region| {
+            let margin = if let Placement::Host { is_part: true, .. } = region.placement { 0 } else { gap / 2 - 1 };
+            address.wrapping_sub(region.address).wrapping_add(margin) <= region.len as u64 + 2 * margin
+        };
+        let covers = |one: &Region, other: &Region| {
+            let start = within(other.address.wrapping_sub(one.address), other.len, one.len);
+            start.is_some() && (one.writable > 0 || other.writable == 0)
+        };
+        let is_best = |one: &Region| is_near(&one) && regions.iter().filter(is_near).all(|other| covers(one, other));
+        regions.iter().position(is_best).unwrap_or(0)
+    }
+
+    /// The region and offset of an access, which are as given unless it is through region 0 into an argument.
+    pub(super) fn follow(&self, number: u32, offset: u64, size: u8) -> (u32, u64) {
+        let mut found = (number, offset);
+        if number == 0 && offset >= first_buffer_address(self.shared().address_mask) {
+            for (number, region) in (0..).zip(self.regions()) {
+                if let Some(offset) = within(offset.wrapping_sub(region.address), size.into(), region.len)
+                    && (found.0 == 0 || region.writable > 0)
+                {
+                    found = (number, offset as u64);
+                }
+            }
+        }
+        found
     }
 
     /// Sets the result to `f` of one operand: in each active lane, or once if the result is uniform.
@@ -147,15 +186,8 @@ impl Handler for RegionAt {
     const HAS_LOOPS: bool = false;
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        let margin = address_gap(chunk.shared().address_mask) / 2;
-        let find = |chunk: &Chunk, address: u64| {
-            let is_near = |region: &Region| {
-                address.wrapping_sub(region.address).wrapping_add(margin) < region.len as u64 + 2 * margin
-            };
-            chunk.regions().iter().position(is_near).unwrap_or(0) as u64
-        };
         // SAFETY: passed on from the caller.
-        unsafe { chunk.map_lanes(instr, find) };
+        unsafe { chunk.map_lanes(instr, |chunk, address| chunk.region_at(address) as u64) };
         if cfg!(not(target_os = "none")) {
             chunk.fuel -= chunk.regions().len() as i64 * i64::from(chunk.active.count());
         }

@@ -5,7 +5,7 @@ use core::ptr;
 
 use super::address::{Address, within};
 use super::raw::Stored;
-use super::region::Placement;
+use super::region::{Placement, Region};
 use super::{INDEX, REGION, RESULT, VALUE, private};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
@@ -36,8 +36,9 @@ pub(super) enum Place {
     Plain(*mut u8, #[cfg_attr(not(feature = "std"), allow(dead_code))] bool),
     /// A lane's private memory, at an offset.
     Private { lane: usize, offset: usize },
-    /// Out of bounds and ignored: it reads as zero and takes no writes.
-    Nowhere,
+    /// At an offset of the region with this number, and let pass although it would fault. Its bytes outside the region
+    /// read as zero, and it takes no writes.
+    Stray { lane: u16, region: u32, offset: usize },
 }
 
 /// What an access does, which decides what is checked.
@@ -52,13 +53,14 @@ impl Place {
     /// The place must have been located for at least `size` bytes in this chunk.
     pub unsafe fn read(self, chunk: &Chunk, size: u8) -> u64 {
         (0..size).rev().fold(0, |value, index| {
-            // SAFETY: `locate` checked these bytes.
+            // SAFETY: `locate` or `byte` checked these bytes.
             value << 8 | self.byte(chunk, index).map_or(0, |byte| unsafe { u8::read(byte) }.into())
         })
     }
 
     /// The place must have been located for writing at least `size` bytes in this chunk.
     pub unsafe fn write(self, chunk: &Chunk, size: u8, mut value: u64) {
+        let size = if let Self::Stray { .. } = self { 0 } else { size };
         for byte in (0..size).filter_map(|index| self.byte(chunk, index)) {
             // SAFETY: `locate` checked these bytes.
             unsafe { u8::write(byte, value as u32) };
@@ -70,7 +72,10 @@ impl Place {
         match self {
             Self::Plain(start, _) => Some(start.wrapping_add(index.into())),
             Self::Private { lane, offset } => Some(private::byte(chunk, lane, offset + usize::from(index))),
-            Self::Nowhere => None,
+            Self::Stray { lane, region, offset } => {
+                let (region, offset) = (chunk.region(region.into()), offset.wrapping_add(index.into()));
+                (offset < region.len).then(|| chunk.place(&region, lane.into(), offset).byte(chunk, 0))?
+            }
         }
     }
 }
@@ -109,7 +114,8 @@ impl Chunk {
         // SAFETY: verified to be an access instruction with declared registers.
         let (number, offset) =
             unsafe { (self.registers.get(instr.reg(REGION), lane), self.offset(instr, lane, format)) };
-        let region = self.region(number);
+        let (number, offset) = self.follow(number as u32, offset, format.size);
+        let region = self.region(number.into());
         let kind = match (within(offset, format.size.into(), region.len), region.placement) {
             (None, _) if region.address == 0 => FaultKind::NullPointer,
             (None, _) => FaultKind::OutOfBounds,
@@ -117,26 +123,35 @@ impl Chunk {
                 FaultKind::Misaligned
             }
             (Some(_), Placement::Host { writable: false, .. }) if usage != Use::Read => FaultKind::ReadOnly,
-            (Some(offset), Placement::Private(start)) => return Some(Place::Private { lane, offset: start + offset }),
-            (Some(offset), Placement::Host { .. } | Placement::Local(_)) => {
-                let start = region.starts(self, offset)(lane / BLOCK);
-                return Some(Place::Plain(start, self.is_contended(region.placement)));
-            }
+            (Some(offset), _) => return Some(self.place(&region, lane, offset)),
         };
+        let offset = if self.shared().address_mask == u64::MAX { offset as i64 } else { (offset as i32).into() };
+        // An offset that the host's integers cannot hold has no byte in range.
+        let near = isize::try_from(offset).unwrap_or(isize::MIN) as usize;
+        let stray = Place::Stray { lane: lane as u16, region: number, offset: near };
         #[cfg(feature = "check")]
         if self.shared().watch.is_some_and(|watch| watch.forgives) {
-            return Some(Place::Nowhere);
+            return Some(stray);
         }
-        let offset = if self.shared().address_mask == u64::MAX { offset as i64 } else { (offset as i32).into() };
         let (size, write) = (format.size, usage != Use::Read);
-        let access = Some(TrappedAccess { region: number as u32, region_len: region.len, offset, size, write });
-        let pc = self.pc_of(instr);
-        if kind == FaultKind::OutOfBounds && self.shared().ignore_stray {
+        let access = Some(TrappedAccess { region: number, region_len: region.len, offset, size, write });
+        let (pc, rule) = (self.pc_of(instr), self.shared().out_of_bounds);
+        if kind == FaultKind::OutOfBounds && self.strays.admit(rule, usage, lane, offset, region.len) {
             self.shared_mut().ignored.get_or_insert(Trap { kind, pc, lane: lane as u16, access });
-            return Some(Place::Nowhere);
+            return Some(stray);
         }
         self.trap(kind, pc, lane, access);
         None
+    }
+
+    /// Where a lane finds the byte at `offset` of a region.
+    fn place(&self, region: &Region, lane: usize, offset: usize) -> Place {
+        match region.placement {
+            Placement::Private(start) => Place::Private { lane, offset: start + offset },
+            Placement::Host { .. } | Placement::Local(_) => {
+                Place::Plain(region.starts(self, offset)(lane / BLOCK), self.is_contended(region.placement))
+            }
+        }
     }
 
     /// Whether another thread may be using the same memory.

@@ -119,6 +119,7 @@ impl Translator<'_> {
     pub(super) fn sub_group_barrier(&mut self) {
         self.b.function.has_sub_groups = true;
         self.b.mark_meeting();
+        self.b.emit(Kind::Meet, Width::W32, &[]);
         self.b.emit(Kind::Fence, Width::W32, &[]);
     }
 

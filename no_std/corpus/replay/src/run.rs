@@ -4,8 +4,8 @@ use alloc::{format, string::ToString, vec::Vec};
 use core::cell::Cell;
 
 use spirloom::{
-    Access, Addressing, Arg, Context, Error, Filter, Image, ImageDesc, ImageFormat, ImageType, NdRange, Program, Queue,
-    Sampler,
+    Access, AddressRange, Addressing, Arg, Context, Error, Filter, Image, ImageDesc, ImageFormat, ImageType, NdRange,
+    Program, Queue, Sampler,
 };
 
 use crate::{Argument, Case, End, Launch, Outcome};
@@ -20,14 +20,15 @@ pub const ADDRESSINGS: [Addressing; 5] = {
 };
 pub const FILTERS: [Filter; 2] = [Filter::Nearest, Filter::Linear];
 
-type Memory<'a> = (&'a [Cell<u8>], Access);
+type Memory<'a> = (&'a [Cell<u8>], Access, AddressRange);
 
 /// Runs a case's launches until one does not complete.
 pub fn run(context: &Context, mut case: Case) -> Outcome {
     let (mut buffers, mut printed) = (core::mem::take(&mut case.buffers), Vec::new());
     let memory = buffers.iter_mut().map(|(bytes, read_only)| {
         let access = if *read_only { Access::ReadOnly } else { Access::ReadWrite };
-        (Cell::from_mut(bytes.as_mut_slice()).as_slice_of_cells(), access)
+        let addresses = AddressRange::new(bytes.len());
+        (Cell::from_mut(bytes.as_mut_slice()).as_slice_of_cells(), access, addresses)
     });
     let memory: Vec<Memory> = memory.collect();
     let end = with_program(context, &case, |program, queue| {
@@ -85,7 +86,10 @@ fn launch(
     let mut kernel = program.kernel(&launch.kernel)?;
     for (index, argument) in launch.args.iter().enumerate() {
         match *argument {
-            Argument::Buffer(buffer) => kernel.set_arg(index, Arg::memory(memory[buffer].0, memory[buffer].1)),
+            Argument::Buffer(buffer) => {
+                let (cells, access, addresses) = &memory[buffer];
+                kernel.set_arg(index, Arg::memory(cells, *access).within(addresses, 0))
+            }
             Argument::Null => kernel.set_arg(index, Arg::null()),
             Argument::Local(bytes) => kernel.set_arg(index, Arg::local(bytes)),
             Argument::Value(ref bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
