@@ -49,6 +49,8 @@ mod code;
 mod collections;
 mod error;
 mod exec;
+#[doc(hidden)]
+pub mod float_mode;
 mod host;
 mod interface;
 #[cfg(feature = "alloc")]

@@ -16,7 +16,7 @@ use crate::ffi::{In, Opaque, Out, Text, guard};
 use crate::object::{self, Handle, Object, Ref};
 use crate::program::{Origin, Program};
 use crate::settings::SETTINGS;
-use crate::{Result, ensure, lock, system};
+use crate::{Result, ensure, lock};
 
 /// What logs and faults call a program's source.
 pub const SOURCE_NAME: &str = "program.cl";
@@ -137,7 +137,7 @@ impl Job<'_> {
     fn make_executable(&mut self, mut binary: Binary) -> Result<Product> {
         let engine = SETTINGS.engine.clone().with_subnormals_flushed(self.has_option("-cl-denorms-are-zero"));
         // The engine folds constants as it builds.
-        let built = system::with_default_float_mode(|| spirloom::Program::build(&engine, &binary.spirv()));
+        let built = spirloom::float_mode::with_default(|| spirloom::Program::build(&engine, &binary.spirv()));
         let executable = built.map_err(|error| self.fail(error))?;
         self.log += executable.log();
         binary.kind = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;

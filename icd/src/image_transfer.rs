@@ -10,7 +10,7 @@ use crate::memory::{self, Memory};
 use crate::object::{Handle, Ref};
 use crate::queue::Command;
 use crate::transfer::{self, Place, Shape, Triple, triple};
-use crate::{Result, buffer, color, ensure, system};
+use crate::{Result, buffer, color, ensure};
 
 /// A box of pixels within an image.
 struct Pixels {
@@ -115,7 +115,7 @@ pub fn fill(
 ) -> Result {
     let pixels = Pixels::new(&command, image, origin, region)?;
     let color = color.get().ok_or(CL_INVALID_VALUE)?;
-    let pixel = system::with_default_float_mode(|| color::pixel(pixels.image.format, color));
+    let pixel = spirloom::float_mode::with_default(|| color::pixel(pixels.image.format, color));
     transfer::fill(command, CL_COMMAND_FILL_IMAGE, pixels.place()?, pixel)
 }
 

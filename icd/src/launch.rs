@@ -14,7 +14,7 @@ use crate::object::{Handle, Ref};
 use crate::program::Program;
 use crate::queue::{Command, Queue};
 use crate::settings::SETTINGS;
-use crate::{Result, device, ensure, lock, system, tell_user, tool};
+use crate::{Result, device, ensure, lock, tell_user, tool};
 
 /// A kernel with its arguments as they were when it was enqueued.
 struct Launch {
@@ -122,7 +122,7 @@ impl Launch {
     fn run(self, queue: &Queue) -> Result {
         let idle = lock(&queue.idle_engines).pop();
         let mut engine = idle.unwrap_or_else(|| spirloom::Queue::new(&SETTINGS.engine));
-        let outcome = system::with_default_float_mode(|| self.execute(&mut engine));
+        let outcome = spirloom::float_mode::with_default(|| self.execute(&mut engine));
         lock(&queue.idle_engines).push(engine);
         outcome.map_err(|error| {
             let help = match &error {

@@ -2,8 +2,6 @@
 
 #include "board.h"
 
-#include <stdint.h>
-
 enum { SYS_WRITEC = 0x03, SYS_WRITE0 = 0x04, SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
 
 /* From board.ld. */
@@ -28,6 +26,10 @@ void board_write(const char *text, size_t size) {
 }
 
 void board_print(const char *text) { semihost(SYS_WRITE0, text); }
+
+uint32_t board_float_mode(void) { return __builtin_arm_get_fpscr() & (BOARD_ROUND_TO_ZERO | BOARD_FLUSH_TO_ZERO); }
+
+void board_set_float_mode(uint32_t mode) { __builtin_arm_set_fpscr(mode); }
 
 /* QEMU starts with RAM full of zeros, so the lowest word that is not zero shows how far the stack has come. */
 static void print_stack_depth(void) {

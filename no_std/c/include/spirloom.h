@@ -1,7 +1,10 @@
 /* Spirloom for firmware in C: builds SPIR-V modules and runs their kernels, in memory that the caller supplies.
  *
  * The library has one heap and no locks: call it from one thread at a time, and never from an interrupt handler or
- * from the printf sink. No pointer may be null unless its function says so. */
+ * from the printf sink. No pointer may be null unless its function says so.
+ *
+ * Builds and kernels round to nearest and keep subnormals, whatever mode you have set. Your mode is in force again in
+ * the printf sink, and when a call returns. */
 
 #ifndef SPIRLOOM_H
 #define SPIRLOOM_H

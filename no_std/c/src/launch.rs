@@ -5,7 +5,7 @@ use core::ffi::c_void;
 use engine::{Launch, NdRange, Queue};
 
 use crate::status::{self, Failure, Status, report};
-use crate::{Kernel, heap};
+use crate::{Kernel, float_mode, heap};
 
 /// `spirloom_launch`.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ unsafe fn start(kernel: *mut Kernel, request: Option<&Request>) -> Result<(), Fa
     let sink = Kept::<dyn FnMut(&[u8])>(heap::keep(move |text: &[u8]| {
         if let Some(print) = request.print {
             // SAFETY: the caller's function takes this text with its own pointer.
-            unsafe { print(request.user, text.as_ptr(), text.len()) }
+            float_mode::with_callers(|| unsafe { print(request.user, text.as_ptr(), text.len()) });
         }
     })?);
     #[cfg(feature = "printf")]
@@ -88,8 +88,9 @@ unsafe fn start(kernel: *mut Kernel, request: Option<&Request>) -> Result<(), Fa
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn spirloom_start(kernel: *mut Kernel, request: Option<&Request>) -> Status {
+    // The first launch in a layout compiles for it, and that folds constants.
     // SAFETY: passed on from the caller.
-    report(unsafe { start(kernel, request) })
+    report(float_mode::with_default(|| unsafe { start(kernel, request) }))
 }
 
 #[unsafe(no_mangle)]
@@ -99,7 +100,7 @@ unsafe extern "C" fn spirloom_advance(kernel: *mut Kernel, steps: u64) -> Status
     }
     // SAFETY: the caller passes a live kernel, and the launch borrows another of its fields.
     let slot = unsafe { &mut (*kernel).running };
-    let result = match slot.as_mut().map(|running| running.launch.advance(steps)) {
+    let result = match slot.as_mut().map(|running| float_mode::with_default(|| running.launch.advance(steps))) {
         None => Err(Failure::misuse("the kernel has no launch")),
         Some(Ok(engine::Status::Running)) => return status::RUNNING,
         Some(result) => result.map(drop).map_err(Failure::Engine),

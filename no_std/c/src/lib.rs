@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+mod float_mode;
 mod heap;
 mod launch;
 mod status;
@@ -20,7 +21,7 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     unsafe extern "C" {
         safe fn spirloom_panic() -> !;
     }
-    spirloom_panic()
+    float_mode::with_callers(|| spirloom_panic())
 }
 
 struct Program {
@@ -63,7 +64,8 @@ unsafe extern "C" fn spirloom_program_build(
 ) -> Status {
     create(handle, || {
         // SAFETY: the caller passes that many bytes.
-        let program = engine::Program::build(&heap::context()?, unsafe { slice(spirv, size) }?)?;
+        let (context, spirv) = (heap::context()?, unsafe { slice(spirv, size) }?);
+        let program = float_mode::with_default(|| engine::Program::build(&context, spirv))?;
         heap::keep(Program { program, kernels: Cell::new(0) })
     })
 }
