@@ -1,24 +1,40 @@
 //! Program binaries, which are plain SPIR-V.
 //!
-//! Two things must survive a trip through `CL_PROGRAM_BINARIES`, and are therefore written into the module: the values
-//! of specialisation constants, as their defaults; and being an object or a library, as an `OpSourceExtension`.
+//! What must survive a trip through `CL_PROGRAM_BINARIES` is written into the module. The values of specialisation
+//! constants become their defaults. Each of the [`MARKS`] that holds is an `OpSourceExtension`, which other readers ignore.
 
 use std::collections::BTreeMap;
 
 use opencl_sys::*;
 use spirv::{Decoration, ExecutionMode, Op};
 
+use crate::behaviour::{Behaviour, Groups, Subnormals};
+
 const HEADER_WORDS: usize = 5;
-const MARKS: [(cl_program_binary_type, &str); 2] = [
-    (CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, "spirloom.compiled_object"),
-    (CL_PROGRAM_BINARY_TYPE_LIBRARY, "spirloom.library"),
+
+/// Stored binaries have these names, so they never change.
+const MARKS: [(Mark, &str); 6] = [
+    (Mark::Kind(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), "spirloom.compiled_object"),
+    (Mark::Kind(CL_PROGRAM_BINARY_TYPE_LIBRARY), "spirloom.library"),
+    (Mark::Groups(Groups::Uniform), "spirloom.uniform_groups"),
+    (Mark::Groups(Groups::NonUniform), "spirloom.non_uniform_groups"),
+    (Mark::Subnormals(Subnormals::Flushed), "spirloom.subnormals_flushed"),
+    (Mark::Subnormals(Subnormals::Kept), "spirloom.subnormals_kept"),
 ];
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Kind(cl_program_binary_type),
+    Groups(Groups),
+    Subnormals(Subnormals),
+}
 
 /// A module with a header and whole instructions. What the instructions say is for the engine to check.
 #[derive(Clone)]
 pub struct Binary {
     words: Vec<u32>,
     pub kind: cl_program_binary_type,
+    pub behaviour: Behaviour,
 }
 
 /// An instruction's opcode and operands, and the index of its first word.
@@ -30,21 +46,32 @@ impl Binary {
         let magic = *chunks.first()?;
         let decode =
             [u32::from_le_bytes, u32::from_be_bytes].into_iter().find(|decode| decode(magic) == spirv::MAGIC_NUMBER)?;
-        let mut binary =
-            Binary { words: chunks.iter().copied().map(decode).collect(), kind: CL_PROGRAM_BINARY_TYPE_EXECUTABLE };
+        let words = chunks.iter().copied().map(decode).collect();
+        let mut binary = Binary { words, kind: CL_PROGRAM_BINARY_TYPE_EXECUTABLE, behaviour: Behaviour::default() };
         let (_, last_operands, last_start) = binary.instructions().last()?;
         if last_start + 1 + last_operands.len() != binary.words.len() {
             return None;
         }
-        for (kind, mark) in MARKS {
-            let mark = string_words(mark);
-            let found = binary.instructions().find(|&(op, text, _)| op == Some(Op::SourceExtension) && text == mark);
-            if let Some((_, _, start)) = found {
-                binary.words.drain(start..=start + mark.len());
-                binary.kind = kind;
+        for (mark, name) in MARKS {
+            let name = string_words(name);
+            let found = binary.instructions().find(|&(op, text, _)| op == Some(Op::SourceExtension) && text == name);
+            let Some((_, _, start)) = found else { continue };
+            binary.words.drain(start..=start + name.len());
+            match mark {
+                Mark::Kind(kind) => binary.kind = kind,
+                Mark::Groups(groups) => binary.behaviour.groups = Some(groups),
+                Mark::Subnormals(subnormals) => binary.behaviour.subnormals = Some(subnormals),
             }
         }
         Some(binary)
+    }
+
+    fn has(&self, mark: Mark) -> bool {
+        match mark {
+            Mark::Kind(kind) => self.kind == kind,
+            Mark::Groups(groups) => self.behaviour.groups == Some(groups),
+            Mark::Subnormals(subnormals) => self.behaviour.subnormals == Some(subnormals),
+        }
     }
 
     /// Stops at the first instruction whose length is impossible.
@@ -62,16 +89,16 @@ impl Binary {
         bytemuck::cast_slice(&self.words).to_vec()
     }
 
-    /// The module with its kind marked, for the client.
+    /// The module with its marks, for the client.
     pub fn export(&self) -> Vec<u8> {
-        let Some((_, mark)) = MARKS.into_iter().find(|(kind, _)| *kind == self.kind) else { return self.spirv() };
-        let mark = string_words(mark);
+        let names = MARKS.into_iter().filter(|&(mark, _)| self.has(mark)).map(|(_, name)| string_words(name));
+        let marks = names.flat_map(|name| [vec![(name.len() as u32 + 1) << 16 | Op::SourceExtension as u32], name]);
+        let marks: Vec<u32> = marks.flatten().collect();
         let leading = [Op::Capability, Op::Extension, Op::ExtInstImport, Op::MemoryModel, Op::EntryPoint];
         let precedes = |op: Op| leading.contains(&op) || matches!(op, Op::ExecutionMode | Op::ExecutionModeId);
         let debug_section = self.instructions().find(|(op, ..)| !op.is_some_and(precedes));
         let (before, after) = self.words.split_at(debug_section.map_or(self.words.len(), |(.., start)| start));
-        let head = (mark.len() as u32 + 1) << 16 | Op::SourceExtension as u32;
-        bytemuck::cast_slice(&[before, &[head], &mark, after].concat()).to_vec()
+        bytemuck::cast_slice(&[before, &marks, after].concat()).to_vec()
     }
 
     /// Makes `values`, by specialisation id, the constants' defaults.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use opencl_sys::*;
 use spirloom_toolchain::{Options, Source};
 
+use crate::behaviour::{Behaviour, Groups, Subnormals, has_option};
 use crate::binary::Binary;
 use crate::callback::Notify;
 use crate::context::Context;
@@ -37,7 +38,6 @@ struct Job<'a> {
     program: &'a Ref<Program>,
     options: String,
     log: String,
-    uniform_groups: bool,
     /// The code that this kind of job fails with.
     failure: cl_int,
 }
@@ -56,7 +56,6 @@ impl Job<'_> {
             program,
             options: options.get().unwrap_or_default(),
             log: String::new(),
-            uniform_groups: false,
             failure,
         };
         let mut state = lock(&program.state);
@@ -70,17 +69,13 @@ impl Job<'_> {
         let outcome = guard(|| steps(&mut job));
         let mut state = lock(&program.state);
         state.status = Some(if outcome.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR });
-        (state.options, state.log, state.uniform_groups) = (job.options, job.log, job.uniform_groups);
+        (state.options, state.log) = (job.options, job.log);
         if !matches!(program.origin, Origin::Binary(_)) {
             state.binary = None;
         }
         let (binary, executable) = outcome?;
         (state.binary, state.executable) = (Some(binary), executable.map(Arc::new));
         Ok(())
-    }
-
-    fn has_option(&self, option: &str) -> bool {
-        self.options.split_whitespace().any(|word| word == option)
     }
 
     fn fail(&mut self, message: impl Display) -> cl_int {
@@ -102,8 +97,6 @@ impl Job<'_> {
             bad_options
         })?;
         let program = self.program;
-        let is_old_language = options.standard().starts_with("CL1.") && !matches!(program.origin, Origin::Il(_));
-        self.uniform_groups = is_old_language || self.has_option("-cl-uniform-work-group-size");
         let spirv = match &program.origin {
             Origin::Source(text) => {
                 let compiler = COMPILER.as_ref().map_err(|advice| {
@@ -126,16 +119,20 @@ impl Job<'_> {
                 module.spirv
             }
             Origin::Il(il) => il.clone(),
-            Origin::Binary(binary) => binary.spirv(),
+            Origin::Binary(binary) => binary.export(),
             Origin::Link => return Err(CL_INVALID_OPERATION),
         };
         let mut binary = self.parse(&spirv, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)?;
+        let is_old_language = options.standard().starts_with("CL1.") && !matches!(program.origin, Origin::Il(_));
+        let usual = if is_old_language { Groups::Uniform } else { Groups::NonUniform };
+        binary.behaviour = binary.behaviour.compiled(&self.options, usual);
         binary.specialize(&lock(&program.state).spec_constants);
         Ok(binary)
     }
 
     fn make_executable(&mut self, mut binary: Binary) -> Result<Product> {
-        let engine = SETTINGS.engine.clone().with_subnormals_flushed(self.has_option("-cl-denorms-are-zero"));
+        let flushes = binary.behaviour.subnormals == Some(Subnormals::Flushed);
+        let engine = SETTINGS.engine.clone().with_subnormals_flushed(flushes);
         // The engine folds constants as it builds.
         let built = spirloom::float_mode::with_default(|| spirloom::Program::build(&engine, &binary.spirv()));
         let executable = built.map_err(|error| self.fail(error))?;
@@ -202,7 +199,7 @@ pub fn compile(
 
 /// Checks link options, and says whether they ask for a library.
 fn creates_library(options: &str) -> Result<bool> {
-    let library = options.split_whitespace().any(|option| option == "-create-library");
+    let library = has_option(options, "-create-library");
     let is_valid = |option| match option {
         "-create-library" | "-enable-link-options" => library,
         _ => PERMISSIVE_LINK_OPTIONS.contains(&option),
@@ -231,17 +228,18 @@ pub fn link(
         let module_of = |input: &Ref<Program>| {
             let state = lock(&input.state);
             let binary = state.binary.as_ref().filter(|binary| binary.kind != CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
-            binary.filter(|_| state.status != Some(CL_BUILD_IN_PROGRESS)).map(Binary::spirv).ok_or(CL_INVALID_OPERATION)
+            let binary = binary.filter(|_| state.status != Some(CL_BUILD_IN_PROGRESS)).ok_or(CL_INVALID_OPERATION)?;
+            Ok((binary.spirv(), binary.behaviour))
         };
-        let modules = inputs.iter().map(module_of).collect::<Result<Vec<_>>>()?;
+        let (modules, behaviours): (Vec<_>, Vec<_>) = inputs.iter().map(module_of).collect::<Result<_>>()?;
 
         let program = Object::new(Program::new(context, Origin::Link));
         handle = object::publish(program.clone());
         let outcome = Job::run(&program, options, CL_LINK_PROGRAM_FAILURE, |job| {
-            job.uniform_groups = inputs.iter().any(|input| lock(&input.state).uniform_groups);
             let modules: Vec<&[u8]> = modules.iter().map(Vec::as_slice).collect();
             let spirv = spirloom::link(&SETTINGS.engine, &modules).map_err(|error| job.fail(error))?;
-            let binary = job.parse(&spirv, CL_PROGRAM_BINARY_TYPE_LIBRARY)?;
+            let mut binary = job.parse(&spirv, CL_PROGRAM_BINARY_TYPE_LIBRARY)?;
+            binary.behaviour = Behaviour::linked(&behaviours, &job.options);
             if library { Ok((binary, None)) } else { job.make_executable(binary) }
         });
         announce(&program, outcome, notify, user_data)

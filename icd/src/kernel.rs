@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use opencl_sys::*;
 use spirloom::{Access, KernelInfo, OutOfBounds, Param, ParamKind};
 
+use crate::behaviour::Groups;
 use crate::device::{self, Device};
 use crate::ffi::{In, Out, Text};
 use crate::info::Info;
@@ -72,7 +73,8 @@ impl Kernel {
     fn new(program: &Ref<Program>, find: impl FnOnce(&spirloom::Program) -> Result<usize>) -> Result<Kernel> {
         let mut state = lock(&program.state);
         let executable = state.executable()?.clone();
-        let code = Code { index: find(&executable)?, executable, non_uniform_groups: !state.uniform_groups };
+        let groups = state.binary.as_ref().and_then(|binary| binary.behaviour.groups);
+        let code = Code { index: find(&executable)?, executable, non_uniform_groups: groups == Some(Groups::NonUniform) };
         let arguments = Mutex::new(vec![None; code.info().params().len()]);
         state.kernels += 1;
         Ok(Kernel { program: program.clone(), code, arguments })

@@ -15,6 +15,7 @@ mod sub_group;
 mod system;
 
 mod absent;
+mod behaviour;
 mod binary;
 mod buffer;
 mod build;

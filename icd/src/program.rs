@@ -35,8 +35,6 @@ pub struct State {
     pub log: String,
     pub binary: Option<Binary>,
     pub executable: Option<Arc<spirloom::Program>>,
-    /// Whether the code was built for local sizes that divide the global size.
-    pub uniform_groups: bool,
     /// Source was built with options that did not ask for argument information.
     pub hides_argument_info: bool,
     pub spec_constants: BTreeMap<cl_uint, u64>,

@@ -37,6 +37,7 @@ macro_rules! query {
     };
 }
 
+mod binaries;
 mod client;
 mod events;
 mod images;

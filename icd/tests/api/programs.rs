@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use crate::client::*;
 
-const CALLEE: &[u8] = include_bytes!("../kernels/callee.spv");
+pub const CALLEE: &[u8] = include_bytes!("../kernels/callee.spv");
 
 pub fn link(client: &Client, options: &CStr, inputs: &[cl_program]) -> (cl_program, cl_int) {
     let (count, mut error) = (inputs.len() as cl_uint, 1);
@@ -27,13 +27,22 @@ pub fn compiled(program: cl_program) -> cl_program {
     program
 }
 
-/// A new program from the binary of this one.
-fn reloaded(client: &Client, program: cl_program) -> cl_program {
+pub fn binary_of(program: cl_program) -> Vec<u8> {
     let size: usize = query!(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES)).unwrap()[0];
     let mut binary = vec![0u8; size];
     ok!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of::<usize>(), to_c(&binary.as_mut_ptr()), null_mut()));
     assert_eq!(binary[..4], 0x0723_0203u32.to_ne_bytes());
-    create!(clCreateProgramWithBinary(client.context, 1, &device(), &size, &mut binary.as_ptr(), null_mut())).unwrap()
+    binary
+}
+
+pub fn loaded(client: &Client, binary: &[u8]) -> cl_program {
+    create!(clCreateProgramWithBinary(client.context, 1, &device(), &binary.len(), &mut binary.as_ptr(), null_mut()))
+        .unwrap()
+}
+
+/// A new program from the binary of this one.
+pub fn reloaded(client: &Client, program: cl_program) -> cl_program {
+    loaded(client, &binary_of(program))
 }
 
 #[test]
