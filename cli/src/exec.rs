@@ -1,18 +1,26 @@
-//! `spirloom exec`: runs a program with the OpenCL driver in front of it.
+//! `spirloom exec`: runs a program with the OpenCL driver in front of it, and fails if any of its kernels faults.
+
+#[allow(unsafe_code)]
+mod child;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
 use spirloom_job::{Error, Result};
+use tempfile::NamedTempFile;
 
 use crate::check::Allowed;
+use crate::diagnostic::Diagnostic;
 use crate::engine::DeviceFlags;
 use crate::{Status, driver};
 
 /// The names under which programs ask for the loader.
 const LOADER_NAMES: [&str; 2] = ["libOpenCL.so.1", "libOpenCL.so"];
+
+const FINDINGS: &str = "SPIRLOOM_EXEC_FINDINGS";
 
 #[derive(clap::Args)]
 pub struct ExecArgs {
@@ -55,12 +63,35 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
         command.env("LD_LIBRARY_PATH", path);
     }
     pass_settings(args, &mut command);
-    let error = if args.check {
-        run_checked(&mut command).map_or_else(|error| error, |code| std::process::exit(code))
-    } else {
-        become_program(&mut command)
-    };
-    Err(Error::new(format!("cannot run {}: {error}", args.command[0].display())))
+    let findings = findings_file()?;
+    let ending = child::run(command.env(FINDINGS, findings.path()))
+        .map_err(|error| Error::new(format!("cannot run {}: {error}", args.command[0].display())))?;
+    let is_clean = findings.as_file().metadata().is_ok_and(|file| file.len() == 0);
+    drop(findings);
+    if !is_clean && let Some(outer) = env::var_os(FINDINGS) {
+        // This is itself part of a program that `exec` runs.
+        _ = fs::OpenOptions::new().append(true).open(outer).and_then(|mut file| file.write_all(b"see within\n"));
+    }
+    match (ending.success(), is_clean) {
+        (true, true) => Ok(Status::Passed),
+        (true, false) => {
+            let message = "the program exited with status 0, but a kernel faulted or the checker had a finding";
+            Diagnostic::from(&Error::new(message)).print();
+            Ok(Status::Failed)
+        }
+        (false, _) => child::end_likewise(ending),
+    }
+}
+
+/// An empty file, to which the driver adds in any process that meets a fault or a finding. A path reaches the
+/// program's children even where open files do not. In a container, only `/dev/shm` may be writable.
+fn findings_file() -> Result<NamedTempFile> {
+    let usual = env::temp_dir();
+    let create = |folder: &Path| NamedTempFile::with_prefix_in("spirloom-", folder);
+    create(&usual).or_else(|error| create("/dev/shm".as_ref()).map_err(|_| error)).map_err(|error| {
+        Error::new(format!("cannot make a file in {}: {error}", usual.display()))
+            .with_help("set TMPDIR to a writable folder")
+    })
 }
 
 /// The driver takes its settings from the environment.
@@ -76,30 +107,6 @@ fn pass_settings(args: &ExecArgs, command: &mut Command) {
     command.envs((!allowed.is_empty()).then(|| ("SPIRLOOM_ALLOW", allowed.join(","))));
     for (variable, file) in [("SPIRLOOM_PROFILE_HTML", &args.html), ("SPIRLOOM_DEBUG_COMMANDS", &args.commands)] {
         command.envs(file.as_ref().and_then(|file| Some((variable, std::path::absolute(file).ok()?))));
-    }
-}
-
-/// Gives the program's exit status, or 1 if it succeeded and the driver had a finding.
-fn run_checked(command: &mut Command) -> io::Result<i32> {
-    // The user's own log may be a pipe or a device, whose length says nothing.
-    let findings = tempfile::NamedTempFile::new()?;
-    let status = command.env("SPIRLOOM_EXEC_FINDINGS", findings.path()).status()?;
-    let is_clean = findings.as_file().metadata()?.len() == 0;
-    #[cfg(unix)]
-    let code = status.code().or(std::os::unix::process::ExitStatusExt::signal(&status).map(|signal| 128 + signal));
-    #[cfg(not(unix))]
-    let code = status.code();
-    Ok(code.filter(|&code| code != 0 || is_clean).unwrap_or(Status::Failed as i32))
-}
-
-/// Returns only if the program could not be started.
-fn become_program(command: &mut Command) -> io::Error {
-    #[cfg(unix)]
-    return std::os::unix::process::CommandExt::exec(command);
-    #[cfg(not(unix))]
-    match command.status() {
-        Ok(status) => std::process::exit(status.code().unwrap_or(Status::Failed as i32)),
-        Err(error) => error,
     }
 }
 

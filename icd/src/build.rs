@@ -52,12 +52,7 @@ impl Job<'_> {
         failure: cl_int,
         steps: impl FnOnce(&mut Job) -> Result<Product>,
     ) -> Result {
-        let mut job = Job {
-            program,
-            options: options.get().unwrap_or_default(),
-            log: String::new(),
-            failure,
-        };
+        let mut job = Job { program, options: options.get().unwrap_or_default(), log: String::new(), failure };
         let mut state = lock(&program.state);
         ensure(state.kernels == 0 && state.status != Some(CL_BUILD_IN_PROGRESS), CL_INVALID_OPERATION)?;
         (state.status, state.executable) = (Some(CL_BUILD_IN_PROGRESS), None);

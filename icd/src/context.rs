@@ -9,7 +9,7 @@ use crate::device::{self, DEVICE, Device};
 use crate::ffi::{In, Opaque};
 use crate::info::Info;
 use crate::object::{self, Handle, Kind, Object};
-use crate::{Result, ensure, platform, tell_user};
+use crate::{Result, ensure, platform, printable, tell_user};
 
 pub type ErrorNotify = Option<extern "C" fn(*const c_char, *const c_void, usize, Opaque)>;
 
@@ -33,7 +33,7 @@ impl Object<Context> {
     /// Tells the user and the client's callback what an error code cannot. No lock may be held.
     pub fn report(&self, message: &str) {
         tell_user(message);
-        if let (Some(notify), Ok(message)) = (self.notify, CString::new(message.replace('\0', " "))) {
+        if let (Some(notify), Ok(message)) = (self.notify, CString::new(printable(message))) {
             notify(message.as_ptr(), std::ptr::null(), 0, self.user_data);
         }
     }

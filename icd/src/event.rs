@@ -29,6 +29,8 @@ pub struct Event {
     blockers: AtomicUsize,
     /// An event in the wait list failed, so the work must not run.
     doomed: AtomicBool,
+    /// It fails for a fault, its own or one in its wait list, and not because the client called it off.
+    faulted: AtomicBool,
     state: Mutex<State>,
     finished: Condvar,
 }
@@ -59,8 +61,9 @@ impl Kind for Event {
 
 impl Event {
     fn new(context: Ref<Context>, kind: cl_command_type, state: State) -> Event {
-        let (blockers, doomed, finished) = (AtomicUsize::new(1), AtomicBool::new(false), Condvar::new());
-        Event { context, queue: None, kind, profiled: false, blockers, doomed, state: Mutex::new(state), finished }
+        let (blockers, (doomed, faulted, finished)) = (AtomicUsize::new(1), Default::default());
+        let state = Mutex::new(state);
+        Event { context, queue: None, kind, profiled: false, blockers, doomed, faulted, state, finished }
     }
 
     /// Blocks until the event has finished, and returns its error if it failed.
@@ -71,6 +74,25 @@ impl Event {
             state = self.finished.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         ensure(state.status == CL_COMPLETE, state.status)
+    }
+
+    /// Fails, once, if this command or one before it in its queue has faulted.
+    pub fn take_faults(&self) -> Result {
+        self.queue.as_ref().map_or(Ok(()), |(queue, place)| queue.take_faults(place + 1))
+    }
+
+    /// Makes a command fail with one in its wait list.
+    fn doom(&self, failed: &Event) {
+        self.doomed.store(true, Ordering::Release);
+        if failed.faulted.load(Ordering::Acquire) {
+            self.faulted.store(true, Ordering::Release);
+            // The client may wait only on this queue.
+            if let (Some((queue, place)), Some((other, _))) = (&self.queue, &failed.queue)
+                && queue.handle() != other.handle()
+            {
+                queue.note_fault(*place);
+            }
+        }
     }
 
     /// Counts one blocker off, and says whether it was the last.
@@ -93,7 +115,8 @@ pub fn follow(event: &Ref<Event>, earlier: &Event, fails_with_it: bool) {
         event.blockers.fetch_add(1, Ordering::AcqRel);
         state.followers.push((event.clone(), fails_with_it));
     } else if state.status < CL_COMPLETE && fails_with_it {
-        event.doomed.store(true, Ordering::Release);
+        drop(state);
+        event.doom(earlier);
     }
 }
 
@@ -121,7 +144,10 @@ fn run(event: &Ref<Event>) -> Vec<Ref<Event>> {
         Err(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
     } else {
         advance(event, CL_RUNNING);
-        work.map_or(Ok(()), guard)
+        work.map_or(Ok(()), guard).inspect_err(|_| {
+            event.faulted.store(true, Ordering::Release);
+            event.queue.iter().for_each(|(queue, place)| queue.note_fault(*place));
+        })
     };
     advance(event, outcome.err().unwrap_or(CL_COMPLETE))
 }
@@ -148,7 +174,9 @@ fn advance(event: &Ref<Event>, status: cl_int) -> Vec<Ref<Event>> {
     due.sort_by_key(|callback| -callback.on);
     due.into_iter().for_each(|callback| fire(event, callback, status));
     let unblocked = followers.into_iter().filter(|(follower, fails_with_it)| {
-        follower.doomed.fetch_or(*fails_with_it && status < CL_COMPLETE, Ordering::AcqRel);
+        if *fails_with_it && status < CL_COMPLETE {
+            follower.doom(event);
+        }
         follower.unblock()
     });
     unblocked.map(|(follower, _)| follower).collect()
@@ -202,7 +230,8 @@ pub fn wait(count: cl_uint, events: In<Handle<Event>>) -> Result {
     let handles = events.non_empty(count)?;
     let events = of_context(&handles[0].get()?.context, handles, CL_INVALID_EVENT)?;
     let failures = events.iter().filter(|event| event.wait().is_err()).count();
-    ensure(failures == 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+    let faults = events.iter().map(|event| event.take_faults()).fold(Ok(()), Result::and);
+    ensure(failures == 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST).and(faults)
 }
 
 pub fn info(event: Handle<Event>, name: cl_event_info) -> Result<Info> {

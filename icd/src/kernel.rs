@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use opencl_sys::*;
-use spirloom::{Access, KernelInfo, OutOfBounds, Param, ParamKind};
+use spirloom::{Access, KernelInfo, Param, ParamKind};
 
 use crate::behaviour::Groups;
 use crate::device::{self, Device};
@@ -13,8 +13,6 @@ use crate::memory::Memory;
 use crate::object::{self, Handle, Kind, Object, Ref, WeakRef};
 use crate::program::Program;
 use crate::sampler::Sampler;
-use crate::settings::SETTINGS;
-use crate::storage::ALIGNMENT;
 use crate::{Result, ensure, lock};
 
 /// Whole SIMD registers on every processor, and the same on all of them.
@@ -74,7 +72,8 @@ impl Kernel {
         let mut state = lock(&program.state);
         let executable = state.executable()?.clone();
         let groups = state.binary.as_ref().and_then(|binary| binary.behaviour.groups);
-        let code = Code { index: find(&executable)?, executable, non_uniform_groups: groups == Some(Groups::NonUniform) };
+        let code =
+            Code { index: find(&executable)?, executable, non_uniform_groups: groups == Some(Groups::NonUniform) };
         let arguments = Mutex::new(vec![None; code.info().params().len()]);
         state.kernels += 1;
         Ok(Kernel { program: program.clone(), code, arguments })
@@ -151,9 +150,7 @@ pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, size: usize, value: 
         ParamKind::Local(_) => {
             ensure(value.is_null(), CL_INVALID_ARG_VALUE)?;
             ensure(size > 0, CL_INVALID_ARG_SIZE)?;
-            // Other drivers align each local argument, and kernels that overrun one come to rely on the gap after it.
-            let is_lenient = SETTINGS.engine.out_of_bounds() == OutOfBounds::Ignore;
-            Argument::Local(size.checked_next_multiple_of(ALIGNMENT).filter(|_| is_lenient).unwrap_or(size))
+            Argument::Local(size)
         }
         ParamKind::Global(_) | ParamKind::Constant(_) => match handle_in::<Memory>(size, value)? {
             handle if handle.is_null() => Argument::Null,

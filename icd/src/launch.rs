@@ -1,10 +1,12 @@
 //! Enqueues kernels, runs them on the engine, and reports their faults.
 
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::sync::Once;
 
 use opencl_sys::*;
 use spirloom::check::SourceFile;
-use spirloom::{Access, Arg, Error, FaultKind, NdRange};
+use spirloom::{Access, Arg, Error, FaultKind, NdRange, OutOfBounds};
 
 use crate::build::SOURCE_NAME;
 use crate::ffi::In;
@@ -14,6 +16,7 @@ use crate::object::{Handle, Ref};
 use crate::program::Program;
 use crate::queue::{Command, Queue};
 use crate::settings::SETTINGS;
+use crate::storage::ALIGNMENT;
 use crate::{Result, device, ensure, lock, tell_user, tool};
 
 /// A kernel with its arguments as they were when it was enqueued.
@@ -64,7 +67,7 @@ fn enqueue(
             Argument::Null => Argument::Null,
         })
     });
-    let arguments: Vec<_> = arguments.collect::<Option<_>>().ok_or(CL_INVALID_KERNEL_ARGS)?;
+    let mut arguments: Vec<_> = arguments.collect::<Option<_>>().ok_or(CL_INVALID_KERNEL_ARGS)?;
     if global.contains(&0) {
         return command.submit_empty(kind);
     }
@@ -78,6 +81,7 @@ fn enqueue(
         ));
         return Err(CL_OUT_OF_RESOURCES);
     }
+    pad_local_arguments(&code, &mut arguments);
     let program = SETTINGS.engine.is_for_observer().then(|| kernel.program.clone());
     let launch = Launch { code, arguments, range, program };
     command.submit(kind, move || launch.run(&queue))
@@ -118,6 +122,29 @@ fn access(flags: cl_mem_flags) -> Access {
     }
 }
 
+/// Makes `spirloom exec` fail, if this process is its program or a descendant of that.
+fn tell_exec() {
+    static TOLD: Once = Once::new();
+    // The file is not made: if it has gone, so has `exec`.
+    let append = |path| OpenOptions::new().append(true).open(path)?.write_all(b"a kernel faulted\n");
+    TOLD.call_once(|| SETTINGS.findings.iter().for_each(|path| _ = append(path)));
+}
+
+/// Other drivers align each local argument, and kernels that overrun one come to rely on the gap after it. So they get
+/// it if overruns are ignored and there is room.
+fn pad_local_arguments(code: &Code, arguments: &mut Vec<Argument<Ref<Memory>>>) {
+    let pad = |argument: &Argument<_>| match *argument {
+        Argument::Local(size) => Argument::Local(size.checked_next_multiple_of(ALIGNMENT).unwrap_or(size)),
+        _ => argument.clone(),
+    };
+    if SETTINGS.engine.out_of_bounds() == OutOfBounds::Ignore {
+        let padded: Vec<_> = arguments.iter().map(pad).collect();
+        if code.local_memory_size(&padded) <= device::engine().local_memory_size() {
+            *arguments = padded;
+        }
+    }
+}
+
 impl Launch {
     fn run(self, queue: &Queue) -> Result {
         let idle = lock(&queue.idle_engines).pop();
@@ -131,6 +158,7 @@ impl Launch {
                 }
                 _ => "",
             };
+            tell_exec();
             queue.context.report(&format!("error: {}{help}", error.to_string().trim_end()));
             CL_OUT_OF_RESOURCES
         })

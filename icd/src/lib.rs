@@ -54,7 +54,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A message that is safe to show. Kernels, variables and files have any names that their authors like.
+fn printable(message: &str) -> String {
+    message.trim_end().lines().map(spirloom::check::printable).collect::<Vec<_>>().join("\n")
+}
+
 /// Prints a message on standard error, if that is open.
 fn tell_user(message: &str) {
-    _ = std::io::stderr().write_all(format!("spirloom: {}\n", message.trim_end()).as_bytes());
+    _ = std::io::stderr().write_all(format!("spirloom: {}\n", printable(message)).as_bytes());
 }

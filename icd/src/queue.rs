@@ -1,6 +1,6 @@
 //! Command queues: which earlier commands a new one has to wait for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use opencl_sys::*;
@@ -31,6 +31,8 @@ struct State {
     pending: BTreeMap<u64, Ref<Event>>,
     next_place: u64,
     last_barrier: Option<u64>,
+    /// The places of the faults that no blocking call has failed for yet.
+    faults: BTreeSet<u64>,
 }
 
 impl Kind for Queue {
@@ -41,6 +43,31 @@ impl Queue {
     /// Forgets a command that has finished.
     pub fn retire(&self, place: u64) {
         let _dropped_after_the_lock = lock(&self.state).pending.remove(&place);
+    }
+
+    /// Most clients keep no events, so a fault also fails the next call that waits for this command or a later one.
+    pub fn note_fault(&self, place: u64) {
+        lock(&self.state).faults.insert(place);
+    }
+
+    /// Fails if a command before `end` has faulted, and forgets those faults.
+    pub fn take_faults(&self, end: u64) -> Result {
+        let mut state = lock(&self.state);
+        let had_one = state.faults.first().is_some_and(|&first| first < end);
+        if had_one {
+            state.faults = state.faults.split_off(&end);
+        }
+        ensure(!had_one, CL_OUT_OF_RESOURCES)
+    }
+
+    /// Blocks until the commands that are now in the queue have finished, and gives the place after them.
+    fn drain(&self) -> u64 {
+        let state = lock(&self.state);
+        let (pending, end): (Vec<_>, _) = (state.pending.values().cloned().collect(), state.next_place);
+        drop(state);
+        // A command that the client has called off with a user event is no failure of the queue.
+        pending.iter().for_each(|event| _ = event.wait());
+        end
     }
 }
 
@@ -92,7 +119,7 @@ impl Command {
         self.wait_list.iter().for_each(|awaited| event::follow(&event, awaited, true));
         event::start(event.clone());
         if self.blocking {
-            event.wait()?;
+            event.wait().and(event.take_faults())?;
         }
         if !self.event.is_null() {
             self.event.set(object::publish(event));
@@ -162,15 +189,15 @@ pub fn create_with_properties(
 }
 
 pub fn set_property(
-    handle: Handle<Queue>,
+    queue: Handle<Queue>,
     properties: cl_command_queue_properties,
     enable: cl_bool,
     old: Out<cl_command_queue_properties>,
 ) -> Result {
-    let queue = handle.get()?;
+    let queue = queue.get()?;
     check_properties(properties)?;
     if properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
-        finish(handle)?;
+        queue.drain();
     }
     let mut state = lock(&queue.state);
     old.set(state.properties);
@@ -198,10 +225,8 @@ pub fn flush(queue: Handle<Queue>) -> Result {
 }
 
 pub fn finish(queue: Handle<Queue>) -> Result {
-    let pending: Vec<_> = lock(&queue.get()?.state).pending.values().cloned().collect();
-    // A command's failure is in its event, and is not a failure of this call.
-    pending.iter().for_each(|event| _ = event.wait());
-    Ok(())
+    let queue = queue.get()?;
+    queue.take_faults(queue.drain())
 }
 
 pub fn marker(command: Command) -> Result {

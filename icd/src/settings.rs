@@ -1,5 +1,6 @@
 //! The environment variables, read once.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use opencl_sys::*;
@@ -11,6 +12,8 @@ pub struct Settings {
     pub device_type: cl_device_type,
     /// The engine's settings, shared by every context.
     pub engine: spirloom::Context,
+    /// The file in which `spirloom exec` looks for word of a fault.
+    pub findings: Option<PathBuf>,
 }
 
 pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
@@ -29,7 +32,8 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     let engine = spirloom::Context::new(device())
         .with_threads(threads.unwrap_or(0))
         .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::Fault));
-    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine: crate::tool::start(engine) }
+    let findings = std::env::var_os("SPIRLOOM_EXEC_FINDINGS").map(PathBuf::from);
+    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine: crate::tool::start(engine), findings }
 });
 
 /// The device, which may have other limits or imitate a smaller one.
@@ -44,11 +48,12 @@ fn device() -> Device {
         full
     });
     let group = format!("1 to {}", full.max_work_group_size());
-    let memory = format!("0 to {} bytes", Limit::LocalMemory.most());
+    let memory = format!("0 to {} bytes, which may end in K, M or G", Limit::LocalMemory.most());
     let sub_group = format!("a power of two up to {}", full.sub_group_size());
     let device = narrow(device, "SPIRLOOM_MAX_GROUP_SIZE", group, &Device::with_max_work_group_size);
-    let device =
-        narrow(device, "SPIRLOOM_LOCAL_MEMORY", memory, &|it, bytes| it.with_limit(Limit::LocalMemory, bytes as u64));
+    let local_memory = |size: &str| device.with_listed_limits(&format!("{}={size}", Limit::LocalMemory.name())).ok();
+    let device = read("SPIRLOOM_LOCAL_MEMORY", &memory, |size| local_memory(size).filter(|_| !size.contains(',')))
+        .unwrap_or(device);
     narrow(device, "SPIRLOOM_SUB_GROUP_SIZE", sub_group, &Device::with_sub_group_size)
 }
 

@@ -58,3 +58,36 @@ fn exec_passes_settings_on_and_fails_a_program_that_has_findings() {
     with_driver(&folder, "exec --check -- sh finds.sh 7").exits(7, &[]);
     with_driver(&folder, "exec --check --profile -- true").exits(2, &["cannot be used with"]);
 }
+
+#[test]
+fn exec_fails_if_any_descendant_met_a_fault() {
+    let folder = Folder::new();
+    folder.write("faults.sh", "echo fault >> \"$SPIRLOOM_EXEC_FINDINGS\"");
+    folder.write("parent.sh", "sh faults.sh; true");
+    folder.write("nested.sh", format!("'{}' exec sh faults.sh; true", env!("CARGO_BIN_EXE_spirloom")));
+    for script in ["faults.sh", "parent.sh", "nested.sh"] {
+        with_driver(&folder, &format!("exec sh {script}")).exits(1, &["a kernel faulted"]);
+    }
+}
+
+#[test]
+fn exec_and_its_program_take_signals_as_one() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    let folder = Folder::new();
+    folder.write("lib/driver.so", "");
+    folder.write("waits.sh", "trap 'exit 9' USR1; echo ready; for i in $(seq 300); do sleep 0.1; done; echo survived");
+    for (signal, expected) in [("USR1", (Some(9), None)), ("TERM", (None, Some(15))), ("KILL", (None, Some(9)))] {
+        let mut command = folder.command("exec sh waits.sh");
+        command.env("SPIRLOOM_DRIVER", "lib/driver.so").env("TMPDIR", folder.path("lib"));
+        let mut exec = command.stdout(Stdio::piped()).spawn().unwrap();
+        let (mut output, mut text) = (BufReader::new(exec.stdout.take().unwrap()), String::new());
+        output.read_line(&mut text).unwrap();
+        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", exec.id())]).status().unwrap().success());
+        output.read_to_string(&mut text).unwrap();
+        let ending = exec.wait().unwrap();
+        assert_eq!((text.as_str(), (ending.code(), ending.signal())), ("ready\n", expected), "{signal}");
+    }
+}

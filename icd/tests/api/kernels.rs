@@ -13,21 +13,6 @@ fn a_remainder_by_zero_completes() {
 }
 
 #[test]
-fn a_fault_fails_its_event_reaches_the_callback_and_leaves_the_queue_usable() {
-    let client = Client::new();
-    let output = client.buffer(&[0; 4]);
-    let kernel = client.kernel(c"shift_left", output);
-    set(kernel, 1, client.buffer(&[1, 2, 3, 4]));
-    assert!(status(client.launch(kernel, 4, &[])) < 0);
-    let report = client.reports.lock().unwrap().clone();
-    for part in ["shift_left", "`input`", "kernels.cl:7", "SPIRLOOM_OUT_OF_BOUNDS=ignore"] {
-        assert!(report.contains(part), "{report}");
-    }
-    assert_eq!(status(client.launch(kernel, 3, &[])), CL_COMPLETE);
-    client.expect(output, [2, 3, 4]);
-}
-
-#[test]
 fn bad_arguments_and_ranges_get_their_codes() {
     let client = Client::new();
     let buffer = client.buffer(&[0, 1, 2, 3, 4, 5, 6, 7]);

@@ -40,6 +40,7 @@ macro_rules! query {
 mod binaries;
 mod client;
 mod events;
+mod faults;
 mod images;
 mod kernels;
 mod memory;

@@ -93,12 +93,6 @@ fn reads_past_the_end() -> [i32; 2] {
 }
 
 #[test]
-fn a_fault_is_printed_with_its_location() {
-    let Some(stderr) = in_child(&[], || _ = reads_past_the_end()) else { return };
-    assert!(stderr.contains("kernels.cl:7") && stderr.contains("SPIRLOOM_OUT_OF_BOUNDS=ignore"), "{stderr}");
-}
-
-#[test]
 fn ignored_accesses_read_zero_and_warn_once() {
     let body = || assert_eq!(reads_past_the_end(), [2, 0]);
     let Some(stderr) = in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body) else { return };
@@ -111,7 +105,8 @@ fn reverses_with_too_little_local_memory() -> (cl_int, [i32; 4]) {
     let buffer = client.buffer(&[1, 2, 3, 4]);
     let kernel = client.kernel(c"reverse", buffer);
     ok!(clSetKernelArg(kernel, 1, 4, null()));
-    (status(client.launch(kernel, 4, &[])), client.read(buffer))
+    client.launch(kernel, 4, &[]);
+    (cl!(clFinish(client.queue)), client.read(buffer))
 }
 
 #[test]
@@ -121,8 +116,33 @@ fn a_short_local_argument_is_a_fault() {
 
 #[test]
 fn a_short_local_argument_is_padded_when_overruns_are_ignored() {
-    let body = || assert_eq!(reverses_with_too_little_local_memory(), (CL_COMPLETE, [4, 3, 2, 1]));
+    let body = || assert_eq!(reverses_with_too_little_local_memory(), (CL_SUCCESS, [4, 3, 2, 1]));
     in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body);
+}
+
+fn local_memory_can_be_filled(limit: usize) {
+    let client = Client::new();
+    assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_LOCAL_MEM_SIZE)), Ok(vec![limit as u64]));
+    let kernel = client.kernel(c"reverse", client.buffer(&[1, 2, 3, 4]));
+    for (size, expected) in [(limit, CL_SUCCESS), (limit + 1, CL_OUT_OF_RESOURCES)] {
+        ok!(clSetKernelArg(kernel, 1, size, null()));
+        assert_eq!(
+            cl!(clEnqueueNDRangeKernel(client.queue, kernel, 1, null(), &4, &4, 0, null(), null_mut())),
+            expected
+        );
+        ok!(clFinish(client.queue));
+    }
+}
+
+#[test]
+fn the_size_of_local_memory_may_have_a_unit() {
+    in_child(&[("SPIRLOOM_LOCAL_MEMORY", "48K")], || local_memory_can_be_filled(48 << 10));
+}
+
+#[test]
+fn a_local_argument_is_not_refused_for_its_padding() {
+    let variables = [("SPIRLOOM_LOCAL_MEMORY", "1008"), ("SPIRLOOM_OUT_OF_BOUNDS", "ignore")];
+    in_child(&variables, || local_memory_can_be_filled(1008));
 }
 
 #[test]

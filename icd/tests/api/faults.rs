@@ -1,0 +1,106 @@
+//! How a client learns of a fault.
+
+use crate::client::*;
+use crate::process::in_child;
+
+/// Launches a kernel that writes past the end of a buffer.
+fn fault(client: &Client, after: &[cl_event]) -> cl_event {
+    let kernel = client.kernel(c"shift_left", client.buffer(&[0]));
+    set(kernel, 1, client.buffer(&[1, 2, 3]));
+    client.launch(kernel, 2, after)
+}
+
+fn marker(queue: cl_command_queue, after: &[cl_event]) -> cl_event {
+    let (mut event, list) = (null_mut(), if after.is_empty() { null() } else { after.as_ptr() });
+    ok!(clEnqueueMarkerWithWaitList(queue, after.len() as cl_uint, list, &mut event));
+    event
+}
+
+#[test]
+fn a_fault_fails_its_event_and_reaches_the_callback() {
+    let client = Client::new();
+    let event = fault(&client, &[]);
+    assert_eq!(cl!(clWaitForEvents(1, &event)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_eq!(status(event), CL_OUT_OF_RESOURCES);
+    let report = client.reports.lock().unwrap().clone();
+    for part in ["shift_left", "write past the end of `output`", "kernels.cl:7"] {
+        assert!(report.contains(part), "{report}");
+    }
+    ok!(clFinish(client.queue));
+}
+
+#[test]
+fn faults_fail_the_next_blocking_call_once() {
+    for properties in [0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE] {
+        let client = Client::with_queue(properties);
+        let (queue, buffer, mut value) = (client.queue, client.buffer(&[5]), 5);
+        let host = (&raw mut value).cast();
+        let map = || create!(clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4, 0, null(), null_mut()));
+        let calls: [&dyn Fn() -> cl_int; 5] = [
+            &|| cl!(clFinish(queue)),
+            &|| cl!(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, host, 0, null(), null_mut())),
+            &|| cl!(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, host, 0, null(), null_mut())),
+            &|| map().err().unwrap_or(CL_SUCCESS),
+            &|| cl!(clWaitForEvents(1, &marker(queue, &[]))),
+        ];
+        for call in calls {
+            fault(&client, &[]);
+            fault(&client, &[]);
+            ok!(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, host, 0, null(), null_mut()));
+            ok!(clFinish(Client::new().queue));
+            assert_eq!([call(), call()], [CL_OUT_OF_RESOURCES, CL_SUCCESS]);
+        }
+        assert_eq!(query!(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT)), Ok(vec![1u32]));
+    }
+}
+
+#[test]
+fn waiting_for_an_earlier_command_leaves_the_fault_for_later() {
+    let client = Client::new();
+    let earlier = marker(client.queue, &[]);
+    fault(&client, &[]);
+    ok!(clWaitForEvents(1, &earlier));
+    assert_eq!(cl!(clFinish(client.queue)), CL_OUT_OF_RESOURCES);
+}
+
+#[test]
+fn a_fault_reaches_another_queue_whose_command_it_stops() {
+    let client = Client::new();
+    let other = create!(clCreateCommandQueue(client.context, device(), 0)).unwrap();
+    let gate = client.user_event();
+    let failed = marker(client.queue, &[fault(&client, &[gate])]);
+    marker(other, &[failed]);
+    ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_eq!([(); 2].map(|()| cl!(clFinish(other))), [CL_OUT_OF_RESOURCES, CL_SUCCESS]);
+    marker(other, &[failed]);
+    assert_eq!(cl!(clFinish(other)), CL_OUT_OF_RESOURCES);
+}
+
+#[test]
+fn a_fault_is_printed_and_noted_for_exec() {
+    let findings = tempfile::NamedTempFile::new().unwrap();
+    let variables = [("SPIRLOOM_EXEC_FINDINGS", findings.path().to_str().unwrap())];
+    let Some(stderr) = in_child(&variables, || _ = fault(&Client::new(), &[])) else { return };
+    assert!(stderr.contains("kernels.cl:7"), "{stderr}");
+    assert_ne!(findings.as_file().metadata().unwrap().len(), 0);
+}
+
+#[test]
+fn names_from_a_module_reach_the_terminal_as_text() {
+    let body = || {
+        let client = Client::new();
+        let mut module = KERNELS.to_vec();
+        while let Some(start) = module.windows(7).position(|name| name == b"kernels") {
+            module[start..][..7].copy_from_slice("\x1b[2J\u{9b}\r".as_bytes());
+        }
+        let program = client.il(&module);
+        assert_eq!(build(program, c""), CL_SUCCESS);
+        let kernel = kernel_of(program, c"halve");
+        set(kernel, 0, null_mut::<u8>());
+        client.launch(kernel, 1, &[]);
+        eprintln!("{}", client.reports.lock().unwrap());
+    };
+    let Some(stderr) = in_child(&[("SPIRLOOM_THREADS", "\x1b[2J")], body) else { return };
+    assert_eq!(stderr.to_lowercase().matches("[2j").count(), 3, "{stderr}");
+    assert!(!stderr.contains(['\x1b', '\u{9b}', '\r']), "{stderr:?}");
+}
