@@ -6,13 +6,15 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
-use spirloom::check::{Finding, Mark, SourceFile};
+use spirloom::check::{Finding, Mark, SourceFile, printable};
 use spirloom::{Fault, FaultKind};
 use spirloom_job::{Error, fault_name, find_source};
 
+use crate::text::printable_lines;
+
 #[derive(Default)]
 pub struct Diagnostic {
-    is_warning: bool,
+    pub is_warning: bool,
     pub title: String,
     /// The rest of a long message, such as a build log, shown as it is.
     body: String,
@@ -31,8 +33,21 @@ pub struct Position {
     pub line: usize,
     /// From 1; or 0 if it is not known.
     column: usize,
-    /// The file's text and the bytes to mark, if the file was found.
+    /// The text from the start of that line and the bytes to mark in it, if the file was found.
     source: Option<(String, Range<usize>)>,
+}
+
+/// The lines of `text` that `span` lies in, made printable, and its place in them. A job may have thousands of
+/// diagnostics, so each keeps little: nothing if the span is far along its line.
+fn excerpt(text: &str, span: Range<usize>) -> Option<(String, Range<usize>)> {
+    const REACH: usize = 1000;
+    let before = text.get(..span.start)?;
+    let start = before.bytes().rev().take(REACH).position(|byte| byte == b'\n').map(|back| span.start - back);
+    let start = start.or((span.start < REACH).then_some(0))?;
+    let rest = text[span.start..].char_indices().map(|(at, character)| (span.start + at, character));
+    let mut ends = rest.filter(|&(at, character)| at >= span.start + REACH || (at >= span.end && character == '\n'));
+    let end = ends.next().map_or(text.len(), |(at, _)| at);
+    Some((printable_lines(&text[start..end]).into_owned(), span.start - start..span.end.min(end) - start))
 }
 
 impl From<&Error> for Diagnostic {
@@ -41,7 +56,7 @@ impl From<&Error> for Diagnostic {
             file: place.path().display().to_string(),
             line: place.line(),
             column: place.column(),
-            source: Some((place.text().to_owned(), place.span())).filter(|(_, span)| span.end > 0),
+            source: excerpt(place.text(), place.span()).filter(|_| place.span().end > 0),
         });
         let message =
             error.unbuilt_module().map_or(error.message().to_owned(), |module| quote(error.message(), module));
@@ -138,22 +153,24 @@ impl Diagnostic {
 
     fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
-        let title = level.primary_title(&self.title);
+        let title = level.primary_title(printable(&self.title));
         if let Some(finding) = &self.finding {
             let group = marked(Group::with_title(title.id(finding.class().name())), finding.marks());
-            let group = group.elements(self.notes.iter().map(|note| Level::NOTE.no_name().message(note)));
+            let group = group.elements(self.notes.iter().map(|note| Level::NOTE.no_name().message(printable(note))));
             return renderer.render(&[group.element(Level::HELP.message(finding.help()))]);
         }
         let mut group = Group::with_title(title);
         let mut label = Some(self.label.as_str()).filter(|label| !label.is_empty());
         match &self.position {
-            Some(Position { file, source: Some((text, span)), .. }) => {
-                let mark = AnnotationKind::Primary.span(span.clone()).label(label.take());
-                group = group.element(Snippet::source(text).path(file).annotation(mark));
+            Some(Position { file, line, source: Some((text, span)), .. }) => {
+                let mark = AnnotationKind::Primary.span(span.clone()).label(label.take().map(printable));
+                group = group.element(Snippet::source(text).path(printable(file)).line_start(*line).annotation(mark));
             }
-            Some(Position { file, line, column: 0, .. }) => group = group.element(Origin::path(file).line(*line)),
+            Some(Position { file, line, column: 0, .. }) => {
+                group = group.element(Origin::path(printable(file)).line(*line))
+            }
             Some(Position { file, line, column, .. }) => {
-                group = group.element(Origin::path(file).line(*line).char_column(*column));
+                group = group.element(Origin::path(printable(file)).line(*line).char_column(*column));
             }
             None => {}
         }
@@ -161,9 +178,9 @@ impl Diagnostic {
         // A log has a layout of its own, which an indent would only disturb.
         let (log, body) = if self.position.is_none() && self.notes.is_empty() { (body, None) } else { (None, body) };
         let notes = label.into_iter().chain(body).chain(self.notes.iter().map(String::as_str));
-        group = group.elements(notes.map(|note| Level::NOTE.no_name().message(note)));
-        group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        log.into_iter().fold(renderer.render(&[group]), |text, log| text + "\n" + log)
+        group = group.elements(notes.map(|note| Level::NOTE.no_name().message(printable_lines(note))));
+        group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
+        log.into_iter().fold(renderer.render(&[group]), |text, log| text + "\n" + &printable_lines(log))
     }
 
     pub fn json(&self) -> Value {
@@ -223,9 +240,9 @@ fn quote(log: &str, module: &Path) -> String {
     let quoted = |line: &str| {
         let (rest, column) = line.strip_prefix("  --> ")?.rsplit_once(':')?;
         let (file, line) = rest.rsplit_once(':')?;
-        let Position { file, source, .. } = locate(file, line.parse().ok()?, column.parse().ok()?, &[module]);
+        let Position { file, line, source, .. } = locate(file, line.parse().ok()?, column.parse().ok()?, &[module]);
         let (text, span) = source?;
-        let snippet = Snippet::source(text).path(file).annotation(AnnotationKind::Primary.span(span));
+        let snippet = Snippet::source(text).path(file).line_start(line).annotation(AnnotationKind::Primary.span(span));
         Some(Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]))
     };
     log.lines().map(|line| quoted(line).unwrap_or(line.to_owned())).collect::<Vec<_>>().join("\n")
@@ -234,7 +251,7 @@ fn quote(log: &str, module: &Path) -> String {
 fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {
     let found = find_source(file, neighbours).and_then(|SourceFile { name, text, .. }| {
         let span = mark(&text, line, column)?;
-        Some((name, Some((text, span))))
+        Some((name, excerpt(&text, span)))
     });
     let (file, source) = found.unwrap_or((file.to_owned(), None));
     Position { file, line, column, source }

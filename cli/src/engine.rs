@@ -33,7 +33,7 @@ pub struct DeviceFlags {
     /// The most work-items in a work-group
     #[arg(long, value_name = "N", env = "SPIRLOOM_MAX_GROUP_SIZE", value_parser = group_size)]
     max_group_size: Option<Size>,
-    /// The bytes of local memory
+    /// The bytes of local memory, as in 49152 or 48K
     #[arg(long, value_name = "BYTES", env = "SPIRLOOM_LOCAL_MEMORY", value_parser = local_memory)]
     local_memory: Option<Size>,
     /// The work-items in a sub-group
@@ -63,7 +63,12 @@ fn group_size(text: &str) -> Result<Size, String> {
 }
 
 fn local_memory(text: &str) -> Result<Size, String> {
-    limit(text, LOCAL_MEMORY, format!("give 0 to {}", Limit::LocalMemory.most()))
+    let device = Device::default().with_listed_limits(&format!("{}={text}", Limit::LocalMemory.name()));
+    match device.ok().filter(|_| !text.contains(',')) {
+        Some(device) => Ok(Some(device.local_memory_size() as usize)),
+        None if text.is_empty() => Ok(None),
+        None => Err(format!("give 0 to {}; the number may end in K, M or G", Limit::LocalMemory.most())),
+    }
 }
 
 fn sub_group_size(text: &str) -> Result<Size, String> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use serde_json::{Value, json};
+use spirloom::check::printable;
 use spirloom::{KernelInfo, Param, ParamKind, Program};
 use spirloom_job::{Error, Module, Result, counted, find_kernel, is_job_name, signature};
 
@@ -11,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::disassemble::disassemble;
 use crate::engine::Engine;
 use crate::stdout::{self, say};
+use crate::text::printable_lines;
 use crate::{Status, template};
 
 #[derive(clap::Args)]
@@ -53,7 +55,7 @@ pub fn main(args: &Args) -> Result<Status> {
             // Spirloom's reader gives the better account of a file that is not SPIR-V at all.
             build()?;
         }
-        stdout::write(listing.as_bytes());
+        stdout::write(printable_lines(&listing).as_bytes());
         return end.map(|()| Status::Passed);
     }
     let program = build()?;
@@ -69,17 +71,17 @@ pub fn main(args: &Args) -> Result<Status> {
     if args.bytecode {
         for kernel in kernels {
             let listing = program.bytecode(kernel.name()).map_err(|error| Error::new(error.to_string()))?;
-            say!("kernel {}\n{}", signature(kernel), listing.trim_end());
+            say!("kernel {}\n{}", printable(&signature(kernel)), listing.trim_end());
         }
     } else if args.job {
         let kernel = kernels.first().map_or_else(|| find_kernel(&program, None), |&kernel| Ok(kernel))?;
         say!("{}", template::job(&args.module, args.options.as_deref(), kernel, &kernels[1..], &constants));
     } else if args.json {
-        say!("{:#}", json(&program, &kernels, &constants));
+        stdout::json(format!("{:#}", json(&program, &kernels, &constants)));
     } else {
         say!(
             "{}: {}, {}-bit addresses",
-            args.module.display(),
+            printable(&args.module.to_string_lossy()),
             counted(program.kernels().count(), "kernel"),
             program.address_bits()
         );
@@ -99,7 +101,7 @@ fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize
     for kernel in kernels {
         let has_local_param = kernel.params().iter().any(|param| matches!(param.kind(), ParamKind::Local(_)));
         let arguments = if has_local_param { ", and its local arguments" } else { "" };
-        say!("\nkernel {}", signature(kernel));
+        say!("\nkernel {}", printable(&signature(kernel)));
         say!("  local memory     {} for each work-group{arguments}", bytes(kernel.local_memory_size()));
         say!("  private memory   {} for each work-item", bytes(kernel.private_memory_size()));
         say!("  barriers         {}", if kernel.uses_barriers() { "yes" } else { "no" });

@@ -14,7 +14,9 @@ mod profile;
 mod run;
 mod stdout;
 mod template;
+mod text;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -64,7 +66,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let result = match Command::try_parse().unwrap_or_else(|error| refuse(&error)) {
         Command::Run(args) => run::batch(&args, &mut || Box::new(())),
         Command::Check(args) => check::main(&args),
         Command::Debug(args) => debug::main(&args),
@@ -81,6 +83,16 @@ fn main() -> ExitCode {
         Status::Error
     });
     ExitCode::from(status as u8)
+}
+
+/// Ends with a message about the command line, which may quote a file's name or a variable.
+fn refuse(error: &clap::Error) -> ! {
+    let is_safe = |quoted: String| text::printable_lines(&quoted) == quoted;
+    if error.context().all(|(_, value)| is_safe(value.to_string())) {
+        error.exit()
+    }
+    _ = write!(std::io::stderr(), "{}", text::printable_lines(&error.to_string()));
+    std::process::exit(Status::Error as i32)
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Status> {

@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Write};
 
 use crate::Status;
 use crate::diagnostic::Diagnostic;
+use crate::text::{escape_json, printable_lines};
 
 /// What a shell reports for a program that a closed pipe ended.
 const BROKEN_PIPE: i32 = 141;
@@ -20,10 +21,20 @@ pub fn write(bytes: &[u8]) {
     }
 }
 
-/// Like `println!`.
+/// Writes text that stays text, and ends its last line.
+pub fn line(mut text: String) {
+    text.push('\n');
+    write(printable_lines(&text).as_bytes());
+}
+
+pub fn json(text: String) {
+    line(escape_json(text));
+}
+
+/// Like `println!`, but nothing that it quotes can act on a terminal.
 macro_rules! say {
     ($($format:tt)*) => {
-        $crate::stdout::write((format!($($format)*) + "\n").as_bytes())
+        $crate::stdout::line(format!($($format)*))
     };
 }
 pub(crate) use say;

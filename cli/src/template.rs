@@ -10,9 +10,9 @@ use spirloom_job::{ElementType, signature};
 /// The work-items and elements in a fresh job, unless the kernel asks for a group size.
 const SIZE: usize = 16;
 
-/// `text` as a TOML string, whose escapes are JSON's but for one character.
+/// `text` as a TOML string, whose escapes are JSON's.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+    crate::text::escape_json(serde_json::Value::from(text).to_string())
 }
 
 /// A name for each parameter, and so for its buffer. Where the module has none, it is `arg` and the position.

@@ -51,7 +51,7 @@ impl Data {
     /// The same for the part that starts at element `start` and is as long as `expected`.
     pub(crate) fn differences_at(&self, start: usize, expected: &Self, tolerance: Tolerance) -> Option<String> {
         let fields = self.element().fields().len();
-        let pairs = self.numbers().enumerate().skip(start * fields).zip(expected.numbers());
+        let pairs = (start * fields..).zip(self.elements_from(start).flatten()).zip(expected.numbers());
         let mut wrong = pairs.filter(|&((_, found), expected)| !tolerance.accepts(found, expected));
         let (mut list, mut count) = (String::new(), 0);
         for ((index, found), expected) in wrong.by_ref().take(SHOWN) {

@@ -52,15 +52,33 @@ impl Data {
     /// The shape in elements of an array that has `shape` in numbers.
     pub(crate) fn shape_of_numbers(element: &ElementType, shape: &[usize]) -> Result<Vec<usize>> {
         let (count, fields) = (shape.iter().product::<usize>(), element.fields().len());
-        match shape {
-            [outer @ .., last] if fields > 1 && !outer.is_empty() && *last == fields => Ok(outer.to_vec()),
-            [outer @ .., last] if last.is_multiple_of(fields) => Ok([outer, &[last / fields]].concat()),
+        let mut inner_sizes = shape.iter().rev().scan(1, |size, axis| {
+            *size *= axis;
+            Some(*size)
+        });
+        let row = shape.iter().rev().find(|&&axis| axis != 1).filter(|&&row| row < count);
+        match (shape, row) {
+            ([outer @ .., last], _) if fields > 1 && !outer.is_empty() && *last == fields => Ok(outer.to_vec()),
+            ([outer @ .., last], _) if last.is_multiple_of(fields) => Ok([outer, &[last / fields]].concat()),
+            // An element may be a matrix.
+            (_, Some(&row)) if !row.is_multiple_of(fields) && !inner_sizes.any(|size| size == fields) => {
+                Err(Self::regrouping(element, row))
+            }
             _ if count.is_multiple_of(fields) => Ok(vec![count / fields]),
             _ => Err(Error::new(format!(
                 "{} cannot be split into `{element}` elements of {fields} numbers",
                 counted(count, "number")
             ))),
         }
+    }
+
+    /// Refuses rows of `width` numbers, which would be cut up or run together to make elements.
+    pub(crate) fn regrouping(element: &ElementType, width: usize) -> Error {
+        let (found, fields) = (counted(width, "number"), element.fields().len());
+        let vector = element.component().map(|ty| format!("{ty}{width}")).filter(|it| ElementType::named(it).is_ok());
+        let other = vector.map_or(String::new(), |name| format!("make the buffer's type `{name}`, "));
+        Error::new(format!("its rows have {found}, but each `{element}` has {fields}"))
+            .with_help(format!("{other}give each row {fields} numbers, or flatten the rows to have them regrouped"))
     }
 
     /// Gives it the shape that a job declares, which must describe the same array.
@@ -110,8 +128,13 @@ impl Data {
 
     /// The numbers of each element.
     pub fn elements(&self) -> impl Iterator<Item = impl Iterator<Item = Number>> {
-        let fields = self.element.fields();
-        self.bytes.chunks_exact(self.element.size()).map(|bytes| fields.iter().map(|&(at, ty)| ty.load(&bytes[at..])))
+        self.elements_from(0)
+    }
+
+    /// The same from an element on, which must not be past the end.
+    pub(crate) fn elements_from(&self, start: usize) -> impl Iterator<Item = impl Iterator<Item = Number>> {
+        let (fields, size) = (self.element.fields(), self.element.size());
+        self.bytes[start * size..].chunks_exact(size).map(|bytes| fields.iter().map(|&(at, ty)| ty.load(&bytes[at..])))
     }
 
     /// Every number, in memory order.

@@ -110,13 +110,21 @@ impl std::error::Error for Error {}
 /// A stretch of a job file.
 #[derive(Clone)]
 pub struct Place {
-    file: Arc<(PathBuf, String)>,
+    file: Arc<File>,
     span: Range<usize>,
+}
+
+struct File {
+    path: PathBuf,
+    text: String,
+    /// Where each line starts.
+    lines: Vec<usize>,
 }
 
 impl Place {
     pub(crate) fn start_of(path: &Path, text: String) -> Self {
-        Self { file: Arc::new((path.to_owned(), text)), span: 0..0 }
+        let lines = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { file: Arc::new(File { path: path.to_owned(), text, lines }), span: 0..0 }
     }
 
     pub(crate) fn with_span(&self, span: Range<usize>) -> Self {
@@ -125,12 +133,12 @@ impl Place {
 
     /// The job file.
     pub fn path(&self) -> &Path {
-        &self.file.0
+        &self.file.path
     }
 
     /// The whole text of the job file.
     pub fn text(&self) -> &str {
-        &self.file.1
+        &self.file.text
     }
 
     /// The bytes of [`text`](Self::text) that are meant.
@@ -140,16 +148,13 @@ impl Place {
 
     /// The line where it starts, from 1.
     pub fn line(&self) -> usize {
-        self.before().matches('\n').count() + 1
+        self.file.lines.partition_point(|&start| start <= self.span.start)
     }
 
     /// The character in that line where it starts, from 1.
     pub fn column(&self) -> usize {
-        self.before().chars().rev().take_while(|&c| c != '\n').count() + 1
-    }
-
-    fn before(&self) -> &str {
-        self.text().get(..self.span.start).unwrap_or(self.text())
+        let start = self.file.lines[self.line() - 1];
+        self.text().get(start..self.span.start).unwrap_or(&self.text()[start..]).chars().count() + 1
     }
 }
 

@@ -2,6 +2,7 @@
 
 use spirloom::{Fault, FaultKind};
 
+use crate::error::counted;
 use crate::{Data, Error, Outcome, Place, Tolerance};
 
 /// The faults that a job can expect, by the names that job files use.
@@ -42,6 +43,16 @@ impl Expectation {
         matches!(self.check, Check::Fault { kind, .. } if kind == fault.kind())
     }
 
+    /// How much printed text is enough to judge it by: all that could meet it, and more to show what went wrong.
+    pub(crate) fn text_needed(&self) -> usize {
+        const SURPLUS: usize = 1 << 20;
+        match &self.check {
+            Check::Printed(text) => text.len() + SURPLUS,
+            Check::PrintedLines(lines) => lines.iter().map(|line| line.len() + "\r\n".len()).sum::<usize>() + SURPLUS,
+            Check::Buffer { .. } | Check::Fault { .. } | Check::BuildError(_) => 0,
+        }
+    }
+
     /// Says why `outcome` does not meet it.
     pub(crate) fn unmet(&self, outcome: &Outcome) -> Option<Error> {
         let printed = || String::from_utf8_lossy(&outcome.printed);
@@ -66,6 +77,11 @@ impl Expectation {
             (Check::Printed(text), None) => {
                 line_difference(printed().split_inclusive('\n').collect(), text.split_inclusive('\n').collect(), "")
             }
+            (Check::PrintedLines(lines), None) if outcome.printed_len > outcome.printed.len() as u64 => Some(format!(
+                "the printed text is not as expected\nit has {} bytes, expected {}",
+                outcome.printed_len,
+                counted(lines.len(), "line")
+            )),
             (Check::PrintedLines(lines), None) => {
                 let printed = printed();
                 let (mut found, mut expected): (Vec<_>, Vec<_>) =
@@ -100,7 +116,15 @@ fn fault_details(fault: &Fault, contains: &[String], work_item: Option<[u64; 3]>
 
 fn line_difference(found: Vec<&str>, expected: Vec<&str>, order: &str) -> Option<String> {
     let index = (0..found.len().max(expected.len())).find(|&index| found.get(index) != expected.get(index))?;
-    let show = |lines: &[&str]| lines.get(index).map_or("nothing".to_owned(), |line| format!("{line:?}"));
+    // Of a long line, only the part around the difference is quoted.
+    let [a, b] = [&found, &expected].map(|lines| lines.get(index).map_or("", |line| line).chars());
+    let start = a.zip(b).take_while(|(a, b)| a == b).count().saturating_sub(100);
+    let show = |lines: &[&str]| {
+        let Some(line) = lines.get(index) else { return "nothing".to_owned() };
+        let mut rest = line.chars().skip(start);
+        let part: String = rest.by_ref().take(200).collect();
+        format!("{}{part:?}{}", if start > 0 { "..." } else { "" }, rest.next().map_or("", |_| "..."))
+    };
     let (line, found, expected) = (index + 1, show(&found), show(&expected));
     Some(format!("the printed text is not as expected\nline {line}{order} is {found}, expected {expected}"))
 }

@@ -2,7 +2,7 @@
 
 use spirloom::{Addressing, ChannelOrder, ChannelType, Filter, ImageDesc, ImageFormat, ImageType, Sampler};
 
-use crate::parse::find_buffer;
+use crate::parse::Buffers;
 use crate::parse::tree::Node;
 use crate::{Argument, Buffer, Result};
 
@@ -40,9 +40,9 @@ const ADDRESSING: [(&str, Addressing); 5] = [
 
 const FILTERS: [(&str, Filter); 2] = [("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 
-pub(crate) fn image(table: &Node, kind: ImageType, buffers: &[Buffer]) -> Result<Argument> {
-    let index = find_buffer(table.require("image")?, buffers)?;
-    let Buffer { name, data, .. } = &buffers[index];
+pub(crate) fn image(table: &Node, kind: ImageType, buffers: &Buffers) -> Result<Argument> {
+    let index = buffers.find(table.require("image")?)?;
+    let Buffer { name, data, .. } = &buffers.list[index];
     let element = data.element();
     let unfit = |what: &str| table.error(format!("buffer `{name}` holds `{element}`, which {what}"));
 

@@ -6,8 +6,8 @@ use spirloom::check::{Observer, Sources};
 use spirloom::{Context, Program};
 
 use crate::expect::{Check, Expectation};
-use crate::parse::Request;
 use crate::parse::tree::Entry;
+use crate::parse::{Buffers, Request};
 use crate::{Buffer, Error, Launch, Module, Monitor, Outcome, Place, Plan, Result, parse, resolve, run};
 
 /// A job file, read and checked, with its data in memory. The module is read only when it is needed.
@@ -22,6 +22,8 @@ pub struct Job {
     pub(crate) requests: Vec<Request>,
     pub(crate) outputs: Vec<Output>,
     pub(crate) expectations: Vec<Expectation>,
+    pub(crate) data_files: Vec<PathBuf>,
+    pub(crate) kept_text: usize,
 }
 
 /// A buffer that the job wants printed or saved. Running a job does neither: that is left to the caller.
@@ -72,6 +74,18 @@ impl Job {
     #[doc(hidden)]
     pub fn outputs(&self) -> &[Output] {
         &self.outputs
+    }
+
+    /// The files that its buffers and expectations came from.
+    #[doc(hidden)]
+    pub fn data_files(&self) -> impl Iterator<Item = &Path> {
+        self.data_files.iter().map(PathBuf::as_path)
+    }
+
+    /// Keeps only as much in [`Outcome::printed`] as the job's expectations need. The monitor still gets it all.
+    #[doc(hidden)]
+    pub fn forget_printed(&mut self) {
+        self.kept_text = 0;
     }
 
     /// Whether the job expects anything at all.
@@ -127,7 +141,8 @@ impl Job {
             Ok(Built { module, program, .. }) => {
                 let buffers = std::mem::take(&mut self.buffers);
                 let launches = self.launches(&program, &buffers)?;
-                let outcome = run::execute(context, &program, &launches, buffers, monitor, observer)?;
+                let kept = self.expectations.iter().map(Expectation::text_needed).fold(self.kept_text, usize::max);
+                let outcome = run::execute(context, &program, &launches, buffers, kept, monitor, observer)?;
                 Outcome { warnings: module.warnings(&program), ..outcome }
             }
             Err(error) if error.is_build_failure() && self.expects_build_failure() => {
@@ -158,7 +173,8 @@ impl Job {
     }
 
     fn launches(&self, program: &Program, buffers: &[Buffer]) -> Result<Vec<(Launch, &Request)>> {
-        self.requests.iter().map(|request| Ok((resolve::launch(request, program, buffers)?, request))).collect()
+        let buffers = Buffers::new(buffers);
+        self.requests.iter().map(|request| Ok((resolve::launch(request, program, &buffers)?, request))).collect()
     }
 }
 

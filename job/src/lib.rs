@@ -28,6 +28,7 @@ mod parse;
 mod plan;
 mod resolve;
 mod run;
+mod save;
 mod text;
 
 pub use data::Data;
@@ -45,10 +46,10 @@ pub use {
     error::counted,
     expect::fault_name,
     folder::is_job_name,
-    formats::write_whole,
     job::Output,
     module::Module,
     plan::{Argument, Launch, Plan},
     resolve::{find_kernel, signature},
+    save::{destination, write_whole},
     text::{find_source, read_text},
 };

@@ -1,12 +1,12 @@
 //! Matches what a job wrote to what its module declares: kernels, arguments and specialisation constants.
 
-use spirloom::{KernelInfo, Param, ParamKind, Program, Scalar, ValueType};
+use spirloom::{Device, KernelInfo, Param, ParamKind, Program, Scalar, ValueType};
 
 use crate::error::counted;
 use crate::number::parse_integer;
 use crate::parse::contents::hex;
 use crate::parse::tree::{Entry, Node, Value};
-use crate::parse::{Request, find_buffer};
+use crate::parse::{Buffers, Request};
 use crate::{Argument, Buffer, ElementType, Error, Launch, NumberType, Result, image};
 
 /// The id and bits of a constant, given the ids and sizes that the module `declares`.
@@ -49,7 +49,7 @@ pub fn signature(kernel: &KernelInfo) -> String {
     format!("{}({})", kernel.name(), params.join(", "))
 }
 
-pub(crate) fn launch(request: &Request, program: &Program, buffers: &[Buffer]) -> Result<Launch> {
+pub(crate) fn launch(request: &Request, program: &Program, buffers: &Buffers) -> Result<Launch> {
     let table = &request.table;
     let kernel = find_kernel(program, table.optional("kernel", Node::text)?)
         .map_err(|error| error.at(&table.get("kernel").unwrap_or(table).place))?;
@@ -82,7 +82,7 @@ fn in_order<'a>(table: &'a Node, kernel: &KernelInfo) -> Result<Vec<&'a Node>> {
     Ok(given.iter().collect())
 }
 
-fn argument(node: &Node, param: &Param, buffers: &[Buffer]) -> Result<Argument> {
+fn argument(node: &Node, param: &Param, buffers: &Buffers) -> Result<Argument> {
     const FORMS: [&str; 5] = ["null", "local", "hex", "image", "sampler"];
     let form = match node.value {
         Value::Table(_) => node.only(&[&FORMS[..], &["channel", "order"]].concat())?.one_of(&FORMS)?,
@@ -95,10 +95,10 @@ fn argument(node: &Node, param: &Param, buffers: &[Buffer]) -> Result<Argument> 
         (ParamKind::Global(_) | ParamKind::Constant(_), Some(("null", flag))) if flag.flag()? => Ok(Argument::Null),
         (ParamKind::Global(pointee) | ParamKind::Constant(pointee), _) => {
             node.text().map_err(|_| node.expected("the name of a buffer"))?;
-            let index = find_buffer(node, buffers)?;
-            check_pointee(&buffers[index], param, pointee).map(|()| Argument::Buffer(index))
+            let index = buffers.find(node)?;
+            check_pointee(&buffers.list[index], param, pointee).map(|()| Argument::Buffer(index))
         }
-        (ParamKind::Local(_), Some(("local", size))) => size.count().map(Argument::Local),
+        (ParamKind::Local(_), Some(("local", size))) => local_size(size).map(Argument::Local),
         (ParamKind::Local(_), _) => Err(node.expected("a size in bytes, as in `{ local = 1024 }`")),
         (ParamKind::Value(_), Some(("hex", digits))) => hex(digits).map(Argument::Value),
         (ParamKind::Value(ty), _) => value(node, param, ty).map(Argument::Value),
@@ -108,6 +108,13 @@ fn argument(node: &Node, param: &Param, buffers: &[Buffer]) -> Result<Argument> 
         (ParamKind::Sampler, _) => Err(node.expected(r#"a sampler, as in `{ sampler = { filter = "linear" } }`"#)),
         _ => Err(node.error("a job cannot give an argument of this kind")),
     }
+}
+
+/// A number of bytes, which may be spelled as a limit is.
+fn local_size(node: &Node) -> Result<usize> {
+    let as_limit = |text: &str| Device::default().with_listed_limits(&format!("local-memory={text}")).ok();
+    let scaled = node.text().ok().filter(|text| !text.contains(',')).and_then(as_limit);
+    scaled.map_or_else(|| node.count(), |device| Ok(device.local_memory_size() as usize))
 }
 
 /// Refuses a buffer whose bits the kernel would take for another type.

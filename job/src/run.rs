@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use spirloom::check::{Observer, Sources};
 use spirloom::{Access, AddressRange, Arg, Context, Fault, Image, Kernel, NdRange, Program, Queue, Status};
@@ -18,7 +18,7 @@ const SLICE: Duration = Duration::from_millis(50);
 const FIRST_SLICE: u64 = 1 << 22;
 
 /// The most printed bytes that an [`Outcome`] keeps, so that an endless kernel cannot fill the memory.
-const KEPT_OUTPUT: usize = 64 << 20;
+pub(crate) const KEPT_TEXT: usize = 64 << 20;
 
 /// Watches a job as it runs. `()` is the monitor that does nothing.
 pub trait Monitor {
@@ -44,6 +44,10 @@ pub struct Outcome {
     pub launches: Vec<Completed>,
     /// The first 64 MiB of what the kernels printed.
     pub printed: Vec<u8>,
+    /// How many bytes they printed. A [`Monitor`] gets them all.
+    pub printed_len: u64,
+    /// How many more a `printf-output` limit dropped.
+    pub printed_dropped: u64,
     /// The fault that ended the job, expected or not.
     pub fault: Option<Fault>,
     /// The log of a build that failed as the job expected it to. Any other failed build is an [`Error`].
@@ -80,7 +84,7 @@ pub struct Completed {
     pub kernel: String,
     /// The steps that it took.
     pub steps: u64,
-    /// The time that it took.
+    /// The time that it took, by the context's clock.
     pub elapsed: Duration,
     /// The first access that `OutOfBounds::Ignore` let pass.
     pub ignored_fault: Option<Fault>,
@@ -95,6 +99,7 @@ pub(crate) fn execute(
     program: &Program,
     launches: &[(Launch, &Request)],
     mut buffers: Vec<Buffer>,
+    kept_text: usize,
     monitor: &mut dyn Monitor,
     mut observer: Option<(&mut dyn Observer, Sources)>,
 ) -> Result<Outcome> {
@@ -111,7 +116,7 @@ pub(crate) fn execute(
 
     let mut outcome = Outcome::default();
     for ((launch, request), (kernel, range)) in launches.iter().zip(&ready) {
-        match drive(&mut queue, kernel, *range, launch, &mut outcome.printed, monitor, &mut observer) {
+        match drive(&mut queue, kernel, *range, launch, (&mut outcome, kept_text), monitor, &mut observer) {
             Ok(completed) => outcome.launches.push(completed),
             Err(spirloom::Error::Fault(fault)) => {
                 outcome.fault = Some(fault);
@@ -181,16 +186,17 @@ fn drive(
     kernel: &Kernel<'_>,
     range: NdRange,
     launch: &Launch,
-    printed: &mut Vec<u8>,
+    (outcome, kept_text): (&mut Outcome, usize),
     monitor: &mut dyn Monitor,
     observer: &mut Option<(&mut dyn Observer, Sources)>,
 ) -> std::result::Result<Completed, spirloom::Error> {
     let monitor = std::cell::RefCell::new(monitor);
     let mut print = |bytes: &[u8]| {
-        printed.extend_from_slice(&bytes[..bytes.len().min(KEPT_OUTPUT - printed.len())]);
+        outcome.printed.extend_from_slice(&bytes[..bytes.len().min(kept_text - outcome.printed.len())]);
+        outcome.printed_len += bytes.len() as u64;
         monitor.borrow_mut().print(bytes);
     };
-    let started = Instant::now();
+    let dropped_before = outcome.printed_dropped;
     let mut running = queue.start(kernel, range)?.with_printf(&mut print);
     if let Some(budget) = launch.budget {
         running = running.with_budget(budget);
@@ -199,23 +205,25 @@ fn drive(
         running = running.with_observer(*observer, *sources)?;
     }
     let mut steps = FIRST_SLICE;
-    loop {
+    let event = loop {
         let (done, total) = running.progress();
         if monitor.borrow_mut().progress(&launch.kernel, done, total).is_break() {
             return Err(spirloom::Error::Fault(running.interrupt()));
         }
-        let slice = Instant::now();
-        if running.advance(steps)? != Status::Running {
-            break;
+        let before = running.event().elapsed().unwrap_or_default();
+        let (status, event) = (running.advance(steps), running.event());
+        outcome.printed_dropped = dropped_before + event.printf_dropped();
+        if status? != Status::Running {
+            break event;
         }
-        let speed_up = SLICE.div_duration_f64(slice.elapsed()).min(4.0);
+        // With no clock, every slice is as long as the first.
+        let speed_up = event.elapsed().map_or(1.0, |now| SLICE.div_duration_f64(now - before).min(4.0));
         steps = ((steps as f64 * speed_up) as u64).max(1024);
-    }
-    let event = running.finish()?;
+    };
     Ok(Completed {
         kernel: launch.kernel.clone(),
         steps: event.steps(),
-        elapsed: started.elapsed(),
+        elapsed: event.elapsed().unwrap_or_default(),
         ignored_fault: event.ignored_fault().cloned(),
     })
 }

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// Bytes that are neither become U+FFFD, which does no harm in a comment or a heading and is refused anywhere else.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|error| Error::unreadable(path, &error))?;
-    decode(&bytes).map_err(|error| error.prefixed(path.display()))
+    decode(bytes).map_err(|error| error.prefixed(path.display()))
 }
 
 /// Finds a kernel's source beside one of `neighbours` or in the current folder, or at the path that the module gives.
@@ -27,12 +27,16 @@ pub fn find_source(file: &str, neighbours: &[&Path]) -> Option<SourceFile> {
     })
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         return Err(
             Error::new("this is not text, or it is UTF-16 with no byte-order mark").with_help("save it as UTF-8")
         );
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    if !text.contains('\r') {
+        return Ok(text.into_owned());
+    }
+    // On Windows, Python's `csv` module ends a line with two returns unless it is told not to.
+    Ok(["\r\r\n", "\r\n", "\r"].iter().fold(text.into_owned(), |text, ending| text.replace(ending, "\n")))
 }

@@ -79,6 +79,9 @@ impl Origins {
         let mut diagnostic = Diagnostic::from(error);
         if let Some(position) = diagnostic.position.take_if(|_| !self.0.is_empty()) {
             diagnostic.notes.extend(self.0.get(position.line - 1).and_then(|line| line.1.clone()));
+            if let Some(help) = diagnostic.help.as_mut().filter(|help| help.contains("`csv = ")) {
+                *help += " (in a job file, which `spirloom inspect MODULE --job` starts)";
+            }
         }
         diagnostic
     }

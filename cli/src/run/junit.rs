@@ -35,7 +35,12 @@ fn case(xml: &mut Writer<Vec<u8>>, report: &Report) -> io::Result<()> {
     let (name, time) = (legal(&report.path.to_string_lossy()), format!("{:.3}", report.elapsed.as_secs_f64()));
     let case = xml.create_element("testcase");
     case.with_attributes([("classname", "spirloom"), ("name", &name), ("time", &time)]).write_inner_content(|xml| {
-        if let Some(last) = report.diagnostics.last().filter(|_| report.status != Status::Passed) {
+        if let Some(last) = report
+            .diagnostics
+            .iter()
+            .rfind(|it| !it.is_warning || report.findings.is_some())
+            .filter(|_| report.status != Status::Passed)
+        {
             let text: Vec<String> = report.diagnostics.iter().map(Diagnostic::plain).collect();
             xml.create_element(if report.status == Status::Failed { "failure" } else { "error" })
                 .with_attribute(("message", legal(&last.title).as_str()))

@@ -1,7 +1,9 @@
 //! `spirloom run`: runs each job, saves its outputs and reports how it went. `check`, `profile` and `debug` do the same
 //! with a [`Tool`].
 
+mod destinations;
 mod flags;
+mod judge;
 mod junit;
 mod report;
 mod watch;
@@ -11,17 +13,18 @@ use std::time::{Duration, Instant};
 
 use clap::ValueHint;
 use spirloom::check::Observer;
-use spirloom::{Context, Fault, FaultKind};
-use spirloom_job::{Error, Job, Outcome, Output, Result, find_jobs, is_job_name, write_whole};
+use spirloom::{Context, Fault};
+use spirloom_job::{Error, Job, Output, Result, find_jobs, is_job_name, write_whole};
 
+pub use self::destinations::check_destination;
+use self::destinations::{Destinations, Identity};
 use self::flags::{Flags, Origins};
 pub use self::report::Report;
 pub use self::watch::Pace;
 use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
-use crate::stdout::say;
-use crate::{Status, interrupt};
+use crate::{Status, interrupt, stdout};
 
 #[derive(clap::Args)]
 #[command(after_help = flags::HELP)]
@@ -91,7 +94,9 @@ impl Single {
             return Err(Error::new(format!("{} is a folder", self.path.display())).with_help("name one job or module"));
         }
         check_flags(&self.flags, std::slice::from_ref(&self.path))?;
-        Ok(run(&self.path, &self.flags, self.engine.context(), pace, tool))
+        let destinations = Destinations::default();
+        let mut runner = Runner { flags: &self.flags, engine: &self.engine, pace, keeps_printed: false, destinations };
+        Ok(runner.run(&self.path, tool))
     }
 }
 
@@ -107,27 +112,29 @@ pub fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
 pub fn batch(args: &Args, new_tool: &mut dyn FnMut() -> Box<dyn Tool>) -> Result<Status> {
     interrupt::install();
     let paths = targets(args)?;
-    args.junit.iter().try_for_each(|file| check_destination(file))?;
+    let destinations = Destinations::new(args.junit.as_deref(), &paths)?;
     let batch = paths.len() > 1 || paths != args.paths;
     let pace = Pace { timeout: args.timeout, shows_printf: !args.json, shows_progress: !args.json };
+    let keeps_printed = args.json || args.junit.is_some();
+    let mut runner = Runner { flags: &args.flags, engine: &args.engine, pace, keeps_printed, destinations };
     let mut reports = Vec::new();
     for path in paths.iter().take_while(|_| !interrupt::requested()) {
-        let mut report = run(path, &args.flags, args.engine.context(), pace, &mut *new_tool());
+        let mut report = runner.run(path, &mut *new_tool());
         if !args.json {
             report.print(batch, args.verbose);
             report.outputs.clear();
         }
         reports.push(report);
     }
-    if let Some(file) = &args.junit {
+    if let Some(file) = runner.destinations.report() {
         interrupt::held_off(|| write_whole(file, &junit::document(&reports)))?;
     }
+    let worst = reports.iter().map(|report| report.status).max().unwrap_or(Status::Passed);
     if args.json {
-        say!("{}", report::json(&reports));
+        stdout::json(report::json(reports).to_string());
     } else if batch {
         report::print_summary(&reports);
     }
-    let worst = reports.iter().map(|report| report.status).max().unwrap_or(Status::Passed);
     Ok(if interrupt::requested() { Status::Interrupted } else { worst })
 }
 
@@ -159,99 +166,79 @@ fn check_flags(flags: &Flags, targets: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Finds out before a long run, not after it, that a file has nowhere to go.
-pub fn check_destination(file: &Path) -> Result<()> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
-    match folder {
-        Some(folder) => Err(format!("there is no folder {}", folder.display())),
-        None if file.is_dir() => Err("it is a folder".to_owned()),
-        None => Ok(()),
-    }
-    .map_err(|reason| Error::new(format!("cannot write {}: {reason}", file.display())))
-}
-
-fn run(path: &Path, flags: &Flags, mut context: Context, pace: Pace, tool: &mut dyn Tool) -> Report {
-    if let Some(observer) = tool.observer() {
-        context = context.for_observer(observer);
-    }
-    let started = Instant::now();
-    let mut report = Report::new(path);
-    let mut origins = Origins::default();
-    let job = if is_job_name(path) { Job::load(path) } else { flags.job(path, &context, &mut origins) };
-    if let Err(error) = job.and_then(|job| run_job(job, &context, pace, tool, &origins, &mut report)) {
-        report.add(Status::Error, origins.explain(&error));
-    }
-    report.elapsed = started.elapsed();
-    report
-}
-
-fn run_job(
-    job: Job,
-    context: &Context,
+/// What the jobs of one command have in common.
+struct Runner<'a> {
+    flags: &'a Flags,
+    engine: &'a Engine,
     pace: Pace,
-    tool: &mut dyn Tool,
-    origins: &Origins,
-    report: &mut Report,
-) -> Result<()> {
-    let outputs = if tool.keeps_outputs() { job.outputs().to_vec() } else { Vec::new() };
-    let module = job.module_path().to_owned();
-    outputs.iter().flat_map(|output| &output.file).try_for_each(|file| check_destination(file))?;
-    report.has_expectations = job.has_expectations();
-    let outcome = match tool.observer() {
-        Some(observer) => job.run_observed(context, &mut Watch::new(pace), observer),
-        None => job.run_with(context, &mut Watch::new(pace)),
-    }?;
-    if !tool.conclude(outcome.fault.as_ref(), report) {
-        judge(&outcome, &module, pace.timeout, origins, report);
-    }
-
-    let ran_to_end = outcome.fault.is_none() && outcome.build_failure.is_none();
-    report.printed = String::from_utf8_lossy(&outcome.printed).into_owned();
-    report.launches = outcome.launches;
-    // Once the first file is saved, Ctrl-C waits for the rest.
-    interrupt::held_off(|| {
-        for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {
-            let buffer = &outcome.buffers[buffer];
-            match file {
-                Some(file) => {
-                    buffer.data.save(&file)?;
-                    report.files.push(file);
-                }
-                None => report.outputs.push(buffer.clone()),
-            }
-        }
-        Ok(())
-    })
+    /// Whether a report will hold what kernels print.
+    keeps_printed: bool,
+    destinations: Destinations,
 }
 
-/// Adds a diagnostic to `report` for everything in `outcome` that the user should know.
-fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
-    let job = report.path.clone();
-    let describe = |fault| Diagnostic::fault(fault, &[module, &job]);
-    if !outcome.warnings.is_empty() {
-        let warning = Diagnostic::error(&format!("the build has warnings\n{}", outcome.warnings));
-        report.add(Status::Passed, warning.into_warning());
-    }
-    for fault in outcome.launches.iter().flat_map(|launch| &launch.ignored_fault) {
-        let mut warning = describe(fault).into_warning();
-        warning.help = None;
-        warning.notes.push("ignored, as were any like it: reads gave zeros and writes were dropped".to_owned());
-        report.add(Status::Passed, warning);
-    }
-    if let Some(fault) = outcome.unexpected_fault() {
-        let mut diagnostic = describe(fault);
-        if fault.kind() == FaultKind::Interrupted {
-            // What the job expects of its end says nothing about one that never got there.
-            return match timeout.filter(|_| !interrupt::requested()) {
-                Some(timeout) => {
-                    diagnostic.title = format!("timed out after {timeout:?}");
-                    diagnostic.help = Some("look for a loop that never ends, or raise `--timeout`".to_owned());
-                    report.add(Status::Failed, diagnostic);
-                }
-                None => report.add(Status::Interrupted, diagnostic),
-            };
+impl Runner<'_> {
+    fn run(&mut self, path: &Path, tool: &mut dyn Tool) -> Report {
+        let mut context = self.engine.context();
+        if let Some(observer) = tool.observer() {
+            context = context.for_observer(observer);
         }
-        report.add(Status::Failed, diagnostic);
+        let started = Instant::now();
+        let mut report = Report::new(path);
+        let mut origins = Origins::default();
+        let job = if is_job_name(path) { Job::load(path) } else { self.flags.job(path, &context, &mut origins) };
+        if let Err(error) = job.and_then(|job| self.run_job(job, &context, tool, &origins, &mut report)) {
+            report.add(Status::Error, origins.explain(&error));
+        }
+        report.elapsed = started.elapsed();
+        report
     }
-    outcome.unmet.iter().for_each(|unmet| report.add(Status::Failed, origins.explain(unmet)));
+
+    fn run_job(
+        &mut self,
+        mut job: Job,
+        context: &Context,
+        tool: &mut dyn Tool,
+        origins: &Origins,
+        report: &mut Report,
+    ) -> Result<()> {
+        self.destinations.admit(&job, &report.path, tool.keeps_outputs())?;
+        let outputs = if tool.keeps_outputs() { job.outputs().to_vec() } else { Vec::new() };
+        let (module, inputs) = (job.module_path().to_owned(), destinations::inputs(&job));
+        report.has_expectations = job.has_expectations();
+        if !self.keeps_printed {
+            job.forget_printed();
+        }
+        let outcome = match tool.observer() {
+            Some(observer) => job.run_observed(context, &mut Watch::new(self.pace), observer),
+            None => job.run_with(context, &mut Watch::new(self.pace)),
+        }?;
+        if self.keeps_printed {
+            report.keep_printed(&outcome);
+        }
+        if !tool.conclude(outcome.fault.as_ref(), report) {
+            judge::judge(&outcome, &module, self.pace.timeout, origins, report);
+        }
+
+        let (ran_to_end, passed) = (outcome.fault.is_none() && outcome.build_failure.is_none(), outcome.passed());
+        report.launches = outcome.launches;
+        // Once the first file is saved, Ctrl-C waits for the rest.
+        interrupt::held_off(|| {
+            for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {
+                let buffer = &outcome.buffers[buffer];
+                match file {
+                    Some(file) if !passed && inputs.contains(&Identity::of(&file)) => {
+                        let message = format!("{} is left as it was: the job reads it, and has failed", file.display());
+                        report.add(Status::Passed, Diagnostic::error(&message).into_warning());
+                    }
+                    Some(file) => {
+                        buffer.data.save(&file)?;
+                        self.destinations.record(&file, &report.path);
+                        report.files.push(file);
+                    }
+                    None => report.outputs.push(buffer.clone()),
+                }
+            }
+            Ok(())
+        })
+    }
 }

@@ -1,15 +1,17 @@
 //! What became of each job, as text and as JSON.
 
+use std::fmt::Write;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use spirloom_job::{Buffer, Completed, Number, counted};
+use spirloom::check::printable;
+use spirloom_job::{Buffer, Completed, Number, Outcome, counted};
 
 use crate::Status;
 use crate::diagnostic::Diagnostic;
-use crate::stdout::say;
+use crate::stdout::{self, say};
 
 /// On a terminal, a longer buffer is shown by its two ends.
 const TERMINAL_ELEMENTS: usize = 1024;
@@ -24,7 +26,9 @@ pub struct Report {
     pub findings: Option<usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub launches: Vec<Completed>,
+    /// The start of what the kernels printed, if a report needs it, and the length of the whole.
     pub printed: String,
+    pub printed_len: u64,
     /// The buffers to print.
     pub outputs: Vec<Buffer>,
     /// The files that were saved.
@@ -42,6 +46,7 @@ impl Report {
             diagnostics: Vec::new(),
             launches: Vec::new(),
             printed: String::new(),
+            printed_len: 0,
             outputs: Vec::new(),
             files: Vec::new(),
         }
@@ -50,6 +55,17 @@ impl Report {
     pub fn add(&mut self, status: Status, diagnostic: Diagnostic) {
         self.status = self.status.max(status);
         self.diagnostics.push(diagnostic);
+    }
+
+    pub fn keep_printed(&mut self, outcome: &Outcome) {
+        (self.printed, self.printed_len) = (String::from_utf8_lossy(&outcome.printed).into(), outcome.printed_len);
+        if let (kept, total) = (outcome.printed.len() as u64, outcome.printed_len)
+            && kept < total
+        {
+            let mut warning = Diagnostic::error(&format!("the report has the first {kept} of {total} printed bytes"));
+            warning.help = Some("without `--json`, standard output has them all".to_owned());
+            self.add(Status::Passed, warning.into_warning());
+        }
     }
 
     fn verdict(&self) -> &'static str {
@@ -63,13 +79,13 @@ impl Report {
 
     pub fn print(&self, in_batch: bool, verbose: bool) {
         if in_batch {
-            say!("{:6}  {} ({:.1?})", self.verdict(), self.path.display(), self.elapsed);
+            say!("{:6}  {} ({:.1?})", self.verdict(), shown(&self.path), self.elapsed);
         }
         for launch in self.launches.iter().filter(|_| verbose) {
-            say!("ran `{}` in {:.1?} ({} steps)", launch.kernel, launch.elapsed, launch.steps);
+            say!("ran `{}` in {:.1?} ({} steps)", printable(&launch.kernel), launch.elapsed, launch.steps);
         }
-        self.outputs.iter().for_each(|buffer| say!("{}", listing(buffer, std::io::stdout().is_terminal())));
-        self.files.iter().for_each(|file| say!("wrote {}", file.display()));
+        self.outputs.iter().for_each(|buffer| stdout::line(listing(buffer, std::io::stdout().is_terminal())));
+        self.files.iter().for_each(|file| say!("wrote {}", shown(file)));
         self.diagnostics.iter().for_each(Diagnostic::print);
         match (self.findings, self.has_expectations && self.status == Status::Passed) {
             _ if in_batch => {}
@@ -82,22 +98,24 @@ impl Report {
         }
     }
 
-    fn json(&self) -> Value {
+    fn into_json(self) -> Value {
         let launch = |launch: &Completed| json!({ "kernel": launch.kernel, "steps": launch.steps, "seconds": launch.elapsed.as_secs_f64() });
         let output = |Buffer { name, data, .. }: &Buffer| {
             let values = Value::from_iter(data.numbers().map(json_number));
             (name.clone(), json!({ "type": data.element().to_string(), "shape": data.shape(), "values": values }))
         };
-        json!({
+        let mut json = json!({
             "path": self.path.to_string_lossy(),
             "status": self.verdict(),
             "seconds": self.elapsed.as_secs_f64(),
             "launches": Value::from_iter(self.launches.iter().map(launch)),
             "outputs": Value::from_iter(self.outputs.iter().map(output)),
             "files": Value::from_iter(self.files.iter().map(|file| file.to_string_lossy())),
-            "printf": self.printed,
+            "printf_bytes": self.printed_len,
             "diagnostics": Value::from_iter(self.diagnostics.iter().map(Diagnostic::json)),
-        })
+        });
+        json["printf"] = self.printed.into();
+        json
     }
 }
 
@@ -113,23 +131,39 @@ fn json_number(number: Number) -> Value {
 
 /// `name = [...]`, which a job file can take back as `values`. Each run along the last axis has a line.
 fn listing(Buffer { name, data, .. }: &Buffer, on_terminal: bool) -> String {
-    fn show(element: impl Iterator<Item = Number>) -> String {
-        let numbers: Vec<String> = element.map(|number| number.to_string()).collect();
-        if numbers.len() == 1 { numbers.concat() } else { format!("[{}]", numbers.join(", ")) }
-    }
-    let list = |skip, count| data.elements().skip(skip).take(count).map(show).collect::<Vec<_>>();
-    if on_terminal && data.len() > TERMINAL_ELEMENTS {
-        let [head, tail] = [0, data.len() - END_ELEMENTS].map(|start| list(start, END_ELEMENTS).join(", "));
-        return format!("{name} = [{head}, ..., {tail}]\n({} elements; redirect or save them to see all)", data.len());
-    }
-    let elements = list(0, data.len());
-    match data.shape() {
-        [_, .., width] if !data.is_empty() => {
-            let rows: Vec<String> = elements.chunks(*width).map(|row| format!("    [{}],\n", row.join(", "))).collect();
-            format!("{name} = [\n{}]", rows.concat())
+    let is_vector = data.element().fields().len() > 1;
+    let list = |text: &mut String, elements: &mut dyn Iterator<Item = _>| {
+        for (index, element) in elements.enumerate() {
+            text.extend([if index > 0 { ", " } else { "" }, if is_vector { "[" } else { "" }]);
+            for (index, number) in Iterator::enumerate(element) {
+                _ = write!(text, "{}{number}", if index > 0 { ", " } else { "" });
+            }
+            text.extend(is_vector.then_some(']'));
         }
-        _ => format!("{name} = [{}]", elements.join(", ")),
+    };
+    let (mut text, mut elements) = (format!("{} = [", printable(name)), data.elements());
+    match data.shape() {
+        _ if on_terminal && data.len() > TERMINAL_ELEMENTS => {
+            list(&mut text, &mut elements.by_ref().take(END_ELEMENTS));
+            text += ", ..., ";
+            list(&mut text, &mut elements.skip(data.len() - 2 * END_ELEMENTS));
+            return format!("{text}]\n({} elements; redirect or save them to see all)", data.len());
+        }
+        &[_, .., width] if !data.is_empty() => {
+            for _ in 0..data.len() / width {
+                text += "\n    [";
+                list(&mut text, &mut elements.by_ref().take(width));
+                text += "],";
+            }
+            text += "\n";
+        }
+        _ => list(&mut text, &mut elements),
     }
+    text + "]"
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
 }
 
 /// How many jobs passed, failed, and could not be run to their end.
@@ -143,12 +177,13 @@ pub fn print_summary(reports: &[Report]) {
     let [passed, failed, errors] = tally(reports);
     say!("\n{}: {passed} passed, {failed} failed, {}", counted(reports.len(), "job"), counted(errors, "error"));
     for report in reports.iter().filter(|report| report.status != Status::Passed) {
-        say!("{:6}  {}", report.verdict(), report.path.display());
+        say!("{:6}  {}", report.verdict(), shown(&report.path));
     }
 }
 
-pub fn json(reports: &[Report]) -> Value {
-    let [passed, failed, errors] = tally(reports);
-    let jobs = Value::from_iter(reports.iter().map(Report::json));
-    json!({ "jobs": jobs, "passed": passed, "failed": failed, "errors": errors })
+pub fn json(reports: Vec<Report>) -> Value {
+    let [passed, failed, errors] = tally(&reports);
+    let mut json = json!({ "passed": passed, "failed": failed, "errors": errors });
+    json["jobs"] = reports.into_iter().map(Report::into_json).collect();
+    json
 }

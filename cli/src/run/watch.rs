@@ -1,9 +1,11 @@
 //! Watches a running job: draws the progress bar, passes on what kernels print, and stops at a timeout or Ctrl-C.
 
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use spirloom::check::printable;
 use spirloom_job::Monitor;
 
 use crate::{interrupt, stdout};
@@ -45,7 +47,7 @@ impl Monitor for Watch {
                 let style = ProgressStyle::with_template(STYLE).expect("the template is valid").progress_chars("=> ");
                 ProgressBar::new(total).with_style(style).with_elapsed(elapsed).with_finish(ProgressFinish::AndClear)
             });
-            bar.set_message(kernel.to_owned());
+            bar.set_message(printable(kernel).into_owned());
             bar.set_length(total);
             bar.set_position(done);
         }
@@ -53,10 +55,13 @@ impl Monitor for Watch {
     }
 
     fn print(&mut self, bytes: &[u8]) {
-        match &self.bar {
-            _ if !self.pace.shows_printf => {}
-            Some(bar) => bar.suspend(|| stdout::write(bytes)),
-            None => stdout::write(bytes),
+        if !self.pace.shows_printf {
+            return;
         }
+        // The text may stop in the middle of a line, which the bar would draw over.
+        if self.pace.shows_progress && std::io::stdout().is_terminal() {
+            (self.pace.shows_progress, self.bar) = (false, None);
+        }
+        stdout::write(bytes);
     }
 }

@@ -132,3 +132,15 @@ fn limits_are_listed_and_changed_and_a_refusal_says_how() {
     folder.run("info --limit depth=3").exits(2, &["no limit `depth`", "type-depth"]);
     folder.run("info --limit type-depth=1K").exits(2, &["from 0 to 255"]);
 }
+
+#[test]
+fn a_size_in_bytes_is_spelled_alike_everywhere() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("info --json --local-memory 48K").json()["local_memory"], 48 << 10);
+    folder.run("info --local-memory 48KB").exits(2, &["may end in K, M or G"]);
+    let run = |size: &str| {
+        folder.run(&format!("run examples/dot.spv -k sum -g 1 --local-memory 8k -a 1 -a 0 -a local:{size}"))
+    };
+    run("4K").exits(0, &[]);
+    run("9K").exits(2, &["local memory", "8192"]);
+}

@@ -204,24 +204,3 @@ fn every_kind_of_file_is_written_and_read_beside_the_job() {
         job("range.step = 50", &format!("expect = [{{ buffer = 'to', file = '{file}' }}]")).meets_expectations();
     }
 }
-
-#[test]
-fn an_output_with_nowhere_to_go_is_refused_before_the_run() {
-    let job = "buffers.i = { type = 'int', len = 1 }\nlaunch = [{ kernel = 'spin', global = 1, args = ['i'] }]";
-    Folder::new()
-        .job(&format!("{job}\noutput = [{{ buffer = 'i', file = 'absent/i.csv' }}]"))
-        .exits(2, &["there is no folder absent"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn saving_keeps_a_link_and_its_permissions() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = Folder::new();
-    folder.write("real.csv", "old");
-    std::fs::set_permissions(folder.path("real.csv"), PermissionsExt::from_mode(0o640)).unwrap();
-    symlink("real.csv", folder.path("link.csv")).unwrap();
-    folder.run("run examples/add.spv -g 1 -a 1 -a 2 -a 0 -o sum=link.csv").prints("wrote link.csv\n");
-    assert_eq!(folder.read("real.csv"), b"3\n");
-    assert_eq!(folder.path("real.csv").metadata().unwrap().permissions().mode() & 0o777, 0o640);
-}

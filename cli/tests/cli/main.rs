@@ -8,8 +8,11 @@ mod flags;
 mod inspect;
 mod jobs;
 mod profile;
+mod saving;
+mod scale;
 mod sources;
 mod stopping;
+mod text;
 mod tutorial;
 
 use std::fs;

@@ -4,12 +4,11 @@ mod csv;
 mod npy;
 mod png;
 
-use std::io::Write;
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
 pub(crate) use self::csv::{Column, CsvOptions};
-use crate::{Data, ElementType, Error, Result};
+use crate::{Data, ElementType, Error, Result, write_whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -48,7 +47,7 @@ pub(crate) fn read(path: &Path, element: &ElementType, shape: Option<&[usize]>, 
     let bytes = fs::read(path).map_err(|error| Error::unreadable(path, &error))?;
     match format {
         Format::Npy => npy::decode(&bytes, element),
-        Format::Csv { .. } => csv::decode(&bytes, element, shape, csv),
+        Format::Csv { .. } => csv::decode(bytes, element, shape, csv),
         Format::Png => png::decode(&bytes, element, shape),
         Format::Raw => Data::from_bytes(element, bytes),
     }
@@ -65,30 +64,4 @@ impl Data {
             Format::Raw => write_whole(path, self.bytes()),
         }
     }
-}
-
-/// Writes a file so that, whatever happens, `path` has either its old contents or all of `bytes`.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).map_err(|error| Error::new(format!("cannot write {}: {}", path.display(), error.kind())))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A rename would replace the pipe or the device itself.
-        return fs::write(path, bytes);
-    }
-    // Following a link keeps it a link.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    // The file is opened here, not by `tempfile`, so that it gets the usual permissions and not private ones.
-    let mut file = tempfile::Builder::new()
-        .prefix(".spirloom-")
-        .make_in(path.parent().unwrap_or(&path), |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

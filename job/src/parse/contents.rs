@@ -40,7 +40,16 @@ pub(super) fn contents(table: &Node, element: &ElementType, shape: Option<&[usiz
 }
 
 fn values(node: &Node, element: &ElementType) -> Result<Data> {
-    let leaves = node.leaves();
+    let (leaves, fields) = (node.leaves(), element.fields().len());
+    // Lists may nest in any way, but rows that are all alike and straddle vectors were meant for another type.
+    if let [first @ Node { value: Value::List(_), .. }, others @ ..] = node.items()
+        && let width = first.leaves().len()
+        && element.component().is_some()
+        && !(width.is_multiple_of(fields) || fields.is_multiple_of(width))
+        && others.iter().all(|row| row.leaves().len() == width)
+    {
+        return Err(Data::regrouping(element, width));
+    }
     Data::generate(element, Data::shape_of_numbers(element, &[leaves.len()])?, |index, ty| leaves[index].number(ty))
 }
 
@@ -148,7 +157,7 @@ fn csv_options(node: &Node) -> Result<CsvOptions> {
     node.only(&["decimal", "skip_rows", "columns"])?;
     Ok(CsvOptions {
         decimal: node.optional("decimal", |node| node.choice("decimal mark", &[(".", '.'), (",", ',')]))?,
-        skip_rows: node.optional("skip_rows", Node::count)?.unwrap_or(0),
+        skip_rows: node.optional("skip_rows", Node::count)?,
         columns: node.get("columns").map_or(&[][..], Node::items).iter().map(column).collect::<Result<_>>()?,
     })
 }

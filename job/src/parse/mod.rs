@@ -3,6 +3,7 @@
 pub(crate) mod contents;
 pub(crate) mod tree;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use self::contents::{SOURCES, contents};
@@ -35,6 +36,8 @@ pub(crate) fn job(text: &str, path: &Path) -> Result<Job> {
 
     let module = root.require("module")?;
     let buffers = entries("buffers")?.iter().map(buffer).collect::<Result<Vec<_>>>()?;
+    let named = Buffers::new(&buffers);
+    let with_contents = entries("buffers")?.iter().map(|entry| &entry.node).chain(items("expect"));
     let job = Job {
         module_path: module.path()?,
         module_place: module.place.clone(),
@@ -42,8 +45,10 @@ pub(crate) fn job(text: &str, path: &Path) -> Result<Job> {
         options: root.optional("options", Node::text)?.unwrap_or("").to_owned(),
         constants: entries("constants")?.to_vec(),
         requests: items("launch").map(request).collect::<Result<_>>()?,
-        outputs: items("output").map(|table| output(table, &buffers)).collect::<Result<_>>()?,
-        expectations: items("expect").map(|table| expectation(table, &buffers)).collect::<Result<_>>()?,
+        outputs: items("output").map(|table| output(table, &named)).collect::<Result<_>>()?,
+        expectations: items("expect").map(|table| expectation(table, &named)).collect::<Result<_>>()?,
+        data_files: with_contents.filter_map(|table| table.get("file")).map(Node::path).collect::<Result<_>>()?,
+        kept_text: crate::run::KEPT_TEXT,
         buffers,
     };
     if job.requests.is_empty() && !job.expects_build_failure() {
@@ -54,11 +59,22 @@ pub(crate) fn job(text: &str, path: &Path) -> Result<Job> {
     Ok(job)
 }
 
-/// The index of the buffer that `node` names.
-pub(crate) fn find_buffer(node: &Node, buffers: &[Buffer]) -> Result<usize> {
-    let name = node.text()?;
-    let names = buffers.iter().map(|buffer| buffer.name.as_str());
-    names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("buffer", name, names).at(&node.place))
+/// A job's buffers, by index and by name.
+pub(crate) struct Buffers<'a> {
+    pub(crate) list: &'a [Buffer],
+    indices: HashMap<&'a str, usize>,
+}
+
+impl<'a> Buffers<'a> {
+    pub(crate) fn new(list: &'a [Buffer]) -> Self {
+        Self { list, indices: list.iter().map(|buffer| buffer.name.as_str()).zip(0..).collect() }
+    }
+
+    /// The index of the buffer that `node` names.
+    pub(crate) fn find(&self, node: &Node) -> Result<usize> {
+        let (name, names) = (node.text()?, self.list.iter().map(|buffer| buffer.name.as_str()));
+        self.indices.get(name).copied().ok_or_else(|| Error::unknown("buffer", name, names).at(&node.place))
+    }
 }
 
 fn element(node: &Node, packed: bool) -> Result<ElementType> {
@@ -123,11 +139,11 @@ fn request(table: &Node) -> Result<Request> {
     Ok(Request { table: table.clone(), launch })
 }
 
-fn output(table: &Node, buffers: &[Buffer]) -> Result<Output> {
-    let buffer = find_buffer(table.only(&["buffer", "file"])?.require("buffer")?, buffers)?;
+fn output(table: &Node, buffers: &Buffers) -> Result<Output> {
+    let buffer = buffers.find(table.only(&["buffer", "file"])?.require("buffer")?)?;
     let file = table.optional("file", |node| {
         let path = node.path()?;
-        let checked = Format::of(&path).and_then(|format| format.check(&buffers[buffer].data));
+        let checked = Format::of(&path).and_then(|format| format.check(&buffers.list[buffer].data));
         checked.map(|()| path).map_err(|error| error.at(&node.place))
     })?;
     Ok(Output { buffer, file })
@@ -137,7 +153,7 @@ fn texts(node: &Node) -> Result<Vec<String>> {
     node.items().iter().map(|item| item.text().map(str::to_owned)).collect()
 }
 
-fn expectation(table: &Node, buffers: &[Buffer]) -> Result<Expectation> {
+fn expectation(table: &Node, buffers: &Buffers) -> Result<Expectation> {
     const KINDS: [&str; 5] = ["buffer", "fault", "build_error", "printf", "printf_lines"];
     const OF_FAULT: [&str; 3] = ["contains", "work_item", "line"];
     let of_buffer = [&["at", "tolerance", "csv"], &SOURCES[..]].concat();
@@ -151,7 +167,7 @@ fn expectation(table: &Node, buffers: &[Buffer]) -> Result<Expectation> {
         }
     }
     let check = match key.as_str() {
-        "buffer" => buffer_check(table, find_buffer(node, buffers)?, buffers)?,
+        "buffer" => buffer_check(table, buffers.find(node)?, buffers)?,
         "fault" => Check::Fault {
             kind: node.choice("fault", &FAULT_NAMES)?,
             contains: table.optional("contains", texts)?.unwrap_or_default(),
@@ -174,8 +190,8 @@ fn work_item(node: &Node) -> Result<[u64; 3]> {
     }
 }
 
-fn buffer_check(table: &Node, buffer: usize, buffers: &[Buffer]) -> Result<Check> {
-    let target = &buffers[buffer].data;
+fn buffer_check(table: &Node, buffer: usize, buffers: &Buffers) -> Result<Check> {
+    let target = &buffers.list[buffer].data;
     let Some(source) = contents::source(table)? else {
         return Err(table
             .error("nothing is expected of the buffer")

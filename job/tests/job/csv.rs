@@ -12,6 +12,9 @@ fn every_spelling_of_a_table_reads_the_same() {
         "1.5,-2\n3,4.25\n",
         "\u{feff}1.5,-2\r\n3,4.25",
         "1.5,-2\r3,4.25\r",
+        "1.5,-2\r\r\n3,4.25\r\r\n",
+        "#ID,NA\nm,s\n1.5,-2\n3,4.25\n",
+        "########\n1.5,-2\n3,4.25\n",
         "x,y\n1.5, -2\n\n3, 4.25\n,\n",
         "Results; first run, 2024\n\nx,y\n1.5,-2\n3,4.25\n",
         "Exported,2024\nx,y\n1.5,-2\n3,4.25\n",
@@ -54,7 +57,7 @@ fn no_row_of_data_is_dropped_in_silence() {
     refused(floats("1.5,2x\n3,4\n", ""), "line 1: `2x` is not a number");
     refused(floats("1O\n2\n", ""), "line 1: `1O` is not a number");
     refused(floats("x\n#N/A\n2\n", ""), "line 2: `#N/A` is not a number");
-    refused(floats("1.5\n\n2\nTotal\n", ""), "line 4: `Total` is not a number");
+    refused(floats("1.5\n# a note\n2\nTotal\n", ""), "line 4: `Total` is not a number");
     refused(floats("1,2,3\n4,,6\n", ""), "line 2: the row has 2 values, but the table has 3 columns");
     refused(floats(",x\n0,1.5\n1,2.5\n", ""), "may be row numbers");
     refused(floats("x\nabout 1.5\n2\n", ""), "line 2: `about 1.5` is not a number");
@@ -63,6 +66,72 @@ fn no_row_of_data_is_dropped_in_silence() {
     refused(floats("x,y,z\n1.5,2,\n", ""), "the table has 3 columns");
     refused(floats("x,y\n", ""), "no rows of numbers");
     refused(floats("1,2,3\n4,5,6\n", "shape = [3, 2]"), "found the shape [2, 3]");
+}
+
+#[test]
+fn a_first_row_with_no_number_is_not_taken_for_a_heading() {
+    let cells =
+        ["#VALUE!", "#NAME?", "#¡REF!", "#ЗНАЧ!", "#NV", "#N/D", "####", "Err:502", "<NA>", "—", "€5", "pending"];
+    for cell in cells {
+        let message = format!("line 2: `{cell}` is not a number");
+        refused(floats(format!("price\n{cell}\n2\n3\n"), ""), &message);
+        refused(floats(format!("id,price\n1,{cell}\n2,3\n"), "csv.columns = ['price']"), &message);
+        refused(floats(format!("name,price\nann,{cell}\nbo,3\n"), "csv.columns = [2]"), &message);
+    }
+    refused(floats("#REF!\n2\n", ""), "line 1: `#REF!`");
+    refused(floats("x,y\noops,#REF!\n2,3\n", ""), "line 2: `oops`");
+    refused(floats("x\n#REF!\nsubtotal\n2\n", ""), "line 2: `#REF!`");
+    refused(floats("unit price\nMissing\n2\n", ""), "line 2: `Missing`");
+    refused(floats("x\n\"\"\n2\n", ""), "line 2: a cell is empty");
+    for (text, keys) in
+        [("error\n2\n", ""), ("sep=;\nx\n2\n", ""), ("First survey\nx\n2\n", ""), ("Survey\nx\n2\n", "len = 1")]
+    {
+        assert_eq!(numbers(floats(text, keys)), "2.0");
+    }
+}
+
+#[test]
+fn numbered_headings_are_not_read_as_data() {
+    for text in ["0,1,2\n1.5,2.5,3.5\n", "0;1\n7;8\n", "0\t1\t2\n0\t1\t2\n3\t4\t5\n", "0\n1.5\n2.0\n"] {
+        refused(floats(text, ""), "skip_rows = 1");
+    }
+    refused(floats(",0,1\n0,1.5,2.5\n", ""), "row numbers");
+    let table = "0,1,2\n7,8,9\n";
+    assert_eq!(numbers(floats(table, "len = 3")), "7.0 8.0 9.0");
+    assert_eq!(numbers(floats(table, "csv.columns = ['2']")), "9.0");
+    for keys in ["len = 6", "csv.skip_rows = 0"] {
+        assert_eq!(numbers(floats(table, keys)), "0.0 1.0 2.0 7.0 8.0 9.0");
+    }
+    for text in ["0,1,2,3\n", "0\n1\n2\n3\n", "0;1\n2;3\n"] {
+        assert_eq!(numbers(floats(text, "")), "0.0 1.0 2.0 3.0");
+    }
+}
+
+#[test]
+fn an_empty_cell_in_a_single_column_shifts_nothing() {
+    for text in ["1\n\n3\n", "x\n\n3\n", "1\r\n \r\n3\r\n", ",1,\n,,\n,3,\n"] {
+        refused(floats(text, ""), "line 2: the line is blank");
+    }
+    refused(floats("x\n\n3\n", "csv.columns = ['x']"), "line 2: the line is blank");
+    refused(floats("1\n\"\"\n", ""), "line 2: the row has 0 values");
+    refused(floats("x,y\n1,2\n3,\n", "csv.columns = ['y']"), "line 3: the row has 0 values");
+    for (text, keys) in [("1\n3\n\n\n", ""), ("\nx\n1\n3\n", ""), ("1\r\r\n3\r\r\n", ""), ("1\n\n3\n", "len = 2")] {
+        assert_eq!(numbers(floats(text, keys)), "1.0 3.0");
+    }
+}
+
+#[test]
+fn rows_are_not_regrouped_into_other_vectors() {
+    let shape = |text: &str, ty: &str| read("a.csv", text, &format!("type = '{ty}'")).map(|data| data.shape().to_vec());
+    refused(shape(&"5,6,7\n".repeat(4), "int4"), "its rows have 3 numbers, but each `int4` has 4");
+    refused(shape(&"5,6,7,8\n".repeat(3), "int3"), "make the buffer's type `int4`");
+    refused(shape(&"5,6\n".repeat(4), "int4"), "its rows have 2 numbers");
+    refused(crate::buffer("type = 'int2'\nvalues = [[1, 2, 3], [4, 5, 6]]"), "its rows have 3 numbers");
+    refused(read("a.npy", saved("a.npy", "type = 'int3'\nshape = [2, 2]"), "type = 'int4'"), "its rows have 3 numbers");
+    assert_eq!(shape(&"5,6,7,8\n".repeat(3), "int2").unwrap(), [3, 2]);
+    assert_eq!(shape(&"5\n".repeat(8), "int4").unwrap(), [2]);
+    let matrices = saved("a.npy", "type = 'int'\nshape = [3, 4, 4]");
+    assert_eq!(read("a.npy", matrices, "type = 'int16'").unwrap().shape(), [3]);
 }
 
 #[test]
