@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::device::{self, COMPILER, Device};
 use crate::ffi::{In, Opaque, Out, Text, guard};
 use crate::object::{self, Handle, Object, Ref};
-use crate::program::{Origin, Program};
+use crate::program::{Executable, Origin, Program};
 use crate::settings::SETTINGS;
 use crate::{Result, ensure, lock};
 
@@ -69,7 +69,7 @@ impl Job<'_> {
             state.binary = None;
         }
         let (binary, executable) = outcome?;
-        (state.binary, state.executable) = (Some(binary), executable.map(Arc::new));
+        (state.binary, state.executable) = (Some(binary), executable.map(Executable::new).map(Arc::new));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Kernels: their arguments and queries. `launch` runs them.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use opencl_sys::*;
@@ -11,7 +12,7 @@ use crate::ffi::{In, Out, Text};
 use crate::info::Info;
 use crate::memory::Memory;
 use crate::object::{self, Handle, Kind, Object, Ref, WeakRef};
-use crate::program::Program;
+use crate::program::{Executable, Program};
 use crate::sampler::Sampler;
 use crate::{Result, ensure, lock};
 
@@ -28,7 +29,7 @@ pub struct Kernel {
 /// One kernel of a built program.
 #[derive(Clone)]
 pub struct Code {
-    pub executable: Arc<spirloom::Program>,
+    pub executable: Arc<Executable>,
     pub non_uniform_groups: bool,
     index: usize,
 }
@@ -55,7 +56,12 @@ impl Drop for Kernel {
 
 impl Code {
     pub fn info(&self) -> &KernelInfo {
-        self.executable.kernels().nth(self.index).expect("the index came from this list")
+        self.executable.program.kernels().nth(self.index).expect("the index came from this list")
+    }
+
+    /// True once for each kernel of a build, however many objects stand for it.
+    pub fn strays_for_the_first_time(&self) -> bool {
+        !self.executable.has_strayed[self.index].swap(true, Ordering::Relaxed)
     }
 
     /// The local memory that a work-group needs with these arguments.
@@ -72,8 +78,11 @@ impl Kernel {
         let mut state = lock(&program.state);
         let executable = state.executable()?.clone();
         let groups = state.binary.as_ref().and_then(|binary| binary.behaviour.groups);
-        let code =
-            Code { index: find(&executable)?, executable, non_uniform_groups: groups == Some(Groups::NonUniform) };
+        let code = Code {
+            index: find(&executable.program)?,
+            executable,
+            non_uniform_groups: groups == Some(Groups::NonUniform),
+        };
         let arguments = Mutex::new(vec![None; code.info().params().len()]);
         state.kernels += 1;
         Ok(Kernel { program: program.clone(), code, arguments })
@@ -116,7 +125,7 @@ pub fn create_all(
     count: Out<cl_uint>,
 ) -> Result {
     let program = program.get()?;
-    let total = lock(&program.state).executable()?.kernels().count();
+    let total = lock(&program.state).executable()?.program.kernels().count();
     if !kernels.is_null() {
         ensure(room as usize >= total, CL_INVALID_VALUE)?;
         let all = (0..total).map(|index| Kernel::new(&program, |_| Ok(index))).collect::<Result<Vec<_>>>()?;

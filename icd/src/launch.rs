@@ -89,7 +89,7 @@ fn enqueue(
 
 /// Checks a range at once, since the engine may not see it until later.
 fn range(code: &Code, offset: Option<&[usize]>, global: &[usize], local: Option<&[usize]>) -> Result<NdRange> {
-    let largest = usize::MAX >> usize::BITS.saturating_sub(code.executable.address_bits());
+    let largest = usize::MAX >> usize::BITS.saturating_sub(code.executable.program.address_bits());
     let total = global.iter().try_fold(1, |total: u64, &size| total.checked_mul(size as u64));
     ensure(
         total.is_some_and(|total| total <= largest as u64) && global.iter().all(|&size| size <= largest),
@@ -173,7 +173,7 @@ impl Launch {
         });
         let images = images.collect::<std::result::Result<Vec<_>, _>>()?;
         let mut images = images.iter();
-        let mut kernel = self.code.executable.kernel(self.code.info().name())?;
+        let mut kernel = self.code.executable.program.kernel(self.code.info().name())?;
         for (index, argument) in self.arguments.iter().enumerate() {
             match argument {
                 Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
@@ -182,7 +182,10 @@ impl Launch {
                 Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
                 Argument::Memory(memory) => match memory.image.and_then(|_| images.next()) {
                     Some(image) => kernel.set_arg(index, image),
-                    None => kernel.set_arg(index, Arg::memory(memory.storage.cells(), access(memory.flags))),
+                    None => {
+                        let bytes = Arg::memory(memory.storage.cells(), access(memory.flags));
+                        kernel.set_arg(index, bytes.within(memory.addresses(), memory.offset()))
+                    }
                 },
             }?;
         }
@@ -204,10 +207,14 @@ impl Launch {
                 "warning: kernel `{name}` printed at least {dropped} bytes beyond the limit of {limit} (`printf-output`)"
             ));
         }
-        if let Some(fault) = event.ignored_fault() {
-            static WARNING: Once = Once::new();
-            let note = "ignored, as SPIRLOOM_OUT_OF_BOUNDS asks; later ones are not reported";
-            WARNING.call_once(|| tell_user(&format!("warning: {}\n   = {note}", fault.to_string().trim_end())));
+        if let Some(fault) = event.ignored_fault().filter(|_| self.code.strays_for_the_first_time()) {
+            let outcome = match SETTINGS.engine.out_of_bounds() {
+                OutOfBounds::Ignore => "ignored, as SPIRLOOM_OUT_OF_BOUNDS asks",
+                _ => {
+                    "the bytes out of range read as zeros, and SPIRLOOM_OUT_OF_BOUNDS=fault would stop the kernel here"
+                }
+            };
+            tell_user(&format!("warning: {fault}\n   = {outcome}\n   = this kernel's later ones are not reported"));
         }
         Ok(())
     }

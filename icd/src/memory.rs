@@ -5,6 +5,7 @@
 use std::sync::Mutex;
 
 use opencl_sys::*;
+use spirloom::AddressRange;
 
 use crate::callback::{Destructors, Notify};
 use crate::context::Context;
@@ -31,6 +32,8 @@ pub struct Memory {
     pub image: Option<Image>,
     pub properties: Vec<cl_mem_properties>,
     mappings: Mutex<Vec<Opaque>>,
+    /// Where kernels see it, unless it has a parent.
+    addresses: AddressRange,
 }
 
 impl Kind for Memory {
@@ -40,7 +43,8 @@ impl Kind for Memory {
 impl Memory {
     pub fn new(context: Ref<Context>, flags: cl_mem_flags, storage: Storage) -> Memory {
         let (destructors, properties, mappings) = Default::default();
-        Memory { destructors, context, flags, storage, parent: None, image: None, properties, mappings }
+        let addresses = AddressRange::new(storage.len());
+        Memory { destructors, context, flags, storage, parent: None, image: None, properties, mappings, addresses }
     }
 
     /// A view of part of `parent`. Its flags may narrow the parent's, and inherit what they leave out.
@@ -56,6 +60,16 @@ impl Memory {
             narrowed(KERNEL_ACCESS, 0)? | narrowed(HOST_ACCESS, CL_MEM_HOST_NO_ACCESS)? | parent.flags & PLACEMENT;
         let view = Memory::new(parent.context.clone(), flags, storage);
         Ok(Memory { parent: Some(parent), ..view })
+    }
+
+    /// How many bytes into its parent it starts.
+    pub fn offset(&self) -> usize {
+        self.parent.as_ref().map_or(0, |parent| self.storage.address().0 - parent.storage.address().0)
+    }
+
+    /// The device's addresses of the whole buffer that this is, or is part of.
+    pub fn addresses(&self) -> &AddressRange {
+        self.parent.as_ref().map_or(&self.addresses, |parent| &parent.addresses)
     }
 
     pub fn check_host_reads(&self) -> Result {
@@ -146,7 +160,7 @@ pub fn info(memory: Handle<Memory>, name: cl_mem_info) -> Result<Info> {
         CL_MEM_ASSOCIATED_MEMOBJECT => {
             Info::handle(memory.parent.as_ref().map(|parent| parent.handle()).unwrap_or_default())
         }
-        CL_MEM_OFFSET => Info::size(memory.parent.as_ref().map_or(0, |parent| start - parent.storage.address().0)),
+        CL_MEM_OFFSET => Info::size(memory.offset()),
         CL_MEM_USES_SVM_POINTER => Info::flag(false),
         CL_MEM_PROPERTIES => Info::list(&memory.properties),
         _ => return Err(CL_INVALID_VALUE),

@@ -1,6 +1,7 @@
 //! Programs: their creation and queries. `build` gives them their code.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use opencl_sys::*;
@@ -34,12 +35,25 @@ pub struct State {
     pub options: String,
     pub log: String,
     pub binary: Option<Binary>,
-    pub executable: Option<Arc<spirloom::Program>>,
+    pub executable: Option<Arc<Executable>>,
     /// Source was built with options that did not ask for argument information.
     pub hides_argument_info: bool,
     pub spec_constants: BTreeMap<cl_uint, u64>,
     /// The number of live kernel objects, which forbid another build.
     pub kernels: usize,
+}
+
+/// What a build gives.
+pub struct Executable {
+    pub program: spirloom::Program,
+    /// For each kernel, whether the user has been warned of an access out of bounds.
+    pub has_strayed: Vec<AtomicBool>,
+}
+
+impl Executable {
+    pub fn new(program: spirloom::Program) -> Executable {
+        Executable { has_strayed: program.kernels().map(|_| AtomicBool::new(false)).collect(), program }
+    }
 }
 
 impl Kind for Program {
@@ -58,7 +72,7 @@ impl Program {
 }
 
 impl State {
-    pub fn executable(&self) -> Result<&Arc<spirloom::Program>> {
+    pub fn executable(&self) -> Result<&Arc<Executable>> {
         self.executable.as_ref().ok_or(CL_INVALID_PROGRAM_EXECUTABLE)
     }
 }
@@ -141,9 +155,9 @@ pub fn info(
             size.set(size_of::<Out<u8>>());
             return Ok(());
         }
-        CL_PROGRAM_NUM_KERNELS => Info::size(state.executable()?.kernels().count()),
+        CL_PROGRAM_NUM_KERNELS => Info::size(state.executable()?.program.kernels().count()),
         CL_PROGRAM_KERNEL_NAMES => {
-            Info::text(state.executable()?.kernels().map(|kernel| kernel.name()).collect::<Vec<_>>().join(";"))
+            Info::text(state.executable()?.program.kernels().map(|kernel| kernel.name()).collect::<Vec<_>>().join(";"))
         }
         CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT => {
             state.executable().map(|_| Info::flag(false))?
@@ -164,9 +178,9 @@ pub fn build_info(program: Handle<Program>, device: Handle<Device>, name: cl_pro
         CL_PROGRAM_BINARY_TYPE => {
             Info::uint(state.binary.as_ref().map_or(CL_PROGRAM_BINARY_TYPE_NONE, |binary| binary.kind))
         }
-        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE => {
-            Info::size(state.executable.as_ref().map_or(0, |executable| executable.global_memory_size() as usize))
-        }
+        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE => Info::size(
+            state.executable.as_ref().map_or(0, |executable| executable.program.global_memory_size() as usize),
+        ),
         _ => return Err(CL_INVALID_VALUE),
     })
 }

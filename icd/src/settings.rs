@@ -23,7 +23,8 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
         "accelerator" => Some(CL_DEVICE_TYPE_ACCELERATOR),
         _ => None,
     });
-    let out_of_bounds = read("SPIRLOOM_OUT_OF_BOUNDS", "`fault` or `ignore`", |value| match value {
+    let out_of_bounds = read("SPIRLOOM_OUT_OF_BOUNDS", "`zero-reads`, `fault` or `ignore`", |value| match value {
+        "zero-reads" => Some(OutOfBounds::ZeroReads),
         "fault" => Some(OutOfBounds::Fault),
         "ignore" => Some(OutOfBounds::Ignore),
         _ => None,
@@ -31,7 +32,7 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     let threads = read("SPIRLOOM_THREADS", "a number, or 0 for every core", |value| value.parse().ok());
     let engine = spirloom::Context::new(device())
         .with_threads(threads.unwrap_or(0))
-        .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::Fault));
+        .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::ZeroReads));
     let findings = std::env::var_os("SPIRLOOM_EXEC_FINDINGS").map(PathBuf::from);
     Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine: crate::tool::start(engine), findings }
 });

@@ -104,3 +104,50 @@ fn names_from_a_module_reach_the_terminal_as_text() {
     assert_eq!(stderr.to_lowercase().matches("[2j").count(), 3, "{stderr}");
     assert!(!stderr.contains(['\x1b', '\u{9b}', '\r']), "{stderr:?}");
 }
+
+/// Launches `shift_left`, whose last work-item finds only the low half of an integer, through two kernel objects.
+fn read_past_the_end(client: &Client) -> (cl_int, [i32; 2]) {
+    let (program, output, input) = (client.il(KERNELS), client.buffer(&[9, 9]), client.buffer(&[1u16, 0, 2, 0, 3]));
+    assert_eq!(build(program, c""), CL_SUCCESS);
+    for kernel in [(); 2].map(|()| kernel_of(program, c"shift_left")) {
+        set(kernel, 0, output);
+        set(kernel, 1, input);
+        client.launch(kernel, 2, &[]);
+    }
+    (cl!(clFinish(client.queue)), client.read(output))
+}
+
+#[test]
+fn a_stray_read_gives_what_is_in_range_and_warns_once_for_each_kernel() {
+    let body = || (0..2).for_each(|_| assert_eq!(read_past_the_end(&Client::new()), (CL_SUCCESS, [2, 3])));
+    let Some(stderr) = in_child(&[], body) else { return };
+    let counts =
+        ["warning: read past the end of `input`", "kernels.cl:7", "error"].map(|it| stderr.matches(it).count());
+    assert_eq!(counts, [2, 2, 0], "{stderr}");
+}
+
+#[test]
+fn a_stray_read_is_a_fault_on_request() {
+    let body = || assert_eq!(read_past_the_end(&Client::new()).0, CL_OUT_OF_RESOURCES);
+    in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "fault")], body);
+}
+
+#[test]
+fn a_stray_write_is_dropped_on_request() {
+    let body = || {
+        let client = Client::new();
+        fault(&client, &[]);
+        assert_eq!(read_past_the_end(&client), (CL_SUCCESS, [2, 3]));
+    };
+    let Some(stderr) = in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body) else { return };
+    assert!(stderr.contains("warning: write past the end") && !stderr.contains("error"), "{stderr}");
+}
+
+#[test]
+fn a_read_through_null_is_a_fault() {
+    let client = Client::new();
+    let kernel = client.kernel(c"shift_left", client.buffer(&[0]));
+    set(kernel, 1, null_mut::<u8>());
+    client.launch(kernel, 1, &[]);
+    assert_eq!(cl!(clFinish(client.queue)), CL_OUT_OF_RESOURCES);
+}

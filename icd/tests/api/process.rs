@@ -82,23 +82,6 @@ fn a_bad_setting_is_reported_and_does_no_harm() {
     assert!(stderr.contains("SPIRLOOM_THREADS=many"), "{stderr}");
 }
 
-fn reads_past_the_end() -> [i32; 2] {
-    let client = Client::new();
-    let output = client.buffer(&[9, 9]);
-    let kernel = client.kernel(c"shift_left", output);
-    set(kernel, 1, client.buffer(&[1, 2]));
-    client.launch(kernel, 2, &[]);
-    client.launch(kernel, 3, &[]);
-    client.read(output)
-}
-
-#[test]
-fn ignored_accesses_read_zero_and_warn_once() {
-    let body = || assert_eq!(reads_past_the_end(), [2, 0]);
-    let Some(stderr) = in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body) else { return };
-    assert_eq!((stderr.matches("warning").count(), stderr.matches("error").count()), (1, 0), "{stderr}");
-}
-
 /// What `reverse` makes of four values when its local memory has room for one.
 fn reverses_with_too_little_local_memory() -> (cl_int, [i32; 4]) {
     let client = Client::new();

@@ -1,6 +1,7 @@
 //! Programs from OpenCL C.
 
 use crate::client::*;
+use crate::process::in_child;
 use crate::programs::{compiled, link};
 
 #[test]
@@ -91,4 +92,40 @@ fn optional_features_compile_and_run() {
         assert_eq!(build(program, c"-cl-std=CL3.0"), CL_SUCCESS, "{expression}: {}", log(program));
         assert_eq!(client.apply(program, c"k", [5]), [expected], "{expression}");
     }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_pointer_lasts_from_launch_to_launch_and_from_a_sub_buffer_to_its_parent() {
+    let client = Client::new();
+    let program = client.source(
+        "kernel void keep(global long* place, global long* part) { *place = (long)(part + 1); }
+         kernel void use(global long* whole, global long* place) { *(global long*)*place = (global long*)*place - whole; }",
+    );
+    assert_eq!(build(program, c""), CL_SUCCESS);
+    let (place, whole) = (client.buffer(&[0i64]), client.buffer(&[0i64; 32]));
+    let region = cl_buffer_region { origin: 128, size: 128 };
+    let part = create!(clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, to_c(&region))).unwrap();
+    let run = |name, arguments: [cl_mem; 2]| {
+        let kernel = kernel_of(program, name);
+        (0..).zip(arguments).for_each(|(index, buffer)| set(kernel, index, buffer));
+        client.launch(kernel, 1, &[]);
+        cl!(clFinish(client.queue))
+    };
+    assert_eq!([run(c"keep", [place, part]), run(c"use", [whole, place])], [CL_SUCCESS; 2]);
+    client.expect(part, [0i64, 17]);
+    assert_eq!(run(c"use", [client.buffer(&[0i64; 32]), place]), CL_OUT_OF_RESOURCES);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn text_beyond_a_limit_on_printf_is_reported() {
+    let body = || {
+        let client = Client::new();
+        let program = client.source(r#"kernel void k(global int* x) { printf("0123456789"); }"#);
+        assert_eq!(build(program, c""), CL_SUCCESS);
+        client.apply(program, c"k", [0; 3]);
+    };
+    let Some(stderr) = in_child(&[("SPIRLOOM_LIMITS", "printf-output=16")], body) else { return };
+    assert!(stderr.contains("14 bytes beyond the limit of 16"), "{stderr}");
 }
