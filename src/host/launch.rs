@@ -155,14 +155,21 @@ impl<'a> Launch<'a> {
 
     #[cfg(not(feature = "std"))]
     fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
-        let mut left = fuel;
+        let mut run = |plan: &Plan| {
+            #[cfg(feature = "check")]
+            if let Some(observed) = &mut self.observed {
+                return observed.run(plan, &mut self.worker, fuel);
+            }
+            let mut left = fuel;
+            let fault = self.worker.advance(&plan.job, &mut left, false).err();
+            (fuel.abs_diff(left), fault)
+        };
         #[cfg(feature = "printf")]
-        let outcome = self
+        return self
             .output
-            .collect(|printer| self.worker.advance(&crate::exec::Job { printer, ..self.plan.job }, &mut left, false));
+            .collect(|printer| run(&Plan { job: crate::exec::Job { printer, ..self.plan.job }, ..self.plan }));
         #[cfg(not(feature = "printf"))]
-        let outcome = self.worker.advance(&self.plan.job, &mut left, false);
-        (fuel.abs_diff(left), outcome.err())
+        run(&self.plan)
     }
 
     fn flush(&mut self) {

@@ -193,3 +193,22 @@ fn a_stop_does_not_spend_a_budget() {
     // The loop is unrolled, so a budget is first looked at when a chunk has come to the kernel's last line.
     assert_eq!([Motion::Continue, Motion::Step(1)].map(fault), [(23, FaultKind::BudgetSpent); 2]);
 }
+
+/// Such a launch is run in slices of its own, between which its text is handed over.
+#[test]
+#[cfg(all(feature = "std", feature = "printf"))]
+fn a_kernel_that_prints_returns_at_a_stop_too() {
+    use spirloom::{Context, Program, Queue};
+
+    let (mut session, mut printed) = (Session::new(), Vec::new());
+    let context = Context::default().for_observer(&session);
+    let module = include_bytes!("../../spirv-tests/cases/extension/spv/flood.clang15-O0-64.spv");
+    let program = Program::build(&context, module).unwrap();
+    let (kernel, mut queue) = (program.kernel("flood").unwrap(), Queue::new(&context));
+    let mut print = |text: &[u8]| printed.extend_from_slice(text);
+    let launch = queue.start(&kernel, 2).unwrap().with_printf(&mut print);
+    let mut launch = launch.with_observer(&mut session, &|_| None).unwrap();
+    assert_eq!(next_stop(&mut launch).focus().id, [0; 3]);
+    launch.finish().unwrap();
+    assert_eq!(printed, format!("{:63}\n{:63}\n", 0, 1).as_bytes());
+}

@@ -31,7 +31,8 @@ pub struct Pace {
 }
 
 impl Output<'_> {
-    /// Spends `fuel`, or less if the workers run out of units. Gives the steps spent, and the fault if there was one.
+    /// Spends `fuel`, or less if the workers run out of units or are suspended. Gives the steps spent, and the fault
+    /// if there was one.
     pub fn run(&mut self, plan: &Plan, workers: &mut Workers, fuel: i64) -> (u64, Option<Stopped>) {
         let context = workers.context;
         let heap = (context.memory_limit - plan.working_limit(context)).clamp(*HEAP.start(), *HEAP.end());
@@ -58,6 +59,10 @@ impl Output<'_> {
             self.pace.is_stalled = is_alone && leader == self.pace.leader;
             self.pace.leader = leader;
             self.release(leader.map_or(LAST, |leader| self.held.turn_of(leader)));
+            #[cfg(feature = "check")]
+            if workers.first.is_suspended() {
+                return (spent, fault);
+            }
             if leader.is_none() || fuel.saturating_sub_unsigned(spent) <= 0 || self.failure.is_some() {
                 return (spent, fault);
             }
