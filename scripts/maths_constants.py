@@ -18,6 +18,7 @@ Function = Callable[[Real], Real]
 
 mp.mp.prec = 200
 GRID_POINTS = 600
+ATAN_LIMIT = 0.6875
 ERFC_PIVOT = 3
 STIRLING_FROM = 12
 
@@ -110,7 +111,7 @@ def polynomials(form: Format) -> list[Polynomial]:
             lambda z: z**2 / mp.cos(mp.sqrt(z)),
         ),
         odd_series("ASIN", "asin x", terms(5, 12), mp.mpf(0.5), mp.asin),
-        odd_series("ATAN", "atan x", terms(8, 20), mp.mpf(1), mp.atan),
+        odd_series("ATAN", "atan x", terms(7, 15), mp.mpf(ATAN_LIMIT), mp.atan),
         Polynomial("CBRT", "∛x = P(x)", terms(3, 3), (mp.sqrt(0.5), mp.sqrt(2)), mp.cbrt, lambda x: 1 / mp.cbrt(x)),
         Polynomial(
             "ERF",
@@ -220,6 +221,9 @@ def source(form: Format) -> str:
             f"{meaning} as a sum. The first part has half the precision.", f"{name}_PARTS", pieces(value, [half, full])
         )
     scalar("ln √(2π).", "LN_SQRT_TAU", mp.log(2 * mp.pi) / 2)
+    doc = "π/4 as a sum. The first part times up to four is exact."
+    array(doc, "QUARTER_PI_PARTS", pieces(mp.pi / 4, [full - 2, full]))
+    scalar("Where `ATAN` ends.", "ATAN_LIMIT", ATAN_LIMIT)
     scalar("The centre of the change of variable in `ERFC`.", "ERFC_PIVOT", ERFC_PIVOT)
     scalar("Where `ERFC` ends. From here on erfc rounds to zero.", "ERFC_LIMIT", form.erfc_limit)
     scalar("Where `STIRLING` starts.", "STIRLING_FROM", STIRLING_FROM)

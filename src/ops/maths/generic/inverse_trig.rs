@@ -1,22 +1,27 @@
 //! The inverse trigonometric functions, in radians and in half turns.
 //!
-//! Each finds a small angle from a polynomial, converts it to the unit, and only then adds quarter turns, so that the
+//! Each finds a small angle from a polynomial, converts it to the unit, and only then adds parts of a turn, so that the
 //! results in half turns are exact where the specification says so.
 
-use super::constants::{ASIN, ATAN};
+use super::constants::{ASIN, ATAN, ATAN_LIMIT, QUARTER_PI_PARTS};
 use super::consts::{FRAC_1_PI, FRAC_PI_2};
-use super::toolkit::{odd_series, polynomial};
+use super::toolkit::polynomial;
 use super::{Float, sqrt};
 
-/// A unit of angle, as the sizes of a radian and a quarter turn in it.
+/// A unit of angle, as the sizes of a radian and of parts of a turn in it.
 #[derive(Clone, Copy)]
 struct Unit {
     radian: Float,
     quarter_turn: Float,
+    /// As a sum. The second part is in radians.
+    eighth_turn: [Float; 2],
 }
 
-const RADIANS: Unit = Unit { radian: 1.0, quarter_turn: FRAC_PI_2 };
-const HALF_TURNS: Unit = Unit { radian: FRAC_1_PI, quarter_turn: 0.5 };
+const RADIANS: Unit = Unit { radian: 1.0, quarter_turn: FRAC_PI_2, eighth_turn: QUARTER_PI_PARTS };
+const HALF_TURNS: Unit = Unit { radian: FRAC_1_PI, quarter_turn: 0.5, eighth_turn: [0.25, 0.0] };
+
+/// A little less than tan π/8.
+const STEEP: Float = 0.41;
 
 /// asin |x| up to |x| = ½, and from there, where the series would converge slowly, ½ acos |x|.
 #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -40,22 +45,23 @@ fn arccosine(x: Float, unit: Unit) -> Float {
     if x.abs() <= 0.5 { unit.quarter_turn - arc } else { nearest_end + 2.0 * arc }
 }
 
-/// The angle of the point (|x|, |y|).
+/// The angle of the point (x, y), from the nearest axis or diagonal.
 #[cfg_attr(not(target_os = "none"), inline(always))]
-fn first_quadrant(y: Float, x: Float, unit: Unit) -> Float {
-    let (x, y) = (x.abs(), y.abs());
-    let steep = y > x;
-    let (smaller, larger) = if steep { (x, y) } else { (y, x) };
-    let arc = odd_series(smaller / larger, &ATAN) * unit.radian;
-    let angle = if steep { unit.quarter_turn - arc } else { arc };
-    let diagonal = if y == 0.0 { 0.0 } else { 0.5 * unit.quarter_turn };
-    if x == y { diagonal } else { angle }
-}
-
-#[inline(always)]
 fn arctangent(y: Float, x: Float, unit: Unit) -> Float {
-    let angle = first_quadrant(y, x, unit);
-    (if x.is_sign_negative() { 2.0 * unit.quarter_turn - angle } else { angle }).copysign(y)
+    let (run, rise) = (x.abs(), y.abs());
+    // The series serves for as long as it can, since an angle below a half has no room for the error of a reduction.
+    let (is_flat, is_steep) = ((rise < ATAN_LIMIT * run) | (rise == 0.0), STEEP * rise >= run);
+    // Halving keeps the sum from overflowing.
+    let scale = if run > 1.0 { 0.5 } else { 1.0 };
+    let (difference, sum) = (scale * rise - scale * run, scale * rise + scale * run);
+    let from_diagonal = if is_steep & (run != rise) { (2.0, -run, rise) } else { (1.0, difference, sum) };
+    let (eighths, numerator, denominator) = if is_flat { (0.0, rise, run) } else { from_diagonal };
+    let tangent = if run == rise { 0.0 } else { numerator / denominator };
+    let (eighths, tangent) = if x.is_sign_negative() { (4.0 - eighths, -tangent) } else { (eighths, tangent) };
+
+    let (square, [high, low]) = (tangent * tangent, unit.eighth_turn);
+    let rest = tangent * (square * polynomial(square, &ATAN)) + eighths * low;
+    (eighths * high + (tangent + rest) * unit.radian).copysign(y)
 }
 
 #[inline(always)]

@@ -24,6 +24,12 @@ pub(super) const LOG10_E_PARTS: [Float; 2] = [0.43432617, -3.168997e-5];
 /// ln √(2π).
 pub(super) const LN_SQRT_TAU: Float = 0.9189385;
 
+/// π/4 as a sum. The first part times up to four is exact.
+pub(super) const QUARTER_PI_PARTS: [Float; 2] = [0.78539824, -8.146034e-8];
+
+/// Where `ATAN` ends.
+pub(super) const ATAN_LIMIT: Float = 0.6875;
+
 /// The centre of the change of variable in `ERFC`.
 pub(super) const ERFC_PIVOT: Float = 3.0;
 
@@ -70,9 +76,9 @@ pub(super) const COS: [Float; 3] = [0.04166664, -0.0013887185, 2.441813e-5];
 /// asin x = x + x³ P(x²), within 2^-27.6.
 pub(super) const ASIN: [Float; 5] = [0.16666752, 0.074952975, 0.045470387, 0.024179474, 0.042166363];
 
-/// atan x = x + x³ P(x²), within 2^-25.8.
-pub(super) const ATAN: [Float; 8] =
-    [-0.33333153, 0.19993773, -0.14211059, 0.10666019, -0.07552246, 0.043212246, -0.016368171, 0.002920755];
+/// atan x = x + x³ P(x²), within 2^-29.9.
+pub(super) const ATAN: [Float; 7] =
+    [-0.33333316, 0.19998984, -0.14266261, 0.10931175, -0.08170287, 0.049231235, -0.016170653];
 
 /// ∛x = P(x), within 2^-10.6.
 pub(super) const CBRT: [Float; 3] = [0.553706, 0.5536612, -0.1074765];

@@ -1,4 +1,5 @@
 //! Each inexact function against its bound in OpenCL's full profile. `--nocapture` shows the worst errors.
+//! `atan` is held to one ulp instead, since programs compare it that closely with their host's.
 //!
 //! A function has two references. The rough one, built on `libm` in `f64`, judges `f32` results and all special
 //! cases. The precise one judges the other `f64` results.
@@ -117,7 +118,7 @@ unary! {
     asin: 4.0, libm::asin, precise::asin;
     asinh: 4.0, libm::asinh, precise::asinh;
     asinpi: 5.0, |x| libm::asin(x) / PI, |x| precise::asin(x) / precise::pi();
-    atan: 5.0, libm::atan, precise::atan;
+    atan: 1.0, libm::atan, precise::atan;
     atanh: 5.0, libm::atanh, |x| (precise::log1p(x) - precise::log1p(&-x.clone())).scaled(-1);
     atanpi: 5.0, |x| libm::atan(x) / PI, |x| precise::atan(x) / precise::pi();
     cbrt: 2.0, libm::cbrt, |x| root(x, &3.0.into());
