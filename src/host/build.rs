@@ -13,7 +13,7 @@ use crate::error::{BuildLog, Error};
 use crate::exec::{Code, Input, Layout};
 use crate::interface::{Grouping, KernelInfo, Space};
 use crate::ir::{Function, Id, Kind};
-use crate::limits::{Exceeded, HAS_ROOM, Limit, Limits, Tuning};
+use crate::limits::{Exceeded, Limit, Limits, Tuning};
 use crate::passes;
 use crate::spirv::{Lines, Log, Module};
 
@@ -72,11 +72,9 @@ impl Source {
         limits.check(Limit::PrivateMemory, what, fit(info.private_memory_size()))?;
         let most = context.device().max_work_group_size();
         Exceeded::check("its required work-group size", fit(required_items(info)), most)?;
-        if HAS_ROOM {
-            // Each of these searches the regions, and nothing stops a launch between them.
-            let searches = function.listed().filter(|&value| function[value].kind == Kind::RegionAt).count();
-            limits.check_work(searches.saturating_mul(function.regions.len()))?;
-        }
+        // Each of these searches the regions, and nothing stops a launch between them.
+        let searches = function.listed().filter(|&value| function[value].kind == Kind::RegionAt).count();
+        limits.check_work(searches.saturating_mul(function.regions.len()))?;
         let (size, kept) = (function.size(), KEEPS_SOURCE.then(|| function.clone()));
         let code = self.assemble(function, Layout::ROW)?.link(self.simd)?;
         // A later kernel has only the memory that this one leaves.
@@ -144,7 +142,7 @@ impl Program {
     ) -> Result<Self, Error> {
         let mut log = Log::new(context.memory_limit);
         let mut module = read(context, spirv, constants, &mut log)?;
-        if HAS_ROOM && let Err(exceeded) = module.check_inlining() {
+        if let Err(exceeded) = module.check_inlining() {
             log.exceeded(exceeded);
             return Err(log.take_failure());
         }
@@ -171,7 +169,7 @@ impl Program {
         // A step that fails is not always reported where it is taken.
         let check_totals = |module: &Module, size| module.step().and(module.limits.check_program_size(size));
         for index in 0..module.kernel_count() {
-            if log.is_full() || HAS_ROOM && check_totals(&module, total_size).is_err() {
+            if log.is_full() || check_totals(&module, total_size).is_err() {
                 break;
             }
             #[cfg(feature = "check")]
@@ -199,7 +197,7 @@ impl Program {
                 source.probed.push(probed.into());
             }
         }
-        if HAS_ROOM && let Err(exceeded) = check_totals(&module, total_size) {
+        if let Err(exceeded) = check_totals(&module, total_size) {
             log.exceeded(exceeded);
         }
         if log.has_errors {

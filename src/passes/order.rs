@@ -11,7 +11,7 @@ use alloc::{vec, vec::Vec};
 
 use crate::collections::Few;
 use crate::ir::{BlockId, ENTRY, Edge, Exit, Function, Kind, PROLOGUE};
-use crate::limits::{Exceeded, HAS_ROOM, MAX_LOOP_DEPTH};
+use crate::limits::{Exceeded, MAX_LOOP_DEPTH};
 use crate::ops::{Op, Width};
 
 type EdgeId = (BlockId, usize);
@@ -224,11 +224,9 @@ impl Orderer<'_> {
         blocks: &mut Few<BlockId, 2>,
         order: &mut Vec<BlockId>,
     ) -> Result<BlockId, Exceeded> {
-        // Only a reader's output should come here, and that has no parameters. The passes that could do otherwise need room.
-        if HAS_ROOM {
-            let params = entries.iter().map(|&entry| self.function.blocks[entry].params.len()).sum();
-            Exceeded::check("the parameters of an irreducible loop", params, 0)?;
-        }
+        // Only a reader's output should come here, and that has no parameters.
+        let params = entries.iter().map(|&entry| self.function.blocks[entry].params.len()).sum();
+        Exceeded::check("the parameters of an irreducible loop", params, 0)?;
         let variable = self.function.add_variable();
         let header = self.add_block(true, blocks, order);
         let chosen = self.function.add(Kind::Get(variable), Width::W32, &[], header, 0);

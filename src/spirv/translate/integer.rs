@@ -9,7 +9,6 @@ use spirv::{Op as Spv, OpenclStd100Op as Std};
 
 use super::{Component, Translator};
 use crate::ir::{Builder, Value};
-use crate::limits::HAS_ROOM;
 use crate::ops::Op;
 use crate::spirv::log::Result;
 use crate::spirv::types::{Id, Number};
@@ -289,7 +288,7 @@ impl Translator<'_> {
 
     fn follow(&mut self, recipe: Recipe, inst: &Inst, ids: &[Id]) -> Result<()> {
         self.map(inst, ids, recipe.arity(), &|b, component| {
-            b.mistyped |= HAS_ROOM && !recipe.fits(component);
+            b.mistyped |= !recipe.fits(component);
             recipe.finish(b, component)
         })
     }

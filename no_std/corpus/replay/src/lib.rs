@@ -9,6 +9,8 @@ extern crate alloc;
 
 #[cfg(feature = "builder")]
 pub mod byte_order;
+#[cfg(feature = "builder")]
+pub mod refusals;
 mod run;
 
 use alloc::{string::String, vec::Vec};

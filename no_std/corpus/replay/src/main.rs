@@ -18,6 +18,7 @@ fn main() {
     #[cfg(feature = "builder")]
     {
         replay::byte_order::check(&context).expect("the check of byte order runs");
+        replay::refusals::check(&context);
         for test in spirloom::self_test(&context) {
             assert!(test.passed(), "self-test {}: {}", test.name(), test.detail());
         }
