@@ -1,5 +1,6 @@
-//! Every instruction of OpenCL.std builds.
+//! Every instruction of OpenCL.std builds, with the right number of operands and no other.
 
+use rspirv::grammar::OPENCL_STD_100_INSTRUCTION_TABLE;
 use spirloom::{Context, Program};
 use spirv::{AddressingModel, ExecutionModel, MemoryModel, Op, OpenclStd100Op as Std, StorageClass};
 
@@ -19,6 +20,7 @@ const PARAMETERS: u32 = 20;
 /// The types of a function's result and operands. Literal operands are left to the caller.
 fn signature(function: Std) -> (u32, &'static [u32]) {
     let name = format!("{function:?}");
+    let count = OPENCL_STD_100_INSTRUCTION_TABLE.lookup_opcode(function as u32).unwrap().operands.len();
     match function {
         Std::ilogb => (INT, &[FLOAT]),
         Std::nan => (FLOAT, &[INT]),
@@ -38,10 +40,18 @@ fn signature(function: Std) -> (u32, &'static [u32]) {
         Std::vstore_half | Std::vstore_half_r => (VOID, &[FLOAT, LONG, POINTER]),
         _ if name.starts_with("vload") => (FLOAT4, &[LONG, POINTER]),
         _ if name.starts_with("vstore") => (VOID, &[FLOAT4, LONG, POINTER]),
-        // The rest have up to three operands of their result's type, and ignore any others.
-        Std::clz | Std::ctz | Std::popcount | Std::rotate | Std::select | Std::bitselect => (INT, &[INT; 3]),
-        _ if name.starts_with("s_") || name.starts_with("u_") => (INT, &[INT; 3]),
-        _ => (FLOAT, &[FLOAT; 3]),
+        // The rest have operands of their result's type.
+        Std::clz | Std::ctz | Std::popcount | Std::rotate | Std::select | Std::bitselect => (INT, &[INT; 3][..count]),
+        _ if name.starts_with("s_") || name.starts_with("u_") => (INT, &[INT; 3][..count]),
+        _ => (FLOAT, &[FLOAT; 3][..count]),
+    }
+}
+
+fn literal(function: Std) -> Option<u32> {
+    match function {
+        Std::vloadn | Std::vload_halfn | Std::vloada_halfn => Some(4),
+        Std::vstore_half_r | Std::vstore_halfn_r | Std::vstorea_halfn_r => Some(spirv::FPRoundingMode::RTZ as u32),
+        _ => None,
     }
 }
 
@@ -87,13 +97,8 @@ fn no_function_is_missing() {
     let functions: Vec<Std> = (0..1000).filter_map(Std::from_u32).collect();
     assert!(functions.len() > 150);
     let failure = |&function: &Std| {
-        let literal = match function {
-            Std::vloadn | Std::vload_halfn | Std::vloada_halfn => Some(4),
-            Std::vstore_half_r | Std::vstore_halfn_r | Std::vstorea_halfn_r => Some(spirv::FPRoundingMode::RTZ as u32),
-            _ => None,
-        };
-        let error =
-            Program::build(&Context::default(), &module(function as u32, signature(function), literal)).err()?;
+        let module = module(function as u32, signature(function), literal(function));
+        let error = Program::build(&Context::default(), &module).err()?;
         Some(format!("{function:?}: {error}"))
     };
     assert_eq!(functions.iter().filter_map(failure).collect::<Vec<_>>(), [""; 0]);
@@ -103,4 +108,18 @@ fn no_function_is_missing() {
 fn an_unknown_function_is_refused() {
     let error = Program::build(&Context::default(), &module(999, (FLOAT, &[FLOAT]), None)).unwrap_err();
     assert!(error.to_string().contains("the OpenCL.std function #999 is not supported"), "{error}");
+}
+
+#[test]
+fn each_function_is_refused_with_an_operand_more_or_less() {
+    for function in (0..1000).filter_map(Std::from_u32) {
+        let (result, operands) = signature(function);
+        let mut wrong = vec![("too few", operands[1..].to_vec())];
+        wrong.extend((function != Std::printf).then(|| ("too many", [operands, &[INT]].concat())));
+        for (complaint, operands) in wrong {
+            let module = module(function as u32, (result, &operands), literal(function));
+            let error = Program::build(&Context::default(), &module).unwrap_err().to_string();
+            assert!(error.contains(&format!("function {function:?} has {complaint} operands")), "{error}");
+        }
+    }
 }

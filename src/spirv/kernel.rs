@@ -13,7 +13,7 @@ use super::words::Inst;
 use crate::collections::HashMap;
 use crate::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
 use crate::ir::Function;
-use crate::limits::{Exceeded, HAS_ROOM};
+use crate::limits::Exceeded;
 
 const MAX_ARGUMENT_BYTES: usize = 16 << 10;
 
@@ -74,9 +74,7 @@ impl Module {
         let (mut type_names, mut qualifiers) = (type_names.split_terminator([',']), qualifiers.split_terminator([',']));
         let (mut params, mut arguments, mut argument_bytes) = (Vec::new(), Vec::new(), 0);
         for inst in self.parameters(position) {
-            if HAS_ROOM {
-                Exceeded::check("the number of a kernel's parameters", arguments.len() + 1, MAX_ARGUMENT_BYTES)?;
-            }
+            Exceeded::check("the number of a kernel's parameters", arguments.len() + 1, MAX_ARGUMENT_BYTES)?;
             let spelling = [type_names.next().unwrap_or(""), qualifiers.next().unwrap_or("")];
             match self.parameter(translator, &inst, params.len() as u32, &mut argument_bytes, spelling) {
                 Ok((param, argument)) => {
@@ -137,7 +135,7 @@ impl Module {
         if !guesses && !is_bytes {
             return false;
         }
-        let body = self.instructions(param.end()).take_while(|inst| inst.op() != Some(Op::FunctionEnd));
+        let body = self.body(param.end());
         let (mut derived, mut is_used) = (HashMap::<Id, u32>::default(), false);
         derived.insert(param.operands.get(1).copied().unwrap_or_default(), 0);
         for inst in body {

@@ -11,9 +11,11 @@ mod kernel;
 mod lines;
 mod link;
 mod log;
+mod lost;
 mod module;
 #[cfg(feature = "check")]
 mod observe;
+mod operands;
 mod translate;
 mod types;
 mod variables;

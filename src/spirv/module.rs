@@ -1,19 +1,22 @@
 //! An index of a module's declarations.
 
+mod reader;
+
 use alloc::string::String;
 use alloc::{format, vec::Vec};
 use core::cell::Cell;
 
-use spirv::{AddressingModel, Decoration, ExecutionModel, LinkageType, Op};
+use spirv::{Decoration, LinkageType, Op};
+
+use reader::Reader;
 
 use super::lines::Lines;
 use super::log::{Log, Problem, Result};
 use super::translate::Translator;
-use super::types::{Id, Type};
+use super::types::{Id, Shape, Type};
 use super::variables::{Data, Global};
 use super::words::{self, HEADER_WORDS, Inst};
 use crate::collections::HashMap;
-use crate::exec::Site;
 use crate::limits::{Exceeded, Limits};
 use crate::ops::Width;
 
@@ -49,6 +52,9 @@ pub struct Module {
     pub data: Data,
     #[cfg(feature = "check")]
     pub sub_group_size: usize,
+    /// The loads and stores that are translated as accesses to some components of a vector, with a component's size.
+    #[cfg(feature = "check")]
+    pub(super) partial_accesses: core::cell::RefCell<HashMap<u32, u32>>,
     /// Whether `float` results that are subnormal become zeros.
     #[cfg(feature = "std")]
     pub flushes_subnormals: bool,
@@ -87,6 +93,8 @@ impl Module {
             data: Data::default(),
             #[cfg(feature = "check")]
             sub_group_size: crate::exec::SUB_GROUP,
+            #[cfg(feature = "check")]
+            partial_accesses: Default::default(),
             #[cfg(feature = "std")]
             flushes_subnormals: false,
             specializations: specializations.to_vec(),
@@ -101,6 +109,10 @@ impl Module {
         let mut reader = Reader::default();
         let mut position = HEADER_WORDS;
         while let Some(end) = Inst::at(&module.words, position).map(|inst| inst.end()) {
+            if let Err(problem) = module.inst(position).and_then(|inst| inst.check_operands(&module)) {
+                log.report(problem, &module.lines, position);
+                return None;
+            }
             if let Err(problem) = reader.read(&mut module, position) {
                 log.report(problem, &module.lines, position).then_some(())?;
             }
@@ -109,6 +121,9 @@ impl Module {
         if reader.in_function || !reader.has_memory_model {
             log.report(Problem::invalid("the module is cut short, or has no OpMemoryModel"), &module.lines, 0);
             return None;
+        }
+        if let Err(problem) = super::lost::check(&module.words) {
+            log.report(problem, &module.lines, 0).then_some(())?;
         }
         module.initialize_globals(log)?;
         for position in reader.calls {
@@ -222,6 +237,19 @@ impl Module {
         self.functions[..self.functions.partition_point(|&start| start < position)].last().copied().unwrap_or(position)
     }
 
+    fn check_parameters(&self, function: u32) -> Result<()> {
+        let inst = self.inst(function)?;
+        match self.declared_type(inst.word(3)?)?.shape {
+            Shape::Function(count) if count == self.parameters(function).count() => Ok(()),
+            _ => Err(inst.invalid("has another number of parameters than its type")),
+        }
+    }
+
+    /// The instructions of the function at `position`, up to its `OpFunctionEnd`.
+    pub(super) fn body(&self, position: u32) -> impl Iterator<Item = Inst<'_>> {
+        self.instructions(position).take_while(|inst| inst.op() != Some(Op::FunctionEnd))
+    }
+
     /// A call to a function that nothing defines fails the build, whether or not a kernel reaches it.
     fn check_callee(&self, call: u32) -> Result<()> {
         let callee = self.inst(call)?.word(2)?;
@@ -238,146 +266,4 @@ pub(super) fn undefined(kind: &str, symbol: &str) -> Problem {
         Some((name, _)) => format!("the {kind} `{name}` ({symbol}) is declared but never defined"),
         None => format!("the {kind} `{symbol}` is declared but never defined"),
     })
-}
-
-/// The state of the one pass over a module.
-#[derive(Default)]
-struct Reader {
-    in_function: bool,
-    has_memory_model: bool,
-    calls: Vec<u32>,
-    /// The positions of the `OpDecorate`s so far, for the decoration groups among their targets.
-    decorations: Vec<u32>,
-    group_steps: usize,
-}
-
-impl Reader {
-    fn read(&mut self, module: &mut Module, position: u32) -> Result<()> {
-        let inst = module.inst(position)?;
-        let first = inst.word(0);
-        match inst.op() {
-            Some(Op::Line) => return note_line(module, position),
-            Some(Op::NoLine) => module.lines.changes.push(Site { word: position, ..Lines::NOWHERE }),
-            Some(Op::FunctionEnd) => {
-                self.in_function = false;
-                module.lines.changes.push(Site { word: position, ..Lines::NOWHERE });
-            }
-            Some(Op::Function) if self.in_function => return Err(inst.invalid("is inside a function")),
-            Some(Op::Function) => {
-                self.in_function = true;
-                module.define(inst.word(1)?, Definition::Function(position))?;
-                module.functions.push(position);
-            }
-            Some(Op::FunctionCall) => self.calls.push(position),
-            _ if self.in_function => {}
-            Some(Op::MemoryModel) => {
-                if core::mem::replace(&mut self.has_memory_model, true) || !module.types.is_empty() {
-                    return Err(inst.invalid("is out of place"));
-                }
-                module.address_width = match AddressingModel::from_u32(first?) {
-                    Some(AddressingModel::Physical32) => Width::W32,
-                    Some(AddressingModel::Physical64) => Width::W64,
-                    _ => return Err(not_a_kernel()),
-                };
-            }
-            Some(Op::EntryPoint) if inst.word(0)? != ExecutionModel::Kernel as u32 => return Err(not_a_kernel()),
-            Some(Op::EntryPoint) => {
-                let entry = EntryPoint { function: inst.word(1)?, name: words::string(inst.rest(2)).0, position };
-                module.entry_points.push(entry);
-            }
-            Some(Op::ExtInstImport) => module.define(first?, Definition::InstructionSet(position))?,
-            Some(Op::String) => {
-                if inst.rest(1).starts_with(&[*b"kern", *b"el_a"].map(u32::from_le_bytes)) {
-                    module.type_names.push(position);
-                }
-                module.define(first?, Definition::String(position))?;
-            }
-            Some(Op::Name) => _ = module.annotations.insert((first?, Annotation::Name), position),
-            Some(Op::ExecutionMode | Op::ExecutionModeId) => {
-                let mode = Annotation::ExecutionMode(inst.word(1)?);
-                module.annotations.insert((first?, mode), position);
-            }
-            Some(Op::Decorate) => {
-                let key = (first?, decoration_of(&inst)?);
-                module.annotations.insert(key, position);
-                self.decorations.push(position);
-            }
-            Some(Op::GroupDecorate) => self.apply_group(module, position)?,
-            Some(Op::Variable) => {
-                let (id, index) = (inst.word(1)?, module.globals.len() as u32);
-                module.define(id, Definition::Broken)?;
-                module.read_global(position)?;
-                module.define(id, Definition::Global(index))?;
-            }
-            Some(op) if op.is_constant() || op == Op::Undef => {
-                module.define(inst.word(1)?, Definition::Constant(position))?
-            }
-            None => return Err(inst.unsupported()),
-            Some(_) => declare_type(module, position)?,
-        }
-        Ok(())
-    }
-
-    fn apply_group(&mut self, module: &mut Module, position: u32) -> Result<()> {
-        let group = module.inst(position)?;
-        let (group, targets) = (group.word(0)?, group.rest(1).to_vec());
-        for &member in &self.decorations {
-            let inst = module.inst(member)?;
-            if inst.word(0)? == group {
-                let decoration = decoration_of(&inst)?;
-                module.annotations.extend(targets.iter().map(|&target| ((target, decoration), member)));
-                Exceeded::check("the number of decorations", module.annotations.len(), 2 * module.words.len())?;
-                self.group_steps += targets.len();
-            }
-        }
-        self.group_steps += self.decorations.len();
-        Ok(module.limits.check_work(self.group_steps)?)
-    }
-}
-
-fn not_a_kernel() -> Problem {
-    Problem::fatal(
-        "this is a Vulkan or OpenGL shader, and Spirloom runs OpenCL kernels; compile OpenCL C for spirv64".into(),
-    )
-}
-
-fn decoration_of(inst: &Inst) -> Result<Annotation> {
-    Ok(match inst.word(1)? {
-        kind if kind == Decoration::FuncParamAttr as u32 => Annotation::Attribute(inst.word(2)?),
-        kind => Annotation::Decoration(kind),
-    })
-}
-
-/// Anything else at module scope means nothing to a kernel's behaviour, or is a problem only if a kernel uses it.
-fn declare_type(module: &mut Module, position: u32) -> Result<()> {
-    let inst = module.inst(position)?;
-    let (found, id) = match module.read_type(&inst) {
-        Ok(None) => return Ok(()),
-        Ok(Some(found)) => (Ok(found), inst.word(0)?),
-        Err(problem) => (Err(problem), inst.word(0)?),
-    };
-    // Redefining anything but a pointer that was declared forward could make a type contain itself.
-    let is_pointer = |ty: &Type| matches!(ty.shape, super::types::Shape::Pointer(..));
-    let completes_pointer = module.declared_type(id).is_ok_and(is_pointer) && found.as_ref().is_ok_and(is_pointer);
-    if module.definition(id) != Definition::None && !completes_pointer {
-        return Err(Problem::fatal(format!("invalid SPIR-V: %{id} is defined twice")));
-    }
-    module.define(id, Definition::Broken)?;
-    module.types.push(found?);
-    module.define(id, Definition::Type(module.types.len() as u32 - 1))
-}
-
-fn note_line(module: &mut Module, word: u32) -> Result<()> {
-    let inst = module.inst(word)?;
-    let (id, line, column) = (inst.word(0)?, inst.word(1)?, inst.word(2)?);
-    if let Definition::String(position) = module.definition(id) {
-        let name = words::string(module.inst(position)?.rest(1)).0;
-        module.define(id, Definition::File(module.lines.files.len() as u32))?;
-        module.lines.files.push(name.into());
-    }
-    // Compilers give line 0 to code that they made up, which is best blamed on what came before it.
-    if let (Definition::File(file), 1..) = (module.definition(id), line) {
-        module.lines.changes.push(Site { pc: 0, word, file, line, column });
-    }
-    Ok(())
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::log::{Named, Problem, Result};
-use super::module::Module;
+use super::module::{Definition, Module};
 use super::words::Inst;
 use crate::interface::{Scalar, ValueType};
 use crate::limits::{Exceeded, Limit};
@@ -53,8 +53,10 @@ impl Number {
 }
 
 pub(super) enum Shape {
-    /// `void`, a function type, or a struct that is declared and not defined.
+    /// `void`, or a struct that is declared and not defined.
     Empty,
+    /// With the number of its parameters.
+    Function(usize),
     Number(Number),
     Vector(Id, u32),
     Array(Id, u64),
@@ -93,7 +95,8 @@ impl Module {
         let unsupported = || plain(Shape::Unsupported(inst.position), 1, 1);
         let Some(op) = inst.op() else { return Ok(None) };
         let found = match op {
-            Op::TypeVoid | Op::TypeFunction | Op::TypeOpaque => plain(Shape::Empty, 0, 0),
+            Op::TypeVoid | Op::TypeOpaque => plain(Shape::Empty, 0, 0),
+            Op::TypeFunction => plain(Shape::Function(inst.rest(2).len()), 0, 0),
             Op::TypeBool => number(Number::Bool),
             Op::TypeEvent => number(Number::Int(self.address_width.bits())),
             Op::TypeInt if (1..=64).contains(&inst.word(1)?) => number(Number::Int(inst.word(1)?)),
@@ -187,6 +190,14 @@ impl Module {
         }
     }
 
+    /// The component type and count of a vector of up to 32 components, each of which fills 1, 2, 4 or 8 bytes.
+    pub(super) fn vector(&self, id: Id) -> Option<(Number, usize)> {
+        let Definition::Type(_) = self.definition(id) else { return None };
+        let Shape::Vector(component, count @ ..=32) = self.declared_type(id).ok()?.shape else { return None };
+        let Shape::Number(number) = self.declared_type(component).ok()?.shape else { return None };
+        (number != Number::Bool && matches!(number.bits(), 8 | 16 | 32 | 64)).then_some((number, count as usize))
+    }
+
     /// The storage class of a pointer type, and the type that it points to.
     pub(super) fn pointer(&self, id: Id) -> Result<(StorageClass, Id)> {
         match self.ty(id)?.shape {
@@ -234,7 +245,7 @@ impl Module {
         };
         match &ty.shape {
             _ if ty.parts == 0 => {}
-            Shape::Empty | Shape::Unsupported(_) => {}
+            Shape::Empty | Shape::Function(_) | Shape::Unsupported(_) => {}
             &Shape::Vector(element, count) => repeat(element, count.into())?,
             &Shape::Array(element, count) => repeat(element, count)?,
             &Shape::Number(number) => leaves.push((Leaf::Number(number), offset)),
@@ -281,7 +292,9 @@ impl Module {
             Shape::Pointer(..) => ValueType::new(Some(self.leaf_number(Leaf::Pointer).scalar()), 1, size),
             #[cfg(feature = "images")]
             Shape::Opaque(_) => ValueType::new(None, 1, size),
-            Shape::Empty | Shape::Array(..) | Shape::Struct(_) | Shape::Unsupported(_) => ValueType::new(None, 1, size),
+            Shape::Empty | Shape::Function(_) | Shape::Array(..) | Shape::Struct(_) | Shape::Unsupported(_) => {
+                ValueType::new(None, 1, size)
+            }
         })
     }
 

@@ -28,7 +28,7 @@ pub(super) struct Global {
     pub pointee: Id,
     pub storage: Storage,
     initializer: Option<Id>,
-    position: u32,
+    pub position: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +58,11 @@ impl Module {
         };
         self.globals.push(Global { id, pointer, pointee, storage, initializer, position });
         Ok(())
+    }
+
+    pub(super) fn is_built_in(&self, id: Id) -> bool {
+        let Definition::Global(index) = self.definition(id) else { return false };
+        matches!(self.globals[index as usize].storage, Storage::BuiltIn(_))
     }
 
     fn allocate(&mut self, ty: Id, space: Space) -> Result<Storage> {
@@ -139,6 +144,9 @@ impl Module {
             }
             Some((Some(Op::ConstantComposite | Op::SpecConstantComposite), inst)) => {
                 let ty = inst.word(0)?;
+                if self.member(ty, inst.rest(2).len() as u64).is_ok() {
+                    return Err(inst.invalid("has too few operands"));
+                }
                 for (index, &member) in inst.rest(2).iter().enumerate() {
                     let (member_type, offset) = match &self.ty(ty)?.shape {
                         Shape::Struct(members) => *members.get(index).ok_or_else(misfit)?,

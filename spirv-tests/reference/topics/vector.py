@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy import int16, int32, int64, uint8, uint16
 
-from ..case import UNTOUCHED, Case, Local, Source, out
+from ..case import UNTOUCHED, Buffer, Case, Local, Source, out
 from ..numbers import Array, array, floats, ints, noise, small
 
 
@@ -28,7 +28,38 @@ def selects(a: Array, b: Array, c: Array) -> list[Array]:
             ints([min(c) < 0, max(c[:2]) < 0, b[0] if c[0] else a[0], c[2] < 0])]
 
 
+def components() -> Iterator[Case]:
+    source = Source("components")
+    start, items = ints(small(10, 4 * 9)), np.arange(4 * 9)
+    rows = start.reshape(9, 4)
+    yield source("indexed", 35, p=Buffer(start[:35], ints(start + items)[:35], untyped=True),
+                 bytes=out(array(uint8, items[:35]), untyped=True))
+
+    changed = ints([x + 200, y + 1, 3 * i + 2, w + 100] for i, (x, y, _, w) in enumerate(rows))
+    shorts = array(int16, ([3 * i, 2 * y, -3 * i, 2 * w] for i, (_, y, _, w) in enumerate(rows)))
+    yield source("named", 27, 3, p=Buffer(start, changed), shorts=Buffer(array(int16, start), shorts))
+
+    summed = ints([27 * x + 5, y, 8 * z + 4, 8 * w + 4] for x, y, z, w in rows)
+    yield source("summed", 36, p=Buffer(start, ints(start + 3 * items)), q=Buffer(start, summed), turns=int32(3))
+
+    swapped = floats([first + 10 * group + k for k in range(3)] + [UNTOUCHED] for group in range(5) for first in (3, 0))
+    yield source("spaces", 30, 6, out=out(swapped, untyped=True), flags=out(array(uint8, [1, UNTOUCHED + 2] * 5)))
+
+    six = ints(range(1, 7))
+    yield source("cut_short", 1, p=Buffer(six, ints([1, 2, 3, 4, 12, 11]), untyped=True),
+                 bytes=Buffer(array(uint8, six), array(uint8, [1, 2, 3, 4, 3, 4]), untyped=True),
+                 watched=Buffer(six, ints([1, 2, 3, 4, 5, 5]), untyped=True), one=int32(1))
+
+    both = Buffer(start[:32], ints([z + 1000, y, z, w] for _, y, z, w in rows[:8]))
+    kept = Buffer(start[:32], ints([x, y, i, w] for i, (x, y, _, w) in enumerate(rows[:8])))
+    yield source("restored", 8, 4, p=both, same=both, q=kept)
+
+    shifted = ints([i, *row[1:]] for i, row in enumerate([[-1] * 4, *rows[:8].tolist()]))
+    yield source("shifted", 1, p=Buffer(start, shifted), count=int32(9))
+
+
 def cases() -> Iterator[Case]:
+    yield from components()
     swizzles, memory = Source("swizzles"), Source("memory")
     rows = ints(small(1, 8 * 21)).reshape(21, 8)
     yield swizzles("named", 21, input=rows, out=out(ints(map(named, rows.tolist()))))

@@ -10,7 +10,7 @@ use spirv::Op;
 use super::{Instruction, Merged, ids};
 use crate::limits::Limits;
 use crate::spirv::log::{Named, Problem};
-use crate::spirv::words;
+use crate::spirv::{lost, words};
 
 /// A few words can apply a large decoration group to many targets.
 const MAX_DECORATION_WORDS_FROM_GROUPS: usize = 1 << 22;
@@ -21,10 +21,13 @@ const MAX_PREAMBLE: usize = 1024;
 type Raw<'a> = (Op, &'a [u32]);
 
 pub(super) fn append(merged: &mut Merged, bytes: &[u8], limits: &Limits) -> Result<(), String> {
-    let words = words::decode(bytes, limits).map_err(|problem| match problem {
+    let message = |problem| match problem {
         Problem::Found(finding) => finding.message,
         Problem::Follows => String::new(),
-    })?;
+    };
+    let words = words::decode(bytes, limits).map_err(message)?;
+    // Only a module's own ids tell whether a leftover decoration is harmless, so those that are go no further.
+    let leftovers = lost::check(&words).map_err(message)?;
     merged.version = merged.version.max(words[1]);
     let raw = words::instructions(&words, words::HEADER_WORDS)
         .map(|inst| Ok((inst.op().ok_or_else(|| unsupported(inst.opcode.into()))?, inst.operands)));
@@ -72,7 +75,12 @@ pub(super) fn append(merged: &mut Merged, bytes: &[u8], limits: &Limits) -> Resu
     if function.is_some() {
         return Err("it ends inside a function".into());
     }
-    expand_groups(merged, &groups)
+    expand_groups(merged, &groups)?;
+    let leftovers: BTreeSet<_> = leftovers.iter().filter_map(|id| fresh.get(id)).collect();
+    if !leftovers.is_empty() {
+        merged.decorations.retain(|decoration| !leftovers.contains(&decoration.word(0)));
+    }
+    Ok(())
 }
 
 fn unsupported(opcode: u32) -> String {

@@ -28,7 +28,9 @@ impl Module {
         };
         let aligned = |operands: &[u32]| match *operands {
             [mask, align, ..] if mask & MemoryAccess::ALIGNED.bits() != 0 && align.is_power_of_two() => {
-                Some(Intent::Aligned(align))
+                Some(Intent::Aligned(
+                    self.partial_accesses.borrow().get(&inst.position).map_or(align, |&size| align.min(size)),
+                ))
             }
             _ => None,
         };

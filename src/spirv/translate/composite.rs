@@ -30,7 +30,7 @@ impl Translator<'_> {
             Spv::All => self.reduce(inst, Op::And),
             _ => return None,
         };
-        Some(parts.and_then(|parts| self.define(inst, &parts)))
+        Some(parts.and_then(|parts| self.define(inst, &parts)).and_then(|()| self.follow_edit(op, inst)))
     }
 
     pub(super) fn concatenate(&mut self, inst: &Inst, ids: &[Id]) -> Result<Vec<Value>> {
@@ -57,7 +57,7 @@ impl Translator<'_> {
     }
 
     fn extract(&mut self, inst: &Inst) -> Result<Vec<Value>> {
-        let composite = self.operand(inst.word(2)?)?;
+        let composite = self.source_of(inst)?;
         if let (Some(answer), [3..=u32::MAX]) = (self.beyond_dimensions(self.parts(composite)), inst.rest(3)) {
             return Ok(vec![self.b.constant(self.module.address_width, answer)]);
         }
@@ -75,7 +75,8 @@ impl Translator<'_> {
 
     /// A component that is out of range, as the "undefined" index is, is zero.
     fn shuffle(&mut self, inst: &Inst) -> Result<Vec<Value>> {
-        let both = self.concatenate(inst, &[inst.word(2)?, inst.word(3)?])?;
+        let (first, second) = (self.source_of(inst)?, self.operand(inst.word(3)?)?);
+        let both = [self.parts(first), self.parts(second)].concat();
         let zero = self.b.constant(self.module.numbers(inst.word(0)?)?.0.width(), 0);
         Ok(inst.rest(4).iter().map(|&index| both.get(index as usize).copied().unwrap_or(zero)).collect())
     }
@@ -95,8 +96,8 @@ impl Translator<'_> {
     }
 
     fn extract_dynamic(&mut self, inst: &Inst) -> Result<Vec<Value>> {
-        let ((_, components), (_, index)) = (self.components(inst.word(2)?)?, self.scalar(inst.word(3)?)?);
-        Ok(vec![self.pick(&components, index)])
+        let ((number, components), (_, index)) = (self.components(inst.word(2)?)?, self.scalar(inst.word(3)?)?);
+        Ok(vec![self.load_indexed(inst, number, index)?.unwrap_or_else(|| self.pick(&components, index))])
     }
 
     fn insert_dynamic(&mut self, inst: &Inst) -> Result<Vec<Value>> {

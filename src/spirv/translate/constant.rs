@@ -97,7 +97,9 @@ impl Translator<'_> {
         if !chains.contains(&opcode) && !values.contains(&opcode) {
             return Err(inst.invalid("names an operation that is not constant"));
         }
-        self.instruction(&Inst { opcode, operands: &operands, position: inst.position })
+        let inner = Inst { opcode, operands: &operands, position: inst.position };
+        inner.check_operands(self.module)?;
+        self.instruction(&inner)
     }
 
     pub fn integer_constant(&mut self, id: Id) -> Result<u64> {

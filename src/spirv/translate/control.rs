@@ -54,7 +54,8 @@ impl Translator<'_> {
     pub(super) fn phi(&mut self, inst: &Inst) -> Result<()> {
         let first = self.phi_variables(inst)?;
         let parts = self.get_variables(inst.word(0)?, first)?;
-        self.define(inst, &parts)
+        self.define(inst, &parts)?;
+        self.receive_edit(inst)
     }
 
     /// Sets the phis of `target` for an arrival from the current block.
@@ -65,9 +66,10 @@ impl Translator<'_> {
         let head =
             block.take_while(|inst| matches!(inst.op(), Some(Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst)));
         for phi in head.filter(|inst| inst.op() == Some(Spv::Phi)) {
-            if let Some(&[value, _]) = phi.rest(2).as_chunks().0.iter().find(|[_, parent]| *parent == source) {
-                let first = self.phi_variables(&phi)?;
-                self.set_variables(&phi, phi.word(0)?, first, value)?;
+            if let Some(pair) = phi.rest(2).as_chunks().0.iter().position(|[_, parent]| *parent == source) {
+                let (first, index) = (self.phi_variables(&phi)?, 2 + 2 * pair);
+                self.set_variables(&phi, phi.word(0)?, first, phi.word(index)?)?;
+                self.pass_edit(&phi, index)?;
             }
         }
         Ok(())
@@ -146,6 +148,9 @@ impl Translator<'_> {
     /// `targets` are those of the cases, and then the default.
     fn switch(&mut self, inst: &Inst, targets: &[BlockId]) -> Result<()> {
         let (number, selector) = self.scalar(inst.word(0)?)?;
+        if !inst.rest(2).len().is_multiple_of(1 + number.bits().div_ceil(32) as usize) {
+            return Err(inst.invalid("has the wrong number of operands"));
+        }
         let mask = u64::MAX >> (64 - number.bits());
         let values = self.cases(inst)?.into_iter().map(|(value, _)| value & mask);
         let mut cases: Vec<(u64, BlockId)> = values.zip(targets.iter().copied()).collect();

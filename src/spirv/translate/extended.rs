@@ -8,6 +8,7 @@ use super::Translator;
 use crate::ops::Op;
 use crate::spirv::log::{Named, Problem, Result};
 use crate::spirv::module::Definition;
+use crate::spirv::operands;
 use crate::spirv::types::Id;
 use crate::spirv::words::Inst;
 
@@ -34,6 +35,7 @@ impl Translator<'_> {
         let unsupported =
             || Problem::unsupported(format_args!("the OpenCL.std function {}", Named(Std::from_u32, number)));
         let function = Std::from_u32(number).ok_or_else(unsupported)?;
+        operands::check_function(function, ids.len())?;
         let families = [Self::float_function, Self::integer_function, Self::geometric_function, Self::vector_access];
         match function {
             Std::prefetch => Ok(()),
@@ -67,7 +69,6 @@ impl Translator<'_> {
 
     /// Only as many low bits of the mask count as it takes to name a component.
     fn shuffle_by_mask(&mut self, inst: &Inst, ids: &[Id]) -> Result<()> {
-        let ([_, _] | [_, _, _]) = ids else { return Err(inst.invalid("has the wrong number of operands")) };
         let (sources, mask) = ids.split_at(ids.len() - 1);
         let mut components = Vec::new();
         for &source in sources {

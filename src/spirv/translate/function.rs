@@ -15,11 +15,13 @@ use crate::spirv::words::Inst;
 /// What is worked out once for a function, however often it is inlined.
 pub(super) struct Outline {
     /// The positions of the labels of the reachable blocks, each after the blocks that dominate it.
-    order: Vec<u32>,
+    pub order: Vec<u32>,
     /// The position of each label.
     pub labels: HashMap<Id, u32>,
     /// The variables that are only ever loaded and stored whole.
     pub plain_variables: HashMap<Id, bool>,
+    /// For each variable, its stores. One that is not in the first block counts twice.
+    pub stores: HashMap<Id, u32>,
     is_active: bool,
 }
 
@@ -86,7 +88,9 @@ impl Translator<'_> {
 
     fn call(&mut self, inst: &Inst) -> Result<()> {
         let (result, callee) = (inst.word(0)?, inst.word(2)?);
-        if !self.module.function(callee)?.1 {
+        let (position, has_body) = self.module.function(callee)?;
+        if !has_body {
+            self.check_argument_count(callee, position, inst.rest(3).len())?;
             return self.call_import(inst);
         }
         let mut arguments = Vec::new();
@@ -96,11 +100,18 @@ impl Translator<'_> {
                 operand => Some(operand?),
             });
         }
-        if self.module.inst(self.module.function(callee)?.0)?.word(0)? != result {
+        if self.module.inst(position)?.word(0)? != result {
             return Err(inst.invalid("has a result of another type than its function's"));
         }
         let exit = (self.b.function.add_block(), self.add_variables(result)?);
         self.enter(callee, &arguments, Some(exit), inst.position)
+    }
+
+    fn check_argument_count(&self, function: Id, position: u32, count: usize) -> Result<()> {
+        if self.module.parameters(position).count() == count {
+            return Ok(());
+        }
+        Err(Problem::invalid(format_args!("%{function} is called with the wrong number of arguments")))
     }
 
     fn enter(
@@ -114,6 +125,7 @@ impl Translator<'_> {
         let (position, _) = module.function(function)?;
         if !self.outlines.contains_key(&function) {
             let outline = self.outline(position)?;
+            self.plan_function(position, &outline)?;
             self.outlines.insert(function, outline);
         }
         if self.outlines[&function].is_active {
@@ -122,9 +134,7 @@ impl Translator<'_> {
                 "the function `{name}` (%{function}) is recursive, which OpenCL does not allow"
             )));
         }
-        if module.parameters(position).count() != arguments.len() {
-            return Err(Problem::invalid(format_args!("%{function} is called with the wrong number of arguments")));
-        }
+        self.check_argument_count(function, position, arguments.len())?;
         for (inst, &argument) in module.parameters(position).zip(arguments) {
             let (ty, id) = (inst.word(0)?, inst.word(1)?);
             let Some(mut argument) = argument else {
@@ -179,11 +189,11 @@ impl Translator<'_> {
     }
 
     fn outline(&self, position: u32) -> Result<Outline> {
-        let body = || self.module.instructions(position).take_while(|inst| inst.op() != Some(Spv::FunctionEnd));
+        let body = || self.module.body(position);
         let (mut labels, mut plain_variables) = (HashMap::default(), HashMap::default());
         // Each block's label and its last instruction.
         let (mut blocks, mut open) = (HashMap::<Id, u32>::default(), None);
-        let mut first = None;
+        let (mut first, mut stores) = (None, HashMap::<Id, u32>::default());
         for inst in body() {
             match inst.op() {
                 Some(Spv::Label) if open.is_some() => return Err(inst.invalid("follows a block that does not end")),
@@ -193,6 +203,10 @@ impl Translator<'_> {
                     labels.insert(inst.word(0)?, inst.position);
                 }
                 Some(Spv::Variable) => _ = plain_variables.insert(inst.word(1)?, true),
+                Some(Spv::Store) if plain_variables.contains_key(&inst.word(0)?) => {
+                    let before = stores.get(&inst.word(0)?).copied().unwrap_or(0);
+                    stores.insert(inst.word(0)?, before + 1 + u32::from(open != first));
+                }
                 _ if ends_block(&inst) => blocks.extend(open.take().map(|label| (label, inst.position))),
                 _ => {}
             }
@@ -226,7 +240,7 @@ impl Translator<'_> {
             }
         }
         order.reverse();
-        Ok(Outline { order, labels, plain_variables, is_active: false })
+        Ok(Outline { order, labels, plain_variables, stores, is_active: false })
     }
 }
 

@@ -1,5 +1,7 @@
 //! The OpenCL C built-ins that some compilers leave as imported functions with mangled names.
 
+use core::ops::RangeInclusive;
+
 use spirv::{BuiltIn, FPRoundingMode, Scope, StorageClass};
 
 use super::Translator;
@@ -11,6 +13,7 @@ use crate::exec::Reach;
 use crate::ir::Kind;
 use crate::ops::{Op, Width};
 use crate::spirv::log::Result;
+use crate::spirv::operands;
 use crate::spirv::types::Number;
 use crate::spirv::words::Inst;
 
@@ -35,6 +38,32 @@ enum Import {
     Dot([bool; 2], bool),
     /// Across a work-group. With `true`, of integers that stand for truth values.
     Bitwise(Op, Reach, bool),
+}
+
+impl Import {
+    /// How many arguments the function called `name` takes.
+    fn arguments(&self, name: &str) -> RangeInclusive<usize> {
+        let exactly = |count| count..=count;
+        // An explicit atomic function has its memory orders too, and may have a scope.
+        let atomic = |count, orders| {
+            if name.ends_with("_explicit") { count + orders..=count + orders + 1 } else { exactly(count) }
+        };
+        match *self {
+            Self::Atomic(Op::CompareExchange, _) => exactly(3),
+            Self::Atomic(_, [Source::Operand(_), _]) => atomic(2, 1),
+            Self::Atomic(..) => atomic(1, 1),
+            Self::CompareExchange => atomic(3, 2),
+            Self::Fence if name.starts_with("atomic") => exactly(3),
+            Self::Barrier | Self::SubGroupBarrier if name != "barrier" => 1..=2,
+            Self::Query(BuiltIn::WorkDim | BuiltIn::GlobalLinearId | BuiltIn::LocalInvocationIndex) => exactly(0),
+            // These tell their forms apart by their arguments.
+            #[cfg(feature = "images")]
+            Self::Image(_) => 0..=usize::MAX,
+            Self::Dot(_, accumulates) => exactly(2 + usize::from(accumulates)),
+            Self::Fence | Self::Barrier | Self::SubGroupBarrier | Self::Convert(_) | Self::Query(_) => exactly(1),
+            Self::Cast(_) | Self::FenceFlags | Self::Bitwise(..) => exactly(1),
+        }
+    }
 }
 
 /// The name and the encoded parameters in an Itanium-mangled symbol.
@@ -164,9 +193,17 @@ impl Translator<'_> {
         import(symbol).is_some()
     }
 
+    /// Whether a call to this import only computes its result.
+    pub(super) fn is_pure(symbol: &str) -> bool {
+        matches!(import(symbol), Some(Import::Convert(_) | Import::Query(_) | Import::Dot(..)))
+    }
+
     pub(super) fn call_import(&mut self, inst: &Inst) -> Result<()> {
         let symbol = self.module.import_name(inst.word(2)?).unwrap_or_default();
-        match import(&symbol).ok_or_else(|| crate::spirv::module::undefined("function", &symbol))? {
+        let import = import(&symbol).ok_or_else(|| crate::spirv::module::undefined("function", &symbol))?;
+        let name = demangle(&symbol).map_or(&*symbol, |(name, _)| name);
+        operands::check_arguments(&format_args!("a call to `{name}`"), inst.rest(FIRST).len(), import.arguments(name))?;
+        match import {
             Import::Atomic(row, sources) => self.imported_atomic(inst, row, sources)?,
             Import::CompareExchange => self.imported_compare_exchange(inst)?,
             Import::Fence => _ = self.b.emit(Kind::Fence, Width::W32, &[]),

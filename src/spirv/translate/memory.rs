@@ -12,7 +12,7 @@ use crate::ir::{Access, Exit, Kind, Value};
 use crate::ops::{Op, Width};
 use crate::spirv::log::Result;
 use crate::spirv::module::Definition;
-use crate::spirv::types::{Id, Leaf, Number, Shape};
+use crate::spirv::types::{Id, Leaf, Number};
 use crate::spirv::variables::Storage;
 use crate::spirv::words::Inst;
 
@@ -35,7 +35,7 @@ fn grouping(number: Number, count: usize) -> (usize, Number) {
     }
 }
 
-fn is_volatile(memory_operands: &[u32]) -> bool {
+pub(super) fn is_volatile(memory_operands: &[u32]) -> bool {
     memory_operands.first().is_some_and(|mask| mask & MemoryAccess::VOLATILE.bits() != 0)
 }
 
@@ -121,10 +121,14 @@ impl Translator<'_> {
         };
         let parts = match (self.locals.get(&source), global.map(|global| (global.storage, global.pointee))) {
             (Some(&Local::Variables { pointee, first }), _) => self.get_variables(pointee, first)?,
+            (Some(&Local::Assigned(value)), _) => self.parts(value).to_vec(),
             (_, Some((Storage::BuiltIn(built_in), pointee))) if pointee == ty => self.built_in(built_in, ty)?,
             _ => {
-                let (pointer, _) = self.pointer(source)?;
-                self.load(pointer, ty, is_volatile(inst.rest(3)))?
+                let ((pointer, _), volatile) = (self.pointer(source)?, is_volatile(inst.rest(3)));
+                match self.load_used(inst, pointer, volatile)? {
+                    Some(parts) => parts,
+                    None => self.load(pointer, ty, volatile)?,
+                }
             }
         };
         self.define(inst, &parts)
@@ -133,10 +137,22 @@ impl Translator<'_> {
     fn store_instruction(&mut self, inst: &Inst) -> Result<()> {
         let (target, value) = (inst.word(0)?, inst.word(1)?);
         if let Some(&Local::Variables { pointee, first }) = self.locals.get(&target) {
-            return self.set_variables(inst, pointee, first, value);
+            let is_only =
+                self.frames.last().is_some_and(|it| self.outlines[&it.function].stores.get(&target) == Some(&1));
+            // An observer follows variables by their assignments.
+            #[cfg(feature = "check")]
+            let is_only = is_only && self.probing.is_none();
+            if !is_only {
+                return self.set_variables(inst, pointee, first, value);
+            }
+            let value = self.operand(value)?;
+            self.check_parts(inst, pointee, self.parts(value))?;
+            self.locals.insert(target, Local::Assigned(value));
+            return Ok(());
         }
         let ((pointer, _), value) = (self.pointer(target)?, self.operand(value)?);
-        self.store(pointer, value, is_volatile(inst.rest(2)))
+        let volatile = is_volatile(inst.rest(2));
+        if self.store_new(inst, pointer, value.ty, volatile)? { Ok(()) } else { self.store(pointer, value, volatile) }
     }
 
     /// Builds a value from its scalars as they are kept in memory, which `read` gives by offset.
@@ -195,9 +211,7 @@ impl Translator<'_> {
 
     /// The component type and count of a vector of 8- or 16-bit numbers.
     fn small_vector(&self, ty: Id) -> Option<(Number, usize)> {
-        let Shape::Vector(component, count) = self.module.ty(ty).ok()?.shape else { return None };
-        let Shape::Number(number) = self.module.ty(component).ok()?.shape else { return None };
-        matches!(number.bits(), 8 | 16).then_some((number, count as usize))
+        self.module.vector(ty).filter(|(number, _)| number.bits() <= 16)
     }
 
     /// Loads scalars that lie one after another.

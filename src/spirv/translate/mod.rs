@@ -20,6 +20,7 @@ mod image;
 mod imports;
 mod integer;
 mod memory;
+mod partial;
 mod pointer;
 #[cfg(feature = "printf")]
 mod printf;
@@ -59,6 +60,8 @@ enum Local {
         pointee: Id,
         first: Variable,
     },
+    /// Such a variable after its only store, which comes before any branch. Unoptimised code has one for each parameter.
+    Assigned(Operand),
     /// Its instruction had a problem.
     Broken,
 }
@@ -72,6 +75,8 @@ pub(super) struct Translator<'m> {
     phis: HashMap<u32, Variable>,
     frames: Vec<function::Frame>,
     outlines: HashMap<Id, function::Outline>,
+    plan: partial::Plan,
+    edits: HashMap<Id, partial::Edit>,
     /// How many constants are being evaluated inside one another.
     constant_depth: u32,
     has_all_globals: bool,
@@ -103,6 +108,8 @@ impl<'m> Translator<'m> {
             phis: HashMap::default(),
             frames: Vec::new(),
             outlines: HashMap::default(),
+            plan: partial::Plan::default(),
+            edits: HashMap::default(),
             constant_depth: 0,
             has_all_globals: false,
             accumulator: None,
@@ -131,7 +138,9 @@ impl<'m> Translator<'m> {
         match self.locals.get(&id) {
             Some(&Local::Value(operand)) => Ok(operand),
             Some(Local::Broken) => Err(Problem::Follows),
-            Some(Local::Label(_) | Local::Variables { .. }) => Err(self.module.is_not(id, "a value")),
+            Some(Local::Label(_) | Local::Variables { .. } | Local::Assigned(_)) => {
+                Err(self.module.is_not(id, "a value"))
+            }
             None => self.module_value(id),
         }
     }
