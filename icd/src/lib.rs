@@ -1,45 +1,27 @@
 //! The OpenCL 3.0 C API over the `spirloom` library: an installable client driver, and a stand-in `libOpenCL.so`.
 //!
-//! `api` lists the entry points and turns C's conventions into Rust's. Behind it each kind of object has a file of safe
-//! code. The driver owns no threads: a command runs on the thread whose call made it ready.
+//! Each layer uses only those below it:
+//!
+//! | Layer | Job |
+//! |---|---|
+//! | `api` | Calls from C: the entry points, the client's pointers and callbacks, checks of arguments, and queries |
+//! | `commands` | What is enqueued, and which thread runs it when |
+//! | `tool` | The checker, the profiler or the debugger |
+//! | `objects` | Contexts, queues, events, memory, programs and kernels, with their handles |
+//! | `settings` | The environment variables |
+//! | `system` | Calls to C, raw memory, the clock and standard error |
+//!
+//! `unsafe` is allowed only on the two sides of the boundary with C, `api` and `system`. What lies between them never
+//! sees a client's pointer.
 
-// The boundary with C.
-#[allow(unsafe_code)]
 mod api;
-#[allow(unsafe_code)]
-mod ffi;
-#[allow(unsafe_code)]
-mod storage;
-mod sub_group;
-#[allow(unsafe_code)]
-mod system;
-
-mod absent;
-mod behaviour;
-mod binary;
-mod buffer;
-mod build;
-mod callback;
-mod color;
-mod context;
-mod device;
-mod event;
-mod image;
-mod image_transfer;
-mod info;
-mod kernel;
-mod launch;
-mod memory;
-mod object;
-mod platform;
-mod program;
-mod queue;
-mod sampler;
+mod commands;
+mod objects;
 mod settings;
+mod system;
 mod tool;
-mod transfer;
 
-use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A value, or an OpenCL error code.
@@ -54,12 +36,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A message that is safe to show. Kernels, variables and files have any names that their authors like.
-fn printable(message: &str) -> String {
-    message.trim_end().lines().map(spirloom::check::printable).collect::<Vec<_>>().join("\n")
-}
-
-/// Prints a message on standard error, if that is open.
-fn tell_user(message: &str) {
-    _ = std::io::stderr().write_all(format!("spirloom: {}\n", printable(message)).as_bytes());
+/// Runs `call`, turning a panic into an error code.
+fn guard<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or(Err(opencl_sys::CL_OUT_OF_RESOURCES))
 }

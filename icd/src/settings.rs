@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use opencl_sys::*;
 use spirloom::{Device, Limit, OutOfBounds};
 
-use crate::tell_user;
+use crate::system::tell_user;
 
 pub struct Settings {
     pub device_type: cl_device_type,
-    /// The engine's settings, shared by every context.
+    /// The engine's settings, before a tool has added its own.
     pub engine: spirloom::Context,
     /// The file in which `spirloom exec` looks for word of a fault.
     pub findings: Option<PathBuf>,
@@ -34,7 +34,7 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
         .with_threads(threads.unwrap_or(0))
         .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::ZeroReads));
     let findings = std::env::var_os("SPIRLOOM_EXEC_FINDINGS").map(PathBuf::from);
-    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine: crate::tool::start(engine), findings }
+    Settings { device_type: device_type.unwrap_or(CL_DEVICE_TYPE_CPU), engine, findings }
 });
 
 /// The device, which may have other limits or imitate a smaller one.

@@ -11,7 +11,8 @@ use opencl_sys::*;
 use spirloom::check::{Checker, Class, Completions, Console, Debugger, Ending, Observer, Profiler, printable};
 
 use crate::settings::read;
-use crate::{lock, object, system, tell_user};
+use crate::system::{self, tell_user};
+use crate::{lock, objects};
 
 /// The kinds of object that can leak, by their errors, with their names and the functions that release them.
 const KINDS: [(cl_int, &str, &str); 7] = [
@@ -134,7 +135,7 @@ impl Session {
 fn finish() {
     let Some(session) = SESSION.get().filter(|session| session.process == std::process::id()) else { return };
     match session.tool.try_lock().as_deref() {
-        Ok(Tool::Check { finds_leaks: true, .. }) => session.report_leaks(&object::held_by_client()),
+        Ok(Tool::Check { finds_leaks: true, .. }) => session.report_leaks(&objects::held_by_client()),
         Ok(Tool::Profile(profiler)) if !profiler.to_string().is_empty() => {
             tell_user(&profiler.to_string());
             if let Some(page) = &session.page {

@@ -1,0 +1,30 @@
+//! Optional features that the device lacks. Each call checks its object and then fails as the specification says.
+
+use opencl_sys::*;
+
+use super::device::{self, Device};
+use super::pointer::{List, Opaque, Text};
+use crate::Result;
+use crate::objects::context::Context;
+use crate::objects::{Handle, Kind};
+
+/// The usual answer.
+pub fn on<T: Kind>(object: Handle<T>) -> Result {
+    object.get().and(Err(CL_INVALID_OPERATION))
+}
+
+/// The same, from a call that would make an object.
+pub fn object(context: Handle<Context>) -> Result<Opaque> {
+    on(context).map(|()| Opaque::default())
+}
+
+/// No way of partitioning the device is supported.
+pub fn partition(device: Handle<Device>) -> Result {
+    device::check(device).and(Err(CL_INVALID_VALUE))
+}
+
+/// No name is that of a built-in kernel.
+pub fn built_in_kernels(context: Handle<Context>, devices: List<Handle<Device>>, _names: Text) -> Result<Opaque> {
+    context.get()?;
+    device::check_list(devices).and(Err(CL_INVALID_VALUE))
+}

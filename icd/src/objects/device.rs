@@ -1,0 +1,48 @@
+//! The one device: what it offers, and its limits.
+
+use std::sync::LazyLock;
+
+use spirloom_toolchain::{Compiler, Target};
+
+use crate::settings::SETTINGS;
+use crate::system;
+
+/// The extensions that are the driver's work and not the engine's.
+pub const DRIVER_EXTENSIONS: [&str; 4] =
+    ["cl_khr_icd", "cl_khr_il_program", "cl_khr_create_command_queue", "cl_khr_extended_versioning"];
+
+/// The OpenCL C compiler, or the message that says how to get one.
+pub static COMPILER: LazyLock<std::result::Result<Compiler, String>> = LazyLock::new(|| {
+    let target = Target::new(extensions().chain(engine().features()));
+    let target = if usize::BITS == 32 { target.with_32_bit_addresses() } else { target };
+    Compiler::find(target).map_err(|error| error.to_string())
+});
+
+pub static MEMORY_SIZE: LazyLock<u64> =
+    LazyLock::new(|| system::physical_memory().unwrap_or(1 << 30).min(isize::MAX as u64));
+
+pub fn engine() -> spirloom::Device {
+    SETTINGS.engine.device()
+}
+
+/// The Khronos test suite's list of approved names lacks this one, and fails a driver that reports it. Its SPIR-V
+/// instructions run all the same.
+const UNREPORTED: &str = "cl_khr_work_group_uniform_arithmetic";
+
+pub fn extensions() -> impl Iterator<Item = &'static str> {
+    DRIVER_EXTENSIONS.into_iter().chain(engine().extensions()).filter(|&name| name != UNREPORTED)
+}
+
+pub fn has(name: &str) -> bool {
+    extensions().chain(engine().features()).any(|known| known == name)
+}
+
+/// The size of the largest memory object.
+pub fn max_allocation() -> u64 {
+    (*MEMORY_SIZE / 2).min(engine().max_buffer_size())
+}
+
+/// The most sub-groups in a work-group.
+pub fn most_sub_groups() -> usize {
+    engine().max_work_group_size() / engine().sub_group_size()
+}

@@ -1,0 +1,16 @@
+//! OpenCL's objects: what each holds, and the rules that keep it consistent. None of them runs a command.
+
+pub mod context;
+mod destructors;
+pub mod device;
+pub mod event;
+mod handle;
+pub mod image;
+pub mod kernel;
+pub mod memory;
+pub mod program;
+pub mod queue;
+pub mod sampler;
+pub mod shape;
+
+pub use handle::{Handle, Kind, Object, Ref, WeakRef, held_by_client, publish};

@@ -1,0 +1,115 @@
+//! The bytes behind memory objects and transfers.
+//!
+//! OpenCL lets the client, sub-buffers and kernels all refer to the same bytes, so they are reached only through raw
+//! pointers and cells, never through `&[u8]` or `&mut [u8]`. Nothing here orders the accesses. That is the
+//! client's duty, by events, so only the API can make a `Storage`, on the client's word.
+
+use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::cell::Cell;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use opencl_sys::*;
+
+use crate::{Result, ensure};
+
+/// The size of `long16`, the largest type.
+pub const ALIGNMENT: usize = 128;
+
+struct Allocation(NonNull<u8>, Layout);
+
+// SAFETY: the pointer is used only to free the block, which any thread may do.
+unsafe impl Send for Allocation {}
+// SAFETY: a shared reference gives access to nothing.
+unsafe impl Sync for Allocation {}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // SAFETY: `Storage::zeroed` got this block with this layout, and its last user has gone.
+        unsafe { dealloc(self.0.as_ptr(), self.1) }
+    }
+}
+
+/// A range of bytes that stays valid as long as this value: by `owner`, or else by the client's promise.
+#[derive(Clone)]
+pub struct Storage {
+    start: NonNull<u8>,
+    len: usize,
+    owner: Option<Arc<Allocation>>,
+}
+
+// SAFETY: the bytes belong to no thread, and each constructor's caller has promised that accesses do not race.
+unsafe impl Send for Storage {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Storage {}
+
+impl Storage {
+    /// # Safety
+    ///
+    /// No thread may write a byte, through this or any copy of it, while another uses that byte.
+    pub unsafe fn zeroed(len: usize) -> Result<Storage> {
+        // Aligned here and not by the allocator, which would then write every page instead of mapping zeros lazily.
+        let layout =
+            Layout::array::<u8>(len.saturating_add(ALIGNMENT)).map_err(|_| CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+        // SAFETY: the layout is not empty.
+        let block = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+        let whole = Storage { start: block, len: layout.size(), owner: Some(Arc::new(Allocation(block, layout))) };
+        whole.slice(block.addr().get().wrapping_neg() % ALIGNMENT, len)
+    }
+
+    /// The client's memory. Null is an error.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Storage::zeroed`]. Also, `len` bytes from `start` must stay valid while any copy of this is in use, and
+    /// must be writable unless they are only ever read.
+    pub unsafe fn borrowed(start: *mut u8, len: usize) -> Result<Storage> {
+        ensure(isize::try_from(len).is_ok(), CL_INVALID_VALUE)?;
+        Ok(Storage { start: NonNull::new(start).ok_or(CL_INVALID_VALUE)?, len, owner: None })
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn address(&self) -> usize {
+        self.start.as_ptr().expose_provenance()
+    }
+
+    fn at(&self, offset: usize, len: usize) -> Result<NonNull<u8>> {
+        ensure(offset <= self.len && len <= self.len - offset, CL_INVALID_VALUE)?;
+        // SAFETY: the offset was just found to be within the range.
+        Ok(unsafe { self.start.add(offset) })
+    }
+
+    pub fn slice(&self, offset: usize, len: usize) -> Result<Storage> {
+        Ok(Storage { start: self.at(offset, len)?, len, owner: self.owner.clone() })
+    }
+
+    pub fn cells(&self) -> &[Cell<u8>] {
+        // SAFETY: the range is valid while `self` lives, and cells allow every other view of it.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr().cast(), self.len) }
+    }
+
+    pub fn copy_from(&self, offset: usize, source: &Storage, source_offset: usize, len: usize) -> Result {
+        let (from, to) = (source.at(source_offset, len)?, self.at(offset, len)?);
+        // SAFETY: both ranges were checked, and `copy_to` allows them to overlap.
+        unsafe { from.copy_to(to, len) };
+        Ok(())
+    }
+
+    /// Repeats `pattern` over `len` bytes.
+    pub fn fill(&self, offset: usize, len: usize, pattern: &[u8]) -> Result {
+        /// Copies grow to this size and no further, so that their source stays in the cache.
+        const BLOCK: usize = 1 << 14;
+        let range = self.slice(offset, len)?;
+        range.cells().iter().zip(pattern).for_each(|(cell, &byte)| cell.set(byte));
+        let (mut done, mut step) = (pattern.len(), pattern.len());
+        while 0 < done && done < len {
+            range.copy_from(done, &range, 0, step.min(len - done))?;
+            done += step;
+            step = if step < BLOCK { done } else { step };
+        }
+        Ok(())
+    }
+}
