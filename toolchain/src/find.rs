@@ -1,6 +1,8 @@
 //! Finds the tools, and picks a route from OpenCL C to SPIR-V.
 
 use std::env;
+use std::ffi::OsStr;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -12,6 +14,8 @@ const DEPENDABLE_VERSION: u32 = 15;
 const OLDEST_TRANSLATOR: u32 = 13;
 /// The first clang that ships its own SPIR-V back end.
 const OLDEST_BACK_END: u32 = 20;
+/// The versions that are looked for in programs' names.
+const VERSIONS: RangeInclusive<u32> = 9..=40;
 
 const INSTALL_CLANG: &str = "Install clang and llvm-spirv of one version (Debian and Ubuntu: `apt install clang-15 \
     llvm-spirv-15`), or clang 20 or later. SPIRLOOM_CLANG and SPIRLOOM_LLVM_SPIRV name programs that are not on PATH. \
@@ -62,9 +66,9 @@ pub(crate) fn route() -> Result<Route, Error> {
 }
 
 pub(crate) fn assembler() -> Result<PathBuf, Error> {
-    setting("SPIRLOOM_SPIRV_AS", INSTALL_ASSEMBLER)?.or_else(|| installed("spirv-as").into_iter().next()).ok_or_else(
-        || Error::MissingTool(format!("cannot assemble SPIR-V text: spirv-as was not found. {INSTALL_ASSEMBLER}")),
-    )
+    setting("SPIRLOOM_SPIRV_AS", INSTALL_ASSEMBLER)?.or_else(|| on_path("spirv-as").next()).ok_or_else(|| {
+        Error::MissingTool(format!("cannot assemble SPIR-V text: spirv-as was not found. {INSTALL_ASSEMBLER}"))
+    })
 }
 
 /// The program that an environment variable names, if it is set.
@@ -72,37 +76,22 @@ fn setting(variable: &str, advice: &str) -> Result<Option<PathBuf>, Error> {
     let Some(name) = env::var_os(variable).filter(|name| !name.is_empty()).map(PathBuf::from) else {
         return Ok(None);
     };
-    let found = if name.components().count() > 1 {
-        std::path::absolute(&name).ok().filter(|path| path.is_file())
-    } else {
-        folders().into_iter().map(|folder| folder.join(&name)).find(|path| path.is_file())
-    };
+    let found = if name.components().count() > 1 { which::which(&name).ok() } else { on_path(&name).next() };
     let missing =
         || Error::MissingTool(format!("{variable} names `{}`, which was not found. {advice}", name.display()));
     found.map(Some).ok_or_else(missing)
 }
 
-fn folders() -> Vec<PathBuf> {
+/// Every program of this name. A relative folder in `PATH` does not count, since it depends on where the client runs.
+fn on_path(name: impl AsRef<OsStr>) -> impl Iterator<Item = PathBuf> {
     let path = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    env::split_paths(&path).filter(|folder| folder.is_absolute()).collect()
+    which::which_in_global(name, Some(path)).into_iter().flatten().filter(|program| program.is_absolute())
 }
 
 /// Every program on `PATH` called `tool`, `tool-15` or `tool15`.
 fn installed(tool: &str) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for folder in folders() {
-        let start = found.len();
-        for entry in folder.read_dir().into_iter().flatten().flatten() {
-            let name = entry.file_name();
-            let suffix = name.to_str().and_then(|name| name.trim_end_matches(".exe").strip_prefix(tool));
-            let fits = suffix.is_some_and(|suffix| suffix.trim_start_matches('-').bytes().all(|c| c.is_ascii_digit()));
-            if fits && entry.path().is_file() {
-                found.push(entry.path());
-            }
-        }
-        found[start..].sort();
-    }
-    found
+    let numbered = VERSIONS.flat_map(|version| [format!("{tool}-{version}"), format!("{tool}{version}")]);
+    std::iter::once(tool.to_owned()).chain(numbered).flat_map(on_path).collect()
 }
 
 /// A tool's major LLVM version: from its name if that has one, which spares starting it.

@@ -89,6 +89,9 @@ fn standard(word: &str) -> Result<String, Error> {
 }
 
 /// Splits at white space outside quotes. A backslash protects a quote, a space or another backslash.
+///
+/// The crates that split as a shell does would misread options that programs pass: they drop the quotes of `-DC=','` and
+/// the backslashes of `-IC:\include`.
 fn split(text: &str) -> Result<Vec<String>, Error> {
     let mut words = Vec::new();
     let mut word: Option<String> = None;
@@ -122,6 +125,11 @@ mod tests {
     fn quotes_and_escapes_hold_words_together() {
         let options = Options::parse(r#" -I "a b"  -I'c d' -Ie\ f -D S=\"x\" -DC=',' -cl-mad-enable -w"#).unwrap();
         assert_eq!(options.arguments, ["-Ia b", "-Ic d", "-Ie f", "-DS=\"x\"", "-DC=','", "-w"]);
+    }
+
+    #[test]
+    fn other_backslashes_stay() {
+        assert_eq!(Options::parse(r"-IC:\include -DEND='\n'").unwrap().arguments, [r"-IC:\include", r"-DEND='\n'"]);
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::Error;
 
 /// OpenCL C or SPIR-V assembly, with the name that logs and line information give it.
@@ -46,21 +48,13 @@ pub fn read_named_source(path: &Path) -> Option<String> {
     const MAX_BYTES: u64 = 16 << 20;
     let is_source = path.extension().is_some_and(|ending| ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it)));
     std::fs::metadata(path).ok().filter(|file| is_source && file.is_file() && file.len() <= MAX_BYTES)?;
-    let text = to_utf8(&std::fs::read(path).ok()?);
-    Some(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n"))
+    Some(UTF_8.decode(&std::fs::read(path).ok()?).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// Text without a byte order mark is not decoded. That would replace the Latin-1 in a string literal, whose bytes are the
+/// kernel's data.
 fn to_utf8(bytes: &[u8]) -> Vec<u8> {
-    let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => rest.to_vec(),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => bytes.to_vec(),
-    }
+    if Encoding::for_bom(bytes).is_some() { UTF_8.decode(bytes).0.into_owned().into() } else { bytes.into() }
 }
 
 #[cfg(test)]
@@ -81,5 +75,6 @@ mod tests {
         for encoded in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xc3\xa9"] {
             assert_eq!(to_utf8(encoded), "aé".as_bytes());
         }
+        assert_eq!(to_utf8(b"a\xe9"), b"a\xe9");
     }
 }
