@@ -1,0 +1,132 @@
+//! Collects the messages of one compilation, and turns tokens into places.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::data::{Diagnostic, Location, Severity};
+use crate::limits;
+use crate::options::Options;
+use crate::text::{Origin, Text, Token};
+
+/// How many characters of a long line are quoted on each side of a mark's start.
+const CONTEXT: usize = 100;
+
+/// An error has been reported, and what was being read cannot be finished.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported;
+
+impl From<&mut Diagnostic> for Reported {
+    fn from(_: &mut Diagnostic) -> Reported {
+        Reported
+    }
+}
+
+pub struct Reporter<'a> {
+    options: &'a Options,
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    /// Takes the help and the notes of a message that is not reported.
+    dropped: Diagnostic,
+}
+
+fn unplaced(severity: Severity, message: String) -> Diagnostic {
+    Diagnostic { severity, name: None, message, location: None, notes: Vec::new(), help: None }
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Reporter { options, diagnostics: Vec::new(), errors: 0, dropped: unplaced(Severity::Error, String::new()) }
+    }
+
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// Whether it is time to stop.
+    pub fn is_full(&self) -> bool {
+        self.errors >= limits::ERRORS
+    }
+
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        if self.is_full() {
+            self.diagnostics.push(unplaced(Severity::Error, format!("stopped after {} errors", limits::ERRORS)));
+        }
+        self.diagnostics
+    }
+
+    /// An error in the tokens from the first of a pair to the second.
+    pub fn error(&mut self, text: &Text, tokens: Option<[Token; 2]>, message: String) -> &mut Diagnostic {
+        self.add(text, tokens, unplaced(Severity::Error, message))
+    }
+
+    pub fn warn(&mut self, text: &Text, tokens: [Token; 2], name: &'static str, message: String) -> &mut Diagnostic {
+        let Some(is_fatal) = self.options.is_warning_fatal(name) else { return self.drop_message() };
+        let severity = if is_fatal { Severity::Error } else { Severity::Warning };
+        self.add(text, Some(tokens), Diagnostic { name: Some(name), ..unplaced(severity, message) })
+    }
+
+    /// Stands for a message that would only follow from an earlier one.
+    pub fn drop_message(&mut self) -> &mut Diagnostic {
+        self.dropped.notes.clear();
+        &mut self.dropped
+    }
+
+    fn add(&mut self, text: &Text, tokens: Option<[Token; 2]>, mut diagnostic: Diagnostic) -> &mut Diagnostic {
+        let is_error = diagnostic.severity == Severity::Error;
+        if self.is_full() || !is_error && self.diagnostics.len() - self.errors >= limits::ERRORS {
+            return self.drop_message();
+        }
+        if let Some([first, last]) = tokens {
+            diagnostic.location = locate(text, [first, last]);
+            // The innermost macro that the user wrote.
+            let (mut origin, mut symbol) = (first.origin, first.text);
+            while let Some(expansion) = text.map.expansion(origin) {
+                if origin.offset >= text.map.predefined_end {
+                    let end = origin.offset + text.symbols.bytes(symbol).len() as u32;
+                    let message = format!("this comes from the macro `{}`", text.symbols.text(expansion.name));
+                    diagnostic.note(Some(location(text, origin.offset, end)), message);
+                    break;
+                }
+                (origin, symbol) = (expansion.call, expansion.name);
+            }
+        }
+        // A macro can use its argument, and so a mistake in it, many times.
+        if self.diagnostics.iter().any(|it| it.location == diagnostic.location && it.message == diagnostic.message) {
+            return self.drop_message();
+        }
+        self.errors += usize::from(is_error);
+        self.diagnostics.push(diagnostic);
+        let last = self.diagnostics.len() - 1;
+        &mut self.diagnostics[last]
+    }
+}
+
+/// What the user wrote, outside any macro's definition, for the tokens from the first to the second.
+pub fn locate(text: &Text, tokens: [Token; 2]) -> Option<Location> {
+    let [(start, first_end), (_, last_end)] = tokens.map(|token| {
+        let (mut origin, mut symbol): (Origin, _) = (token.origin, token.text);
+        while let Some(expansion) = text.map.expansion(origin) {
+            (origin, symbol) = (expansion.call, expansion.name);
+        }
+        (origin.offset, origin.offset + text.symbols.bytes(symbol).len() as u32)
+    });
+    (start >= text.map.predefined_end).then(|| location(text, start, first_end.max(last_end)))
+}
+
+fn location(text: &Text, start: u32, end: u32) -> Location {
+    let position = text.map.position(start);
+    let (before, rest) = position.text.split_at(position.indent.min(position.text.len()));
+    let marked = &rest[..rest.len().min((end - start) as usize)];
+    let [before, rest, marked] = [before, rest, marked].map(String::from_utf8_lossy);
+    let column = before.chars().count() + 1;
+    let skipped = (column - 1).saturating_sub(CONTEXT);
+    Location {
+        file: position.file.to_string(),
+        line: position.line,
+        column: column as u32,
+        end_column: (column + marked.chars().count().max(1)) as u32,
+        excerpt: before.chars().skip(skipped).chain(rest.chars()).take(2 * CONTEXT).collect(),
+        excerpt_column: skipped as u32 + 1,
+    }
+}

@@ -1,0 +1,32 @@
+//! What a source may ask of the compiler. Past any of these it gets an error that names the limit.
+//!
+//! Parentheses, operators, blocks, `else if` and macro calls nest without limit, since nothing recurses on them.
+
+/// The bytes of source, counting a header each time that it is included.
+pub const SOURCE_BYTES: usize = 1 << 27;
+/// How many times `#include` may read a file.
+pub const INCLUDES: usize = 1 << 16;
+/// How deeply `#include` may nest.
+pub const INCLUDE_DEPTH: usize = 200;
+/// The tokens of a program after preprocessing.
+pub const TOKENS: usize = 1 << 23;
+/// The tokens that macros may copy, and the bytes that `#` and `##` may make, in all.
+pub const EXPANSION: usize = 1 << 25;
+/// How deeply types, parameter lists, compound literals and statement expressions may be written inside one another.
+pub const NESTING: u32 = 64;
+/// The pointers, arrays and structs on the way from a type to its innermost part.
+pub const TYPE_DEPTH: u32 = 64;
+/// The bytes of one type.
+pub const TYPE_BYTES: u64 = u32::MAX as u64;
+/// The members of one struct or union.
+pub const MEMBERS: usize = 8000;
+/// The parameters of one function, and the arguments of one call.
+pub const PARAMETERS: usize = 1024;
+/// The values in all of a program's initialisers and strings.
+pub const INITIAL_VALUES: usize = 1 << 22;
+/// The bytes of one name.
+pub const NAME_BYTES: usize = 4096;
+/// The errors that one build reports before it stops. It reports as many warnings.
+pub const ERRORS: usize = 50;
+/// The `overloadable` functions of one name.
+pub const OVERLOADS: usize = 1024;

@@ -1,0 +1,314 @@
+//! Initialisers, with designators and braces left out. Each becomes a list of values by their offsets.
+
+use alloc::collections::BTreeMap;
+use alloc::{format, vec::Vec};
+
+use crate::diagnostic::Reported;
+use crate::parse::operand::{Form, Operand};
+use crate::parse::parser::{Parser, Result, Span};
+use crate::text::sym;
+use crate::tree::{Kind, Leaf, Node, Storage};
+use crate::types::{Scalar, Shape, Type};
+
+/// An object that gets a value.
+#[derive(Clone, Copy)]
+struct Part {
+    ty: Type,
+    offset: u64,
+}
+
+/// An aggregate whose parts are being given values.
+struct Level {
+    whole: Part,
+    /// Of the part that is next.
+    index: u64,
+    is_braced: bool,
+}
+
+#[derive(Default)]
+struct Initial {
+    levels: Vec<Level>,
+    leaves: BTreeMap<u64, Leaf>,
+    /// The elements of the outermost array so far.
+    length: u64,
+    /// How many more elements GNU's `[first ... last]` gives the next value to.
+    repeats: u64,
+}
+
+impl Parser<'_, '_> {
+    /// Gives the type, in which an array now has its length, and the values in order.
+    pub(super) fn initializer(&mut self, ty: Type) -> Result<(Type, Vec<Leaf>)> {
+        let (start, mut initial) = (self.here(), Initial::default());
+        self.part_value(&mut initial, Part { ty, offset: 0 })?;
+        while !initial.levels.is_empty() {
+            if self.eat(sym::CLOSE_BRACE) {
+                while initial.levels.pop().is_some_and(|level| !level.is_braced) {}
+                self.finish_part(&mut initial)?;
+            } else {
+                let part = self.next_part(&mut initial)?;
+                self.part_value(&mut initial, part)?;
+            }
+        }
+        let ty = match self.tree.types.shape(ty) {
+            Shape::Array(element, None) => self.array_of(element, Some(initial.length), start)?,
+            _ => ty,
+        };
+        Ok((ty, initial.leaves.into_values().collect()))
+    }
+
+    /// `None` past the end.
+    fn part_at(&self, Level { whole, index, .. }: &Level) -> Option<Part> {
+        let (ty, offset) = match self.tree.types.shape(whole.ty) {
+            Shape::Array(element, length) if length.is_none_or(|length| *index < length) => {
+                (element, index.saturating_mul(self.tree.types.size(element)).min(1 << 48))
+            }
+            Shape::Error => (whole.ty, 0),
+            _ => self
+                .tree
+                .types
+                .record(whole.ty)?
+                .members
+                .get(usize::try_from(*index).ok()?)
+                .map(|it| (it.ty.ty, it.offset))?,
+        };
+        Some(Part { ty, offset: whole.offset + offset })
+    }
+
+    fn advance(&self, initial: &mut Initial) {
+        if let Some(level) = initial.levels.last_mut() {
+            let is_union = self.tree.types.record(level.whole.ty).is_some_and(|record| record.is_union);
+            level.index = if is_union { u64::MAX } else { level.index.saturating_add(1) };
+        }
+    }
+
+    fn finish_part(&mut self, initial: &mut Initial) -> Result<()> {
+        self.advance(initial);
+        if initial.levels.is_empty() || self.peek() == sym::CLOSE_BRACE || self.eat(sym::COMMA) {
+            return Ok(());
+        }
+        Err(self.expected("`,` or `}`"))
+    }
+
+    /// The part that the next value is for, which a designator may choose.
+    fn next_part(&mut self, initial: &mut Initial) -> Result<Part> {
+        if matches!(self.peek(), sym::DOT | sym::OPEN_BRACKET) {
+            while initial.levels.pop_if(|level| !level.is_braced).is_some() {}
+            self.designators(initial)?;
+        }
+        while initial.levels.pop_if(|level| !level.is_braced && self.part_at(level).is_none()).is_some() {
+            self.advance(initial);
+        }
+        initial.length = initial.length.max(initial.levels.first().map_or(0, |root| root.index.saturating_add(1)));
+        Ok(initial.levels.last().and_then(|level| self.part_at(level)).unwrap_or_else(|| {
+            self.warn(self.here(), "excess-initializers", "there is no room for this value, and it is ignored");
+            Part { ty: Type::ERROR, offset: 0 }
+        }))
+    }
+
+    fn designators(&mut self, initial: &mut Initial) -> Result<()> {
+        loop {
+            let start = self.here();
+            if self.eat(sym::DOT) {
+                self.designate_member(initial)?;
+            } else {
+                self.designate_element(initial)?;
+            }
+            let Some(part) = initial.levels.last().and_then(|level| self.part_at(level)) else {
+                return Err(self.error(self.since(start), "this is outside the array").into());
+            };
+            let goes_on = matches!(self.peek(), sym::DOT | sym::OPEN_BRACKET);
+            if initial.repeats > 0 && (goes_on || self.tree.types.is_aggregate(part.ty)) {
+                return Err(self
+                    .error(self.since(start), "a range can only be given to elements that are numbers or pointers")
+                    .into());
+            } else if !goes_on {
+                return self.expect(sym::ASSIGN);
+            }
+            initial.levels.push(Level { whole: part, index: 0, is_braced: false });
+        }
+    }
+
+    fn designate_member(&mut self, initial: &mut Initial) -> Result<()> {
+        let name = self.name()?;
+        while let Some(level) = initial.levels.last_mut().filter(|level| level.whole.ty != Type::ERROR) {
+            let Some((index, member)) = self.tree.types.member(level.whole.ty, self.token(name).text) else {
+                let message = format!("`{}` has no member `{}`", self.type_name(level.whole.ty), self.spelling(name));
+                return Err(self.error(name, message).into());
+            };
+            level.index = index as u64;
+            if member.name.is_some() {
+                break;
+            }
+            let whole = Part { ty: member.ty.ty, offset: level.whole.offset + member.offset };
+            initial.levels.push(Level { whole, index: 0, is_braced: false });
+        }
+        Ok(())
+    }
+
+    /// The level's index becomes the last of a range.
+    fn designate_element(&mut self, initial: &mut Initial) -> Result<()> {
+        let (start, first) = (self.take(), self.constant_expression("an index")?.ok_or(Reported)?);
+        let last = if self.eat(sym::ELLIPSIS) { self.constant_expression("an index")?.ok_or(Reported)? } else { first };
+        self.expect(sym::CLOSE_BRACKET)?;
+        match initial.levels.last_mut().map(|level| (self.tree.types.shape(level.whole.ty), level)) {
+            Some((Shape::Array(..) | Shape::Error, level)) if (0..=last).contains(&first) => {
+                (level.index, initial.repeats) = (last as u64, (last - first) as u64);
+                Ok(())
+            }
+            _ => Err(self.error(self.since(start), "this is not an element of an array").into()),
+        }
+    }
+
+    /// Reads a part's value, or the brace that starts its list.
+    fn part_value(&mut self, initial: &mut Initial, part: Part) -> Result<()> {
+        if self.peek() != sym::OPEN_BRACE {
+            let operand = self.assignment()?;
+            self.place_value(initial, part, operand)?;
+        } else if self.tree.types.is_aggregate(part.ty) || part.ty == Type::ERROR {
+            self.take();
+            self.clear(initial, part);
+            initial.levels.push(Level { whole: part, index: 0, is_braced: true });
+            return Ok(());
+        } else {
+            let operand = self.braced_value(part.ty)?;
+            self.place_value(initial, part, operand)?;
+        }
+        self.finish_part(initial)
+    }
+
+    /// A number, a vector or a pointer in braces.
+    fn braced_value(&mut self, ty: Type) -> Result<Operand> {
+        let (start, mut parts) = (self.take(), Vec::new());
+        while self.peek() != sym::CLOSE_BRACE {
+            self.descend()?;
+            let part =
+                if self.peek() == sym::OPEN_BRACE { self.braced_value(ty.with_width(1)) } else { self.assignment() };
+            parts.push(self.ascend(part)?);
+            if !self.eat(sym::COMMA) {
+                break;
+            }
+        }
+        self.expect(sym::CLOSE_BRACE)?;
+        Ok(self.join_values(ty, &parts, self.since(start)))
+    }
+
+    fn join_values(&mut self, ty: Type, parts: &[Operand], span: Span) -> Operand {
+        let zero = self.tree.constant(Type::INT, 0);
+        match *parts {
+            [] => self.computed(zero, span),
+            [only] if ty.is_vector() && only.ty.ty.as_scalar().is_some() => {
+                let only = self.value(only);
+                let message = format!("`{}` has {} components, and is given 1", self.type_name(ty), ty.width());
+                if self.tree.bits(only.node) != Some(0) {
+                    self.error(span, message).help("to give every component one value, leave out the braces");
+                } else {
+                    self.warn(span, "portability", format!("{message}, which is not portable"))
+                        .help("leave out the braces");
+                }
+                only
+            }
+            [only] => only,
+            _ if ty.is_vector() => self.vector_literal(ty, parts, span),
+            [first, extra, ..] => {
+                self.warn(extra.span, "excess-initializers", "there is no room for this value, and it is ignored");
+                first
+            }
+        }
+    }
+
+    /// The values of a string or of a compound literal that lasts.
+    fn literal_leaves(&self, operand: Operand) -> Option<&[Leaf]> {
+        let (Form::Place, Kind::Variable(id)) = (operand.form, self.tree.kind(operand.node)) else { return None };
+        match &self.tree.variables[id] {
+            crate::tree::Variable { name: None, storage: Storage::Static(_, leaves), .. } => leaves.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Whether an operand is a literal that fills an array of this type.
+    fn fills_array(&self, operand: Operand, ty: Type) -> bool {
+        let (Shape::Array(own, _), Shape::Array(element, _)) =
+            (self.tree.types.shape(operand.ty.ty), self.tree.types.shape(ty))
+        else {
+            return false;
+        };
+        let is_text = own == Type::CHAR && element == Type::scalar(Scalar::UChar);
+        (own == element || is_text) && self.literal_leaves(operand).is_some()
+    }
+
+    /// Gives a value to the part, or to the first part of it that the value suits.
+    fn place_value(&mut self, initial: &mut Initial, mut part: Part, operand: Operand) -> Result<()> {
+        // A string may have braces around it.
+        if let Some(level) =
+            initial.levels.last_mut().filter(|level| level.index == 0 && self.fills_array(operand, level.whole.ty))
+        {
+            (part, level.index) = (level.whole, u64::MAX >> 1);
+        }
+        while self.tree.types.is_aggregate(part.ty) && !operand.is_error() && !self.fills_array(operand, part.ty) {
+            let level = Level { whole: part, index: 0, is_braced: false };
+            match self.part_at(&level) {
+                _ if part.ty == operand.ty.ty && self.tree.types.record(part.ty).is_some() => break,
+                Some(first) if !initial.levels.is_empty() => part = first,
+                _ => break,
+            }
+            initial.levels.push(level);
+        }
+        self.clear(initial, part);
+        let size = self.tree.types.size(part.ty);
+        let is_whole = self.fills_array(operand, part.ty) || self.is_in_static_initializer && part.ty == operand.ty.ty;
+        if let Some(leaves) = self.literal_leaves(operand).filter(|_| is_whole).map(<[Leaf]>::to_vec) {
+            self.count_initial_values(leaves.len(), operand.span)?;
+            if let (Shape::Array(_, None), Shape::Array(_, length)) =
+                (self.tree.types.shape(part.ty), self.tree.types.shape(operand.ty.ty))
+            {
+                initial.length = length.unwrap_or(0);
+            } else if self.tree.types.size(operand.ty.ty) > size + 1 {
+                self.warn(operand.span, "excess-initializers", "this is too long for the array, and is cut short");
+            }
+            let fits = leaves.into_iter().filter(|leaf| leaf.offset < size || !self.tree.types.is_complete(part.ty));
+            initial.leaves.extend(
+                fits.map(|leaf| (part.offset + leaf.offset, Leaf { offset: part.offset + leaf.offset, ..leaf })),
+            );
+            return Ok(());
+        }
+        let repeats = core::mem::take(&mut initial.repeats);
+        self.count_initial_values(usize::try_from(repeats).unwrap_or(usize::MAX).saturating_add(1), operand.span)?;
+        let (ty, value) = self.leaf_value(part.ty, operand);
+        for offset in
+            (0..=repeats).filter_map(|back| part.offset.checked_sub(back * size)).filter(|_| value != Node::ERROR)
+        {
+            initial.leaves.insert(offset, Leaf { offset, ty, value });
+        }
+        Ok(())
+    }
+
+    fn leaf_value(&mut self, ty: Type, operand: Operand) -> (Type, Node) {
+        let ty = match self.tree.types.shape(ty) {
+            Shape::Atomic(scalar) => Type::scalar(scalar),
+            Shape::AtomicFlag => Type::INT,
+            _ => ty,
+        };
+        self.locate(operand.span);
+        let value = self.convert(operand, ty);
+        let is_address = self.tree.types.pointee(ty).is_some() && self.tree.constant_address(value).is_some();
+        if self.is_in_static_initializer && value != Node::ERROR && !self.tree.is_constant(value) && !is_address {
+            self.error(operand.span, "this value must be known when the program is compiled")
+                .help("it initialises a variable that exists before any kernel runs");
+            return (ty, Node::ERROR);
+        }
+        (ty, value)
+    }
+
+    /// Drops the earlier values that overlap a part.
+    fn clear(&self, initial: &mut Initial, Part { ty, offset }: Part) {
+        let end = offset + if ty == Type::ERROR { return } else { self.tree.types.size(ty) };
+        while let Some((&start, _)) = initial
+            .leaves
+            .range(..end)
+            .next_back()
+            .filter(|(start, leaf)| **start + self.tree.types.size(leaf.ty) > offset)
+        {
+            initial.leaves.remove(&start);
+        }
+    }
+}

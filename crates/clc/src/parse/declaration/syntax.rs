@@ -1,0 +1,94 @@
+//! A whole declaration, in a function or outside one.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::declarator::Declarator;
+use super::specifier::Specifiers;
+use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::scope::{Alias, Meaning, Names};
+use crate::text::sym;
+
+impl Parser<'_, '_> {
+    pub(in crate::parse) fn declaration(&mut self) -> Result<()> {
+        if self.peek() == sym::STATIC_ASSERT {
+            return self.static_assertion();
+        }
+        let specifiers = self.specifiers()?;
+        if self.eat(sym::SEMICOLON) {
+            return Ok(());
+        }
+        while self.declare_one(&specifiers)? {
+            if !self.eat(sym::COMMA) {
+                return self.semicolon();
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the declaration goes on, which it does not after a function's body.
+    fn declare_one(&mut self, specifiers: &Specifiers) -> Result<bool> {
+        let declarator = self.declarator(specifiers)?;
+        let Some(name) = declarator.name else { return self.missing_name() };
+        if specifiers.class == Some(sym::TYPEDEF) {
+            self.typedef(specifiers, &declarator, name);
+        } else if declarator.parameters.is_some() {
+            return self.function(specifiers, &declarator, name);
+        } else {
+            self.variable(specifiers, &declarator, name)?;
+        }
+        Ok(true)
+    }
+
+    fn missing_name(&mut self) -> Result<bool> {
+        let follows_brace = self.token(Span(self.next - 1, 0)).text == sym::CLOSE_BRACE;
+        if follows_brace && self.peek().starts_declaration() {
+            self.error(Span(self.next - 1, self.next - 1), "expected `;` after this");
+            return Ok(false);
+        }
+        Err(self.expected("a name"))
+    }
+
+    /// Gives a name a meaning in the innermost scope, where it must be new.
+    pub(super) fn declare(&mut self, name: Span, meaning: Meaning) {
+        let token = self.token(name);
+        if let Some(earlier) = self.scopes.find_here(Names::Ordinary, token.text) {
+            match (earlier.meaning, meaning) {
+                (Meaning::Error, _) | (_, Meaning::Error) | (Meaning::Function, Meaning::Function) => {}
+                (Meaning::Variable(old), Meaning::Variable(new)) if old == new => {}
+                (Meaning::Type(old), Meaning::Type(new)) if old.ty == new.ty => {}
+                _ => {
+                    let earlier = self.location(earlier.token);
+                    self.error(name, format!("`{}` is already declared", self.spelling(name)))
+                        .note(earlier, "it was first declared here");
+                }
+            }
+        }
+        self.scopes.bind(Names::Ordinary, token.text, Some(token), meaning);
+    }
+
+    fn typedef(&mut self, specifiers: &Specifiers, declarator: &Declarator, name: Span) {
+        let ty = if declarator.parameters.is_some() { self.no_function_types(name).into() } else { declarator.ty };
+        let [own, base] = [ty, specifiers.alias.ty].map(|it| self.tree.types.innermost(it.ty));
+        let (inherited, symbol) = (if own == base { specifiers.alias } else { own.into() }, self.token(name).text);
+        self.tree.types.record_mut(ty.ty).into_iter().for_each(|record| _ = record.alias.get_or_insert(symbol));
+        self.declare(
+            name,
+            Meaning::Type(Alias { ty, align: declarator.attributes.align.or(inherited.align), ..inherited }),
+        );
+    }
+
+    pub(super) fn static_assertion(&mut self) -> Result<()> {
+        let start = self.take();
+        self.expect(sym::OPEN_PAREN)?;
+        self.descend()?;
+        let value = self.constant_expression("an assertion");
+        let value = self.ascend(value)?;
+        let message = if self.eat(sym::COMMA) { self.string_bytes()? } else { "its condition is 0".into() };
+        self.expect(sym::CLOSE_PAREN)?;
+        if value == Some(0) {
+            self.error(self.since(start), format!("the assertion fails: {}", String::from_utf8_lossy(&message)));
+        }
+        self.semicolon()
+    }
+}

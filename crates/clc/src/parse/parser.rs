@@ -1,0 +1,333 @@
+//! The parser's state, its place among the tokens, and its messages.
+
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::{format, vec::Vec};
+use core::cell::OnceCell;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::scope::Scopes;
+use crate::builtins::{Builtin, Overload};
+use crate::diagnostic::{Diagnostic, Location, Reported, Reporter, locate};
+use crate::dialect::Dialect;
+use crate::limits;
+use crate::preprocess::{Pragmas, Preprocessed};
+use crate::text::{Symbol, Text, Token, TokenKind, sym};
+use crate::tree::{Body, FunctionId, Label, Tree, VariableId};
+use crate::types::{Type, Types};
+
+pub type Result<T> = core::result::Result<T, Reported>;
+
+/// The indices of a first and a last token.
+#[derive(Clone, Copy)]
+pub struct Span(pub u32, pub u32);
+
+impl Span {
+    pub fn to(self, other: Span) -> Span {
+        Span(self.0, other.1)
+    }
+}
+
+/// Where `break`, `continue` and `case` lead.
+#[derive(Clone, Copy, Default)]
+pub struct Targets {
+    pub exit: Option<Label>,
+    pub next: Option<Label>,
+    /// An index into the open `switch` statements of the list.
+    pub switch: Option<usize>,
+}
+
+pub struct NamedLabel {
+    pub label: Label,
+    /// With the list of steps that it is in.
+    pub definition: Option<(Span, usize)>,
+}
+
+/// The function whose body is being read.
+#[derive(Default)]
+pub struct Current {
+    pub function: Option<FunctionId>,
+    pub body: Body,
+    /// Where new steps go, and their scope.
+    pub list: usize,
+    pub scope: usize,
+    /// The tokens of each list.
+    pub extents: Vec<Span>,
+    pub targets: Targets,
+    pub labels: HashMap<Symbol, NamedLabel>,
+    pub gotos: Vec<Span>,
+}
+
+/// The types of a call's arguments, each with whether it is a null pointer constant.
+pub type Arguments = Vec<(Type, bool)>;
+
+pub struct Parser<'a, 'o> {
+    pub(super) dialect: Dialect<'a>,
+    pub(super) text: &'a mut Text,
+    pub(super) reporter: &'a mut Reporter<'o>,
+    pub(super) input: &'a Preprocessed,
+    /// The index of the next token.
+    pub(super) next: u32,
+    pub(super) tree: Tree,
+    pub(super) scopes: Scopes,
+    pub(super) current: Current,
+    /// What has linkage, by name, wherever it was declared.
+    pub(super) functions: HashMap<Symbol, Vec<FunctionId>>,
+    pub(super) linked: HashMap<Symbol, VariableId>,
+    pub(super) strings: HashMap<Vec<u8>, VariableId>,
+    pub(super) builtins: HashMap<Symbol, Rc<[Builtin]>>,
+    pub(super) resolved: HashMap<(Symbol, Arguments), Overload>,
+    /// Names that may be unknown only because of an earlier error.
+    pub(super) excused: HashSet<Symbol>,
+    definitions: OnceCell<HashMap<Symbol, u32>>,
+    pub(super) initial_values: usize,
+    pub(super) is_in_static_initializer: bool,
+    nesting: u32,
+    is_stopped: bool,
+}
+
+impl<'a, 'o> Parser<'a, 'o> {
+    pub fn new(
+        dialect: Dialect<'a>,
+        input: &'a Preprocessed,
+        text: &'a mut Text,
+        reporter: &'a mut Reporter<'o>,
+    ) -> Self {
+        Parser {
+            dialect,
+            text,
+            reporter,
+            input,
+            next: 0,
+            tree: Tree::new(Types::new(dialect.target.address_bits)),
+            scopes: Scopes::default(),
+            current: Current::default(),
+            functions: HashMap::new(),
+            linked: HashMap::new(),
+            strings: HashMap::new(),
+            builtins: HashMap::new(),
+            resolved: HashMap::new(),
+            excused: HashSet::new(),
+            definitions: OnceCell::new(),
+            initial_values: 0,
+            is_in_static_initializer: false,
+            nesting: 0,
+            is_stopped: false,
+        }
+    }
+
+    fn token_at(&self, index: u32) -> Token {
+        self.input.tokens[(index as usize).min(self.input.tokens.len() - 1)]
+    }
+
+    /// The first token of a span.
+    pub(super) fn token(&self, span: Span) -> Token {
+        self.token_at(span.0)
+    }
+
+    pub(super) fn ahead(&self, count: u32) -> Token {
+        self.token_at(if self.is_stopped { u32::MAX } else { self.next + count })
+    }
+
+    pub(super) fn peek(&self) -> Symbol {
+        self.ahead(0).text
+    }
+
+    /// The next token's span.
+    pub(super) fn here(&self) -> Span {
+        Span(self.next, self.next)
+    }
+
+    /// From the start of a span to the last token that was taken.
+    pub(super) fn since(&self, start: Span) -> Span {
+        Span(start.0, self.next.saturating_sub(1).max(start.0))
+    }
+
+    pub(super) fn take(&mut self) -> Span {
+        let span = self.here();
+        self.next += u32::from(self.peek() != sym::END);
+        span
+    }
+
+    pub(super) fn eat(&mut self, symbol: Symbol) -> bool {
+        let is_next = self.peek() == symbol;
+        self.next += u32::from(is_next);
+        is_next
+    }
+
+    pub(super) fn expect(&mut self, symbol: Symbol) -> Result<()> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{}`", self.text.symbols.text(symbol)))) }
+    }
+
+    /// One that is missing at the end of a line is taken to be there.
+    pub(super) fn semicolon(&mut self) -> Result<()> {
+        let last = Span(self.next.saturating_sub(1), self.next.saturating_sub(1));
+        let line = |span| self.text.map.position(self.text.map.root(self.token(span).origin)).line;
+        let can_follow = self.ahead(0).kind == TokenKind::Name || matches!(self.peek(), sym::CLOSE_BRACE | sym::END);
+        if self.peek() != sym::SEMICOLON
+            && can_follow
+            && (self.ahead(0).kind != TokenKind::Name || line(last) != line(self.here()))
+        {
+            self.error(last, "expected `;` after this");
+            return Ok(());
+        }
+        self.expect(sym::SEMICOLON)
+    }
+
+    pub(super) fn is_name(&self, token: Token) -> bool {
+        token.kind == TokenKind::Name && !token.text.is_keyword()
+    }
+
+    pub(super) fn name(&mut self) -> Result<Span> {
+        if self.is_name(self.ahead(0)) { Ok(self.take()) } else { Err(self.expected("a name")) }
+    }
+
+    /// Skips the rest of a construct that started at `start`, up to and including the `)` that matches its first `(`.
+    pub(super) fn skip_parentheses(&mut self, start: Span) -> Result<()> {
+        let (mut depth, failed) = (0usize, core::mem::replace(&mut self.next, start.0));
+        loop {
+            match self.peek() {
+                sym::OPEN_PAREN => depth += 1,
+                sym::CLOSE_PAREN if depth <= 1 && self.next >= failed => return self.expect(sym::CLOSE_PAREN),
+                sym::CLOSE_PAREN => depth = depth.saturating_sub(1),
+                sym::OPEN_BRACE | sym::CLOSE_BRACE if self.next >= failed => return Ok(()),
+                sym::END => return Err(Reported),
+                _ => {}
+            }
+            self.excuse_and_take();
+        }
+    }
+
+    /// Skips the rest of a statement or declaration that started at `start`.
+    pub(super) fn recover(&mut self, start: Span) {
+        let (mut depth, mut is_body, failed) = (0usize, false, core::mem::replace(&mut self.next, start.0));
+        loop {
+            let (symbol, is_past) = (self.peek(), self.next >= failed);
+            match symbol {
+                sym::END => return,
+                sym::CLOSE_BRACE if depth == 0 && is_past => return,
+                sym::CLOSE_BRACE => depth = depth.saturating_sub(1),
+                sym::OPEN_BRACE => {
+                    is_body |= depth == 0 && self.token_at(self.next.wrapping_sub(1)).text == sym::CLOSE_PAREN;
+                    depth += 1;
+                }
+                _ => {}
+            }
+            self.excuse_and_take();
+            if is_past && depth == 0 && (symbol == sym::SEMICOLON || symbol == sym::CLOSE_BRACE && is_body) {
+                return;
+            }
+        }
+    }
+
+    fn excuse_and_take(&mut self) {
+        self.excused.insert(self.peek());
+        self.take();
+    }
+
+    /// Goes one level deeper. The caller must call [`Parser::ascend`] whatever happens there.
+    pub(super) fn descend(&mut self) -> Result<()> {
+        if self.nesting == limits::NESTING {
+            return Err(self.exceeded(self.here(), "this is nested too deeply", limits::NESTING.into()));
+        }
+        self.nesting += 1;
+        Ok(())
+    }
+
+    pub(super) fn ascend<T>(&mut self, outcome: T) -> T {
+        self.nesting -= 1;
+        outcome
+    }
+
+    /// The names that are outside all brackets, before a `(` and then a body, each with the index of its last such token.
+    pub(super) fn definitions(&self) -> &HashMap<Symbol, u32> {
+        self.definitions.get_or_init(|| {
+            let (mut definitions, mut names, mut depth) = (HashMap::new(), Vec::new(), 0usize);
+            for (index, pair) in (0..).zip(self.input.tokens.windows(2)) {
+                match pair[0].text {
+                    sym::OPEN_BRACE if depth == 0 => definitions.extend(names.drain(..)),
+                    sym::SEMICOLON if depth == 0 => names.clear(),
+                    name if depth == 0 && pair[1].text == sym::OPEN_PAREN => names.push((name, index)),
+                    _ => {}
+                }
+                depth += usize::from(matches!(pair[0].text, sym::OPEN_BRACE | sym::OPEN_PAREN));
+                depth = depth.saturating_sub(matches!(pair[0].text, sym::CLOSE_BRACE | sym::CLOSE_PAREN).into());
+            }
+            definitions
+        })
+    }
+
+    pub(super) fn pragmas(&self) -> Pragmas {
+        let count = self.input.pragmas.partition_point(|&(from, _)| from < self.next as usize);
+        self.input.pragmas[..count].last().map_or(Pragmas::default(), |&(_, pragmas)| pragmas)
+    }
+
+    /// Makes a span's start the place of the nodes and steps that are built next.
+    pub(super) fn locate(&mut self, span: Span) {
+        self.tree.at = self.text.map.root(self.token(span).origin);
+    }
+
+    pub(super) fn spelling(&self, span: Span) -> &str {
+        self.text.symbols.text(self.token(span).text)
+    }
+
+    pub(super) fn type_name(&self, ty: Type) -> String {
+        self.tree.types.name(ty, &self.text.symbols)
+    }
+
+    pub(super) fn location(&self, token: Option<Token>) -> Option<Location> {
+        locate(self.text, [token?; 2])
+    }
+
+    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.is_stopped |= self.reporter.is_full();
+        if self.is_stopped {
+            return self.reporter.drop_message();
+        }
+        self.reporter.error(self.text, Some([self.token_at(span.0), self.token_at(span.1)]), message.into())
+    }
+
+    pub(super) fn warn(&mut self, span: Span, name: &'static str, message: impl Into<String>) -> &mut Diagnostic {
+        self.reporter.warn(self.text, [self.token_at(span.0), self.token_at(span.1)], name, message.into())
+    }
+
+    /// Reports an error after which nothing more is read.
+    pub(super) fn stop(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.error(span, message);
+        self.is_stopped = true;
+        Reported
+    }
+
+    pub(super) fn exceeded(&mut self, span: Span, what: &str, limit: u64) -> Reported {
+        self.stop(span, format!("{what}: the limit is {limit}"))
+    }
+
+    pub(super) fn expected(&mut self, what: &str) -> Reported {
+        let (here, found) = (self.here(), self.spelling(self.here()));
+        match self.ahead(0).kind {
+            TokenKind::End => self.stop(
+                Span(self.next.saturating_sub(1), self.next),
+                format!("expected {what} after this, where the source ends"),
+            ),
+            TokenKind::Stray if found.starts_with(['"', '\'']) => {
+                self.error(here, "this quote is not closed on its line").into()
+            }
+            TokenKind::Stray => {
+                let plain = match found {
+                    "\u{201c}" | "\u{201d}" => Some('"'),
+                    "\u{2018}" | "\u{2019}" => Some('\''),
+                    "\u{2212}" | "\u{2013}" | "\u{2014}" => Some('-'),
+                    "\u{d7}" => Some('*'),
+                    "\u{ff1b}" | "\u{37e}" => Some(';'),
+                    _ => None,
+                };
+                self.error(here, format!("the character `{found}` has no meaning here")).suggest(plain).into()
+            }
+            _ if self.peek().is_keyword() && what == "a name" => {
+                self.error(here, format!("`{found}` is a keyword, and cannot be a name")).into()
+            }
+            _ => self.error(here, format!("expected {what}, found `{found}`")).into(),
+        }
+    }
+}

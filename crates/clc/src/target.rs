@@ -1,0 +1,41 @@
+//! The device that source is compiled for.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// What a kernel may assume about the device.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub(crate) names: Vec<String>,
+    pub(crate) address_bits: u32,
+}
+
+impl Target {
+    /// A 64-bit OpenCL 3.0 device with these extensions (`cl_khr_fp64`) and features (`__opencl_c_images`).
+    ///
+    /// Each becomes a macro, a feature only in OpenCL C 3.0, and brings the types and functions that belong to it.
+    pub fn new(extensions_and_features: impl IntoIterator<Item = impl Into<String>>) -> Target {
+        let mut target =
+            Target { names: extensions_and_features.into_iter().map(Into::into).collect(), address_bits: 64 };
+        for (extension, feature) in [
+            ("cl_khr_fp64", "__opencl_c_fp64"),
+            ("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"),
+            ("cl_khr_3d_image_writes", "__opencl_c_images"),
+        ] {
+            if target.has(extension) && !target.has(feature) {
+                target.names.push(feature.into());
+            }
+        }
+        target
+    }
+
+    /// The same device with 32-bit pointers and `size_t`.
+    #[must_use]
+    pub fn with_32_bit_addresses(self) -> Target {
+        Target { address_bits: 32, ..self }
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|known| known == name)
+    }
+}
