@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use spirloom::{Limit, Platform, Scalar};
 use spirloom_job::Result;
 
-use crate::Status;
 use crate::engine::Engine;
+use crate::status::Status;
 use crate::stdout::say;
 
 #[derive(clap::Args)]

@@ -11,9 +11,10 @@ use spirloom_job::{Error, Module, Result, counted, find_kernel, is_job_name, sig
 use crate::diagnostic::Diagnostic;
 use crate::disassemble::disassemble;
 use crate::engine::Engine;
+use crate::status::Status;
 use crate::stdout::{self, say};
+use crate::template;
 use crate::text::printable_lines;
-use crate::{Status, template};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +48,7 @@ pub fn main(args: &Args) -> Result<Status> {
         let error = Error::new(format!("{} is a job, not a module", args.module.display()));
         return Err(error.with_help("inspect the file that its `module` key names"));
     }
-    let module = Module::load(&args.module, args.options.as_deref().unwrap_or(""))?;
+    let module = Module::load(&args.engine.context(), &args.module, args.options.as_deref().unwrap_or(""))?;
     let build = || module.build(&args.engine.context(), &[]);
     if args.disassemble {
         let (listing, end) = disassemble(module.spirv());

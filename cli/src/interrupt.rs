@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::Status;
+use crate::status::Status;
 
 /// How long the main thread has to report before the process ends without it.
 const GRACE: Duration = Duration::from_secs(2);

@@ -12,6 +12,7 @@ mod inspect;
 mod interrupt;
 mod profile;
 mod run;
+mod status;
 mod stdout;
 mod template;
 mod text;
@@ -21,6 +22,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use spirloom_job::Result;
+
+use crate::status::Status;
 
 /// Runs OpenCL kernels from SPIR-V, with no JIT and no LLVM.
 #[derive(Parser)]
@@ -54,16 +57,6 @@ Exit status:
   0  success
   1  a kernel fault, a finding, a timeout or an unmet expectation
   2  bad usage, bad input or a failed build";
-
-/// How something ended. A batch ends as its worst job did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Passed = 0,
-    Failed = 1,
-    Error = 2,
-    /// What a shell reports for a program that Ctrl-C ended.
-    Interrupted = 130,
-}
 
 fn main() -> ExitCode {
     let result = match Command::try_parse().unwrap_or_else(|error| refuse(&error)) {

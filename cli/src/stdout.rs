@@ -2,8 +2,8 @@
 
 use std::io::{ErrorKind, Write};
 
-use crate::Status;
 use crate::diagnostic::Diagnostic;
+use crate::status::Status;
 use crate::text::{escape_json, printable_lines};
 
 /// What a shell reports for a program that a closed pipe ended.

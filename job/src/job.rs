@@ -1,62 +1,56 @@
 //! A job from loading to its outcome.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use spirloom::check::{Observer, Sources};
 use spirloom::{Context, Program};
 
-use crate::expect::{Check, Expectation};
-use crate::parse::tree::Entry;
-use crate::parse::{Buffers, Request};
-use crate::{Buffer, Error, Launch, Module, Monitor, Outcome, Place, Plan, Result, parse, resolve, run};
+use crate::environment::{Environment, Reading};
+use crate::error::{Error, Result};
+use crate::parse::expect::Expectation;
+use crate::parse::{self, Buffers, JobFile, Request};
+use crate::plan::{Buffer, Launch, Output, Plan};
+use crate::run::Monitor;
+use crate::run::module::Module;
+use crate::run::outcome::Outcome;
+use crate::run::{self, resolve};
 
 /// A job file, read and checked, with its data in memory. The module is read only when it is needed.
 #[derive(Clone, Debug)]
 pub struct Job {
-    pub(crate) module_path: PathBuf,
-    pub(crate) module_place: Place,
-    pub(crate) module: Option<Module>,
-    pub(crate) options: String,
-    pub(crate) constants: Vec<Entry>,
-    pub(crate) buffers: Vec<Buffer>,
-    pub(crate) requests: Vec<Request>,
-    pub(crate) outputs: Vec<Output>,
-    pub(crate) expectations: Vec<Expectation>,
-    pub(crate) data_files: Vec<PathBuf>,
-    pub(crate) kept_text: usize,
-}
-
-/// A buffer that the job wants printed or saved. Running a job does neither: that is left to the caller.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Output {
-    /// The index of the buffer in [`Outcome::buffers`].
-    pub buffer: usize,
-    /// Where to [save](crate::Data::save) it; or `None` to print it.
-    pub file: Option<PathBuf>,
+    file: JobFile,
+    environment: Arc<dyn Environment>,
+    /// One to use in place of the file's.
+    module: Option<Module>,
+    /// The most printed bytes that its outcome keeps.
+    kept_text: usize,
 }
 
 impl Job {
-    /// Reads a job file and the data files that it names.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(&crate::read_text(path.as_ref())?, path)
+    /// Reads a job file, and in time all that it names, from `environment`.
+    #[doc(hidden)]
+    pub fn load_in(environment: Arc<dyn Environment>, path: &Path) -> Result<Self> {
+        let text = environment.read_text(path)?;
+        Self::parse_in(environment, &text, path)
     }
 
-    /// Reads `text` as if it were the job file at `path`.
-    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
-        parse::job(text, path.as_ref())
+    /// Reads `text` as if it were the job file at `path` in `environment`.
+    #[doc(hidden)]
+    pub fn parse_in(environment: Arc<dyn Environment>, text: &str, path: &Path) -> Result<Self> {
+        Ok(Self { file: parse::job(text, path, &*environment)?, environment, module: None, kept_text: run::KEPT_TEXT })
     }
 
     /// The module that the job names.
     #[doc(hidden)]
     pub fn module_path(&self) -> &Path {
-        &self.module_path
+        &self.file.module_path
     }
 
     /// The build options for a module in OpenCL C.
     #[doc(hidden)]
     pub fn options(&self) -> &str {
-        &self.options
+        &self.file.options
     }
 
     /// Uses this module, or these bytes of SPIR-V, in place of the one that the job names.
@@ -67,19 +61,19 @@ impl Job {
 
     /// The buffers before the first launch, in the order of the file.
     pub fn buffers(&self) -> &[Buffer] {
-        &self.buffers
+        &self.file.buffers
     }
 
     /// What the job wants printed or saved.
     #[doc(hidden)]
     pub fn outputs(&self) -> &[Output] {
-        &self.outputs
+        &self.file.outputs
     }
 
     /// The files that its buffers and expectations came from.
     #[doc(hidden)]
     pub fn data_files(&self) -> impl Iterator<Item = &Path> {
-        self.data_files.iter().map(PathBuf::as_path)
+        self.file.data_files.iter().map(PathBuf::as_path)
     }
 
     /// Keeps only as much in [`Outcome::printed`] as the job's expectations need. The monitor still gets it all.
@@ -91,21 +85,21 @@ impl Job {
     /// Whether the job expects anything at all.
     #[doc(hidden)]
     pub fn has_expectations(&self) -> bool {
-        !self.expectations.is_empty()
+        !self.file.expectations.is_empty()
     }
 
     /// Whether the job expects its module to be refused.
     #[doc(hidden)]
     pub fn expects_build_failure(&self) -> bool {
-        self.expectations.iter().any(|expectation| matches!(expectation.check, Check::BuildError(_)))
+        self.file.expects_build_failure()
     }
 
     /// Builds the module and resolves every name in the job, but runs nothing.
     #[doc(hidden)]
     pub fn resolve(&self, context: &Context) -> Result<Plan> {
         let Built { module, constants, program } = self.build(context)?;
-        let launches = self.launches(&program, &self.buffers)?.into_iter().map(|(launch, _)| launch).collect();
-        Ok(Plan { module: module.spirv().to_vec(), constants, buffers: self.buffers.clone(), launches })
+        let launches = self.launches(&program, &self.file.buffers)?.into_iter().map(|(launch, _)| launch).collect();
+        Ok(Plan { module: module.spirv().to_vec(), constants, buffers: self.file.buffers.clone(), launches })
     }
 
     /// Runs the job on a copy of its buffers. A fault or an unmet expectation is part of the [`Outcome`]; an [`Error`]
@@ -126,8 +120,9 @@ impl Job {
         monitor: &mut dyn Monitor,
         observer: &mut dyn Observer,
     ) -> Result<Outcome> {
-        let (module, job) = (self.module_path.clone(), self.module_place.path().to_owned());
-        let sources = |file: &str| crate::find_source(file, &[&module, &job]);
+        let (module, job) = (self.file.module_path.clone(), self.file.module_place.path().to_owned());
+        let environment = Arc::clone(&self.environment);
+        let sources = |file: &str| environment.find_source(file, &[&module, &job]);
         self.execute(&context.clone().for_observer(observer), monitor, Some((observer, &sources)))
     }
 
@@ -139,20 +134,20 @@ impl Job {
     ) -> Result<Outcome> {
         let mut outcome = match self.build(context) {
             Ok(Built { module, program, .. }) => {
-                let buffers = std::mem::take(&mut self.buffers);
+                let buffers = std::mem::take(&mut self.file.buffers);
                 let launches = self.launches(&program, &buffers)?;
-                let kept = self.expectations.iter().map(Expectation::text_needed).fold(self.kept_text, usize::max);
+                let kept = self.file.expectations.iter().map(Expectation::text_needed).fold(self.kept_text, usize::max);
                 let outcome = run::execute(context, &program, &launches, buffers, kept, monitor, observer)?;
                 Outcome { warnings: module.warnings(&program), ..outcome }
             }
             Err(error) if error.is_build_failure() && self.expects_build_failure() => {
                 // The first line names the file, which must not satisfy an expectation of the log.
                 let log = error.message().split_once('\n').map_or("", |(_, log)| log);
-                Outcome { build_failure: Some(log.to_owned()), buffers: self.buffers, ..Outcome::default() }
+                Outcome { build_failure: Some(log.to_owned()), buffers: self.file.buffers, ..Outcome::default() }
             }
             Err(error) => return Err(error),
         };
-        let expectations = self.expectations.iter();
+        let expectations = self.file.expectations.iter();
         outcome.fault_expected =
             outcome.fault.as_ref().is_some_and(|fault| expectations.clone().any(|e| e.foresees(fault)));
         outcome.unmet = expectations.filter_map(|expectation| expectation.unmet(&outcome)).collect();
@@ -160,21 +155,22 @@ impl Job {
     }
 
     fn build(&self, context: &Context) -> Result<Built> {
-        let place = |error: Error| if error.is_build_failure() { error } else { error.at(&self.module_place) };
+        let place = |error: Error| if error.is_build_failure() { error } else { error.at(&self.file.module_place) };
         let module = match &self.module {
             Some(module) => module.clone(),
-            None => Module::load_for(context, &self.module_path, &self.options).map_err(place)?,
+            None => Module::load_in(&*self.environment, context, &self.file.module_path, &self.file.options)
+                .map_err(place)?,
         };
-        let declared = if self.constants.is_empty() { Vec::new() } else { module.constants(context)? };
+        let declared = if self.file.constants.is_empty() { Vec::new() } else { module.constants(context)? };
         let constants =
-            self.constants.iter().map(|entry| resolve::constant(entry, &declared)).collect::<Result<Vec<_>>>()?;
+            self.file.constants.iter().map(|entry| resolve::constant(entry, &declared)).collect::<Result<Vec<_>>>()?;
         let program = module.build(context, &constants).map_err(place)?;
         Ok(Built { module, constants, program })
     }
 
     fn launches(&self, program: &Program, buffers: &[Buffer]) -> Result<Vec<(Launch, &Request)>> {
         let buffers = Buffers::new(buffers);
-        self.requests.iter().map(|request| Ok((resolve::launch(request, program, &buffers)?, request))).collect()
+        self.file.requests.iter().map(|request| Ok((resolve::launch(request, program, &buffers)?, request))).collect()
     }
 }
 

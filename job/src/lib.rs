@@ -12,44 +12,45 @@
 //! ```
 //!
 //! The format is described in `docs/jobs.md` of Spirloom's repository.
+//!
+//! Files and child processes come with the default feature `system`. Without it the crate builds for a browser.
 
-mod compare;
+// Each module uses only those before it: error, data, formats, environment, plan, parse, run, job, system.
 mod data;
-mod element;
+mod environment;
 mod error;
-mod expect;
-mod folder;
 mod formats;
-mod image;
 mod job;
-mod module;
-mod number;
 mod parse;
 mod plan;
-mod resolve;
 mod run;
-mod save;
-mod text;
+#[cfg(feature = "system")]
+mod system;
 
-pub use data::Data;
-pub use element::ElementType;
+pub use data::{Data, ElementType, Number, NumberType};
 pub use error::{Error, Place, Result};
-pub use folder::find_jobs;
 pub use job::Job;
-pub use number::{Number, NumberType};
 pub use plan::Buffer;
-pub use run::{Completed, Monitor, Outcome};
-// Whatever is hidden serves Spirloom's own command and tests, which require this exact version, and may change.
+pub use run::Monitor;
+pub use run::outcome::{Completed, Outcome};
+#[cfg(feature = "system")]
+pub use system::folder::find_jobs;
+// Whatever is hidden serves Spirloom's own tools and tests, which require this exact version, and may change.
+#[doc(hidden)]
+#[cfg(feature = "system")]
+pub use system::{
+    find_source,
+    folder::is_job_name,
+    read_text,
+    save::{destination, write_whole},
+};
 #[doc(hidden)]
 pub use {
-    compare::Tolerance,
+    data::Tolerance,
+    environment::{Environment, Translation},
     error::counted,
-    expect::fault_name,
-    folder::is_job_name,
-    job::Output,
-    module::Module,
-    plan::{Argument, Launch, Plan},
-    resolve::{find_kernel, signature},
-    save::{destination, write_whole},
-    text::{find_source, read_text},
+    parse::expect::fault_name,
+    plan::{Argument, Launch, Output, Plan},
+    run::module::Module,
+    run::resolve::{find_kernel, signature},
 };

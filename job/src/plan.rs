@@ -1,6 +1,8 @@
 //! A job as plain data, with nothing left to look up: what a tool needs to replay it somewhere else.
 
-use crate::Data;
+use std::path::PathBuf;
+
+use crate::data::Data;
 
 /// A job with its module compiled and its arguments resolved. [`Job::resolve`](crate::Job::resolve) makes one.
 #[derive(Clone, Debug)]
@@ -65,4 +67,14 @@ pub enum Argument {
     Image(usize, spirloom::ImageDesc),
     /// A sampler.
     Sampler(spirloom::Sampler),
+}
+
+/// A buffer that the job wants printed or saved. Running a job does neither: that is left to the caller.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The index of the buffer in [`Outcome::buffers`](crate::Outcome::buffers).
+    pub buffer: usize,
+    /// Where to [save](crate::Data::save) it; or `None` to print it.
+    pub file: Option<PathBuf>,
 }

@@ -94,7 +94,7 @@ impl Flags {
 
     /// The job that the flags describe. Its lines are left in `lines`.
     pub fn job(&self, path: &Path, context: &Context, lines: &mut Origins) -> Result<Job> {
-        let module = Module::load_for(context, path, self.options.as_deref().unwrap_or(""))?;
+        let module = Module::load(context, path, self.options.as_deref().unwrap_or(""))?;
         let program = module.build(context, &[])?;
         let kernel = find_kernel(&program, self.kernel.as_deref())?;
         if self.global.is_none() {

@@ -9,7 +9,8 @@ use spirloom_job::Outcome;
 use super::flags::Origins;
 use super::report::Report;
 use crate::diagnostic::Diagnostic;
-use crate::{Status, interrupt};
+use crate::interrupt;
+use crate::status::Status;
 
 /// Adds a diagnostic to `report` for everything in `outcome` that the user should know.
 pub fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {

@@ -6,8 +6,8 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::report::{Report, tally};
-use crate::Status;
 use crate::diagnostic::Diagnostic;
+use crate::status::Status;
 
 pub fn document(reports: &[Report]) -> Vec<u8> {
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);

@@ -24,7 +24,8 @@ pub use self::watch::Pace;
 use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
-use crate::{Status, interrupt, stdout};
+use crate::status::Status;
+use crate::{interrupt, stdout};
 
 #[derive(clap::Args)]
 #[command(after_help = flags::HELP)]
@@ -100,6 +101,7 @@ impl Single {
     }
 }
 
+/// A bare number is seconds, which `humantime` would refuse.
 pub fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
     let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
     let seconds =

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use spirloom::check::printable;
 use spirloom_job::{Buffer, Completed, Number, Outcome, counted};
 
-use crate::Status;
 use crate::diagnostic::Diagnostic;
+use crate::status::Status;
 use crate::stdout::{self, say};
 
 /// On a terminal, a longer buffer is shown by its two ends.

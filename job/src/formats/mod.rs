@@ -3,12 +3,14 @@
 mod csv;
 mod npy;
 mod png;
+pub(crate) mod text;
 
-use std::fs;
+use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use self::csv::{Column, CsvOptions};
-use crate::{Data, ElementType, Error, Result, write_whole};
+use crate::data::{Data, ElementType};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -31,6 +33,22 @@ impl Format {
         }
     }
 
+    /// Reads a file of `element`s. The shape that the job declares, if any, settles what the file leaves open.
+    pub(crate) fn decode(
+        self,
+        bytes: Vec<u8>,
+        element: &ElementType,
+        shape: Option<&[usize]>,
+        csv: &CsvOptions,
+    ) -> Result<Data> {
+        match self {
+            Self::Npy => npy::decode(&bytes, element),
+            Self::Csv { .. } => csv::decode(bytes, element, shape, csv),
+            Self::Png => png::decode(&bytes, element, shape),
+            Self::Raw => Data::from_bytes(element, bytes),
+        }
+    }
+
     /// Finds out, before a long run, whether `data` can be saved in this format.
     pub(crate) fn check(self, data: &Data) -> Result<()> {
         match self {
@@ -41,27 +59,15 @@ impl Format {
     }
 }
 
-/// Reads a file of `element`s. The shape that the job declares, if any, settles what the file leaves open.
-pub(crate) fn read(path: &Path, element: &ElementType, shape: Option<&[usize]>, csv: &CsvOptions) -> Result<Data> {
-    let format = Format::of(path)?;
-    let bytes = fs::read(path).map_err(|error| Error::unreadable(path, &error))?;
-    match format {
-        Format::Npy => npy::decode(&bytes, element),
-        Format::Csv { .. } => csv::decode(bytes, element, shape, csv),
-        Format::Png => png::decode(&bytes, element, shape),
-        Format::Raw => Data::from_bytes(element, bytes),
-    }
-    .map_err(|error| error.prefixed(path.display()))
-}
-
 impl Data {
-    /// Saves it in the format that the name gives. The file appears whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        match Format::of(path)? {
-            Format::Npy => write_whole(path, &npy::encode(self)?),
-            Format::Csv { separator } => write_whole(path, csv::encode(self, separator).as_bytes()),
-            Format::Png => write_whole(path, &png::encode(self)?),
-            Format::Raw => write_whole(path, self.bytes()),
-        }
+    /// The contents of a file that holds it, in the format that the name gives.
+    #[doc(hidden)]
+    pub fn encode(&self, name: &Path) -> Result<Cow<'_, [u8]>> {
+        Ok(match Format::of(name)? {
+            Format::Npy => npy::encode(self)?.into(),
+            Format::Csv { separator } => csv::encode(self, separator).into_bytes().into(),
+            Format::Png => png::encode(self)?.into(),
+            Format::Raw => self.bytes().into(),
+        })
     }
 }

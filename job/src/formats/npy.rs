@@ -1,10 +1,10 @@
 //! NumPy's .npy format, versions 1 to 3.
 //!
-//! The header of a plain array has three flat entries, which are read here directly: the .npy crates bring a whole
-//! parser of Python literals, a dozen crates that would double the time to build this one.
+//! The header is read here, not by `npyz`: its parser of Python literals has no place for the `(2L, 3L)` that NumPy wrote
+//! as a shape under Python 2, and NumPy still reads.
 
-use crate::error::counted;
-use crate::{Data, ElementType, Error, NumberType, Result};
+use crate::data::{Data, ElementType, NumberType};
+use crate::error::{Error, Result, counted};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 

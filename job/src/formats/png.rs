@@ -5,7 +5,8 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Transformations};
 
-use crate::{Data, ElementType, Error, NumberType, Result};
+use crate::data::{Data, ElementType, NumberType};
+use crate::error::{Error, Result};
 
 /// For pixels of 1 to 4 channels: their PNG type, and which of red, green, blue and alpha each channel holds.
 const KINDS: [(ColorType, &[usize]); 4] = [

@@ -1,10 +1,10 @@
 //! The keys that give a buffer, or an expectation of one, its contents.
 
 use super::tree::{Entry, Node, Value};
-use crate::error::counted;
-use crate::formats::{self, Column, CsvOptions, Format};
-use crate::number::parse_integer;
-use crate::{Data, ElementType, Error, Number, NumberType, Result};
+use crate::data::{Data, ElementType, Number, NumberType, parse_integer};
+use crate::environment::{Environment, Reading};
+use crate::error::{Error, Result, counted};
+use crate::formats::{Column, CsvOptions, Format};
 
 pub(super) const SOURCES: [&str; 6] = ["values", "fill", "range", "random", "hex", "file"];
 
@@ -20,7 +20,12 @@ pub(super) fn source(table: &Node) -> Result<Option<&Entry>> {
 }
 
 /// Makes the contents that `table` describes. Listed contents keep their own shape, and the others take `shape`.
-pub(super) fn contents(table: &Node, element: &ElementType, shape: Option<&[usize]>) -> Result<Data> {
+pub(super) fn contents(
+    table: &Node,
+    element: &ElementType,
+    shape: Option<&[usize]>,
+    environment: &dyn Environment,
+) -> Result<Data> {
     let sized = || {
         let missing = || table.error("the buffer has no size").with_help("add `len` or `shape`");
         shape.map(<[usize]>::to_vec).ok_or_else(missing)
@@ -34,7 +39,13 @@ pub(super) fn contents(table: &Node, element: &ElementType, shape: Option<&[usiz
         "range" => range(node, element, sized()?),
         "random" => random(node, element, sized()?),
         "hex" => Data::from_bytes(element, hex(node)?),
-        _ => formats::read(&node.path()?, element, shape, &table.optional("csv", csv_options)?.unwrap_or_default()),
+        _ => {
+            let (path, csv) = (node.path()?, table.optional("csv", csv_options)?.unwrap_or_default());
+            Format::of(&path).and_then(|format| {
+                let data = format.decode(environment.read_bytes(&path)?, element, shape, &csv);
+                data.map_err(|error| error.prefixed(path.display()))
+            })
+        }
     }
     .map_err(|error| error.at(&node.place))
 }
@@ -137,12 +148,11 @@ fn random(node: &Node, element: &ElementType, shape: Vec<usize>) -> Result<Data>
 }
 
 pub(crate) fn hex(node: &Node) -> Result<Vec<u8>> {
-    let digit = |c: char| c.to_digit(16).ok_or_else(|| node.error(format!("`{c}` is not a hexadecimal digit")));
-    let digits = node.text()?.chars().filter(|c| !c.is_whitespace()).map(digit).collect::<Result<Vec<_>>>()?;
-    match digits.as_chunks() {
-        (pairs, []) => Ok(pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect()),
-        _ => Err(node.error(format!("found {}, but a byte takes two", counted(digits.len(), "digit")))),
-    }
+    let digits: String = node.text()?.split_whitespace().collect();
+    hex::decode(&digits).map_err(|_| match digits.chars().find(|c| !c.is_ascii_hexdigit()) {
+        Some(other) => node.error(format!("`{other}` is not a hexadecimal digit")),
+        None => node.error(format!("found {}, but a byte takes two", counted(digits.len(), "digit"))),
+    })
 }
 
 fn csv_options(node: &Node) -> Result<CsvOptions> {

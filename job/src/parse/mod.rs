@@ -1,17 +1,20 @@
 //! Reads a job file and checks all of it that does not depend on the module.
 
 pub(crate) mod contents;
+pub(crate) mod expect;
 pub(crate) mod tree;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::contents::{SOURCES, contents};
+use self::expect::{Check, Expectation, expectation};
 use self::tree::{Entry, Node, Value};
-use crate::error::counted;
-use crate::expect::{Check, Expectation, FAULT_NAMES};
+use crate::data::ElementType;
+use crate::environment::Environment;
+use crate::error::{Error, Place, Result};
 use crate::formats::Format;
-use crate::{Buffer, ElementType, Error, Job, Launch, NumberType, Output, Place, Result, Tolerance};
+use crate::plan::{Buffer, Launch, Output};
 
 /// NumPy's limit, which keeps every buffer within reach of a .npy file.
 const MAX_AXES: usize = 32;
@@ -24,7 +27,27 @@ pub(crate) struct Request {
     pub(crate) launch: Launch,
 }
 
-pub(crate) fn job(text: &str, path: &Path) -> Result<Job> {
+/// What a job file says, with its data in memory.
+#[derive(Clone, Debug)]
+pub(crate) struct JobFile {
+    pub(crate) module_path: PathBuf,
+    pub(crate) module_place: Place,
+    pub(crate) options: String,
+    pub(crate) constants: Vec<Entry>,
+    pub(crate) buffers: Vec<Buffer>,
+    pub(crate) requests: Vec<Request>,
+    pub(crate) outputs: Vec<Output>,
+    pub(crate) expectations: Vec<Expectation>,
+    pub(crate) data_files: Vec<PathBuf>,
+}
+
+impl JobFile {
+    pub(crate) fn expects_build_failure(&self) -> bool {
+        self.expectations.iter().any(|expectation| matches!(expectation.check, Check::BuildError(_)))
+    }
+}
+
+pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Result<JobFile> {
     let root = Node::parse(text, path)?;
     // The version comes first, since a later format would have keys that this one does not know.
     if let Some(format) = root.get("format").filter(|format| format.count::<u64>().ok() != Some(1)) {
@@ -35,20 +58,18 @@ pub(crate) fn job(text: &str, path: &Path) -> Result<Job> {
     let items = |key| root.get(key).map_or(&[][..], Node::items).iter();
 
     let module = root.require("module")?;
-    let buffers = entries("buffers")?.iter().map(buffer).collect::<Result<Vec<_>>>()?;
+    let buffers = entries("buffers")?.iter().map(|entry| buffer(entry, environment)).collect::<Result<Vec<_>>>()?;
     let named = Buffers::new(&buffers);
     let with_contents = entries("buffers")?.iter().map(|entry| &entry.node).chain(items("expect"));
-    let job = Job {
+    let job = JobFile {
         module_path: module.path()?,
         module_place: module.place.clone(),
-        module: None,
         options: root.optional("options", Node::text)?.unwrap_or("").to_owned(),
         constants: entries("constants")?.to_vec(),
         requests: items("launch").map(request).collect::<Result<_>>()?,
         outputs: items("output").map(|table| output(table, &named)).collect::<Result<_>>()?,
-        expectations: items("expect").map(|table| expectation(table, &named)).collect::<Result<_>>()?,
+        expectations: items("expect").map(|table| expectation(table, &named, environment)).collect::<Result<_>>()?,
         data_files: with_contents.filter_map(|table| table.get("file")).map(Node::path).collect::<Result<_>>()?,
-        kept_text: crate::run::KEPT_TEXT,
         buffers,
     };
     if job.requests.is_empty() && !job.expects_build_failure() {
@@ -93,7 +114,7 @@ fn element(node: &Node, packed: bool) -> Result<ElementType> {
     .map_err(|error| error.at(&node.place))
 }
 
-fn buffer(entry: &Entry) -> Result<Buffer> {
+fn buffer(entry: &Entry, environment: &dyn Environment) -> Result<Buffer> {
     let table = &entry.node;
     table.only(
         &[&["type", "len", "shape", "read_only", "write_only", "untyped", "packed", "csv"], &SOURCES[..]].concat(),
@@ -105,10 +126,10 @@ fn buffer(entry: &Entry) -> Result<Buffer> {
             if !(1..MAX_AXES).contains(&shape.len()) {
                 return Err(node.error(format!("a shape has 1 to {} axes", MAX_AXES - 1)));
             }
-            let data = contents(table, &element, Some(&shape))?;
+            let data = contents(table, &element, Some(&shape), environment)?;
             data.reshape(&shape).map_err(|error| in_source(error, table, &node.place))?
         }
-        None => contents(table, &element, None)?,
+        None => contents(table, &element, None, environment)?,
     };
     let untyped = table.is_set("untyped")? || element.is_bytes();
     let (read_only, write_only) = (table.is_set("read_only")?, table.is_set("write_only")?);
@@ -147,81 +168,4 @@ fn output(table: &Node, buffers: &Buffers) -> Result<Output> {
         checked.map(|()| path).map_err(|error| error.at(&node.place))
     })?;
     Ok(Output { buffer, file })
-}
-
-fn texts(node: &Node) -> Result<Vec<String>> {
-    node.items().iter().map(|item| item.text().map(str::to_owned)).collect()
-}
-
-fn expectation(table: &Node, buffers: &Buffers) -> Result<Expectation> {
-    const KINDS: [&str; 5] = ["buffer", "fault", "build_error", "printf", "printf_lines"];
-    const OF_FAULT: [&str; 3] = ["contains", "work_item", "line"];
-    let of_buffer = [&["at", "tolerance", "csv"], &SOURCES[..]].concat();
-    table.only(&[&KINDS[..], &OF_FAULT, &of_buffer].concat())?;
-    let Some(Entry { key, node, .. }) = table.one_of(&KINDS)? else {
-        return Err(table.error(format!("an expectation needs one of `{}`", KINDS.join("`, `"))));
-    };
-    for (kind, keys) in [("buffer", &of_buffer[..]), ("fault", &OF_FAULT)] {
-        if let Some(stray) = table.entries()?.iter().find(|entry| key != kind && keys.contains(&entry.key.as_str())) {
-            return Err(Error::new(format!("`{}` goes with `{kind}`, not with `{key}`", stray.key)).at(&stray.place));
-        }
-    }
-    let check = match key.as_str() {
-        "buffer" => buffer_check(table, buffers.find(node)?, buffers)?,
-        "fault" => Check::Fault {
-            kind: node.choice("fault", &FAULT_NAMES)?,
-            contains: table.optional("contains", texts)?.unwrap_or_default(),
-            work_item: table.optional("work_item", work_item)?,
-            line: table.optional("line", Node::count)?,
-        },
-        "build_error" => Check::BuildError(texts(node)?),
-        "printf" => Check::Printed(node.text()?.to_owned()),
-        _ => Check::PrintedLines(texts(node)?),
-    };
-    Ok(Expectation { check, place: node.place.clone() })
-}
-
-fn work_item(node: &Node) -> Result<[u64; 3]> {
-    match node.counts()?[..] {
-        [x] => Ok([x, 0, 0]),
-        [x, y] => Ok([x, y, 0]),
-        [x, y, z] => Ok([x, y, z]),
-        _ => Err(node.error("a work-item has 1 to 3 coordinates")),
-    }
-}
-
-fn buffer_check(table: &Node, buffer: usize, buffers: &Buffers) -> Result<Check> {
-    let target = &buffers.list[buffer].data;
-    let Some(source) = contents::source(table)? else {
-        return Err(table
-            .error("nothing is expected of the buffer")
-            .with_help("add `values`, `fill`, `range` or `file`"));
-    };
-    let start: Option<usize> = table.optional("at", Node::count)?;
-    let room = target.len().saturating_sub(start.unwrap_or(0));
-    let shape = if start.is_some() { &[room] } else { target.shape() };
-    let mut data = contents(table, target.element(), Some(shape))?;
-    match start {
-        None => data = data.reshape(shape).map_err(|error| in_source(error, table, &source.place))?,
-        Some(start) if data.len() > room || data.is_empty() => {
-            let (given, len) = (counted(data.len(), "element"), target.len());
-            return Err(table.require("at")?.error(format!("cannot compare {given} at {start} in a buffer of {len}")));
-        }
-        Some(_) => {}
-    }
-    let tolerance = table.optional("tolerance", tolerance)?.unwrap_or_default();
-    Ok(Check::Buffer { buffer, start: start.unwrap_or(0), data, tolerance })
-}
-
-fn tolerance(table: &Node) -> Result<Tolerance> {
-    let limit = |node: &Node| {
-        let limit = node.number(NumberType::DOUBLE)?.to_f64();
-        if limit >= 0.0 { Ok(limit) } else { Err(node.expected("a limit of 0 or more")) }
-    };
-    table.only(&["absolute", "relative", "ulp"])?;
-    Ok(Tolerance {
-        absolute: table.optional("absolute", limit)?,
-        relative: table.optional("relative", limit)?,
-        ulp: table.optional("ulp", limit)?,
-    })
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Error, Number, NumberType, Place, Result};
+use crate::data::{Number, NumberType};
+use crate::error::{Error, Place, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {

@@ -1,5 +1,7 @@
 //! Tests of reading, checking and running jobs through the crate's public interface.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod contents;
 mod csv;
 mod errors;

@@ -2,7 +2,7 @@
 
 use super::Column;
 use super::table::{QUOTED_NOTHING, Row, Table, is_numeric, shown};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What people and programs write for a missing value, and nobody for a heading.
 const MISSING: [&str; 14] = [

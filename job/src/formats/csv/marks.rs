@@ -1,7 +1,8 @@
 //! Works out what commas and points mean in a table's numbers.
 
 use super::table::{Row, is_numeric, shown};
-use crate::{Error, Number, NumberType, Result};
+use crate::data::{Number, NumberType};
+use crate::error::{Error, Result};
 
 const NO_THOUSANDS: &str = "save the numbers with one decimal mark and no thousands separators";
 

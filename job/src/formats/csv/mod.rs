@@ -10,8 +10,8 @@ mod table;
 use std::fmt::Write;
 
 use self::table::{QUOTED_NOTHING, Row, Table, shown};
-use crate::error::counted;
-use crate::{Data, ElementType, Error, Result};
+use crate::data::{Data, ElementType};
+use crate::error::{Error, Result, counted};
 
 #[derive(Debug, Default)]
 pub(crate) struct CsvOptions {
@@ -35,7 +35,7 @@ pub(super) fn decode(
     shape: Option<&[usize]>,
     options: &CsvOptions,
 ) -> Result<Data> {
-    let whole = Table::split(crate::text::decode(bytes)?, options.skip_rows.unwrap_or(0), options.decimal)?;
+    let whole = Table::split(super::text::decode(bytes)?, options.skip_rows.unwrap_or(0), options.decimal)?;
     let (positions, named) = heading::find_columns(&whole, &options.columns)?;
     let picked = (!positions.is_empty()).then(|| whole.pick(&positions));
     let table = picked.as_ref().unwrap_or(&whole);

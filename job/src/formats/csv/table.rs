@@ -1,6 +1,7 @@
 //! A file's cells, held in about the room that the file takes.
 
-use crate::{Error, NumberType, Result};
+use crate::data::NumberType;
+use crate::error::{Error, Result};
 
 /// Decoded text has no carriage return and no zero, so they can end rows and cells.
 const ROW_END: char = '\r';

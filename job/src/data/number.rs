@@ -7,7 +7,7 @@ use std::fmt;
 use half::f16;
 use spirloom::Scalar;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A scalar type. Unlike SPIR-V's, it has a sign, which reading and printing need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use super::{Data, Number};
 use crate::error::counted;
-use crate::{Data, Number};
 
 /// How many differences a report lists.
 const SHOWN: usize = 5;

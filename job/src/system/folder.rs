@@ -1,28 +1,32 @@
 //! Finds the job files in a folder.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
+use super::read_text;
+use crate::error::{Error, Result};
 use crate::parse::tree::Node;
-use crate::{Error, Result, read_text};
 
 /// The job files in `folder` and below it, sorted. Hidden names and links to folders are passed over, and so is valid
 /// TOML with none of a job's main keys, such as `Cargo.toml`.
 pub fn find_jobs(folder: &Path) -> Result<Vec<PathBuf>> {
-    let unreadable = |error| Error::unreadable(folder, &error);
+    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut jobs = Vec::new();
-    for entry in folder.read_dir().map_err(unreadable)? {
-        let entry = entry.map_err(unreadable)?;
-        let path = entry.path();
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|it| it.depth() == 0 || is_shown(it))
+    {
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            Error::unreadable(&path, &error.into_io_error().unwrap_or(ErrorKind::Other.into()))
+        })?;
+        if entry.depth() == 0 && !folder.is_dir() {
+            return Err(Error::unreadable(folder, &ErrorKind::NotADirectory.into()));
         }
-        if entry.file_type().map_err(unreadable)?.is_dir() {
-            jobs.extend(find_jobs(&path)?);
-        } else if is_job_name(&path) && could_be_job(&path) {
-            jobs.push(path);
+        if !entry.file_type().is_dir() && entry.depth() > 0 && is_job_name(entry.path()) && could_be_job(entry.path()) {
+            jobs.push(entry.into_path());
         }
     }
-    jobs.sort();
     Ok(jobs)
 }
 

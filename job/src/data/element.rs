@@ -4,7 +4,8 @@ use std::fmt;
 
 use spirloom::{Param, ParamKind};
 
-use crate::{Error, NumberType, Result};
+use super::NumberType;
+use crate::error::{Error, Result};
 
 /// The most numbers that one element may hold.
 const MAX_FIELDS: usize = 1 << 20;

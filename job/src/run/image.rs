@@ -2,9 +2,10 @@
 
 use spirloom::{Addressing, ChannelOrder, ChannelType, Filter, ImageDesc, ImageFormat, ImageType, Sampler};
 
+use crate::error::Result;
 use crate::parse::Buffers;
 use crate::parse::tree::Node;
-use crate::{Argument, Buffer, Result};
+use crate::plan::{Argument, Buffer};
 
 /// Each channel type, with the type of the buffer components that hold it.
 const CHANNELS: [(&str, (ChannelType, &str)); 12] = [

@@ -1,10 +1,12 @@
 //! Writes files so that none is lost, cut short or opened to more readers than it had.
+//!
+//! The renaming is `tempfile`'s. What it leaves to its caller is here: links, owners and modes.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Linux's limit.
 const MAX_LINKS: usize = 40;

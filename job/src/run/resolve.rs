@@ -2,12 +2,13 @@
 
 use spirloom::{Device, KernelInfo, Param, ParamKind, Program, Scalar, ValueType};
 
-use crate::error::counted;
-use crate::number::parse_integer;
+use super::image;
+use crate::data::{ElementType, NumberType, parse_integer};
+use crate::error::{Error, Result, counted};
 use crate::parse::contents::hex;
 use crate::parse::tree::{Entry, Node, Value};
 use crate::parse::{Buffers, Request};
-use crate::{Argument, Buffer, ElementType, Error, Launch, NumberType, Result, image};
+use crate::plan::{Argument, Buffer, Launch};
 
 /// The id and bits of a constant, given the ids and sizes that the module `declares`.
 pub(crate) fn constant(entry: &Entry, declared: &[(u32, usize)]) -> Result<(u32, u64)> {

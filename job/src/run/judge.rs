@@ -1,41 +1,10 @@
-//! What a job expects, and whether an outcome meets it.
+//! Whether an outcome meets what a job expects.
 
-use spirloom::{Fault, FaultKind};
+use spirloom::Fault;
 
-use crate::error::counted;
-use crate::{Data, Error, Outcome, Place, Tolerance};
-
-/// The faults that a job can expect, by the names that job files use.
-pub(crate) const FAULT_NAMES: [(&str, FaultKind); 7] = [
-    ("out-of-bounds", FaultKind::OutOfBounds),
-    ("read-only", FaultKind::ReadOnly),
-    ("null-pointer", FaultKind::NullPointer),
-    ("misaligned", FaultKind::Misaligned),
-    ("barrier-divergence", FaultKind::BarrierDivergence),
-    ("unreachable", FaultKind::Unreachable),
-    ("budget-spent", FaultKind::BudgetSpent),
-];
-
-/// The name that job files and reports give to a kind of fault.
-pub fn fault_name(kind: FaultKind) -> &'static str {
-    let other = if kind == FaultKind::Interrupted { "interrupted" } else { "other" };
-    FAULT_NAMES.iter().find(|row| row.1 == kind).map_or(other, |row| row.0)
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Expectation {
-    pub(crate) check: Check,
-    pub(crate) place: Place,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Check {
-    Buffer { buffer: usize, start: usize, data: Data, tolerance: Tolerance },
-    Fault { kind: FaultKind, contains: Vec<String>, work_item: Option<[u64; 3]>, line: Option<u64> },
-    BuildError(Vec<String>),
-    Printed(String),
-    PrintedLines(Vec<String>),
-}
+use super::outcome::Outcome;
+use crate::error::{Error, counted};
+use crate::parse::expect::{Check, Expectation, fault_name};
 
 impl Expectation {
     /// Whether it asks for a fault of this kind, whatever it says of the details.

@@ -1,7 +1,14 @@
 //! The contents of a buffer: little-endian bytes with an element type and a shape.
 
-use crate::error::counted;
-use crate::{ElementType, Error, Number, NumberType, Result};
+mod compare;
+mod element;
+mod number;
+
+pub use self::compare::Tolerance;
+pub use self::element::ElementType;
+pub(crate) use self::number::parse_integer;
+pub use self::number::{Number, NumberType};
+use crate::error::{Error, Result, counted};
 
 /// An array of elements, held as the device sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,76 @@
+//! All that a job needs from outside. Its times come from the context's clock, and its text goes to a monitor.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::formats::text;
+
+/// Where a job's files and tools are.
+pub trait Environment: Debug + Send + Sync {
+    /// The contents of a file that a job names.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The text of a file that a module names as its source, for quoting. A module can name any file.
+    fn source(&self, path: &Path) -> Option<String>;
+
+    /// Compiles a file of OpenCL C. Source that is refused is no error here.
+    fn compile(&self, _path: &Path, _options: &str) -> io::Result<Translation> {
+        Err(io::Error::other("there is no OpenCL C compiler here"))
+    }
+
+    /// Assembles a file of SPIR-V text, likewise.
+    fn assemble(&self, _path: &Path) -> io::Result<Translation> {
+        Err(io::Error::other("there is no SPIR-V assembler here"))
+    }
+}
+
+/// What a compiler or an assembler made of a file.
+#[derive(Debug)]
+pub struct Translation {
+    /// The module, unless the file was refused.
+    pub spirv: Option<Vec<u8>>,
+    /// The errors and warnings.
+    pub log: String,
+}
+
+/// Files in memory, by paths that have no `.` in them.
+impl Environment for BTreeMap<PathBuf, Vec<u8>> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.get(&without_dots(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn source(&self, path: &Path) -> Option<String> {
+        self.read_text(path).ok()
+    }
+}
+
+/// What follows from an [`Environment`].
+pub(crate) trait Reading: Environment {
+    fn read_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read(path).map_err(|error| Error::unreadable(path, &error))
+    }
+
+    fn read_text(&self, path: &Path) -> Result<String> {
+        text::decode(self.read_bytes(path)?).map_err(|error| error.prefixed(path.display()))
+    }
+
+    /// Finds a kernel's source beside one of `neighbours` or in the current folder, or at the path that the module gives.
+    ///
+    /// A module records the path that its compiler was given, which may be from another folder or another machine.
+    fn find_source(&self, file: &str, neighbours: &[&Path]) -> Option<spirloom::check::SourceFile> {
+        let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+        let beside = |file| neighbours.iter().map(move |neighbour| neighbour.with_file_name("").join(file));
+        beside(file).chain([PathBuf::from(file)]).chain(beside(name)).find_map(|path| {
+            Some(spirloom::check::SourceFile::new(without_dots(&path).display().to_string(), self.source(&path)?))
+        })
+    }
+}
+
+impl<T: Environment + ?Sized> Reading for T {}
+
+fn without_dots(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}

@@ -1,0 +1,71 @@
+//! Gets SPIR-V from a module file, by compiling or assembling it where it is source.
+
+use std::path::{Path, PathBuf};
+
+use spirloom::{Context, Program};
+
+use crate::environment::{Environment, Reading, Translation};
+use crate::error::{Error, Result};
+
+/// A SPIR-V module and the file that it came from.
+#[derive(Clone, Debug)]
+pub struct Module {
+    path: PathBuf,
+    spirv: Vec<u8>,
+    compiler_log: String,
+}
+
+impl From<Vec<u8>> for Module {
+    fn from(spirv: Vec<u8>) -> Self {
+        Self::from_spirv(Path::new("the module"), spirv)
+    }
+}
+
+impl Module {
+    /// Reads a file. One that ends in `.cl` is compiled with `options`, and with debug information if the context is
+    /// for an observer. One that ends in `.spvasm` is assembled, and any other is taken as SPIR-V.
+    pub fn load_in(environment: &dyn Environment, context: &Context, path: &Path, options: &str) -> Result<Self> {
+        let made = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("cl") => {
+                // The translator cannot take all debug information, and a kernel can be observed without it.
+                let detailed = context.is_for_observer().then(|| environment.compile(path, &format!("-g {options}")));
+                let detailed = detailed.filter(|made| made.as_ref().is_ok_and(|made| made.spirv.is_some()));
+                detailed.unwrap_or_else(|| environment.compile(path, options))
+            }
+            Some("spvasm") => environment.assemble(path),
+            _ if !options.is_empty() => {
+                return Err(Error::new(format!("{} is compiled already, so build options do nothing", path.display()))
+                    .with_help("remove the options, or name the .cl file"));
+            }
+            _ => return Ok(Self::from_spirv(path, environment.read_bytes(path)?)),
+        };
+        match made.map_err(|error| Error::new(error.to_string()))? {
+            Translation { spirv: Some(spirv), log } => Ok(Self { compiler_log: log, ..Self::from_spirv(path, spirv) }),
+            Translation { spirv: None, log } => Err(Error::build(path, log)),
+        }
+    }
+
+    fn from_spirv(path: &Path, spirv: Vec<u8>) -> Self {
+        Self { path: path.to_owned(), spirv, compiler_log: String::new() }
+    }
+
+    /// The SPIR-V binary.
+    pub fn spirv(&self) -> &[u8] {
+        &self.spirv
+    }
+
+    /// The id and size in bytes of each specialisation constant.
+    pub fn constants(&self, context: &Context) -> Result<Vec<(u32, usize)>> {
+        spirloom::spec_constants(context, &self.spirv).map_err(|error| Error::build(&self.path, error))
+    }
+
+    /// Builds every kernel, with the bits of these specialisation constants.
+    pub fn build(&self, context: &Context, constants: &[(u32, u64)]) -> Result<Program> {
+        Program::build_specialized(context, &self.spirv, constants).map_err(|error| Error::build(&self.path, error))
+    }
+
+    /// What the compiler and then the build of `program` warned about.
+    pub fn warnings(&self, program: &Program) -> String {
+        [self.compiler_log.trim_end(), program.log().trim_end()].join("\n").trim_matches('\n').to_owned()
+    }
+}

@@ -1,0 +1,89 @@
+//! The machine that this process runs on. Nothing else in the crate touches a file or starts a program.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
+pub(crate) mod folder;
+pub(crate) mod save;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use spirloom::check::SourceFile;
+use spirloom::{Context, Device};
+use spirloom_toolchain::{self as toolchain, Compiler, Options, Source, Target};
+
+use crate::data::Data;
+use crate::environment::{Environment, Reading, Translation};
+use crate::error::Result;
+use crate::job::Job;
+use crate::run::module::Module;
+
+/// The file system, with clang and spirv-as as child processes.
+#[derive(Debug)]
+struct System;
+
+impl Environment for System {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        std::fs::read(path)
+    }
+
+    fn source(&self, path: &Path) -> Option<String> {
+        toolchain::read_named_source(path)
+    }
+
+    fn compile(&self, path: &Path, options: &str) -> io::Result<Translation> {
+        translation(Source::from_file(path).and_then(|source| {
+            let (options, device) = (Options::parse(options)?, Device::default());
+            Compiler::find(Target::new(device.extensions().chain(device.features())))?.compile(&source, &options)
+        }))
+    }
+
+    fn assemble(&self, path: &Path) -> io::Result<Translation> {
+        translation(Source::from_file(path).and_then(|source| toolchain::assemble(&source)))
+    }
+}
+
+fn translation(made: std::result::Result<toolchain::Module, toolchain::Error>) -> io::Result<Translation> {
+    match made {
+        Ok(module) => Ok(Translation { spirv: Some(module.spirv), log: module.log }),
+        Err(toolchain::Error::Rejected(log)) => Ok(Translation { spirv: None, log }),
+        Err(error) => Err(io::Error::other(error.to_string())),
+    }
+}
+
+impl Job {
+    /// Reads a job file and the data files that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_in(Arc::new(System), path.as_ref())
+    }
+
+    /// Reads `text` as if it were the job file at `path`.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse_in(Arc::new(System), text, path.as_ref())
+    }
+}
+
+impl Data {
+    /// Saves it in the format that the name gives. The file appears whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        save::write_whole(path, &self.encode(path)?)
+    }
+}
+
+impl Module {
+    /// As [`load_in`](Self::load_in), from the file system.
+    pub fn load(context: &Context, path: &Path, options: &str) -> Result<Self> {
+        Self::load_in(&System, context, path, options)
+    }
+}
+
+/// Reads a text file as editors and spreadsheets save them.
+pub fn read_text(path: &Path) -> Result<String> {
+    System.read_text(path)
+}
+
+/// Finds a kernel's source beside one of `neighbours` or in the current folder, or at the path that the module gives.
+pub fn find_source(file: &str, neighbours: &[&Path]) -> Option<SourceFile> {
+    System.find_source(file, neighbours)
+}
