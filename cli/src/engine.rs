@@ -107,7 +107,9 @@ enum OutOfBounds {
     /// Stop the launch
     #[value(alias = "")]
     Fault,
-    /// Read zeros, drop writes and warn
+    /// Read zeros for the bytes outside and warn, as the driver does; a write stops the launch
+    ZeroReads,
+    /// Also drop writes
     Ignore,
 }
 
@@ -125,6 +127,7 @@ impl Engine {
             .with_optimizer(!self.no_optimizer)
             .with_out_of_bounds(match self.out_of_bounds {
                 OutOfBounds::Fault => spirloom::OutOfBounds::Fault,
+                OutOfBounds::ZeroReads => spirloom::OutOfBounds::ZeroReads,
                 OutOfBounds::Ignore => spirloom::OutOfBounds::Ignore,
             })
     }

@@ -28,7 +28,9 @@ pub fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origin
     for fault in outcome.launches.iter().flat_map(|launch| &launch.ignored_fault) {
         let mut warning = describe(fault).into_warning();
         warning.help = None;
-        warning.notes.push("ignored, as were any like it: reads gave zeros and writes were dropped".to_owned());
+        warning
+            .notes
+            .push("ignored, as were any like it: bytes outside read as zeros, and none was written".to_owned());
         report.add(Status::Passed, warning);
     }
     if let Some(fault) = outcome.unexpected_fault() {

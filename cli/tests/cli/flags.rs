@@ -144,3 +144,12 @@ fn a_size_in_bytes_is_spelled_alike_everywhere() {
     run("4K").exits(0, &[]);
     run("9K").exits(2, &["local memory", "8192"]);
 }
+
+#[test]
+fn stray_reads_can_be_let_pass_as_in_the_driver() {
+    let folder = Folder::new();
+    let run =
+        |out: &str| folder.run(&format!("run kernels.spv -k next -g 2 -a 1,2 -a {out} --out-of-bounds zero-reads"));
+    run("9,9").exits(0, &["warning: read past the end"]).says(&["out = [2.0, 0.0]"]);
+    run("9").exits(1, &["write past the end"]);
+}

@@ -59,6 +59,6 @@ pub struct Completed {
     pub steps: u64,
     /// The time that it took, by the context's clock.
     pub elapsed: Duration,
-    /// The first access that `OutOfBounds::Ignore` let pass.
+    /// The first access that the context's `OutOfBounds` let pass.
     pub ignored_fault: Option<Fault>,
 }
