@@ -8,6 +8,7 @@ mod flags;
 mod inspect;
 mod jobs;
 mod profile;
+mod released;
 mod saving;
 mod scale;
 mod sources;

@@ -47,6 +47,7 @@ mod memory;
 mod platform;
 mod process;
 mod programs;
+mod released;
 mod source;
 mod threads;
 mod tools;
