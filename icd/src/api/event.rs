@@ -42,9 +42,8 @@ pub fn set_callback(event: Handle<Event>, on: cl_int, callback: Callback<EventFu
 pub fn wait(events: List<Handle<Event>>) -> Result {
     let handles = events.non_empty()?;
     let events = of_context(&handles[0].get()?.context, handles, CL_INVALID_EVENT)?;
-    let outcome = events.iter().map(|event| schedule::wait(event)).fold(Ok(()), Result::and);
-    let all_complete = events.iter().all(|event| event.status() == CL_COMPLETE);
-    ensure(all_complete, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST).and(outcome)
+    // Every event is waited for, even after one has failed.
+    events.iter().map(|event| schedule::wait(event)).fold(Ok(()), Result::and)
 }
 
 pub fn info(event: Handle<Event>, name: cl_event_info) -> Result<Info> {

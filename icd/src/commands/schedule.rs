@@ -31,8 +31,10 @@ pub fn call_on(event: &Ref<Event>, status: cl_int, notify: Notify) {
 }
 
 /// Blocks until an event has finished. Fails with it, or once for a fault that came before it in its queue.
+///
+/// The code is never `CL_OUT_OF_RESOURCES`: on that pyopencl collects garbage and tries again, which would succeed.
 pub fn wait(event: &Event) -> Result {
-    event.wait().and(event.take_faults())
+    event.wait().and(event.take_faults()).map_err(|_| CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 }
 
 /// Blocks until the commands that are now in a queue have finished. Fails once if any has faulted.

@@ -43,12 +43,13 @@ fn faults_fail_the_next_blocking_call_once() {
             &|| map().err().unwrap_or(CL_SUCCESS),
             &|| cl!(clWaitForEvents(1, &marker(queue, &[]))),
         ];
-        for call in calls {
+        for (index, call) in calls.into_iter().enumerate() {
             fault(&client, &[]);
             fault(&client, &[]);
             ok!(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, host, 0, null(), null_mut()));
             ok!(clFinish(Client::new().queue));
-            assert_eq!([call(), call()], [CL_OUT_OF_RESOURCES, CL_SUCCESS]);
+            let error = if index == 0 { CL_OUT_OF_RESOURCES } else { CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST };
+            assert_eq!([call(), call()], [error, CL_SUCCESS]);
         }
         assert_eq!(query!(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT)), Ok(vec![1u32]));
     }
