@@ -123,7 +123,7 @@ impl Launch {
         outcome.map_err(|error| {
             let help = match &error {
                 Error::Fault(fault) if fault.kind() == FaultKind::OutOfBounds => {
-                    "\n   = help: with SPIRLOOM_OUT_OF_BOUNDS=ignore, such reads give zeros and such writes are dropped"
+                    "\n   = help: with SPIRLOOM_OUT_OF_BOUNDS=ignore, stray reads give zeros and stray writes are dropped"
                 }
                 _ => "",
             };
