@@ -14,7 +14,7 @@ use spirloom_clc::{Options, Source, Target, compile};
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let [input, output, rest @ ..] = &arguments[..] else { return Err("give a source and a module to write".into()) };
-    let mut target = Target::new(include_str!("../tests/device.txt").lines());
+    let mut target = Target::new(include_str!("../tests/clc/device.txt").lines());
     let mut options = Options::from_words(rest.iter().filter(|word| !word.starts_with("--")))?;
     for switch in rest.iter().filter(|word| word.starts_with("--")) {
         match switch.as_str() {

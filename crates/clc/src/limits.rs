@@ -12,8 +12,9 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const TOKENS: usize = 1 << 23;
 /// The tokens that macros may copy, and the bytes that `#` and `##` may make, in all.
 pub const EXPANSION: usize = 1 << 25;
-/// How deeply types, parameter lists, compound literals and statement expressions may be written inside one another.
-pub const NESTING: u32 = 64;
+/// How deeply types, initialisers, statement expressions and the expressions in those may be written inside one
+/// another. Each counts as one, so `({ int x = ...; })` takes three.
+pub const NESTING: u32 = 72;
 /// The pointers, arrays and structs on the way from a type to its innermost part.
 pub const TYPE_DEPTH: u32 = 64;
 /// The bytes of one type.

@@ -8,6 +8,7 @@ use super::row::{Builtin, How};
 use super::signature::Overload;
 use super::{atomic, group, image};
 use crate::float::Format;
+use crate::limits;
 use crate::text::sym;
 use crate::tree::{Kind, Node, Tree};
 use crate::types::{Qualified, Scalar, Type};
@@ -84,6 +85,15 @@ pub fn lower(tree: &mut Tree, overload: &Overload, arguments: &[Node], first: Ty
         }
         How::CopyBytes if tree.bits(arguments[2]) == Some(0) => tree.add(Kind::Sequence, Type::VOID, arguments),
         How::CopyBytes => tree.op(Op::CopyMemorySized, result, arguments),
+        How::ClearBytes => match (tree.bits(arguments[1]), tree.bits(arguments[2])) {
+            (Some(0), Some(size @ 1..=limits::TYPE_BYTES)) => {
+                let ty = tree.types.array(Type::CHAR, Some(size));
+                let zeros = tree.add_constant(ty, Vec::new());
+                let operands = [x, tree.address_of(zeros), arguments[2]];
+                tree.op(Op::CopyMemorySized, result, &operands)
+            }
+            _ => return Err("`__builtin_memset` can only set a constant number of bytes to 0: write a loop"),
+        },
         How::ToSpace(space) => {
             let to = tree.types.pointee(first).unwrap_or(tree.target(x));
             let pointer = tree.cast_pointer(x, Qualified { space: tree.target(x).space, ..to });

@@ -18,7 +18,20 @@ fn all() -> impl Iterator<Item = (&'static str, Builtin)> {
     rows.flat_map(|(need, row)| {
         row.functions.iter().map(move |&(template, how)| {
             let (target, operation) = (Scalar::Int, GroupOperation::Reduce);
-            (template, Builtin { need, row, how, width: None, target, saturates: false, rounding: None, operation })
+            (
+                template,
+                Builtin {
+                    need,
+                    row,
+                    how,
+                    width: None,
+                    scalar: None,
+                    target,
+                    saturates: false,
+                    rounding: None,
+                    operation,
+                },
+            )
         })
     })
 }
@@ -79,9 +92,18 @@ pub fn find(name: &str) -> Vec<Builtin> {
     // GCC's names for the functions of C's maths library, such as `__builtin_sqrtf`.
     match name.strip_prefix("__builtin_").filter(|rest| found.is_empty() && !rest.starts_with('_')) {
         Some(rest) => {
-            let is_maths = |builtin: &Builtin| matches!(builtin.how, How::Std(_) | How::Test(_));
-            let plain = [Some(rest), rest.strip_suffix('f')].into_iter().flatten().map(find);
-            plain.flatten().filter(is_maths).collect()
+            let of_type = |plain: &str, scalar| {
+                find(plain).into_iter().filter_map(move |builtin| match builtin.how {
+                    How::Std(_) if builtin.row.scalars.contains(&scalar) => {
+                        Some(Builtin { width: Some(1), scalar: Some(scalar), ..builtin })
+                    }
+                    How::Test(_) => Some(builtin),
+                    _ => None,
+                })
+            };
+            of_type(rest, Scalar::Double)
+                .chain(of_type(rest.strip_suffix('f').unwrap_or_default(), Scalar::Float))
+                .collect()
         }
         None => found,
     }

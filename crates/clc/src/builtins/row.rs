@@ -38,6 +38,8 @@ pub struct Builtin {
     pub(super) row: &'static Row,
     pub(super) how: How,
     pub(super) width: Option<u8>,
+    /// The only one of the row's scalars that it is for.
+    pub(super) scalar: Option<Scalar>,
     pub(super) target: Scalar,
     pub(super) saturates: bool,
     pub(super) rounding: Option<FPRoundingMode>,
@@ -77,6 +79,7 @@ pub enum How {
     SwapBytes,
     RotateRight,
     CopyBytes,
+    ClearBytes,
     ToSpace(Space),
     Memory(Memory),
     Group(Scope, Group),

@@ -133,7 +133,9 @@ impl Builtin {
             let vector =
                 words[1..].iter().zip(arguments).find(|(word, ty)| **word == "T" && ty.is_vector() && is_narrowed);
             let width = self.width.or(vector.map(|(_, ty)| ty.width()));
-            for &scalar in self.row.scalars.iter().filter(|&&scalar| exists(scalar)) {
+            for &scalar in
+                self.row.scalars.iter().filter(|&&it| exists(it) && self.scalar.is_none_or(|only| only == it))
+            {
                 for &width in self.row.widths.iter().filter(|&&it| width.is_none_or(|width| width == it)) {
                     (context.scalar, context.width) = (scalar, width);
                     let given = [Type::VOID].iter().chain(arguments).chain(core::iter::repeat(&Type::VOID));

@@ -11,6 +11,7 @@ use crate::text::{Origin, Text, Token};
 
 /// How many characters of a long line are quoted on each side of a mark's start.
 const CONTEXT: usize = 100;
+const REPEATS_PER_MESSAGE: usize = 16;
 
 /// An error has been reported, and what was being read cannot be finished.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +27,8 @@ pub struct Reporter<'a> {
     options: &'a Options,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
+    /// The warnings and the errors that were dropped as repeats, each of which still took time.
+    repeats: [usize; 2],
     /// Takes the help and the notes of a message that is not reported.
     dropped: Diagnostic,
 }
@@ -36,7 +39,13 @@ fn unplaced(severity: Severity, message: String) -> Diagnostic {
 
 impl<'a> Reporter<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Reporter { options, diagnostics: Vec::new(), errors: 0, dropped: unplaced(Severity::Error, String::new()) }
+        Reporter {
+            options,
+            diagnostics: Vec::new(),
+            errors: 0,
+            repeats: [0; 2],
+            dropped: unplaced(Severity::Error, String::new()),
+        }
     }
 
     pub fn errors(&self) -> usize {
@@ -45,12 +54,12 @@ impl<'a> Reporter<'a> {
 
     /// Whether it is time to stop.
     pub fn is_full(&self) -> bool {
-        self.errors >= limits::ERRORS
+        self.errors + self.repeats[1] / REPEATS_PER_MESSAGE >= limits::ERRORS
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {
         if self.is_full() {
-            self.diagnostics.push(unplaced(Severity::Error, format!("stopped after {} errors", limits::ERRORS)));
+            self.diagnostics.push(unplaced(Severity::Error, "stopped, since there are too many errors".into()));
         }
         self.diagnostics
     }
@@ -74,7 +83,10 @@ impl<'a> Reporter<'a> {
 
     fn add(&mut self, text: &Text, tokens: Option<[Token; 2]>, mut diagnostic: Diagnostic) -> &mut Diagnostic {
         let is_error = diagnostic.severity == Severity::Error;
-        if self.is_full() || !is_error && self.diagnostics.len() - self.errors >= limits::ERRORS {
+        if self.is_full()
+            || !is_error
+                && self.diagnostics.len() - self.errors + self.repeats[0] / REPEATS_PER_MESSAGE >= limits::ERRORS
+        {
             return self.drop_message();
         }
         if let Some([first, last]) = tokens {
@@ -93,6 +105,7 @@ impl<'a> Reporter<'a> {
         }
         // A macro can use its argument, and so a mistake in it, many times.
         if self.diagnostics.iter().any(|it| it.location == diagnostic.location && it.message == diagnostic.message) {
+            self.repeats[usize::from(is_error)] += 1;
             return self.drop_message();
         }
         self.errors += usize::from(is_error);

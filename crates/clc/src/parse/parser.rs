@@ -139,6 +139,16 @@ impl<'a, 'o> Parser<'a, 'o> {
         Span(self.next, self.next)
     }
 
+    /// That of the last token that was taken.
+    pub(super) fn last(&self) -> Span {
+        Span(self.next.saturating_sub(1), self.next.saturating_sub(1))
+    }
+
+    pub(super) fn is_on_new_line(&self) -> bool {
+        let line = |span| self.text.map.position(self.text.map.root(self.token(span).origin)).line;
+        line(self.last()) != line(self.here())
+    }
+
     /// From the start of a span to the last token that was taken.
     pub(super) fn since(&self, start: Span) -> Span {
         Span(start.0, self.next.saturating_sub(1).max(start.0))
@@ -162,14 +172,12 @@ impl<'a, 'o> Parser<'a, 'o> {
 
     /// One that is missing at the end of a line is taken to be there.
     pub(super) fn semicolon(&mut self) -> Result<()> {
-        let last = Span(self.next.saturating_sub(1), self.next.saturating_sub(1));
-        let line = |span| self.text.map.position(self.text.map.root(self.token(span).origin)).line;
         let can_follow = self.ahead(0).kind == TokenKind::Name || matches!(self.peek(), sym::CLOSE_BRACE | sym::END);
         if self.peek() != sym::SEMICOLON
             && can_follow
-            && (self.ahead(0).kind != TokenKind::Name || line(last) != line(self.here()))
+            && (self.ahead(0).kind != TokenKind::Name || self.is_on_new_line())
         {
-            self.error(last, "expected `;` after this");
+            self.error(self.last(), "expected `;` after this");
             return Ok(());
         }
         self.expect(sym::SEMICOLON)
@@ -306,10 +314,7 @@ impl<'a, 'o> Parser<'a, 'o> {
     pub(super) fn expected(&mut self, what: &str) -> Reported {
         let (here, found) = (self.here(), self.spelling(self.here()));
         match self.ahead(0).kind {
-            TokenKind::End => self.stop(
-                Span(self.next.saturating_sub(1), self.next),
-                format!("expected {what} after this, where the source ends"),
-            ),
+            TokenKind::End => self.stop(self.last(), format!("expected {what} after this, where the source ends")),
             TokenKind::Stray if found.starts_with(['"', '\'']) => {
                 self.error(here, "this quote is not closed on its line").into()
             }

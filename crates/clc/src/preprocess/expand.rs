@@ -22,7 +22,9 @@ impl Preprocessor<'_, '_> {
     /// The next token that no macro replaces. `calls` is scratch space.
     pub(super) fn expanded(&mut self, calls: &mut Vec<Call>) -> Result<Option<Token>> {
         loop {
-            let Some(token) = self.next()? else {
+            let owes_space = core::mem::take(&mut self.owes_space);
+            let Some(token) = self.next()?.map(|it| Token { follows_space: it.follows_space || owes_space, ..it })
+            else {
                 let Some(call) = calls.pop() else { return Ok(None) };
                 self.contexts.pop();
                 self.advance(call, calls)?;
@@ -145,8 +147,9 @@ impl Preprocessor<'_, '_> {
         }
         let floor = self.waiting.len();
         self.substitute(&call)?;
-        if let Some(first) = self.waiting.get_mut(floor) {
-            first.follows_space = call.name.follows_space;
+        match self.waiting.get_mut(floor) {
+            Some(first) => first.follows_space = call.name.follows_space,
+            None => self.owes_space = call.name.follows_space,
         }
         self.waiting[floor..].reverse();
         self.contexts.push(Context { floor, name: Some(call.name.text) });
@@ -160,6 +163,7 @@ impl Preprocessor<'_, '_> {
         self.charge(*name, 4)?;
         // Whether the left side of a `##` would be nothing.
         let mut is_left_empty = true;
+        let mut follows_space = false;
         for part in &definition.body {
             let mut own = [Token { origin: Origin { expansion, ..part.token.origin }, ..part.token }];
             let mut is_pasted = part.is_pasted && !is_left_empty;
@@ -182,13 +186,15 @@ impl Preprocessor<'_, '_> {
                 (is_pasted, is_left_empty) = (false, true);
             }
             self.charge(*name, tokens.len().max(1))?;
+            follows_space |= part.token.follows_space && !part.is_pasted;
             if let [first, rest @ ..] = tokens {
                 let first = match self.waiting.pop_if(|_| is_pasted) {
                     Some(left) => self.paste(left, *first, own[0].origin)?,
-                    None => Token { follows_space: part.token.follows_space, ..*first },
+                    None => Token { follows_space, ..*first },
                 };
                 self.waiting.push(first);
                 self.waiting.extend_from_slice(rest);
+                follows_space = false;
             }
             is_left_empty = tokens.is_empty() && (is_left_empty || !part.is_pasted);
         }

@@ -9,6 +9,8 @@ mod expand;
 mod include;
 mod predefined;
 mod special;
+#[cfg(test)]
+mod tests;
 
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -81,6 +83,8 @@ pub struct Preprocessor<'a, 'o> {
     work: usize,
     counter: u32,
     is_in_condition: bool,
+    /// Whether a macro that came after a space has just expanded to nothing.
+    owes_space: bool,
     pragmas: Pragmas,
     /// What `#pragma pack(push)` and `#pragma push_macro` have saved.
     packs: Vec<Option<u32>>,
@@ -110,6 +114,7 @@ impl<'a, 'o> Preprocessor<'a, 'o> {
             work: 0,
             counter: 0,
             is_in_condition: false,
+            owes_space: false,
             pragmas: Pragmas::default(),
             packs: Vec::new(),
             saved: Default::default(),

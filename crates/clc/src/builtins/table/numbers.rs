@@ -137,6 +137,7 @@ pub const GNU: &[Row] = &[
     fixed(&["void glpcx&void ..."], &[("__builtin_prefetch", How::Nothing)]),
     fixed(&["void"], &[("__builtin_unreachable", op(Op::Unreachable)), ("__builtin_trap", op(Op::Unreachable))]),
     fixed(&["void glpx*void glpcx&void size_t"], &[("__builtin_memcpy", How::CopyBytes)]),
+    fixed(&["void glpx*void int size_t"], &[("__builtin_memset", How::ClearBytes)]),
     fixed(&["float"], &[("__builtin_inff", How::Infinity), ("__builtin_huge_valf", How::Infinity)]),
     row(&[Double], ONE, &["T"], &[("__builtin_inf", How::Infinity), ("__builtin_huge_val", How::Infinity)]),
     fixed(&["float c&char"], &[("__builtin_nanf", How::Nan)]),

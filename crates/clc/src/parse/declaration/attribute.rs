@@ -44,7 +44,9 @@ impl Parser<'_, '_> {
     /// Skips attributes that stand before a statement, and says whether there were any.
     pub(in crate::parse) fn skip_statement_attributes(&mut self) -> Result<bool> {
         let start = self.next;
-        self.attributes(&mut Attributes::default())?;
+        while self.eat(sym::ATTRIBUTE) {
+            self.skip_arguments()?;
+        }
         if self.next != start && self.is_declaration_ahead() {
             self.next = start;
         }
@@ -85,6 +87,10 @@ impl Parser<'_, '_> {
             self.warn(name, "unknown-attributes", format!("the attribute `{plain}` is not known, and is ignored"))
                 .suggest(meant);
         }
+        self.skip_arguments()
+    }
+
+    fn skip_arguments(&mut self) -> Result<()> {
         let mut depth = 0usize;
         while depth > 0 || self.peek() == sym::OPEN_PAREN {
             match self.peek() {

@@ -118,9 +118,7 @@ impl Parser<'_, '_> {
         if self.eat(sym::CLOSE_BRACKET) {
             return Ok(Derivation::Array(None, qualifiers));
         }
-        self.descend()?;
-        let length = self.constant_expression("an array's length");
-        let length = self.ascend(length)?;
+        let length = self.constant_expression("an array's length")?;
         self.expect(sym::CLOSE_BRACKET)?;
         if length.is_some_and(|length| length < 0) {
             self.error(self.since(start), "an array's length cannot be negative");

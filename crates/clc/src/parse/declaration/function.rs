@@ -167,7 +167,7 @@ impl Parser<'_, '_> {
         while self.scopes.depth() > depth {
             self.scopes.close();
         }
-        let (brace, result) = (Span(self.next - 1, self.next - 1), self.tree.functions[function].result);
+        let (brace, result) = (self.last(), self.tree.functions[function].result);
         self.check_gotos();
         let mut body = core::mem::take(&mut self.current).body;
         if trace(&self.tree, &mut body, first_node) {

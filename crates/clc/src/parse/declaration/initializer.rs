@@ -38,6 +38,12 @@ struct Initial {
 impl Parser<'_, '_> {
     /// Gives the type, in which an array now has its length, and the values in order.
     pub(super) fn initializer(&mut self, ty: Type) -> Result<(Type, Vec<Leaf>)> {
+        self.descend()?;
+        let outcome = self.values(ty);
+        self.ascend(outcome)
+    }
+
+    fn values(&mut self, ty: Type) -> Result<(Type, Vec<Leaf>)> {
         let (start, mut initial) = (self.here(), Initial::default());
         self.part_value(&mut initial, Part { ty, offset: 0 })?;
         while !initial.levels.is_empty() {

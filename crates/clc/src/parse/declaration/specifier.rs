@@ -119,6 +119,9 @@ impl Parser<'_, '_> {
                 sym::STRUCT | sym::UNION | sym::ENUM if parts.is_empty() => {
                     found.named = Some(Span(start.0, start.0 + 1)).filter(|_| self.is_name(self.ahead(1)));
                     parts.base = Some(self.tagged_type()?.into());
+                    if self.lacks_semicolon() {
+                        (parts.base, found.named, found.class, found.span) = (None, None, None, self.here());
+                    }
                 }
                 symbol if parts.is_empty() && (symbol == sym::TYPEOF || self.is_typeof(0)) => {
                     parts.base = Some(self.type_of()?)
@@ -127,6 +130,18 @@ impl Parser<'_, '_> {
                 _ => return self.finish_specifiers(found, &parts),
             }
         }
+    }
+
+    /// Reports a new declaration that starts straight after the `}` of a type.
+    fn lacks_semicolon(&mut self) -> bool {
+        let (last, next) = (self.last(), self.peek());
+        let is_named_type = self.alias(next).is_some() && self.is_name(self.ahead(1));
+        let starts_another = next <= sym::ENUM
+            || matches!(next, sym::KERNEL | sym::INLINE)
+            || is_named_type
+            || next.starts_declaration() && self.is_on_new_line();
+        let lacks = self.token(last).text == sym::CLOSE_BRACE && starts_another;
+        lacks.then(|| self.error(last, "expected `;` after this")).is_some()
     }
 
     /// Takes a specifier of one token if one is next.
@@ -177,6 +192,14 @@ impl Parser<'_, '_> {
             None if parts.is_empty() && self.is_undeclared(0) && self.ahead(1).text == sym::LESS => {
                 self.unknown(self.here(), true);
                 return Err(crate::diagnostic::Reported);
+            }
+            None if parts.is_empty()
+                && self.next != found.span.0
+                && !parts.is_doubtful
+                && self.is_name(self.ahead(0)) =>
+            {
+                self.warn(self.here(), "implicit-int", "this has no type, and is taken to be `int`");
+                Type::INT.into()
             }
             None if parts.is_empty() => return Err(self.expected("a type")),
             _ if parts.is_doubtful => Type::ERROR.into(),

@@ -72,9 +72,7 @@ impl Parser<'_, '_> {
     /// `(type){...}`, from the brace.
     pub(in crate::parse) fn compound_literal(&mut self, ty: Qualified, start: Span) -> Result<Operand> {
         let is_static = self.is_in_static_initializer || self.current.function.is_none();
-        self.descend()?;
-        let initial = self.initializer(ty.ty);
-        let (own, leaves) = self.ascend(initial)?;
+        let (own, leaves) = self.initializer(ty.ty)?;
         Ok(self.literal_object(ty.with(own), leaves, is_static, self.since(start)))
     }
 

@@ -29,7 +29,7 @@ impl Parser<'_, '_> {
     /// Says whether the declaration goes on, which it does not after a function's body.
     fn declare_one(&mut self, specifiers: &Specifiers) -> Result<bool> {
         let declarator = self.declarator(specifiers)?;
-        let Some(name) = declarator.name else { return self.missing_name() };
+        let Some(name) = declarator.name else { return Err(self.expected("a name")) };
         if specifiers.class == Some(sym::TYPEDEF) {
             self.typedef(specifiers, &declarator, name);
         } else if declarator.parameters.is_some() {
@@ -38,15 +38,6 @@ impl Parser<'_, '_> {
             self.variable(specifiers, &declarator, name)?;
         }
         Ok(true)
-    }
-
-    fn missing_name(&mut self) -> Result<bool> {
-        let follows_brace = self.token(Span(self.next - 1, 0)).text == sym::CLOSE_BRACE;
-        if follows_brace && self.peek().starts_declaration() {
-            self.error(Span(self.next - 1, self.next - 1), "expected `;` after this");
-            return Ok(false);
-        }
-        Err(self.expected("a name"))
     }
 
     /// Gives a name a meaning in the innermost scope, where it must be new.
@@ -81,9 +72,7 @@ impl Parser<'_, '_> {
     pub(super) fn static_assertion(&mut self) -> Result<()> {
         let start = self.take();
         self.expect(sym::OPEN_PAREN)?;
-        self.descend()?;
-        let value = self.constant_expression("an assertion");
-        let value = self.ascend(value)?;
+        let value = self.constant_expression("an assertion")?;
         let message = if self.eat(sym::COMMA) { self.string_bytes()? } else { "its condition is 0".into() };
         self.expect(sym::CLOSE_PAREN)?;
         if value == Some(0) {

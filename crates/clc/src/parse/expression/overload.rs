@@ -196,7 +196,7 @@ impl Parser<'_, '_> {
                     advice.map_or(String::new(), |it| format!("; for argument {}, {it}", wrong + 1))
                 )
             }
-            None => match all.iter().min_by_key(|it| it.parameters.len().abs_diff(operands.len())) {
+            None => match all.iter().min_by_key(|it| (it.parameters.len().abs_diff(operands.len()), distance(it))) {
                 Some(nearest) => format!(
                     "it takes other numbers of arguments, as in `{}`",
                     self.signature(name, nearest.parameters.iter().copied())

@@ -49,13 +49,15 @@ impl Parser<'_, '_> {
 
     /// Outside brackets, it ends at an operator that binds less tightly than `loosest`.
     fn expression_from(&mut self, loosest: u8) -> Result<Operand> {
-        let (mut stack, mut state) = (Vec::new(), State::Wanted);
+        self.descend()?;
+        let (mut stack, mut state) = (Vec::new(), Ok(State::Wanted));
         loop {
             state = match state {
-                State::Wanted => self.before_operand(&mut stack),
-                State::Have(operand) => self.after_operand(&mut stack, operand, loosest),
-                State::Done(operand) => return Ok(operand),
-            }?;
+                Ok(State::Wanted) => self.before_operand(&mut stack),
+                Ok(State::Have(operand)) => self.after_operand(&mut stack, operand, loosest),
+                Ok(State::Done(operand)) => return self.ascend(Ok(operand)),
+                Err(reported) => return self.ascend(Err(reported)),
+            };
         }
     }
 
