@@ -3,8 +3,9 @@
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
-use super::parser::{Parser, Span};
+use super::parser::Parser;
 use super::scope::{Meaning, Names};
+use super::state::Span;
 use crate::builtins;
 use crate::diagnostic::nearest;
 

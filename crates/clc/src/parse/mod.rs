@@ -11,6 +11,7 @@ mod expression;
 mod operand;
 mod parser;
 mod scope;
+mod state;
 mod statement;
 mod unit;
 

@@ -2,7 +2,8 @@
 
 use alloc::{format, vec::Vec};
 
-use super::parser::{Parser, Span};
+use super::parser::Parser;
+use super::state::Span;
 use crate::text::sym;
 use crate::tree::{Kind, Node, Storage};
 use crate::types::{Qualified, Scalar, Shape, Space, Type};
@@ -143,6 +144,7 @@ impl Parser<'_, '_> {
             (_, Shape::Atomic(_) | Shape::AtomicFlag) => "it is atomic, and needs `atomic_store` or `atomic_init`",
             _ if ty.space == Space::Constant => "it is in `constant` memory",
             _ if ty.is_const => "it is `const`",
+            _ if self.tree.types.record(ty.ty).is_some_and(|record| record.has_const) => "it has a `const` member",
             _ if (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index])) => "it names a component twice",
             _ => {
                 self.check_half(ty.ty, target.span);

@@ -8,59 +8,17 @@ use core::cell::OnceCell;
 use hashbrown::{HashMap, HashSet};
 
 use super::scope::Scopes;
+use super::state::{Arguments, Current, Parameters, Span};
 use crate::builtins::{Builtin, Overload};
 use crate::diagnostic::{Diagnostic, Location, Reported, Reporter, locate};
 use crate::dialect::Dialect;
 use crate::limits;
 use crate::preprocess::{Pragmas, Preprocessed};
 use crate::text::{Symbol, Text, Token, TokenKind, sym};
-use crate::tree::{Body, FunctionId, Label, Tree, VariableId};
+use crate::tree::{FunctionId, Tree, VariableId};
 use crate::types::{Type, Types};
 
 pub type Result<T> = core::result::Result<T, Reported>;
-
-/// The indices of a first and a last token.
-#[derive(Clone, Copy)]
-pub struct Span(pub u32, pub u32);
-
-impl Span {
-    pub fn to(self, other: Span) -> Span {
-        Span(self.0, other.1)
-    }
-}
-
-/// Where `break`, `continue` and `case` lead.
-#[derive(Clone, Copy, Default)]
-pub struct Targets {
-    pub exit: Option<Label>,
-    pub next: Option<Label>,
-    /// An index into the open `switch` statements of the list.
-    pub switch: Option<usize>,
-}
-
-pub struct NamedLabel {
-    pub label: Label,
-    /// With the list of steps that it is in.
-    pub definition: Option<(Span, usize)>,
-}
-
-/// The function whose body is being read.
-#[derive(Default)]
-pub struct Current {
-    pub function: Option<FunctionId>,
-    pub body: Body,
-    /// Where new steps go, and their scope.
-    pub list: usize,
-    pub scope: usize,
-    /// The tokens of each list.
-    pub extents: Vec<Span>,
-    pub targets: Targets,
-    pub labels: HashMap<Symbol, NamedLabel>,
-    pub gotos: Vec<Span>,
-}
-
-/// The types of a call's arguments, each with whether it is a null pointer constant.
-pub type Arguments = Vec<(Type, bool)>;
 
 pub struct Parser<'a, 'o> {
     pub(super) dialect: Dialect<'a>,
@@ -75,6 +33,8 @@ pub struct Parser<'a, 'o> {
     /// What has linkage, by name, wherever it was declared.
     pub(super) functions: HashMap<Symbol, Vec<FunctionId>>,
     pub(super) linked: HashMap<Symbol, VariableId>,
+    /// Those of each typedef of a function's type.
+    pub(super) parameter_lists: Vec<Parameters>,
     pub(super) strings: HashMap<Vec<u8>, VariableId>,
     pub(super) builtins: HashMap<Symbol, Rc<[Builtin]>>,
     pub(super) resolved: HashMap<(Symbol, Arguments), Overload>,
@@ -105,6 +65,7 @@ impl<'a, 'o> Parser<'a, 'o> {
             current: Current::default(),
             functions: HashMap::new(),
             linked: HashMap::new(),
+            parameter_lists: Vec::new(),
             strings: HashMap::new(),
             builtins: HashMap::new(),
             resolved: HashMap::new(),

@@ -14,11 +14,13 @@ pub struct Alias {
     pub align: Option<u32>,
     /// Whether it is `size_t` or the like, whose size a host does not know.
     pub is_address_sized: bool,
+    /// For the type of a function, which returns `ty`, the index of its parameters among the parser's.
+    pub parameters: Option<u32>,
 }
 
 impl From<Type> for Alias {
     fn from(ty: Type) -> Alias {
-        Alias { ty: ty.into(), align: None, is_address_sized: false }
+        Alias { ty: ty.into(), align: None, is_address_sized: false, parameters: None }
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Record {
     pub is_packed: bool,
     /// The alignment that SPIR-V gives the struct.
     field_align: u32,
+    /// Whether any member, however deep, is `const`.
+    pub has_const: bool,
     /// Something in it that a host cannot pass to a kernel.
     pub unpassable: Option<&'static str>,
 }
@@ -78,6 +80,8 @@ impl Types {
             let offset = if record.is_union { 0 } else { record.size.next_multiple_of(member.align.into()) };
             record.size = record.size.max(offset + self.size(member.ty.ty));
             align = align.max(member.align);
+            record.has_const |=
+                member.ty.is_const || self.record(self.innermost(member.ty.ty)).is_some_and(|it| it.has_const);
             record.members.push(Member { name: member.name, ty: member.ty, offset, field: None });
             match (member.name, self.record(member.ty.ty)) {
                 (None, Some(inner)) => record.names.extend(inner.names.keys().map(|&name| (name, index))),

@@ -5,7 +5,8 @@ use alloc::string::String;
 
 use crate::diagnostic::nearest;
 use crate::parse::advice::{ATTRIBUTES, is_among, plain_attribute};
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::Span;
 use crate::text::{TokenKind, sym};
 use crate::tree::Kernel;
 use crate::types::{Type, WIDTHS};

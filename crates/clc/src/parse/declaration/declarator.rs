@@ -6,7 +6,8 @@ use alloc::{format, vec::Vec};
 use super::attribute::Attributes;
 use super::specifier::Specifiers;
 use crate::limits;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::{Parameters, Span, Written};
 use crate::text::sym;
 use crate::types::{Qualified, Shape, Space, Type};
 
@@ -19,21 +20,6 @@ pub struct Declarator {
     pub attributes: Attributes,
     /// The name, or else all of the type.
     pub span: Span,
-}
-
-#[derive(Default)]
-pub struct Parameters {
-    pub list: Vec<Written>,
-    pub ellipsis: Option<Span>,
-}
-
-/// A parameter as it is declared.
-pub struct Written {
-    pub name: Option<Span>,
-    pub ty: Qualified,
-    pub span: Span,
-    pub spelling: String,
-    pub is_address_sized: bool,
 }
 
 /// A step from a type to one that is made of it. A pointer's or an array's qualifiers are kept on no type.
@@ -55,8 +41,8 @@ impl Parser<'_, '_> {
         }
     }
 
-    pub(super) fn no_function_types(&mut self, span: Span) -> Type {
-        self.invalid(span, "OpenCL C has no pointers to functions, and no other use for a function's type").ty.ty
+    fn no_function_types(&mut self, span: Span) -> Type {
+        self.invalid(span, "OpenCL C has no pointers to functions").ty.ty
     }
 
     pub(super) fn declarator(&mut self, specifiers: &Specifiers) -> Result<Declarator> {
@@ -143,6 +129,9 @@ impl Parser<'_, '_> {
         } else if let Some(vector) = attributes.vector.filter(|_| ty.ty != Type::ERROR) {
             ty.ty = self.vector_of(ty.ty, vector, span);
         }
+        derivations.extend(
+            specifiers.alias.parameters.map(|index| Derivation::Function(self.parameter_lists[index as usize].clone())),
+        );
         while let Some(derivation) = derivations.pop() {
             let is_opaque = matches!(self.tree.types.shape(ty.ty), Shape::Image(..) | Shape::Sampler);
             ty = match derivation {

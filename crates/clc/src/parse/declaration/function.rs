@@ -3,11 +3,12 @@
 use alloc::string::String;
 use alloc::{format, vec::Vec};
 
-use super::declarator::{Declarator, Written};
+use super::declarator::Declarator;
 use super::specifier::Specifiers;
 use crate::limits;
-use crate::parse::parser::{Current, Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::Meaning;
+use crate::parse::state::{Current, Span, Written};
 use crate::text::sym;
 use crate::tree::{Action, Function, FunctionId, Kernel, Linkage, Parameter, Scope, Storage, trace};
 use crate::types::{Shape, Space, Type};

@@ -5,7 +5,8 @@ use alloc::{format, vec::Vec};
 
 use crate::diagnostic::Reported;
 use crate::parse::operand::{Form, Operand};
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::Span;
 use crate::text::sym;
 use crate::tree::{Kind, Leaf, Node, Storage};
 use crate::types::{Scalar, Shape, Type};

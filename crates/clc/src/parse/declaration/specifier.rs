@@ -4,8 +4,9 @@ use alloc::format;
 
 use super::attribute::Attributes;
 use crate::parse::operand::Form;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::{Alias, Meaning, Names};
+use crate::parse::state::Span;
 use crate::text::{Symbol, TokenKind, sym};
 use crate::types::{Access, Qualified, Scalar, Shape, Space, Type};
 

@@ -4,7 +4,8 @@ use alloc::{format, vec::Vec};
 
 use crate::limits;
 use crate::parse::operand::Operand;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::Span;
 use crate::tree::{Action, Leaf, Linkage, Node, Storage, VariableId};
 use crate::types::{Qualified, Space, Type};
 

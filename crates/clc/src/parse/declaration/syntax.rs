@@ -5,8 +5,9 @@ use alloc::string::String;
 
 use super::declarator::Declarator;
 use super::specifier::Specifiers;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::{Alias, Meaning, Names};
+use crate::parse::state::Span;
 use crate::text::sym;
 
 impl Parser<'_, '_> {
@@ -59,13 +60,20 @@ impl Parser<'_, '_> {
     }
 
     fn typedef(&mut self, specifiers: &Specifiers, declarator: &Declarator, name: Span) {
-        let ty = if declarator.parameters.is_some() { self.no_function_types(name).into() } else { declarator.ty };
+        let (ty, parameters) =
+            (declarator.ty, declarator.parameters.as_ref().map(|_| self.parameter_lists.len() as u32));
+        self.parameter_lists.extend(declarator.parameters.clone());
         let [own, base] = [ty, specifiers.alias.ty].map(|it| self.tree.types.innermost(it.ty));
         let (inherited, symbol) = (if own == base { specifiers.alias } else { own.into() }, self.token(name).text);
         self.tree.types.record_mut(ty.ty).into_iter().for_each(|record| _ = record.alias.get_or_insert(symbol));
         self.declare(
             name,
-            Meaning::Type(Alias { ty, align: declarator.attributes.align.or(inherited.align), ..inherited }),
+            Meaning::Type(Alias {
+                ty,
+                align: declarator.attributes.align.or(inherited.align),
+                parameters,
+                ..inherited
+            }),
         );
     }
 

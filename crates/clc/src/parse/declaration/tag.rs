@@ -9,8 +9,9 @@ use super::declarator::Declarator;
 use super::specifier::Specifiers;
 use crate::diagnostic::Reported;
 use crate::limits;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::{Meaning, Names};
+use crate::parse::state::Span;
 use crate::text::{Symbol, sym};
 use crate::types::{Declared, Scalar, Shape, Space, Type};
 

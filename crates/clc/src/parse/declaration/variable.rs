@@ -5,8 +5,9 @@ use alloc::{format, vec::Vec};
 
 use super::declarator::Declarator;
 use super::specifier::Specifiers;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::Meaning;
+use crate::parse::state::Span;
 use crate::text::{Symbol, sym};
 use crate::tree::{Action, Linkage, Storage, VariableId};
 use crate::types::{Qualified, Shape, Space, Type};
@@ -42,6 +43,10 @@ impl Parser<'_, '_> {
             return None;
         }
         self.check_half(self.tree.types.innermost(ty.ty), name);
+        if !is_outside && class == Some(sym::STATIC) && self.dialect.version < 200 {
+            self.warn(name, "portability", "before OpenCL C 2.0, a `static` variable in a function is not portable")
+                .help("move it outside the function");
+        }
         let has_linkage = is_outside || class == Some(sym::EXTERN);
         let id = match self.linked.get(&self.token(name).text).filter(|_| has_linkage) {
             Some(&known) => self.redeclare(known, ty, name),

@@ -7,7 +7,8 @@ use spirv::Op;
 
 use crate::diagnostic::nearest;
 use crate::parse::operand::{Form, Operand};
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::Span;
 use crate::text::sym;
 use crate::types::{Qualified, Shape, Type, WIDTHS};
 

@@ -7,7 +7,8 @@ use spirv::Op;
 
 use crate::builtins::named_type;
 use crate::parse::operand::Operand;
-use crate::parse::parser::{Parser, Span};
+use crate::parse::parser::Parser;
+use crate::parse::state::Span;
 use crate::tree::{Kind, Node};
 use crate::types::{Qualified, Scalar, Shape, Space, Type};
 

@@ -5,7 +5,8 @@ use alloc::format;
 use spirv::Op;
 
 use crate::parse::operand::Operand;
-use crate::parse::parser::{Parser, Span};
+use crate::parse::parser::Parser;
+use crate::parse::state::Span;
 use crate::text::{Symbol, sym};
 use crate::tree::{Kind, Node};
 use crate::types::{Qualified, Scalar, Shape, Type};

@@ -5,7 +5,8 @@ use alloc::{format, vec::Vec};
 
 use crate::builtins::Overload;
 use crate::parse::operand::Operand;
-use crate::parse::parser::{Arguments, Parser, Span};
+use crate::parse::parser::Parser;
+use crate::parse::state::{Arguments, Span};
 use crate::tree::FunctionId;
 use crate::types::{Scalar, Shape, Type};
 

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::parse::operand::Operand;
-use crate::parse::parser::{Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::Span;
 use crate::text::sym;
 use crate::types::Type;
 

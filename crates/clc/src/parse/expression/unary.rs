@@ -5,7 +5,8 @@ use alloc::format;
 use spirv::Op;
 
 use crate::parse::operand::{Form, Operand};
-use crate::parse::parser::{Parser, Span};
+use crate::parse::parser::Parser;
+use crate::parse::state::Span;
 use crate::text::sym;
 use crate::tree::{Kind, Node};
 use crate::types::{Scalar, Shape, Type};
@@ -57,11 +58,13 @@ impl Parser<'_, '_> {
     }
 
     fn address(&mut self, operand: Operand, span: Span) -> Operand {
+        let is_indexed_component = self.tree.kind(operand.node) == Kind::Op(Op::InBoundsAccessChain)
+            && self.tree.target(self.tree.operands(operand.node)[0]).ty.is_vector();
         match (operand.form, self.tree.types.shape(operand.ty.ty)) {
             (_, Shape::Error) => Operand::error(span),
             (_, Shape::Image(..) | Shape::Sampler) => self.invalid(span, "an image or a sampler has no address"),
-            (Form::Place, _) => self.computed(operand.node, span),
-            (Form::Components(_), _) => self.invalid(span, "a vector's component has no address"),
+            (Form::Place, _) if !is_indexed_component => self.computed(operand.node, span),
+            (Form::Place | Form::Components(_), _) => self.invalid(span, "a vector's component has no address"),
             _ => self.invalid(span, "this has no address: it is not a variable or a place in memory"),
         }
     }

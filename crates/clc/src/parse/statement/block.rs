@@ -5,7 +5,8 @@ use alloc::{format, vec::Vec};
 
 use crate::diagnostic::Reported;
 use crate::parse::operand::Operand;
-use crate::parse::parser::{Parser, Result, Span, Targets};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::{Span, Targets};
 use crate::text::sym;
 use crate::tree::{Action, Case, Kind, Label, Node};
 use crate::types::{Scalar, Type};

@@ -3,7 +3,8 @@
 use alloc::format;
 
 use super::block::Switch;
-use crate::parse::parser::{NamedLabel, Parser, Result, Span};
+use crate::parse::parser::{Parser, Result};
+use crate::parse::state::{NamedLabel, Span};
 use crate::text::{Symbol, sym};
 use crate::tree::{Action, Label};
 use crate::types::Type;

@@ -4,7 +4,8 @@ use alloc::vec;
 
 use spirv::Op;
 
-use crate::parse::parser::{Parser, Span};
+use crate::parse::parser::Parser;
+use crate::parse::state::Span;
 use crate::tree::{Action, Kind, Label, Node, Scope, Step};
 
 impl Parser<'_, '_> {
