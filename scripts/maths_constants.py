@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Derives the constants of the maths functions and writes src/ops/maths/{single,double}/constants.rs.
+"""Derives the constants of the maths functions and writes crates/engine/src/ops/maths/{single,double}/constants.rs.
 
 Polynomials are minimax fits, found by Remez exchange. Needs mpmath and rustfmt.
 """
@@ -255,7 +255,7 @@ def source(form: Format) -> str:
 
 def main() -> None:
     for form in FORMATS:
-        path = Path(__file__).resolve().parent.parent / "src/ops/maths" / form.module / "constants.rs"
+        path = Path(__file__).resolve().parent.parent / "crates/engine/src/ops/maths" / form.module / "constants.rs"
         path.write_text(source(form), encoding="utf-8")
         subprocess.run(["rustfmt", path], check=True)
 

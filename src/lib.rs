@@ -23,7 +23,7 @@
 //!
 //! # Features
 //!
-//! All but `defmt` are on by default. Each only adds.
+//! All but the last two are on by default. None takes anything from the API, or changes a result.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -32,6 +32,7 @@
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
 //! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
 //! | `check` | The `check` module's tools, and a device that imitates a smaller one |
+//! | `small` | The engine of a microcontroller, for testing firmware's kernels on a host. It is slower |
 //! | `defmt` | `defmt::Format` for errors |
 
 #![no_std]
@@ -43,54 +44,34 @@ extern crate std;
 
 #[cfg(feature = "check")]
 pub mod check;
-#[cfg(feature = "alloc")]
-mod code;
-#[cfg(feature = "alloc")]
-mod collections;
 mod error;
-mod exec;
 #[doc(hidden)]
 pub mod float_mode;
 mod host;
-mod interface;
-#[cfg(feature = "alloc")]
-mod ir;
-mod limits;
-mod ops;
-#[cfg(feature = "alloc")]
-mod passes;
-#[cfg(feature = "check")]
-mod probes;
 #[cfg(feature = "alloc")]
 mod self_test;
-#[cfg(feature = "alloc")]
-mod spirv;
-mod storage;
 
-#[cfg(feature = "alloc")]
-pub use error::BuildLog;
-pub use error::{ArgumentError, ArgumentErrorKind, Error, Fault, Location, MemoryAccess, RangeError};
-pub use exec::{FaultKind, OutOfBounds, Simd};
-#[cfg(feature = "alloc")]
-pub use host::Lowering;
-#[cfg(feature = "alloc")]
-pub use host::spec_constants;
+pub use engine::exec::{OutOfBounds, Simd};
+pub use engine::interface::{Access, Fault, FaultKind, KernelInfo, Location, MemoryAccess, Param, ParamKind};
+pub use engine::interface::{Scalar, ValueType};
+pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
 pub use host::{
     AddressRange, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, Platform,
     Program, Queue, Sizing, Status,
 };
-pub use interface::{Access, KernelInfo, Param, ParamKind, Scalar, ValueType};
-#[cfg(feature = "std")]
-pub use limits::Limit;
-#[cfg(feature = "alloc")]
-pub use self_test::{SelfTest, self_test};
-#[cfg(feature = "alloc")]
-pub use spirv::link;
 #[cfg(feature = "images")]
 pub use {
+    engine::interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageType, Sampler},
     error::ImageError,
-    host::{Image, ImageDesc},
-    interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler},
+    host::{Image, ImageDesc, ImageFormat},
+};
+#[cfg(feature = "std")]
+pub use {engine::limits::Limit, host::trace_passes};
+#[cfg(feature = "alloc")]
+pub use {
+    error::BuildLog,
+    host::{Lowering, link, spec_constants},
+    self_test::{SelfTest, self_test},
 };
 
 /// What the source that is generated for kernels lowered at build time refers to. It is not a stable interface.
@@ -98,10 +79,16 @@ pub use {
 pub mod __lowered {
     pub use core::sync::atomic::AtomicU8;
 
-    pub use crate::exec::Dimension::{X, Y, Z};
-    pub use crate::exec::{Axis, Code, Input, Instr, Site, handlers};
-    pub use crate::host::{Compiled, Parts};
-    pub use crate::interface::*;
-    pub use crate::ops::table::{narrow, wide};
-    pub use crate::storage::{Table, Text};
+    pub use engine::bytecode::Datum::*;
+    pub use engine::bytecode::Dimension::*;
+    pub use engine::bytecode::{Axis, Bytecode, Extent, Input, Instruction, Opcode, Path};
+    pub use engine::exec::{Compiled, Linked};
+    #[cfg(feature = "images")]
+    pub use engine::interface::{Access::*, ImageType::*};
+    pub use engine::interface::{Scalar::*, *};
+    pub use engine::ops::Op;
+    pub use engine::ops::Width::*;
+    pub use engine::storage::{Table, Text};
+
+    pub use crate::host::Parts;
 }

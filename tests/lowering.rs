@@ -9,7 +9,7 @@ fn only_the_chosen_kernels_are_written() {
     let source = Lowering::new(KERNELS).with_kernels(&["fir_q15"]).to_rust().unwrap();
     assert!(source.contains("\"fir_q15\"") && !source.contains("\"reduce\"") && !source.contains("Barrier"));
     assert!(!source.contains("unsafe"));
-    assert!(Lowering::new(KERNELS).to_rust().unwrap().contains("<handlers::Barrier as handlers::Handler>::portable"));
+    assert!(Lowering::new(KERNELS).to_rust().unwrap().contains("Opcode::Barrier"));
 }
 
 #[test]

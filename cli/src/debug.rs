@@ -56,7 +56,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let mut debugging = Debugging { debugger, ending: None };
     loop {
         let pace = Pace { timeout: None, shows_printf: true, shows_progress: false };
-        let report = args.job.run(pace, &mut debugging)?;
+        let report = args.job.run(pace, &mut debugging, None)?;
         if debugging.ending.take() != Some(Ending::Restart) {
             report.print(false, false);
             return Ok(report.status);

@@ -1,11 +1,12 @@
 //! `spirloom inspect`: builds a module and shows what is in it.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use clap::ValueHint;
 use serde_json::{Value, json};
 use spirloom::check::printable;
-use spirloom::{KernelInfo, Param, ParamKind, Program};
+use spirloom::{Context, KernelInfo, Param, ParamKind, Program};
 use spirloom_job::{Error, Module, Result, counted, find_kernel, is_job_name, signature};
 
 use crate::diagnostic::Diagnostic;
@@ -33,6 +34,9 @@ pub struct Args {
     /// Print the bytecode that Spirloom runs
     #[arg(long, group = "form")]
     bytecode: bool,
+    /// Print the compiler's IR after the last pass, after the one that is named, or after `all`
+    #[arg(long, group = "form", value_name = "PASS", num_args = 0..=1, default_missing_value = "")]
+    ir: Option<String>,
     /// Print a job file to fill in
     #[arg(long, group = "form")]
     job: bool,
@@ -74,6 +78,8 @@ pub fn main(args: &Args) -> Result<Status> {
             let listing = program.bytecode(kernel.name()).map_err(|error| Error::new(error.to_string()))?;
             say!("kernel {}\n{}", printable(&signature(kernel)), listing.trim_end());
         }
+    } else if let Some(pass) = &args.ir {
+        show_ir(&args.engine.context(), module.spirv(), &kernels, pass)?;
     } else if args.job {
         let kernel = kernels.first().map_or_else(|| find_kernel(&program, None), |&kernel| Ok(kernel))?;
         say!("{}", template::job(&args.module, args.options.as_deref(), kernel, &kernels[1..], &constants));
@@ -89,6 +95,29 @@ pub fn main(args: &Args) -> Result<Status> {
         describe(&program, &kernels, &constants);
     }
     Ok(Status::Passed)
+}
+
+/// A pass may run several times, and what its last run left is shown.
+fn show_ir(context: &Context, spirv: &[u8], kernels: &[&KernelInfo], wanted: &str) -> Result<()> {
+    let (mut passes, mut listings) = (Vec::new(), vec![String::new(); kernels.len()]);
+    let keep = |kernel: &str, pass: &str, ir: &dyn Display| {
+        if !passes.iter().any(|known| known == pass) {
+            passes.push(pass.to_owned());
+        }
+        let position = kernels.iter().position(|info| info.name() == kernel);
+        if let Some(position) = position.filter(|_| ["", "all", pass].contains(&wanted)) {
+            let listing = format!("kernel {}, after `{pass}`\n{ir}", signature(kernels[position]));
+            if wanted == "all" { say!("{}", printable_lines(&listing)) } else { listings[position] = listing }
+        }
+    };
+    spirloom::trace_passes(context, spirv, keep).map_err(|error| Error::new(error.to_string()))?;
+    if !["", "all"].contains(&wanted) && !passes.iter().any(|known| known == wanted) {
+        return Err(
+            Error::new(format!("no pass `{wanted}` has run")).with_help(format!("these have: {}", passes.join(", ")))
+        );
+    }
+    listings.iter().filter(|listing| !listing.is_empty()).for_each(|listing| say!("{}", printable_lines(listing)));
+    Ok(())
 }
 
 fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) {

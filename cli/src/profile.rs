@@ -25,10 +25,12 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status> {
     interrupt::install();
-    args.html.iter().try_for_each(|file| run::check_destination(file))?;
     let mut profiler = Profiler::new();
-    let report =
-        args.job.run(Pace { timeout: args.timeout, shows_printf: true, shows_progress: true }, &mut profiler)?;
+    let report = args.job.run(
+        Pace { timeout: args.timeout, shows_printf: true, shows_progress: true },
+        &mut profiler,
+        args.html.as_deref(),
+    )?;
     let tables = profiler.to_string();
     if !tables.is_empty() {
         say!("{tables}");

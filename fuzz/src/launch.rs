@@ -30,7 +30,7 @@ impl Console for Script {
     fn complain(&mut self, _: &str) {}
 }
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
@@ -40,7 +40,7 @@ pub fn exercise(module: &[u8], seed: u64) {
         .with_chunk_width(pick(rng, &[0, 0, 0, 1, 13, 16, 40]))
         .with_simd(rng.bool())
         .with_optimizer(rng.u8(..4) != 0)
-        .with_out_of_bounds(pick(rng, &[OutOfBounds::Fault, OutOfBounds::Ignore]));
+        .with_out_of_bounds(pick(rng, &[OutOfBounds::Fault, OutOfBounds::ZeroReads, OutOfBounds::Ignore]));
     match rng.u8(..10) {
         0 => {
             let mut checker = Checker::new();
@@ -95,7 +95,7 @@ fn range_for(info: &KernelInfo, rng: &mut Rng) -> NdRange {
     }
 }
 
-fn run(
+pub fn run(
     context: &Context,
     program: &Program,
     info: &KernelInfo,

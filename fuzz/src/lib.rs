@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bytecode;
 pub mod launch;
 pub mod module;
 pub mod mutate;

@@ -26,21 +26,7 @@
 //! # Ok::<(), spirloom::Error>(())
 //! ```
 
-mod checker;
 pub mod debug;
-pub(crate) mod events;
-mod finding;
-mod profile;
-mod prompt;
-pub(crate) mod scene;
-mod shadow;
-mod source;
-mod text;
 
-pub use checker::Checker;
-pub use events::Observer;
-pub use finding::{Class, Finding, Mark};
-pub use profile::Profiler;
-pub use prompt::{Completions, Console, Debugger, Ending};
-pub use source::{SourceFile, Sources};
-pub use text::printable;
+pub use observe::{Checker, Class, Completions, Console, Debugger, Ending, Finding, Mark, Observer, Profiler};
+pub use observe::{SourceFile, Sources, printable};

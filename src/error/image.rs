@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::interface::{ChannelOrder, ChannelType, ImageType};
+use engine::interface::{ChannelOrder, ChannelType, ImageType};
 
 /// Why an image cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use crate::interface::{ParamKind, ValueType};
-use crate::storage::Text;
+use engine::interface::{ParamKind, ValueType};
+use engine::storage::Text;
 
 /// What is wrong with an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,18 +72,8 @@ impl fmt::Display for ArgumentError {
         self.index.map_or(Ok(()), |index| write!(f, " {index}"))?;
         self.name.known().map_or(Ok(()), |name| write!(f, " `{name}`"))?;
         write!(f, " of kernel `{}` ", self.kernel)?;
-        match self.wanted {
-            None => {}
-            Some(ParamKind::Value(value)) => write!(f, "takes a value of type {value}, and ")?,
-            Some(ParamKind::Global(element) | ParamKind::Constant(element)) => {
-                write!(f, "takes a buffer of {element}, and ")?
-            }
-            Some(ParamKind::Local(_)) => f.write_str("takes a size of local memory, and ")?,
-            #[cfg(feature = "images")]
-            Some(ParamKind::Image(image_type, access)) => write!(f, "takes a {access} {image_type}, and ")?,
-            #[cfg(feature = "images")]
-            Some(ParamKind::Sampler) => f.write_str("takes a sampler, and ")?,
-        }
+        self.wanted
+            .map_or(Ok(()), |wanted| f.write_str("takes ").and(wanted.describe(f)).and(f.write_str(", and ")))?;
         match self.complaint {
             Complaint::Unknown(count) => write!(f, "does not exist; the kernel has {count}, numbered from 0"),
             Complaint::Unset => f.write_str("is not set"),

@@ -1,19 +1,18 @@
 //! Everything that can go wrong. Each error's `Display` is a whole message that names what is at fault.
 
-mod fault;
 #[cfg(feature = "images")]
 mod image;
 mod launch;
 
 use core::fmt;
 
-pub use fault::{Fault, Location, MemoryAccess};
 #[cfg(feature = "images")]
 pub use image::ImageError;
 pub(crate) use launch::Complaint;
 pub use launch::{ArgumentError, ArgumentErrorKind, RangeError};
 
-use crate::storage::Text;
+use engine::interface::Fault;
+use engine::storage::Text;
 
 /// Why a call failed. The context, and everything made from it, stays usable.
 #[derive(Clone, Debug)]
@@ -34,7 +33,7 @@ pub enum Error {
     Argument(ArgumentError),
     /// The NDRange is not one that the kernel can run. Nothing has run.
     InvalidRange(RangeError),
-    /// Something needs more memory than there is, or than a limit allows. Nothing has run.
+    /// Something needs more memory than there is, or than a limit allows. Nothing has run, unless it is printed text.
     #[non_exhaustive]
     OutOfMemory {
         /// What needs it.
@@ -67,6 +66,11 @@ pub enum Error {
 }
 
 impl Error {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn of_build(log: alloc::string::String) -> Self {
+        Self::Build(BuildLog(log))
+    }
+
     pub(crate) fn check_memory(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
         if needed <= limit { Ok(()) } else { Err(Self::OutOfMemory { what, needed, limit: Some(limit) }) }
     }
@@ -112,7 +116,7 @@ impl core::error::Error for Error {}
 /// Every problem that a build found.
 #[cfg(feature = "alloc")]
 #[derive(Clone)]
-pub struct BuildLog(pub(crate) alloc::string::String);
+pub struct BuildLog(alloc::string::String);
 
 #[cfg(feature = "alloc")]
 impl BuildLog {
@@ -148,4 +152,4 @@ macro_rules! format_as_displayed {
     )*};
 }
 
-format_as_displayed!(Error, Fault, ArgumentError, RangeError);
+format_as_displayed!(Error, ArgumentError, RangeError);

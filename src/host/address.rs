@@ -7,7 +7,11 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::exec::{address_gap, first_buffer_address};
+use engine::interface::{address_gap, first_buffer_address};
+
+use super::Kernel;
+use super::argument::{Home, Memory};
+use super::kernel::Bound;
 
 /// The addresses of one allocation, for memory that is not a [`Buffer`](crate::Buffer): see [`Arg::within`](crate::Arg::within).
 #[derive(Debug)]
@@ -15,30 +19,83 @@ pub struct AddressRange {
     len: usize,
     /// The first page, or 0 until one is needed: for modules with 32-bit and with 64-bit addresses.
     first: [AtomicU32; 2],
+    /// Whether those pages were its own from the start, and not taken from the process's.
+    #[cfg_attr(not(feature = "std"), allow(dead_code, reason = "nothing is given back"))]
+    is_apart: bool,
 }
 
 impl AddressRange {
     /// For an allocation of `len` bytes.
     pub const fn new(len: usize) -> Self {
-        Self { len, first: [const { AtomicU32::new(0) }; 2] }
+        Self { len, first: [const { AtomicU32::new(0) }; 2], is_apart: false }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.len
+    /// For allocations that no kernel sees together with any others, such as a job's. Their addresses follow from these
+    /// lengths alone, whatever else the process does.
+    pub fn apart(lens: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Self> {
+        let mut used = [0u32; 2];
+        lens.into_iter().map(move |len| {
+            let first = [0, 1].map(|space| {
+                let (zone, count) = room([u32::MAX.into(), u64::MAX][space], len)?;
+                let first = zone.start + used[space];
+                used[space] += Some(count).filter(|&count| count <= zone.end - first)?;
+                Some(first)
+            });
+            Self { len, first: first.map(|first| AtomicU32::new(first.unwrap_or(0))), is_apart: true }
+        })
     }
 
     /// Its first address, or `None` if the addresses have run out. With `renew` it takes others.
-    pub(super) fn start(&self, address_mask: u64, renew: bool) -> Option<u64> {
+    fn start(&self, address_mask: u64, renew: bool) -> Option<u64> {
         let slot = &self.first[usize::from(address_mask == u64::MAX)];
         if renew || slot.load(Relaxed) == 0 {
-            pages::claim(slot, address_mask, self.len, renew)?;
+            (!self.is_apart).then(|| pages::claim(slot, address_mask, self.len, renew))??;
         }
         Some(u64::from(slot.load(Relaxed)) * address_gap(address_mask))
     }
 }
 
+/// A program whose kernels use no addresses has none of these, so firmware can leave the code out.
+pub(super) type Placer = fn(&Kernel, Option<usize>, &mut Memory, Option<Home>) -> Option<()>;
+
+/// An address that is aligned only as a microcontroller's pointers are, which keeps a kernel's arguments small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(Rust, packed(4))]
+pub(super) struct Packed(pub u64);
+
+/// Gives an address to memory that is to be the argument with this index.
+pub(super) fn place(kernel: &Kernel, index: Option<usize>, memory: &mut Memory, home: Option<Home>) -> Option<()> {
+    let (mask, all) = (kernel.program.address_mask, kernel.arguments.as_slice());
+    let others = all.iter().enumerate().filter_map(|(at, bound)| match bound {
+        Bound::Memory(other) if other.address != Packed(0) && Some(at) != index => Some(other),
+        _ => None,
+    });
+    // Where the memory would be if it were of one allocation with another argument.
+    let beside = |other: &Memory| {
+        { other.address.0 }.wrapping_add_signed(memory.start.addr().wrapping_sub(other.start.addr()) as isize as i64)
+    };
+    let overlaps = |a: u64, b: u64, other: &Memory| a < b + other.len as u64 && b < a + memory.len as u64;
+    for attempt in 0..=all.len() {
+        let is_shared = |other: &&Memory| overlaps(memory.start.addr() as u64, other.start.addr() as u64, other);
+        let (address, is_part) = match (home, others.clone().find(is_shared)) {
+            (Some((range, offset)), _) => {
+                range.len.checked_sub(offset)?.checked_sub(memory.len)?;
+                (range.start(mask, attempt > 0)? + offset as u64, memory.len < range.len)
+            }
+            (None, Some(other)) if attempt == 0 => (beside(other), false),
+            (None, _) => (passing(mask, memory.len)?, false),
+        };
+        let clashes = |other: &Memory| overlaps(address, other.address.0, other) && address != beside(other);
+        if !others.clone().any(clashes) {
+            (memory.address, memory.is_part) = (Packed(address), is_part);
+            return Some(());
+        }
+    }
+    None
+}
+
 /// An address for `len` bytes that nothing holds on to.
-pub(super) fn passing(address_mask: u64, len: usize) -> Option<u64> {
+fn passing(address_mask: u64, len: usize) -> Option<u64> {
     Some(u64::from(pages::take(address_mask, len)?) * address_gap(address_mask))
 }
 
@@ -107,7 +164,7 @@ mod pages {
     impl Drop for super::AddressRange {
         fn drop(&mut self) {
             for (is_wide, slot) in [false, true].into_iter().zip(&mut self.first) {
-                if *slot.get_mut() != 0 {
+                if *slot.get_mut() != 0 && !self.is_apart {
                     let mut space = space(is_wide);
                     space.held.remove(slot.get_mut());
                     // No buffer is left that could hold a pointer, so what runs next gets the addresses it would alone.

@@ -3,10 +3,12 @@
 use core::cell::Cell;
 use core::marker::PhantomData;
 
+use engine::interface::{Access, ValueType};
+
+use super::address::Packed;
 use super::element::{self, Element};
 use super::{AddressRange, Buffer, Kernel};
 use crate::Error;
-use crate::interface::{Access, ValueType};
 
 /// Bytes that stay valid for `'a`, and that nothing reaches meanwhile except through cells or raw pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +17,7 @@ pub(super) struct Memory<'a> {
     pub len: usize,
     pub is_writable: bool,
     /// Its address on the device, or 0 if the kernel could not tell. It is settled when it becomes an argument.
-    pub address: u64,
+    pub address: Packed,
     /// Whether it is less than the whole of its allocation.
     pub is_part: bool,
     /// Only a checker minds a read from such memory.
@@ -34,7 +36,7 @@ impl<'a> Memory<'a> {
             start,
             len,
             is_writable: access != Access::ReadOnly,
-            address: 0,
+            address: Packed(0),
             is_part: false,
             #[cfg(feature = "check")]
             is_write_only: access == Access::WriteOnly,

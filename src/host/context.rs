@@ -2,9 +2,10 @@
 
 use core::time::Duration;
 
+use engine::exec::OutOfBounds;
+use engine::limits::Limit;
+
 use super::Device;
-use crate::exec::OutOfBounds;
-use crate::limits::Limit;
 
 /// A device and its settings. Making one starts no threads and reads no environment variable.
 ///
@@ -24,7 +25,7 @@ pub struct Context {
     clock: Option<fn() -> Duration>,
     /// The probes that programs are built with.
     #[cfg(feature = "check")]
-    pub(super) detail: Option<crate::probes::Detail>,
+    pub(super) detail: Option<compiler::probes::Detail>,
 }
 
 impl Default for Context {
@@ -86,7 +87,7 @@ impl Context {
     }
 
     /// The most bytes that any one build, buffer or launch may allocate. Beyond it they fail with an error.
-    /// A launch that prints keeps up to half for its text, and drops what does not fit there.
+    /// A launch that prints keeps up to half for text that waits its turn, and the rest in a temporary file.
     #[must_use]
     pub const fn with_memory_limit(self, memory_limit: usize) -> Self {
         Self { memory_limit, ..self }

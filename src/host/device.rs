@@ -2,10 +2,11 @@
 
 use core::ops::RangeInclusive;
 
+use engine::exec::Simd;
+use engine::interface::Scalar;
+use engine::limits::{Limit, Settings};
+
 use super::extensions::{EXTENSIONS, FEATURES, present};
-use crate::exec::Simd;
-use crate::interface::Scalar;
-use crate::limits::{Limit, Settings};
 
 /// The Spirloom platform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,7 +56,8 @@ struct Groups {
     sub_group: u32,
 }
 
-const FULL: Groups = Groups { work_group: 1024, sub_group: crate::exec::SUB_GROUP as u32 };
+const FULL: Groups =
+    Groups { work_group: engine::interface::MAX_GROUP as u32, sub_group: engine::interface::SUB_GROUP as u32 };
 
 impl Default for Device {
     fn default() -> Self {
@@ -185,20 +187,23 @@ impl Device {
         if usize::BITS < 64 { isize::MAX as u64 / 2 } else { 1 << 40 }
     }
 
-    /// The most bytes that one launch prints. The rest are dropped, and counted in its event.
+    /// The most bytes that one launch prints. The rest are dropped, and counted in its event. It is `usize::MAX`, and
+    /// nothing is dropped, unless the limit has been lowered.
     pub const fn printf_limit(self) -> usize {
-        self.settings.get(Limit::PrintfOutput)
+        if self.limit(Limit::PrintfOutput) == u32::MAX as u64 {
+            usize::MAX
+        } else {
+            self.settings.get(Limit::PrintfOutput)
+        }
     }
 
     /// How many such scalars one of this CPU's vectors holds, or 0 for a type that this build lacks. Kernels need not
     /// use vector types for speed: the lanes of a vector are different work-items.
     pub fn vector_width(self, scalar: Scalar) -> usize {
-        match (scalar, self.simd()) {
-            (Scalar::Float16, _) if !cfg!(feature = "f16") => 0,
-            (Scalar::Float64, _) if !cfg!(feature = "f64") => 0,
-            (_, Simd::Portable) => 1,
-            (_, Simd::Avx2) => (32 / scalar.size()).min(16),
-            (_, Simd::Neon | Simd::Simd128) => 16 / scalar.size(),
+        match scalar {
+            Scalar::Float16 if !cfg!(feature = "f16") => 0,
+            Scalar::Float64 if !cfg!(feature = "f64") => 0,
+            _ => (self.simd().vector_bytes() / scalar.size()).clamp(1, 16),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The Rust types that buffers and by-value arguments hold.
 
-use crate::interface::{Scalar, ValueType};
+use engine::interface::{Scalar, ValueType};
 
 /// Plain data that a kernel can take.
 ///

@@ -46,8 +46,8 @@ impl Event {
         self.steps
     }
 
-    /// How many bytes of `printf` output were beyond [`Device::printf_limit`](crate::Device::printf_limit), or
-    /// beyond their share of the context's memory limit. Counting stops soon after 16 MiB.
+    /// How many bytes of `printf` output were beyond [`Device::printf_limit`](crate::Device::printf_limit) or the
+    /// launch's own limit. Counting stops soon after 16 MiB.
     #[cfg(feature = "printf")]
     pub fn printf_dropped(&self) -> u64 {
         self.printf_dropped

@@ -2,10 +2,11 @@
 
 use core::cell::Cell;
 
+use engine::interface::{Access, ChannelOrder, ChannelType, Descriptor, ImageType, Sampler};
+
 use super::argument::{Given, Key, Memory, sealed};
 use super::{Buffer, Device, Element, Kernel};
 use crate::error::{Error, ImageError};
-use crate::interface::{Access, Descriptor, ImageFormat, ImageType, Sampler};
 
 /// Kernels count pixels with 32-bit indices.
 const MAX_SPAN: u64 = 1 << 31;
@@ -13,19 +14,46 @@ const MAX_SPAN: u64 = 1 << 31;
 impl Device {
     /// The largest size of an image along each axis. An array's length takes the first axis that its pixels leave.
     pub const fn max_image_size(self, image_type: ImageType) -> [usize; 3] {
-        match image_type {
-            ImageType::Image1d => [16384, 1, 1],
-            ImageType::Image1dBuffer => [1 << 24, 1, 1],
-            ImageType::Image1dArray => [16384, 2048, 1],
-            ImageType::Image2d => [16384, 16384, 1],
-            ImageType::Image2dArray => [16384, 16384, 2048],
-            ImageType::Image3d => [2048; 3],
-        }
+        image_type.max_size()
     }
 
     /// The most pixels from an image's first to its last, counting those that its pitches skip.
     pub const fn max_image_pixels(self) -> u64 {
         MAX_SPAN
+    }
+}
+
+/// How a pixel is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct ImageFormat {
+    /// Its channels.
+    pub order: ChannelOrder,
+    /// The type of each.
+    pub data_type: ChannelType,
+}
+
+impl ImageFormat {
+    /// Any order goes with any type, except that `Bgra` takes only `Unorm8`.
+    pub fn new(order: ChannelOrder, data_type: ChannelType) -> Result<Self, Error> {
+        match order == ChannelOrder::Bgra && data_type != ChannelType::Unorm8 {
+            true => Err(Error::InvalidImage(ImageError::Format { order, data_type })),
+            false => Ok(Self { order, data_type }),
+        }
+    }
+
+    /// Every format.
+    pub fn all() -> impl Iterator<Item = Self> {
+        use ChannelType::*;
+        let types = [Snorm8, Snorm16, Unorm8, Unorm16, Sint8, Sint16, Sint32, Uint8, Uint16, Uint32, Half, Float];
+        let orders = [ChannelOrder::R, ChannelOrder::Rg, ChannelOrder::Rgba, ChannelOrder::Bgra].into_iter();
+        orders.flat_map(move |order| types.into_iter().filter_map(move |data_type| Self::new(order, data_type).ok()))
+    }
+
+    /// The size of a pixel in bytes.
+    pub const fn pixel_size(self) -> usize {
+        self.order.channels() * self.data_type.size()
     }
 }
 
@@ -91,7 +119,7 @@ impl ImageDesc {
         match pixels.saturating_mul(pixel_size as u64) {
             _ if pixels > MAX_SPAN => Err(ImageError::Span { pixels, limit: MAX_SPAN }),
             needed if needed > given as u64 => Err(ImageError::Memory { needed, given }),
-            _ => Ok(Descriptor::new(size.map(|pixels| pixels as u32), strides, format)),
+            _ => Ok(Descriptor::new(size.map(|pixels| pixels as u32), strides, format.order, format.data_type)),
         }
     }
 }

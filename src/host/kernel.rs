@@ -2,17 +2,34 @@
 
 use core::fmt;
 
-use super::argument::{Given, Home, Key, Memory};
+use engine::exec::Compiled;
+use engine::interface::{KernelInfo, Param, ParamKind, ValueType};
+use engine::storage::Text;
+
+use super::Program;
+use super::argument::{Given, Key, Memory};
 use super::plan::ADDRESS_SPACE;
-use super::program::Compiled;
-use super::{Program, address};
 use crate::error::{ArgumentError, Complaint, Error};
-use crate::interface::{KernelInfo, Param, ParamKind, ValueType};
-use crate::storage::{List, Text};
 
 /// Without a heap: the most parameters, and the most bytes of by-value arguments.
 pub(crate) const MAX_PARAMS: usize = 12;
 pub(crate) const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { 64 };
+
+/// On the heap where there is one, and otherwise in place, for at most `N` items.
+#[cfg(feature = "alloc")]
+type List<T, const N: usize> = alloc::vec::Vec<T>;
+#[cfg(not(feature = "alloc"))]
+type List<T, const N: usize> = heapless::Vec<T, N>;
+
+/// `len` copies of `item`, or `None` if there is no room for them.
+fn filled<T: Clone, const N: usize>(item: T, len: usize) -> Option<List<T, N>> {
+    let mut list = List::<T, N>::new();
+    #[cfg(feature = "alloc")]
+    list.try_reserve_exact(len).map(|()| list.resize(len, item)).ok()?;
+    #[cfg(not(feature = "alloc"))]
+    list.resize(len, item).ok()?;
+    Some(list)
+}
 
 /// What a parameter is set to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +54,7 @@ pub struct Kernel<'a> {
 impl<'a> Kernel<'a> {
     pub(super) fn new(program: &'a Program, compiled: &'a Compiled) -> Result<Self, Error> {
         let (count, size) = (compiled.info.params.len(), compiled.info.argument_bytes as usize);
-        let lists = List::filled(Bound::Unset, count).zip(List::filled(0, size));
+        let lists = filled::<_, MAX_PARAMS>(Bound::Unset, count).zip(filled::<_, MAX_ARGUMENT_BYTES>(0, size));
         let needed = (count * size_of::<Bound>() + size) as u64;
         let (arguments, bytes) =
             lists.ok_or(Error::OutOfMemory { what: "the list of arguments", needed, limit: None })?;
@@ -49,19 +66,18 @@ impl<'a> Kernel<'a> {
         &self.compiled.info
     }
 
-    pub(super) fn set(&mut self, key: Key<'_>, given: Given<'a, '_>) -> Result<(), Error> {
+    pub(super) fn set(&mut self, key: Key<'_>, mut given: Given<'a, '_>) -> Result<(), Error> {
         let params = self.info().params();
         let index = match key {
             Key::Position(index) => Some(index),
             Key::Name(name) => params.iter().position(|param| param.name() == Some(name)),
         };
-        let given = match given {
-            Given::Memory(memory, element, home) if self.info().uses_addresses => {
-                let refusal = Error::OutOfMemory { what: ADDRESS_SPACE, needed: memory.len as u64, limit: None };
-                Given::Memory(self.place(index, memory, home).ok_or(refusal)?, element, home)
-            }
-            _ => given,
-        };
+        if let (Given::Memory(memory, _, home), Some(place), true) =
+            (&mut given, self.program.placer, self.info().uses_addresses)
+        {
+            let needed = memory.len as u64;
+            place(self, index, memory, *home).ok_or(Error::OutOfMemory { what: ADDRESS_SPACE, needed, limit: None })?;
+        }
         let found = index.and_then(|index| params.get(index).zip(self.arguments.as_mut_slice().get_mut(index)));
         let Some((param, argument)) = found else {
             let name = if let Key::Name(name) = key { Text::copied(name) } else { Text::NONE };
@@ -113,36 +129,6 @@ impl<'a> Kernel<'a> {
             }
         };
         Ok(())
-    }
-
-    /// Gives an address to memory that is to be the argument with this index.
-    fn place(&self, index: Option<usize>, memory: Memory<'a>, home: Option<Home>) -> Option<Memory<'a>> {
-        let (mask, all) = (self.program.address_mask, self.arguments.as_slice());
-        let others = all.iter().enumerate().filter_map(|(at, bound)| match bound {
-            Bound::Memory(other) if other.address != 0 && Some(at) != index => Some(other),
-            _ => None,
-        });
-        // Where the memory would be if it were of one allocation with another argument.
-        let beside = |other: &Memory| {
-            other.address.wrapping_add_signed(memory.start.addr().wrapping_sub(other.start.addr()) as isize as i64)
-        };
-        let overlaps = |a: u64, b: u64, other: &Memory| a < b + other.len as u64 && b < a + memory.len as u64;
-        for attempt in 0..=all.len() {
-            let is_shared = |other: &&Memory| overlaps(memory.start.addr() as u64, other.start.addr() as u64, other);
-            let (address, is_part) = match (home, others.clone().find(is_shared)) {
-                (Some((range, offset)), _) => {
-                    range.len().checked_sub(offset)?.checked_sub(memory.len)?;
-                    (range.start(mask, attempt > 0)? + offset as u64, memory.len < range.len())
-                }
-                (None, Some(other)) if attempt == 0 => (beside(other), false),
-                (None, _) => (address::passing(mask, memory.len)?, false),
-            };
-            let clashes = |other: &Memory| overlaps(address, other.address, other) && address != beside(other);
-            if !others.clone().any(clashes) {
-                return Some(Memory { address, is_part, ..memory });
-            }
-        }
-        None
     }
 
     pub(super) fn check_all_set(&self) -> Result<(), Error> {

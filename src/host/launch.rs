@@ -7,10 +7,12 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::time::Duration;
 
+use engine::exec::{Stopped, Worker};
+use engine::interface::{Fault, FaultKind};
+
 use super::plan::{Plan, WORKING_MEMORY};
 use super::{Context, Event, Status};
-use crate::error::{Error, Fault};
-use crate::exec::{FaultKind, Stopped, Worker};
+use crate::error::Error;
 
 /// A kernel running over a range. Nothing runs except within [`advance`](Self::advance) and [`finish`](Self::finish),
 /// and dropping a launch cancels it.
@@ -167,7 +169,7 @@ impl<'a> Launch<'a> {
         #[cfg(feature = "printf")]
         return self
             .output
-            .collect(|printer| run(&Plan { job: crate::exec::Job { printer, ..self.plan.job }, ..self.plan }));
+            .collect(|printer| run(&Plan { job: engine::exec::Job { printer, ..self.plan.job }, ..self.plan }));
         #[cfg(not(feature = "printf"))]
         run(&self.plan)
     }

@@ -1,13 +1,12 @@
 //! Programs in static data, as [`Lowering`](crate::Lowering) writes them at build time.
 
-#![allow(unsafe_code)]
-
 use core::sync::atomic::AtomicU8;
 
-use super::program::{Compiled, Program};
-use crate::exec::{BLOCK, MAX_WIDTH, SUB_GROUP, Workspace};
-use crate::interface::{Grouping, KernelInfo, Origin, RegionInfo};
-use crate::storage::{Table, Text};
+use engine::exec::{BLOCK, Compiled, MAX_WIDTH, Workspace};
+use engine::interface::{Grouping, KernelInfo, Origin, RegionInfo, SUB_GROUP};
+use engine::storage::{Table, Text};
+
+use super::{Program, address};
 
 /// The [`Program`] in a file that [`Lowering`](crate::Lowering) wrote into `OUT_DIR`, for the value of a `static`.
 ///
@@ -15,17 +14,16 @@ use crate::storage::{Table, Text};
 /// static KERNELS: spirloom::Program = spirloom::include_program!("kernels.rs");
 /// ```
 ///
-/// The file is bytecode that was verified as it was written, and is trusted as the rest of the build is. Never edit it.
+/// The file's bytecode is verified as the firmware is compiled, so no file can make it unsafe.
 #[macro_export]
 macro_rules! include_program {
     ($file:literal) => {{
         let parts: $crate::__lowered::Parts = ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/", $file));
-        // SAFETY: the file is the output of `Lowering`, as the macro's documentation requires.
-        unsafe { parts.into_program() }
+        parts.into_program()
     }};
 }
 
-/// What a generated file evaluates to. Nothing can run it except through [`into_program`](Self::into_program).
+/// What a generated file evaluates to. Only a kernel's code is trusted, and that can be made only by verifying it.
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "the fields are those of `Program`")]
 pub struct Parts {
@@ -35,30 +33,37 @@ pub struct Parts {
     pub constant_data: &'static [u8],
     pub global_data: &'static [AtomicU8],
     pub end_address: u64,
-    pub address_mask: u64,
+    pub has_wide_addresses: bool,
     pub files: &'static [Text],
 }
 
 impl Parts {
     /// Fails the firmware's compilation if another version of the library wrote the parts.
-    ///
-    /// # Safety
-    /// The parts must be just as `Lowering` wrote them: `exec` trusts their code.
-    pub const unsafe fn into_program(self) -> Program {
+    pub const fn into_program(self) -> Program {
         assert!(
             is_same(self.version, crate::Platform::get().version()),
             "[dependencies] and [build-dependencies] must have the same version of spirloom"
         );
+        let (mut placer, mut kernels) = (None, self.kernels);
+        while let [first, rest @ ..] = kernels {
+            if first.info.uses_addresses {
+                placer = Some(address::place as address::Placer);
+            }
+            kernels = rest;
+        }
         Program {
+            placer,
             kernels: Table::Static(self.kernels),
             constant_data: Table::Static(self.constant_data),
             global_data: Table::Static(self.global_data),
             end_address: self.end_address,
-            address_mask: self.address_mask,
+            address_mask: if self.has_wide_addresses { u64::MAX } else { u32::MAX as u64 },
             files: Table::Static(self.files),
             log: Text::NONE,
             #[cfg(feature = "alloc")]
-            source: None,
+            variants: None,
+            #[cfg(feature = "check")]
+            probed: alloc::vec::Vec::new(),
         }
     }
 }

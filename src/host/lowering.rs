@@ -1,18 +1,19 @@
 //! Writes a built program as Rust source, for firmware that has no heap.
 //!
-//! The source names each instruction's handler, so the linker drops the others, and the reader and compiler with them.
+//! The source is data. Its instructions are bound to their handlers as it is compiled, so the linker drops the other
+//! handlers, and the reader and compiler with them.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::{format, vec::Vec};
 use core::sync::atomic::Ordering;
 
-use super::program::Compiled;
+use compiler::{Options, Tuning};
+use engine::bytecode::{Assembly, Instruction, Opcode};
+use engine::exec::Compiled;
+use engine::interface::{KernelInfo, Param, RegionInfo};
+
 use super::{Context, Platform, Program};
-use crate::code::{Assembly, Failure, HandlerVisitor};
-use crate::error::{BuildLog, Error};
-use crate::exec::handlers::Handler;
-use crate::interface::{KernelInfo, Param, ParamKind, RegionInfo, ValueType};
-use crate::limits::Tuning;
+use crate::error::Error;
 
 /// Lowers a SPIR-V module into static data, in a build script. [`include_program!`](crate::include_program) is the
 /// other half.
@@ -49,7 +50,8 @@ impl<'a> Lowering<'a> {
     /// Builds the module, and gives the contents of the file to include. It holds for any target, and for this version
     /// of the library alone.
     pub fn to_rust(&self) -> Result<String, Error> {
-        let program = Program::build_tuned(&Context::default(), self.spirv, self.constants, Tuning::Microcontroller)?;
+        let options = Options { tuning: Tuning::Microcontroller, ..Context::default().options() };
+        let program = Program::build_with(self.spirv, self.constants, &options)?;
         let chosen = match self.kernels {
             Some(names) => names.iter().map(|name| program.find(name)).collect::<Result<Vec<_>, _>>()?,
             None => program.kernels.iter().collect(),
@@ -57,24 +59,24 @@ impl<'a> Lowering<'a> {
         let kernels = chosen.into_iter().map(|one| kernel(&program, one)).collect::<Result<String, _>>()?;
         let globals = list(&program.global_data, |byte| format!("AtomicU8::new({})", byte.load(Ordering::Relaxed)));
         Ok(format!(
-            "// Written by spirloom::Lowering. Do not edit: the interpreter trusts this bytecode.\n\
+            "// Written by spirloom::Lowering. Do not edit.\n\
              {{\nuse ::spirloom::__lowered::*;\n\
              static KERNELS: &[Compiled] = &[\n{kernels}];\n\
              static GLOBAL_DATA: [AtomicU8; {}] = {globals};\n\
              Parts {{ version: {:?}, kernels: KERNELS, constant_data: &{:?}, global_data: &GLOBAL_DATA, \
-             end_address: {}, address_mask: {}, files: &{} }}\n}}\n",
+             end_address: {}, has_wide_addresses: {}, files: &{} }}\n}}\n",
             program.global_data.len(),
             Platform::get().version(),
             program.constant_data,
             program.end_address,
-            program.address_mask,
+            program.address_bits() == 64,
             list(&program.files, |file| text(file)),
         ))
     }
 }
 
 fn kernel(program: &Program, kernel: &Compiled) -> Result<String, Error> {
-    let code = code(&program.assemble(kernel)?).map_err(|failure| Error::Build(BuildLog(failure.to_string())))?;
+    let code = code(&program.assemble(kernel)?);
     Ok(format!("Compiled {{\ninfo: {},\ncode: {code},\n}},\n", info(&kernel.info)))
 }
 
@@ -101,28 +103,12 @@ fn info(info: &KernelInfo) -> String {
 }
 
 fn param(Param { name, type_name, kind, qualifiers, offset, fields }: &Param) -> String {
-    let kind = match *kind {
-        ParamKind::Value(value) => format!("Value({})", value_type(value)),
-        ParamKind::Global(value) => format!("Global({})", value_type(value)),
-        ParamKind::Constant(value) => format!("Constant({})", value_type(value)),
-        ParamKind::Local(value) => format!("Local({})", value_type(value)),
-        #[cfg(feature = "images")]
-        ParamKind::Image(image_type, access) => format!("Image(ImageType::{image_type:?}, Access::{access:?})"),
-        #[cfg(feature = "images")]
-        ParamKind::Sampler => "Sampler".into(),
-    };
     format!(
-        "\nParam {{ name: {}, type_name: {}, kind: ParamKind::{kind}, qualifiers: {qualifiers:?}, offset: {offset}, \
-         fields: {} }}",
+        "\nParam {{ name: {}, type_name: {}, kind: ParamKind::{kind:?}, qualifiers: {qualifiers:?}, offset: {offset}, \
+         fields: Table::Static(&{fields:?}) }}",
         text(name),
         text(type_name),
-        table(fields, |(offset, scalar)| format!("({offset}, Scalar::{scalar:?})")),
     )
-}
-
-fn value_type(value: ValueType) -> String {
-    let scalar = value.scalar().map_or_else(|| "None".into(), |scalar| format!("Some(Scalar::{scalar:?})"));
-    format!("ValueType::new({scalar}, {}, {})", value.components(), value.size())
 }
 
 fn region(RegionInfo { origin, space, size, element, name }: &RegionInfo) -> String {
@@ -133,41 +119,31 @@ fn region(RegionInfo { origin, space, size, element, name }: &RegionInfo) -> Str
     )
 }
 
-fn code(assembly: &Assembly) -> Result<String, Failure> {
-    let Assembly { instrs, body, constants, inputs, axes, uniforms, rows, stream_rows, max_waiting, sites } = assembly;
-    let instrs = instrs.iter().enumerate().map(|(pc, (opcode, operands))| {
-        let handler = opcode.visit(Name).map(lowered_path).ok_or(Failure::Internal(pc))?;
-        Ok(format!("\nInstr {{ handler: <{handler} as handlers::Handler>::portable, operands: {operands:?} }},"))
-    });
-    Ok(format!(
-        "Code {{ instrs: Table::Static(&[{}]),\nbody: {body}, constants: Table::Static(&{constants:?}), inputs: {}, \
-         axes: {}, uniforms: {uniforms}, rows: {rows}, stream_rows: {stream_rows}, \
-         max_waiting: {max_waiting},\nsites: Table::Static(&{sites:?}) }}",
-        instrs.collect::<Result<String, Failure>>()?,
-        table(inputs, |input| format!("Input::{input:?}")),
-        table(axes, |axis| format!("Axis::{axis:?}")),
-    ))
+fn code(Assembly { instructions, constants, inputs, axes, sites, extent }: &Assembly) -> String {
+    format!(
+        "{{\nconst BYTECODE: Bytecode<'static> = Bytecode {{ instructions: &{},\nconstants: &{constants:?}, inputs: &{}, \
+         axes: &{}, extent: {extent:?},\nsites: &{sites:?} }};\n\
+         #[allow(long_running_const_eval)]\n\
+         static LINKED: Linked<{}> = Linked::new(BYTECODE);\n\
+         LINKED.code(BYTECODE)\n}}",
+        list(instructions, |Instruction { opcode: code, words }| {
+            format!("\nInstruction {{ opcode: Opcode::{}, words: {words:?} }}", opcode(*code))
+        }),
+        list(inputs, |input| format!("Input::{input:?}")),
+        list(axes, |axis| format!("Axis::{axis:?}")),
+        instructions.len(),
+    )
 }
 
-/// A handler's type. This is compiled for every handler, so it does no more than name it.
-struct Name;
-
-impl HandlerVisitor for Name {
-    type Output = &'static str;
-
-    fn visit<H: Handler>(self) -> &'static str {
-        core::any::type_name::<H>()
-    }
-}
-
-/// A type's name, by its path from `__lowered`.
-fn lowered_path(name: &str) -> String {
-    let shorten = |path: &str| match *path.trim_start().split("::").collect::<Vec<_>>() {
-        [.., width @ ("narrow" | "wide"), row] => format!("{width}::{row}"),
-        [_, .., handler] => format!("handlers::{handler}"),
-        _ => path.into(),
+/// `Debug` leaves out the names of enums. `__lowered` exports the variants of all but those of operations and paths.
+fn opcode(opcode: Opcode) -> String {
+    let kind = match opcode {
+        Opcode::Load(..) | Opcode::Store(..) => "(Path::",
+        Opcode::Uniform(..) | Opcode::Varying(..) | Opcode::BranchIf(..) | Opcode::SplitIf(..) => "(Op::",
+        Opcode::Atomic(..) | Opcode::Combine(..) => "(Op::",
+        _ => "(",
     };
-    name.split_inclusive(['<', ',']).map(shorten).collect()
+    format!("{opcode:?}").replacen('(', kind, 1)
 }
 
 fn text(text: &str) -> String {

@@ -34,19 +34,21 @@ mod workers;
 pub use address::AddressRange;
 pub use argument::{Arg, ArgKey, IntoArg};
 pub use buffer::Buffer;
+#[cfg(feature = "std")]
+pub use build::trace_passes;
 #[cfg(feature = "alloc")]
-pub use build::spec_constants;
+pub use build::{link, spec_constants};
 pub use context::Context;
 pub use device::{Device, Platform};
 pub use element::Element;
 pub use event::{Event, Status};
 #[cfg(feature = "images")]
-pub use image::{Image, ImageDesc};
+pub use image::{Image, ImageDesc, ImageFormat};
 pub use kernel::Kernel;
 pub use launch::Launch;
 pub use lowered::{Parts, Sizing};
 #[cfg(feature = "alloc")]
 pub use lowering::Lowering;
-pub use program::{Compiled, Program};
+pub use program::Program;
 pub use queue::Queue;
 pub use range::NdRange;

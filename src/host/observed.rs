@@ -2,19 +2,18 @@
 
 use alloc::vec;
 
+use compiler::probes::Detail;
+use engine::exec::{MAX_WIDTH, Placement, Region, Stopped, Worker};
+use engine::interface::{FaultKind, Origin};
+use observe::events::{Next, TooLarge};
+use observe::scene::{Area, Grid, Scene};
+
 use super::kernel::Bound;
 use super::plan::Plan;
 use super::{Context, Launch};
 use crate::check::debug::{Session, Stop};
-use crate::check::events::Next;
-use crate::check::scene::{Area, Grid, Scene};
 use crate::check::{Observer, Sources};
 use crate::error::Error;
-use crate::exec::{FaultKind, MAX_WIDTH, Placement, Region, Stopped, Worker};
-use crate::interface::{KernelInfo, Origin};
-use crate::ir::Function;
-use crate::probes::{Detail, Probed, instrument};
-use crate::spirv::{Log, Module};
 
 pub(super) struct Observed<'a> {
     observer: &'a mut dyn Observer,
@@ -23,20 +22,6 @@ pub(super) struct Observed<'a> {
     is_in_group: bool,
     /// Whether the observer has been told that the launch is over.
     is_over: bool,
-}
-
-/// Translates a kernel and gives it its probes. `None` means that it has problems, which are in `log`.
-pub(super) fn kernel(
-    module: &Module,
-    index: usize,
-    probed: Probed,
-    log: &mut Log,
-) -> Option<((KernelInfo, Function), Probed)> {
-    let (info, function, mut probed) = module.probed_kernel(index, probed, log)?;
-    let function = instrument::run(function, &mut probed, &|word| module.intent(word), &module.limits);
-    let function =
-        function.map_err(|exceeded| log.error(format_args!("in kernel `{}`, {exceeded}", info.name))).ok()?;
-    Some(((info, function), probed))
 }
 
 impl Context {
@@ -66,7 +51,8 @@ impl<'a> Launch<'a> {
     /// It fails if the program was not built [for this kind of observer](Context::for_observer), or the launch has run.
     pub fn with_observer(mut self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
         let Plan { kernel, job } = self.plan;
-        let probed = kernel.program.probed(kernel.compiled).filter(|probed| probed.detail == observer.detail());
+        let probed = kernel.program.probed.get(kernel.program.index_of(kernel.compiled));
+        let probed = probed.filter(|probed| probed.detail == observer.detail());
         let probed = probed.filter(|_| self.steps == 0 && !self.worker.is_suspended()).ok_or(Error::NotObservable)?;
         let mut regions = vec![Region::NULL; kernel.info().regions.len()];
         self.plan.fill(&mut regions);
@@ -92,7 +78,11 @@ impl<'a> Launch<'a> {
             sources,
             files: Default::default(),
         };
-        observer.begin(&scene)?;
+        observer.begin(&scene).map_err(|TooLarge { what, needed, limit }| Error::OutOfMemory {
+            what,
+            needed,
+            limit,
+        })?;
         self.observed = Some(Observed { observer, scene, is_in_group: false, is_over: false });
         Ok(self)
     }

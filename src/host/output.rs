@@ -11,8 +11,9 @@ mod pace;
 #[cfg(feature = "std")]
 mod spill;
 
+use engine::ops::print::Sink;
+
 use super::Device;
-use crate::ops::print::Sink;
 
 /// About how many dropped bytes are counted. Nothing stops a launch within a call, so the rest are not even made.
 const MAX_COUNTED: u64 = 16 << 20;
@@ -34,11 +35,9 @@ pub(super) struct Output<'a> {
 
 impl Output<'_> {
     pub fn new(device: Device) -> Self {
-        // Text is cut only for a caller who has asked for that.
-        let is_limited = device.printf_limit() != Device::FULL.printf_limit();
         Self {
             sink: None,
-            room: if is_limited { device.printf_limit() as u64 } else { u64::MAX },
+            room: if device.printf_limit() == usize::MAX { u64::MAX } else { device.printf_limit() as u64 },
             dropped: 0,
             #[cfg(feature = "std")]
             failure: None,
@@ -70,7 +69,7 @@ impl Output<'_> {
 
     /// Runs `work` with a printer that leads straight to the caller.
     #[cfg(not(feature = "std"))]
-    pub fn collect<T>(&mut self, work: impl FnOnce(&crate::exec::Printer) -> T) -> T {
+    pub fn collect<T>(&mut self, work: impl FnOnce(&engine::exec::Printer) -> T) -> T {
         let shared = core::cell::RefCell::new(self);
         work(&|_, bytes| {
             let Ok(mut output) = shared.try_borrow_mut() else { return true };

@@ -1,18 +1,20 @@
 //! Everything that is decided before a launch runs: the shape of its chunks, its code, and where its regions are.
 
+use engine::SMALL;
+use engine::bytecode::{Extent, Layout};
+use engine::exec::{BLOCK, Code, Geometry, Job, MAX_WIDTH, Placement, Region, Stopped, Workspace};
+use engine::interface::{Fault, MemoryAccess, Origin, RegionInfo, Space, address_gap, first_buffer_address};
+use engine::storage::Text;
+
+use super::address::Packed;
 use super::argument::Memory;
 use super::kernel::Bound;
 use super::{Context, Kernel, NdRange};
-use crate::error::{Error, Fault, MemoryAccess, RangeError};
-use crate::exec::{self, BLOCK, Code, Geometry, Job, Layout, MAX_WIDTH, Placement, Region, Stopped, Workspace};
-use crate::interface::{Origin, RegionInfo, Space};
-use crate::storage::Text;
+use crate::error::{Error, RangeError};
 
 pub(super) const WORKING_MEMORY: &str = "the launch's working memory";
 pub(super) const ADDRESS_SPACE: &str = "the module's address space";
 
-/// On a microcontroller, compiling for another layout would cost more memory than it saves time.
-const PREFERS_ROWS: bool = cfg!(target_os = "none");
 /// The bytes of varying registers that stay in a typical first-level cache.
 const CACHE_BYTES: usize = 32 << 10;
 /// Below this width, dispatch costs more than the cache misses that it avoids.
@@ -35,7 +37,7 @@ impl<'a> Plan<'a> {
         let local = totals.local - totals.local_padding;
         Error::check_memory("local memory for each work-group", local, context.device().local_memory_size())?;
         let mask = program.address_mask;
-        let room = if info.uses_addresses { exec::first_buffer_address(mask) - exec::address_gap(mask) } else { mask };
+        let room = if info.uses_addresses { first_buffer_address(mask) - address_gap(mask) } else { mask };
         Error::check_memory(ADDRESS_SPACE, totals.address, room)?;
 
         let (local, private) = (totals.local as usize, totals.private as usize);
@@ -110,7 +112,8 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
     if context.chunk_width != 0 {
         return context.chunk_width.min(MAX_WIDTH);
     }
-    let in_cache = (CACHE_BYTES / 4 / (code.rows.saturating_sub(code.stream_rows) as usize).max(1)).max(MIN_WIDTH);
+    let Extent { varyings, stream_varyings, .. } = code.extent();
+    let in_cache = (CACHE_BYTES / 4 / (varyings.saturating_sub(stream_varyings) as usize).max(1)).max(MIN_WIDTH);
     let mut width = in_cache.min((MAX_PRIVATE_BYTES / private.max(1)).max(BLOCK)).min(MAX_WIDTH);
     if geometry.items() > MIN_WIDTH as u64 && context.threads() > 1 {
         // Leave a few chunks for every thread.
@@ -133,8 +136,9 @@ impl<'a> Kernel<'a> {
     /// Chunks of at most `width` lanes, and code for them. The code for rows serves any range that is not large.
     #[inline(never)]
     fn shape(&self, geometry: &Geometry, width: usize) -> Option<(Geometry, &'a Code)> {
-        let best = geometry.shaped(width, !PREFERS_ROWS);
-        let code = if PREFERS_ROWS { None } else { self.program.code_for(self.compiled, best.layout()) };
+        // On a microcontroller, compiling for another layout would cost more memory than it saves time.
+        let best = geometry.shaped(width, !SMALL);
+        let code = if SMALL { None } else { self.program.code_for(self.compiled, best.layout()) };
         code.map(|code| (best, code)).or_else(|| {
             let layout = Layout { large: best.layout().large, ..Layout::ROW };
             Some((geometry.shaped(width, false), self.program.code_for(self.compiled, layout)?))
@@ -143,7 +147,7 @@ impl<'a> Kernel<'a> {
 
     /// Gives each region its memory and its flat address. Neither depends on the host's addresses.
     fn place_regions(&self, sink: &mut dyn FnMut(usize, Region)) -> Totals {
-        let (program, gap) = (self.program, exec::address_gap(self.program.address_mask));
+        let (program, gap) = (self.program, address_gap(self.program.address_mask));
         let mut totals = Totals { local: 0, local_padding: 0, private: 0, address: program.end_address };
         let take = |total: &mut u64, size: u64| {
             core::mem::replace(total, total.saturating_add(RegionInfo::padded(size))) as usize
@@ -169,7 +173,14 @@ impl<'a> Kernel<'a> {
                 Origin::Local => (Placement::Local(take(&mut totals.local, info.size)), info.size),
                 Origin::Private => (Placement::Private(take(&mut totals.private, info.size)), info.size),
                 Origin::Argument(position) => match argument(position) {
-                    Some(Bound::Memory(Memory { start, len, is_writable: writable, is_part, address, .. })) => {
+                    Some(Bound::Memory(Memory {
+                        start,
+                        len,
+                        is_writable: writable,
+                        is_part,
+                        address: Packed(address),
+                        ..
+                    })) => {
                         let placement = Placement::Host { start, writable, shared: false, is_part };
                         if address != 0 {
                             sink(index, Region::new(placement, len, address));

@@ -3,18 +3,13 @@
 use core::fmt;
 use core::sync::atomic::AtomicU8;
 
+use engine::bytecode::Layout;
+use engine::exec::{Code, Compiled};
+use engine::interface::KernelInfo;
+use engine::storage::{Table, Text};
+
 use super::Kernel;
 use crate::Error;
-use crate::exec::{Code, Layout};
-use crate::interface::KernelInfo;
-use crate::storage::{Table, Text};
-
-/// A kernel's description, and its code for chunks that lie along x.
-#[allow(missing_docs)]
-pub struct Compiled {
-    pub info: KernelInfo,
-    pub code: Code,
-}
 
 /// A built module. It can be shared between threads.
 pub struct Program {
@@ -25,11 +20,15 @@ pub struct Program {
     /// The flat address after the program-scope variables.
     pub(super) end_address: u64,
     pub(super) address_mask: u64,
+    pub(super) placer: Option<super::address::Placer>,
     pub(super) files: Table<Text>,
     pub(super) log: Text,
     /// What it takes to compile for other layouts. A program in static data has none.
     #[cfg(feature = "alloc")]
-    pub(super) source: Option<alloc::boxed::Box<super::build::Source>>,
+    pub(super) variants: Option<alloc::boxed::Box<super::build::Variants>>,
+    /// One for each kernel, in a program for an observer.
+    #[cfg(feature = "check")]
+    pub(super) probed: alloc::vec::Vec<alloc::sync::Arc<compiler::probes::Probed>>,
 }
 
 impl Program {
@@ -79,7 +78,7 @@ impl Program {
             return Some(&kernel.code);
         }
         #[cfg(feature = "alloc")]
-        return self.source.as_ref()?.code_for(self.index_of(kernel), layout);
+        return self.variants.as_ref()?.code_for(self.index_of(kernel), layout);
         #[cfg(not(feature = "alloc"))]
         None
     }

@@ -1,9 +1,10 @@
 //! The index space of a launch.
 
+use engine::exec::Geometry;
+use engine::interface::KernelInfo;
+
 use super::Device;
 use crate::error::{Error, RangeError};
-use crate::exec::Geometry;
-use crate::interface::KernelInfo;
 
 /// The largest work-group that is picked when none is given.
 const DEFAULT_GROUP: usize = 256;

@@ -9,9 +9,10 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use engine::exec::{Job, Progress, Stopped, Worker};
+
 use super::Context;
 use super::plan::Plan;
-use crate::exec::{Job, Progress, Stopped, Worker};
 
 /// About as many steps as it takes to start a thread.
 const WORTH_A_THREAD: i64 = 400_000;

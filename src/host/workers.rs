@@ -1,9 +1,10 @@
 //! What runs a launch for the length of one call: its threads, or the one worker that an observer watches.
 
+use engine::exec::{Stopped, Worker};
+
 use super::Context;
 use super::plan::Plan;
 use super::threads::Crew;
-use crate::exec::{Stopped, Worker};
 
 pub(super) struct Workers<'r, 'a> {
     pub context: &'a Context,

@@ -95,7 +95,7 @@ fn refusal(file: &Path, reason: String) -> Error {
     Error::new(format!("cannot write {}: {reason}", file.display())).with_help("give each a file of its own")
 }
 
-pub fn check_destination(file: &Path) -> Result<()> {
+fn check_destination(file: &Path) -> Result<()> {
     let reason = match destination(file) {
         _ if file.is_dir() => "it is a folder".to_owned(),
         _ if file.exists() => return Ok(()),

@@ -16,7 +16,6 @@ use spirloom::check::Observer;
 use spirloom::{Context, Fault};
 use spirloom_job::{Error, Job, Output, Result, find_jobs, is_job_name, write_whole};
 
-pub use self::destinations::check_destination;
 use self::destinations::{Destinations, Identity};
 use self::flags::{Flags, Origins};
 pub use self::report::Report;
@@ -90,12 +89,13 @@ impl Tool for () {
 }
 
 impl Single {
-    pub fn run(&self, pace: Pace, tool: &mut dyn Tool) -> Result<Report> {
+    /// `page` is a file that the caller will write afterwards, and which must be none of the job's.
+    pub fn run(&self, pace: Pace, tool: &mut dyn Tool, page: Option<&Path>) -> Result<Report> {
         if self.path.is_dir() {
             return Err(Error::new(format!("{} is a folder", self.path.display())).with_help("name one job or module"));
         }
         check_flags(&self.flags, std::slice::from_ref(&self.path))?;
-        let destinations = Destinations::default();
+        let destinations = Destinations::new(page, std::slice::from_ref(&self.path))?;
         let mut runner = Runner { flags: &self.flags, engine: &self.engine, pace, keeps_printed: false, destinations };
         Ok(runner.run(&self.path, tool))
     }

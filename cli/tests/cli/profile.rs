@@ -51,6 +51,7 @@ fn the_page_stands_alone_and_source_stays_text() {
     assert!(["<script", "<link", "<img", "url(", "@import", "http:", "https:"].iter().all(|text| !page.contains(text)));
     assert_eq!(page.matches("<svg").count(), 1 + 6);
     folder.run(&format!("{PATTERNS} --html nowhere/page.html")).exits(2, &["there is no folder"]);
+    folder.run("profile examples/add.toml --html examples/add.toml").exits(2, &["the run reads that file"]);
 }
 
 #[test]

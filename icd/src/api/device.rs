@@ -132,6 +132,8 @@ fn language(name: cl_device_info) -> Option<Info> {
         CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT => Info::ulong(FLOAT_ATOMICS),
         CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT => Info::ulong(if has("cl_khr_fp64") { FLOAT_ATOMICS } else { 0 }),
         CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT => Info::ulong(0),
+        // With no limit, text is streamed, and this is the least that OpenCL allows.
+        CL_DEVICE_PRINTF_BUFFER_SIZE if engine().printf_limit() == usize::MAX => Info::size(1 << 20),
         CL_DEVICE_PRINTF_BUFFER_SIZE => Info::size(engine().printf_limit()),
         _ => return None,
     })

@@ -55,7 +55,8 @@ pub(crate) fn execute(
     monitor: &mut dyn Monitor,
     mut observer: Option<(&mut dyn Observer, Sources)>,
 ) -> Result<Outcome> {
-    let memory: Vec<Memory<'_>> = buffers.iter_mut().map(share).collect();
+    let ranges: Vec<_> = AddressRange::apart(buffers.iter_mut().map(|buffer| buffer.data.bytes_mut().len())).collect();
+    let memory: Vec<Memory<'_>> = buffers.iter_mut().zip(ranges).map(share).collect();
     let mut queue = Queue::new(context);
     let mut ready = Vec::new();
     for (launch, request) in launches {
@@ -81,14 +82,13 @@ pub(crate) fn execute(
     Ok(Outcome { buffers, ..outcome })
 }
 
-fn share(buffer: &mut Buffer) -> Memory<'_> {
+fn share((buffer, addresses): (&mut Buffer, AddressRange)) -> Memory<'_> {
     let access = match (buffer.read_only, buffer.write_only) {
         (true, _) => Access::ReadOnly,
         (_, true) => Access::WriteOnly,
         _ => Access::ReadWrite,
     };
-    let cells = Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells();
-    (cells, access, AddressRange::new(cells.len()))
+    (Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells(), access, addresses)
 }
 
 /// Points the library's refusal of a launch at the key that is most likely its cause.

@@ -50,7 +50,8 @@ spirloom_status spirloom_kernel_new(spirloom_program *program, const char *name,
 void spirloom_kernel_free(spirloom_kernel *kernel);
 
 /* Arguments stay set from launch to launch, and cannot be changed during one. Bytes are little-endian.
- * A value is copied. A buffer is not: it must stay valid while it is set, and may be null if its size is 0. */
+ * A value is copied. A buffer is not: it must stay valid while it is set, and may be null if its size is 0.
+ * Kernels can keep pointers from launch to launch into any of the last 16 buffers that were set. */
 spirloom_status spirloom_set_value(spirloom_kernel *kernel, size_t index, const void *value, size_t size);
 spirloom_status spirloom_set_buffer(spirloom_kernel *kernel, size_t index, void *buffer, size_t size);
 spirloom_status spirloom_set_read_only(spirloom_kernel *kernel, size_t index, const void *buffer, size_t size);

@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+mod buffers;
 mod float_mode;
 mod heap;
 mod launch;
@@ -119,6 +120,18 @@ unsafe fn set(kernel: *mut Kernel, index: usize, arg: Result<Arg<'static>, Failu
     report(unsafe { launch::idle(kernel).and_then(|kernel| Ok(kernel.kernel.set_arg(index, arg?)?)) })
 }
 
+/// `kernel` must be live or null.
+unsafe fn set_memory(
+    kernel: *mut Kernel,
+    index: usize,
+    cells: Result<&'static [Cell<u8>], Failure>,
+    access: Access,
+) -> Status {
+    // SAFETY: as in `set`.
+    let kernel = unsafe { launch::idle(kernel) };
+    report(kernel.and_then(|kernel| Ok(buffers::set(&mut kernel.kernel, index, cells?, access)?)))
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn spirloom_set_value(kernel: *mut Kernel, index: usize, value: *const u8, size: usize) -> Status {
     // SAFETY: the caller passes that many bytes, which are copied at once.
@@ -133,7 +146,7 @@ unsafe extern "C" fn spirloom_set_buffer(
     size: usize,
 ) -> Status {
     // SAFETY: the caller keeps the buffer valid while it is set.
-    unsafe { set(kernel, index, slice(buffer, size).map(|cells| Arg::memory(cells, Access::ReadWrite))) }
+    unsafe { set_memory(kernel, index, slice(buffer, size), Access::ReadWrite) }
 }
 
 #[unsafe(no_mangle)]
@@ -144,7 +157,7 @@ unsafe extern "C" fn spirloom_set_read_only(
     size: usize,
 ) -> Status {
     // SAFETY: the caller keeps the buffer valid while it is set, and it is never written.
-    unsafe { set(kernel, index, slice(buffer, size).map(|cells| Arg::memory(cells, Access::ReadOnly))) }
+    unsafe { set_memory(kernel, index, slice(buffer, size), Access::ReadOnly) }
 }
 
 #[unsafe(no_mangle)]

@@ -43,22 +43,18 @@ impl From<Error> for Failure {
     }
 }
 
-/// Text that is cut where it stops fitting, and always has a zero after it.
-struct Message {
-    bytes: [u8; 256],
-    len: usize,
-}
+/// Text that is cut where it stops fitting. It is empty, or ends in a zero.
+struct Message(heapless::Vec<u8, 256>);
 
 impl Message {
-    const EMPTY: Self = Self { bytes: [0; _], len: 0 };
+    const EMPTY: Self = Self(heapless::Vec::new());
 }
 
 impl Write for Message {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for (place, byte) in self.bytes[..255].iter_mut().skip(self.len).zip(text.bytes()) {
-            *place = byte;
-            self.len += 1;
-        }
+        self.0.pop();
+        let room = self.0.capacity() - 1 - self.0.len();
+        self.0.extend(text.bytes().take(room).chain([0]));
         Ok(())
     }
 }
@@ -90,5 +86,6 @@ fn status_of(error: &Error) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn spirloom_last_error() -> *const c_char {
-    MESSAGE.0.borrow().bytes.as_ptr().cast()
+    let message = &MESSAGE.0.borrow().0;
+    if message.is_empty() { c"".as_ptr() } else { message.as_ptr().cast() }
 }

@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 use std::sync::{Mutex, PoisonError};
 
+use engine::exec::{Geometry, Job, Stopped};
+
 use super::held::Turn;
 use super::{MAX_COUNTED, Output};
-use crate::code::Opcode;
-use crate::exec::{Code, Geometry, Job, Stopped};
 use crate::host::plan::Plan;
 use crate::host::workers::Workers;
 
@@ -26,8 +26,6 @@ pub struct Pace {
     leader: Option<[u64; 2]>,
     /// Whether the last slice was that work-item's alone, and did not see it finish.
     is_stalled: bool,
-    /// See [`quiet_from`].
-    quiet_from: Option<u32>,
 }
 
 impl Output<'_> {
@@ -52,10 +50,7 @@ impl Output<'_> {
             self.pace.slice = if is_plentiful { SHORT_SLICE } else { whole.saturating_mul(2) };
 
             let earliest = workers.earliest(fault.as_ref());
-            let leader = earliest.map(|worker| {
-                let quiet_from = *self.pace.quiet_from.get_or_insert_with(|| quiet_from(plan.job.code));
-                ids(&plan.job.geometry, worker.first_before(&plan.job, quiet_from))
-            });
+            let leader = earliest.map(|worker| ids(&plan.job.geometry, worker.first_to_print(&plan.job)));
             self.pace.is_stalled = is_alone && leader == self.pace.leader;
             self.pace.leader = leader;
             self.release(leader.map_or(LAST, |leader| self.held.turn_of(leader)));
@@ -103,18 +98,6 @@ impl Output<'_> {
         self.held = held;
         self.failure = self.failure.take().or(outcome.err());
     }
-}
-
-/// The first instruction from which no `printf` can be reached: it is past the last one and the loops around that.
-fn quiet_from(code: &Code) -> u32 {
-    let is = |opcode: Opcode, pc: usize| {
-        let mut bound = [false, true].into_iter().filter_map(|simd| opcode.bind([0; 8], simd));
-        bound.any(|instr| core::ptr::fn_addr_eq(instr.handler, code.instrs[pc].handler))
-    };
-    // A lowered program has handlers of its own, and nothing is known about it.
-    let Some(last) = (0..code.instrs.len()).rfind(|&pc| is(Opcode::Print, pc)) else { return u32::MAX };
-    let leads_back = |pc: usize, end: usize| is(Opcode::Repeat, pc) && code.instrs[pc].operands[0] as usize <= end;
-    (last..code.instrs.len()).fold(last, |end, pc| if leads_back(pc, end) { pc } else { end }) as u32 + 1
 }
 
 /// The linear group id and linear local id of the work-item at a position in the range.

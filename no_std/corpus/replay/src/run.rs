@@ -25,9 +25,9 @@ type Memory<'a> = (&'a [Cell<u8>], Access, AddressRange);
 /// Runs a case's launches until one does not complete.
 pub fn run(context: &Context, mut case: Case) -> Outcome {
     let (mut buffers, mut printed) = (core::mem::take(&mut case.buffers), Vec::new());
-    let memory = buffers.iter_mut().map(|(bytes, read_only)| {
+    let ranges: Vec<_> = AddressRange::apart(buffers.iter().map(|(bytes, _)| bytes.len())).collect();
+    let memory = buffers.iter_mut().zip(ranges).map(|((bytes, read_only), addresses)| {
         let access = if *read_only { Access::ReadOnly } else { Access::ReadWrite };
-        let addresses = AddressRange::new(bytes.len());
         (Cell::from_mut(bytes.as_mut_slice()).as_slice_of_cells(), access, addresses)
     });
     let memory: Vec<Memory> = memory.collect();

@@ -1,0 +1,74 @@
+//! The lists, the map and the sort that the compiler uses. On a microcontroller each gives up some speed for much less code.
+
+engine::if_small!({
+    pub type Few<T, const N: usize = 4> = alloc::vec::Vec<T>;
+    pub type Hashing = core::hash::BuildHasherDefault<SmallHasher>;
+
+    /// FNV-1a, in one copy. Keys that collide on purpose do little harm in the memory that a microcontroller has.
+    #[derive(Default)]
+    pub struct SmallHasher(u32);
+
+    impl core::hash::Hasher for SmallHasher {
+        #[inline(never)]
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = bytes.iter().fold(self.0, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        }
+
+        fn finish(&self) -> u64 {
+            (self.0 ^ self.0 << 16).into()
+        }
+    }
+} else {
+    /// A list that seldom has more than `N` items. A large function has so many that they would scatter over the heap.
+    pub type Few<T, const N: usize = 4> = smallvec::SmallVec<[T; N]>;
+    pub type Hashing = hashbrown::DefaultHashBuilder;
+});
+
+pub type HashMap<K, V> = hashbrown::HashMap<K, V, Hashing>;
+
+/// Items that are equal may end in any order.
+pub fn sort<T: Ord + Copy>(items: &mut [T]) {
+    sort_by_key(items, |&item| item);
+}
+
+/// Items with equal keys may end in any order.
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    if engine::SMALL { heap_sort(items, key) } else { items.sort_unstable_by_key(key) }
+}
+
+/// The standard sort takes up to 4 KiB of flash for each type.
+fn heap_sort<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    let len = items.len();
+    // The steps from `len` up build the heap, and the others each move its top to the end.
+    for step in (0..len + len / 2).rev() {
+        let (mut node, end) = if step >= len { (step - len, len) } else { (0, step) };
+        if step < len {
+            items.swap(0, step);
+        }
+        while 2 * node + 1 < end {
+            let mut child = 2 * node + 1;
+            child += usize::from(child + 1 < end && key(&items[child]) < key(&items[child + 1]));
+            if key(&items[node]) >= key(&items[child]) {
+                break;
+            }
+            items.swap(node, child);
+            node = child;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    #[test]
+    fn the_heap_sort_agrees_with_the_standard_one() {
+        for len in 0..70u32 {
+            let mut items: Vec<u32> = (0..len).map(|i| (i + len).wrapping_mul(2_654_435_761) % 37).collect();
+            let mut expected = items.clone();
+            expected.sort_unstable();
+            super::heap_sort(&mut items, |&item| item);
+            assert_eq!(items, expected);
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! The way from a module's words to bytecode.
+//!
+//! ```text
+//! once a module   read
+//! once a kernel   translate -> instrument, for an observer -> prepare -> describe
+//! once a layout   specialise -> generate -> verify and link
+//! ```
+
+#[cfg(feature = "check")]
+use alloc::sync::Arc;
+use alloc::{string::String, vec::Vec};
+use core::fmt;
+
+use engine::SMALL;
+use engine::bytecode::{Assembly, Input, Layout, Malformed};
+use engine::exec::{Code, Compiled};
+use engine::interface::{Grouping, KernelInfo, Space};
+use engine::limits::{Limit, Settings};
+use engine::storage::Text;
+
+use crate::code;
+use crate::ir::{Function, Id, Kind};
+use crate::limits::{Exceeded, Limits, Tuning};
+use crate::passes::{self, Watcher};
+#[cfg(feature = "check")]
+use crate::probes::{self, Detail, Probed, symbols::Symbols};
+use crate::spirv::{Data, Lines, Log, Module};
+
+/// Whether kernels can be compiled again. A microcontroller runs only rows, and has better uses for the memory.
+pub const KEEPS_KERNELS: bool = !SMALL || cfg!(feature = "std");
+
+/// What a build is for.
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub settings: Settings,
+    /// The most bytes that the build may allocate.
+    pub memory: usize,
+    pub max_group_size: usize,
+    pub optimize: bool,
+    /// Whether handlers may use instructions that are found at run time.
+    pub simd: bool,
+    pub tuning: Tuning,
+    #[cfg(feature = "std")]
+    pub flush_subnormals: bool,
+    #[cfg(feature = "check")]
+    pub sub_group_size: usize,
+    /// The probes that kernels get.
+    #[cfg(feature = "check")]
+    pub detail: Option<Detail>,
+}
+
+/// A module's kernels, each compiled for rows.
+pub struct Built {
+    pub kernels: Vec<Compiled>,
+    pub data: Data,
+    pub address_mask: u64,
+    pub files: Vec<Text>,
+    pub warnings: String,
+    pub prepared: Option<Prepared>,
+    /// For an observer, one for each kernel.
+    #[cfg(feature = "check")]
+    pub probed: Vec<Arc<Probed>>,
+}
+
+/// Takes the names of a kernel and of a pass, and the IR that the pass left.
+pub type Tracer<'a> = &'a mut dyn FnMut(&str, &str, &dyn fmt::Display);
+
+/// Builds every kernel of a module, with the bits of specialisation constants by their ids. It goes on after a problem,
+/// so that the log which it fails with names them all. `tracer` is shown each kernel after each pass.
+pub fn build(
+    spirv: &[u8],
+    constants: &[(u32, u64)],
+    options: &Options,
+    mut tracer: Option<Tracer>,
+) -> Result<Built, String> {
+    let mut log = Log::new(options.memory);
+    let mut module = read(spirv, constants, options, &mut log)?;
+    if let Err(exceeded) = module.check_inlining() {
+        log.exceeded(exceeded);
+        return Err(log.take_failure());
+    }
+    #[cfg(feature = "check")]
+    let (probing, mut all_probed) = (options.detail.map(|detail| (detail, Arc::new(module.symbols()))), Vec::new());
+    let (mut kernels, mut functions, mut total_size) = (Vec::new(), Vec::new(), 0);
+    // A step that fails is not always reported where it is taken.
+    let check_totals = |module: &Module, size| module.step().and(module.limits.check_program_size(size));
+    for index in 0..module.kernel_count() {
+        if log.is_full() || check_totals(&module, total_size).is_err() {
+            break;
+        }
+        #[cfg(feature = "check")]
+        let (kernel, probed) = match probing.clone() {
+            Some((detail, symbols)) => translate_with_probes(&module, index, detail, symbols, &mut log).unzip(),
+            None => (module.kernel(index, options.optimize, &mut log), None),
+        };
+        #[cfg(not(feature = "check"))]
+        let kernel = module.kernel(index, options.optimize, &mut log);
+        let Some((mut info, mut function)) = kernel else { continue };
+        (function.tuning, total_size) = (options.tuning, total_size + function.size());
+        let name = tracer.is_some().then(|| info.name.clone());
+        let watcher: Watcher = &mut |pass, function| {
+            // The printer is not worth a microcontroller's flash.
+            if KEEPS_KERNELS && let (Some(tracer), Some(name)) = (&mut tracer, &name) {
+                tracer(name, pass, function);
+            }
+        };
+        match compile(&mut module, &mut info, function, options, watcher) {
+            Ok((code, kept)) => {
+                #[cfg(feature = "check")]
+                all_probed.extend(probed.map(|probed| Arc::new(Probed { written: kept.written, ..probed })));
+                kernels.push(Compiled { info, code });
+                functions.extend(kept.function);
+            }
+            Err(failure) => log.error(format_args!("in kernel `{}`, {failure}", info.name)),
+        }
+    }
+    if let Err(exceeded) = check_totals(&module, total_size) {
+        log.exceeded(exceeded);
+    }
+    if log.has_errors {
+        return Err(log.take_failure());
+    }
+    if kernels.is_empty() {
+        log.warning("the module has no kernels");
+    }
+    let Module { mut lines, limits, data, address_width, .. } = module;
+    Ok(Built {
+        kernels,
+        data,
+        address_mask: address_width.mask(),
+        files: core::mem::take(&mut lines.files),
+        warnings: log.text,
+        prepared: KEEPS_KERNELS.then_some(Prepared { functions, lines, limits, options: *options }),
+        #[cfg(feature = "check")]
+        probed: all_probed,
+    })
+}
+
+/// The id and the size in bytes of each of a module's specialisation constants.
+pub fn spec_constants(spirv: &[u8], options: &Options) -> Result<Vec<(u32, usize)>, String> {
+    Ok(read(spirv, &[], options, &mut Log::new(options.memory))?.specialization_constants())
+}
+
+fn read(spirv: &[u8], constants: &[(u32, u64)], options: &Options, log: &mut Log) -> Result<Module, String> {
+    let limits = Limits::new(options.settings, options.memory, spirv.len());
+    #[allow(unused_mut, reason = "only features change it")]
+    let mut module = Module::read(spirv, constants, limits, log).ok_or_else(|| log.take_failure())?;
+    #[cfg(feature = "std")]
+    {
+        module.flushes_subnormals = options.flush_subnormals;
+    }
+    #[cfg(feature = "check")]
+    {
+        module.sub_group_size = options.sub_group_size;
+    }
+    Ok(module)
+}
+
+/// `None` means that the kernel has problems, which are in `log`.
+#[cfg(feature = "check")]
+fn translate_with_probes(
+    module: &Module,
+    index: usize,
+    detail: Detail,
+    symbols: Arc<Symbols>,
+    log: &mut Log,
+) -> Option<((KernelInfo, Function), Probed)> {
+    let (info, function, mut probed) = module.probed_kernel(index, Probed::new(detail, symbols), log)?;
+    let function = probes::instrument::run(function, &mut probed, &|word| module.intent(word), &module.limits);
+    let function =
+        function.map_err(|exceeded| log.error(format_args!("in kernel `{}`, {exceeded}", info.name))).ok()?;
+    Some(((info, function), probed))
+}
+
+/// What outlasts the compilation of a kernel, besides its code.
+struct Kept {
+    function: Option<Function>,
+    /// For each region, whether the kernel may write to it.
+    #[cfg(feature = "check")]
+    written: Vec<bool>,
+}
+
+/// Optimises a translated kernel, settles what it needs, and compiles it for rows.
+fn compile(
+    module: &mut Module,
+    info: &mut KernelInfo,
+    mut function: Function,
+    options: &Options,
+    watcher: Watcher,
+) -> Result<(Code, Kept), Failure> {
+    passes::prepare(&mut function, options.optimize, &module.limits, watcher)?;
+    describe(info, &function);
+    check_needs(info, &function, &module.limits, options)?;
+    let size = function.size();
+    let kept = Kept {
+        function: KEEPS_KERNELS.then(|| function.clone()),
+        #[cfg(feature = "check")]
+        written: probes::instrument::written_regions(&function),
+    };
+    let code =
+        Code::link(assemble(function, Layout::ROW, &module.lines, &module.limits, options, watcher)?, options.simd)?;
+    // A later kernel has only the memory that this one leaves.
+    module.limits.spend(size);
+    Ok((code, kept))
+}
+
+fn assemble(
+    mut function: Function,
+    layout: Layout,
+    lines: &Lines,
+    limits: &Limits,
+    options: &Options,
+    watcher: Watcher,
+) -> Result<Assembly, Exceeded> {
+    let masked = passes::specialize(&mut function, layout, options.optimize, limits, watcher)?;
+    Ok(code::generate(function, &masked, layout, options.optimize, &|word| lines.locate(word)))
+}
+
+/// Fills in what only the prepared function can tell of a kernel.
+fn describe(info: &mut KernelInfo, function: &Function) {
+    (info.regions, info.grouping) = (function.regions.clone().into(), grouping(function));
+    info.uses_addresses = function.has(Kind::Flatten) || function.has(Kind::RegionAt);
+    #[cfg(feature = "printf")]
+    {
+        info.prints = function.has(Kind::Print);
+    }
+}
+
+fn grouping(function: &Function) -> Grouping {
+    if function.has_linear_chunks() {
+        let may_wait = function.has_sub_groups && function.has(Kind::Yield);
+        return if may_wait { Grouping::Independent } else { Grouping::SubGroups };
+    }
+    let of_node = function.values().map(|value| match function[value].kind {
+        Kind::Yield => Grouping::Polling,
+        Kind::Barrier => Grouping::Barriers,
+        Kind::Id(Id::Local | Id::Group, _) | Kind::Input(Input::LocalSize(_)) => Grouping::Ids,
+        _ => Grouping::None,
+    });
+    let has_local = function.regions.iter().any(|region| region.space == Space::Local);
+    of_node.fold(if has_local { Grouping::Memory } else { Grouping::None }, Grouping::max)
+}
+
+/// Refuses a kernel that no launch could run.
+fn check_needs(info: &KernelInfo, function: &Function, limits: &Limits, options: &Options) -> Result<(), Exceeded> {
+    let fit = |amount: u64| amount.try_into().unwrap_or(usize::MAX);
+    limits.check(Limit::LocalMemory, "its local memory, in bytes,", fit(info.local_memory_size()))?;
+    let what = "its private memory, in bytes for each work-item,";
+    limits.check(Limit::PrivateMemory, what, fit(info.private_memory_size()))?;
+    // A size of zero counts as too large.
+    let sizes = info.required_size.into_iter().flatten().map(|size| if size == 0 { u64::MAX } else { size.into() });
+    Exceeded::check("its required work-group size", fit(sizes.fold(1, u64::saturating_mul)), options.max_group_size)?;
+    // Each of these searches the regions, and nothing stops a launch between them.
+    let searches = function.listed().filter(|&value| function[value].kind == Kind::RegionAt).count();
+    limits.check_work(searches.saturating_mul(function.regions.len()))
+}
+
+/// What it takes to compile a module's kernels again, for any layout of chunks.
+pub struct Prepared {
+    functions: Vec<Function>,
+    lines: Lines,
+    limits: Limits,
+    options: Options,
+}
+
+impl Prepared {
+    /// For the kernel with this index in [`Built::kernels`].
+    pub fn assemble(&self, kernel: usize, layout: Layout) -> Result<Assembly, Failure> {
+        Ok(assemble(self.functions[kernel].clone(), layout, &self.lines, &self.limits, &self.options, &mut |_, _| {})?)
+    }
+
+    pub fn code(&self, kernel: usize, layout: Layout) -> Result<Code, Failure> {
+        Ok(Code::link(self.assemble(kernel, layout)?, self.options.simd)?)
+    }
+}
+
+/// Why no code could be made.
+#[derive(Clone, Copy, Debug)]
+pub enum Failure {
+    Limit(Exceeded),
+    Internal(Malformed),
+}
+
+impl From<Exceeded> for Failure {
+    fn from(exceeded: Exceeded) -> Self {
+        Self::Limit(exceeded)
+    }
+}
+
+impl From<Malformed> for Failure {
+    fn from(malformed: Malformed) -> Self {
+        Self::Internal(malformed)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Limit(exceeded) => exceeded.fmt(f),
+            Self::Internal(malformed) => malformed.fmt(f),
+        }
+    }
+}

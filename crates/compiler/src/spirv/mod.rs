@@ -1,0 +1,29 @@
+//! Reads Kernel SPIR-V. Nothing outside this module knows the dialect.
+//!
+//! [`Module::read`] indexes a module's declarations, and [`Module::kernel`] translates one entry point, with every call
+//! inlined, into the IR. Neither panics on any input: they check what they rely on and no more, and go on after a
+//! problem so that one [`Log`] can name them all.
+
+#[cfg(feature = "images")]
+mod image;
+mod inlining;
+mod kernel;
+mod lines;
+mod link;
+mod log;
+mod lost;
+mod module;
+#[cfg(feature = "check")]
+mod observe;
+mod operands;
+mod translate;
+mod types;
+mod variables;
+mod words;
+mod work;
+
+pub use lines::Lines;
+pub use link::link;
+pub use log::Log;
+pub use module::Module;
+pub use variables::Data;

@@ -1,0 +1,268 @@
+//! An index of a module's declarations.
+
+mod reader;
+
+use alloc::string::String;
+use alloc::{format, vec::Vec};
+use core::cell::Cell;
+
+use engine::ops::Width;
+use reader::Reader;
+use spirv::{Decoration, LinkageType, Op};
+
+use super::lines::Lines;
+use super::log::{Log, Problem, Result};
+use super::translate::Translator;
+use super::types::{Id, Shape, Type};
+use super::variables::{Data, Global};
+use super::words::{self, HEADER_WORDS, Inst};
+use crate::collections::HashMap;
+use crate::limits::{Exceeded, Limits};
+
+/// What an id at module scope stands for. Numbers are positions of instructions, or indices into the module's lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Definition {
+    None,
+    /// Its declaration had a problem.
+    Broken,
+    Type(u32),
+    Constant(u32),
+    Global(u32),
+    Function(u32),
+    String(u32),
+    /// A string that an `OpLine` has named, as an index into the files.
+    File(u32),
+    InstructionSet(u32),
+}
+
+pub(super) struct EntryPoint {
+    pub function: Id,
+    pub name: String,
+    pub position: u32,
+}
+
+pub struct Module {
+    pub(super) words: Vec<u32>,
+    pub address_width: Width,
+    pub limits: Limits,
+    /// The steps that reading it has taken.
+    pub(super) work: Cell<usize>,
+    pub lines: Lines,
+    pub data: Data,
+    #[cfg(feature = "check")]
+    pub sub_group_size: usize,
+    /// The loads and stores that are translated as accesses to some components of a vector.
+    #[cfg(feature = "check")]
+    pub(super) partial_accesses: core::cell::RefCell<HashMap<u32, ()>>,
+    /// Whether `float` results that are subnormal become zeros.
+    #[cfg(feature = "std")]
+    pub flushes_subnormals: bool,
+    pub(super) specializations: Vec<(u32, u64)>,
+    definitions: Vec<Definition>,
+    types: Vec<Type>,
+    functions: Vec<u32>,
+    pub(super) globals: Vec<Global>,
+    pub(super) entry_points: Vec<EntryPoint>,
+    /// For each id and kind of annotation, the position of the instruction that gives it.
+    annotations: HashMap<(Id, Annotation), u32>,
+    /// The strings by which llvm-spirv passes on a kernel's argument types.
+    pub(super) type_names: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Annotation {
+    Name,
+    Decoration(u32),
+    /// A parameter can have several attributes.
+    Attribute(u32),
+    ExecutionMode(u32),
+}
+
+impl Module {
+    /// `specializations` gives the bits of specialisation constants by their ids. Problems go to `log`, and `None`
+    /// means that nothing more can be learned from the module.
+    pub fn read(bytes: &[u8], specializations: &[(u32, u64)], limits: Limits, log: &mut Log) -> Option<Self> {
+        let words = words::decode(bytes, &limits).map_err(|problem| log.report(problem, &Lines::default(), 0)).ok()?;
+        let mut module = Self {
+            words,
+            address_width: Width::W64,
+            limits,
+            work: Cell::new(0),
+            lines: Lines::default(),
+            data: Data::default(),
+            #[cfg(feature = "check")]
+            sub_group_size: engine::interface::SUB_GROUP,
+            #[cfg(feature = "check")]
+            partial_accesses: Default::default(),
+            #[cfg(feature = "std")]
+            flushes_subnormals: false,
+            specializations: specializations.to_vec(),
+            definitions: Vec::new(),
+            types: Vec::new(),
+            functions: Vec::new(),
+            globals: Vec::new(),
+            entry_points: Vec::new(),
+            annotations: HashMap::default(),
+            type_names: Vec::new(),
+        };
+        let mut reader = Reader::default();
+        let mut position = HEADER_WORDS;
+        while let Some(end) = Inst::at(&module.words, position).map(|inst| inst.end()) {
+            if let Err(problem) = module.inst(position).and_then(|inst| inst.check_operands(&module)) {
+                log.report(problem, &module.lines, position);
+                return None;
+            }
+            if let Err(problem) = reader.read(&mut module, position) {
+                log.report(problem, &module.lines, position).then_some(())?;
+            }
+            position = end;
+        }
+        if reader.in_function || !reader.has_memory_model {
+            log.report(Problem::invalid("the module is cut short, or has no OpMemoryModel"), &module.lines, 0);
+            return None;
+        }
+        if let Err(problem) = super::lost::check(&module.words) {
+            log.report(problem, &module.lines, 0).then_some(())?;
+        }
+        module.initialize_globals(log)?;
+        for position in reader.calls {
+            if let Err(problem) = module.check_callee(position) {
+                log.report(problem, &module.lines, position).then_some(())?;
+            }
+        }
+        Some(module)
+    }
+
+    /// That of the device which the module is built for.
+    pub(super) fn sub_group_size(&self) -> usize {
+        #[cfg(feature = "check")]
+        return self.sub_group_size;
+        #[cfg(not(feature = "check"))]
+        engine::interface::SUB_GROUP
+    }
+
+    /// The id and size in bytes of each specialisation constant.
+    pub fn specialization_constants(&self) -> Vec<(u32, usize)> {
+        let describe = |id: Id| {
+            let Definition::Constant(position) = self.definition(id) else { return None };
+            let ty = self.ty(self.inst(position).ok()?.word(0).ok()?).ok()?;
+            Some((*self.decoration(id, Decoration::SpecId)?.first()?, ty.size as usize))
+        };
+        (0..self.definitions.len() as Id).filter_map(describe).collect()
+    }
+
+    pub(super) fn inst(&self, position: u32) -> Result<Inst<'_>> {
+        self.step()?;
+        Inst::at(&self.words, position).ok_or_else(|| Problem::invalid("a function runs past the end of the module"))
+    }
+
+    pub(super) fn definition(&self, id: Id) -> Definition {
+        self.definitions.get(id as usize).copied().unwrap_or(Definition::None)
+    }
+
+    fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
+        if id >= self.words[3] {
+            return Err(Problem::invalid(format_args!("the id %{id} is not below the module's bound")));
+        }
+        if self.definitions.len() <= id as usize {
+            Exceeded::check("the module's bound on ids", id as usize, self.limits.memory / 64)?;
+            self.definitions.resize(id as usize + 1, Definition::None);
+        }
+        self.definitions[id as usize] = definition;
+        Ok(())
+    }
+
+    /// The problem with using `id` as something that it is not.
+    pub(super) fn is_not(&self, id: Id, what: &str) -> Problem {
+        match self.definition(id) {
+            Definition::Broken => Problem::Follows,
+            _ => Problem::invalid(format_args!("%{id} is used as {what} and is not defined as one")),
+        }
+    }
+
+    pub(super) fn declared_type(&self, id: Id) -> Result<&Type> {
+        self.step()?;
+        match self.definition(id) {
+            Definition::Type(index) => Ok(&self.types[index as usize]),
+            _ => Err(self.is_not(id, "a type")),
+        }
+    }
+
+    pub(super) fn integer_constant(&self, id: Id) -> Result<u64> {
+        let mut translator = Translator::new(self, false);
+        let value = translator.integer_constant(id);
+        self.charge(translator.operations());
+        value
+    }
+
+    /// The operands of an annotation, after its target.
+    fn annotation(&self, id: Id, annotation: Annotation) -> Option<&[u32]> {
+        Some(Inst::at(&self.words, *self.annotations.get(&(id, annotation))?)?.rest(1))
+    }
+
+    pub(super) fn name(&self, id: Id) -> String {
+        self.annotation(id, Annotation::Name).map(|name| self.string(name).0).unwrap_or_default()
+    }
+
+    /// The operands of a decoration.
+    pub(super) fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
+        self.annotation(id, Annotation::Decoration(decoration as u32))?.get(1..)
+    }
+
+    pub(super) fn has_attribute(&self, id: Id, attribute: spirv::FunctionParameterAttribute) -> bool {
+        self.annotation(id, Annotation::Attribute(attribute as u32)).is_some()
+    }
+
+    /// The operands of an execution mode.
+    pub(super) fn execution_mode(&self, function: Id, mode: spirv::ExecutionMode) -> Option<&[u32]> {
+        self.annotation(function, Annotation::ExecutionMode(mode as u32))?.get(1..)
+    }
+
+    /// The name under which `id` is imported, if it is.
+    pub(super) fn import_name(&self, id: Id) -> Option<String> {
+        let (name, rest) = self.string(self.decoration(id, Decoration::LinkageAttributes)?);
+        (rest.first() == Some(&(LinkageType::Import as u32))).then_some(name)
+    }
+
+    /// The position of a function's `OpFunction`, and whether it has a body.
+    pub(super) fn function(&self, id: Id) -> Result<(u32, bool)> {
+        let Definition::Function(position) = self.definition(id) else { return Err(self.is_not(id, "a function")) };
+        let mut rest = self.instructions(position).map(|inst| inst.op());
+        Ok((position, rest.find(|op| matches!(op, Some(Op::Label | Op::FunctionEnd))) == Some(Some(Op::Label))))
+    }
+
+    /// The position of the last `OpFunction` before a word.
+    pub(super) fn function_around(&self, position: u32) -> u32 {
+        self.functions[..self.functions.partition_point(|&start| start < position)].last().copied().unwrap_or(position)
+    }
+
+    fn check_parameters(&self, function: u32) -> Result<()> {
+        let inst = self.inst(function)?;
+        match self.declared_type(inst.word(3)?)?.shape {
+            Shape::Function(count) if count == self.parameters(function).count() => Ok(()),
+            _ => Err(inst.invalid("has another number of parameters than its type")),
+        }
+    }
+
+    /// The instructions of the function at `position`, up to its `OpFunctionEnd`.
+    pub(super) fn body(&self, position: u32) -> impl Iterator<Item = Inst<'_>> {
+        self.instructions(position).take_while(|inst| inst.op() != Some(Op::FunctionEnd))
+    }
+
+    /// A call to a function that nothing defines fails the build, whether or not a kernel reaches it.
+    fn check_callee(&self, call: u32) -> Result<()> {
+        let callee = self.inst(call)?.word(2)?;
+        if self.function(callee)?.1 {
+            return Ok(());
+        }
+        let name = self.import_name(callee).unwrap_or_else(|| self.name(callee));
+        if Translator::provides(&name) { Ok(()) } else { Err(undefined("function", &name)) }
+    }
+}
+
+pub(super) fn undefined(kind: &str, symbol: &str) -> Problem {
+    Problem::found(match super::translate::demangle(symbol) {
+        Some((name, _)) => format!("the {kind} `{name}` ({symbol}) is declared but never defined"),
+        None => format!("the {kind} `{symbol}` is declared but never defined"),
+    })
+}

@@ -1,0 +1,378 @@
+//! The probes that only the reader can place: steps, the values of variables, what starts out unset, and the events
+//! of asynchronous copies. The rest are added to the IR by `probes::instrument`.
+
+use alloc::collections::BTreeMap;
+use alloc::{vec, vec::Vec};
+
+use engine::interface::KernelInfo;
+use engine::ops::{Op, Width};
+use spirv::{Op as Spv, OpenclDebuginfo100Op as Debug};
+
+use super::{Local, Operand, Translator};
+use crate::ir::{ENTRY, Function, Kind, Value, Variable};
+use crate::probes::symbols::Place;
+use crate::probes::{Detail, Frame, Piece, Probe, Probed, Slot, Step, Touch, Unset};
+use crate::spirv::log::{Log, Result};
+use crate::spirv::module::Module;
+use crate::spirv::types::{Id, Leaf, Number, Shape};
+use crate::spirv::words::Inst;
+
+/// Padding is looked for in elements up to this size.
+const MAX_PADDED_BYTES: u64 = 1 << 16;
+
+pub(super) struct Probing {
+    probed: Probed,
+    /// Indices into the symbols' variables, by their holders.
+    variables: BTreeMap<Id, usize>,
+    calls: Vec<Call>,
+    /// The block of the source that instructions are in. If there are such blocks, what is in none is not a line's.
+    scope: Id,
+    has_scopes: bool,
+    /// The latest step, if it has the line of what comes next in the same block.
+    latest: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Call {
+    /// `None` in the function by which llvm-spirv wraps a kernel.
+    frame: Option<u32>,
+    /// The position of its latest instruction, with that instruction's step and scope.
+    position: u32,
+    step: Option<usize>,
+    scope: Id,
+}
+
+impl Module {
+    /// As [`kernel`](Self::kernel), unoptimised and with probes, which are added to `probed`.
+    pub fn probed_kernel(&self, index: usize, probed: Probed, log: &mut Log) -> Option<(KernelInfo, Function, Probed)> {
+        let variables = probed.symbols.variables.iter().enumerate().map(|(index, it)| (it.holder, index)).collect();
+        let probing = Probing { probed, variables, calls: Vec::new(), scope: 0, has_scopes: false, latest: None };
+        let mut translator = Translator { probing: Some(probing), ..Translator::new(self, false) };
+        let info = self.entry_point(index, &mut translator, log)?;
+        let probed = translator.probing.take()?.probed;
+        Some((info, translator.finish(), probed))
+    }
+}
+
+impl Translator<'_> {
+    fn tell(&mut self, probe: Probe, args: &[Value]) -> Option<usize> {
+        let number = self.probing.as_mut()?.probed.add(probe, self.b.site);
+        self.b.emit(Kind::Probe(number), Width::W32, args);
+        Some(number as usize)
+    }
+
+    fn detail(&self) -> Option<Detail> {
+        self.probing.as_ref().map(|probing| probing.probed.detail)
+    }
+
+    /// For a load or store of which only some components are done. Those say nothing of the vector's own alignment.
+    pub(super) fn probe_partial(&mut self, inst: &Inst, start: super::pointer::Pointer) {
+        if self.detail() != Some(Detail::Check) {
+            return;
+        }
+        self.module.partial_accesses.borrow_mut().insert(inst.position, ());
+        let is_doubtful = |align: &u32| self.b.function.trailing_zeros(start[1]) < align.ilog2();
+        if let Some(align) = crate::spirv::observe::alignment(inst).filter(is_doubtful) {
+            let touch = if inst.op() == Some(Spv::Load) { Touch::Read } else { Touch::Write };
+            self.tell(Probe::Vector(Piece { touch, align, ..Piece::default() }), &start);
+        }
+    }
+
+    /// Whether an instruction only describes a variable, and so must not keep it in memory.
+    pub(super) fn is_only_remark(&self, inst: &Inst) -> bool {
+        self.probing.is_some() && self.module.remark(inst).is_some()
+    }
+
+    /// Comes before each instruction of a function.
+    pub(super) fn probe_before(&mut self, inst: &Inst) -> Result<()> {
+        let Some(detail) = self.detail() else { return Ok(()) };
+        self.follow_calls()?;
+        let is_register =
+            |id: Option<&Id>| matches!(id.and_then(|id| self.locals.get(id)), Some(Local::Variables { .. }));
+        let is_free = match inst.op() {
+            Some(Spv::Load) => is_register(inst.operands.get(2)),
+            Some(Spv::Store) => is_register(inst.operands.first()),
+            Some(Spv::Branch) => true,
+            _ => false,
+        };
+        let Some(Probing { probed, calls, scope, has_scopes, latest, .. }) = &mut self.probing else { return Ok(()) };
+        let Some(call) = calls.last_mut() else { return Ok(()) };
+        call.position = inst.position;
+        match (self.module.remark(inst), inst.op()) {
+            (Some((Debug::DebugScope, &[block, ..])), _) => (*scope, *has_scopes) = (block, true),
+            (Some((Debug::DebugNoScope, _)), _) => *scope = 0,
+            (Some(_), _) | (_, Some(Spv::Line | Spv::NoLine | Spv::Nop | Spv::Variable | Spv::Phi)) => {}
+            (_, Some(Spv::LifetimeStart | Spv::LifetimeStop | Spv::LoopMerge | Spv::SelectionMerge)) => {}
+            _ if detail == Detail::Check || *has_scopes && *scope == 0 => {}
+            _ => {
+                let (place, scope) = (probed.symbols.place(inst.position), *scope);
+                let Some(frame) = call.frame.filter(|_| place.line != 0) else { return Ok(()) };
+                let same = latest
+                    .map(|index| &mut probed.probes[index])
+                    .filter(|it| it.place.file_line() == place.file_line());
+                let (count, starts_line) = (u32::from(!is_free), same.is_none());
+                match same.map(|placed| &mut placed.probe) {
+                    Some(Probe::Step(step)) if detail == Detail::Profile => step.count += count,
+                    // A jump at the end of a block has the line of the `if` or `for` that the block belongs to.
+                    _ if inst.op() == Some(Spv::Branch) && !probed.symbols.files.is_empty() => {}
+                    _ => {
+                        (call.step, call.scope, *latest) =
+                            (Some(probed.probes.len()), scope, Some(probed.probes.len()));
+                        self.tell(Probe::Step(Step { frame, scope, count, starts_line }), &[]);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Catches up with the call that has begun or returned since the last instruction.
+    fn follow_calls(&mut self) -> Result<()> {
+        let (module, depth) = (self.module, self.frames.len());
+        let (Some(probing), Some(function)) = (&mut self.probing, self.frames.last().map(|frame| frame.function))
+        else {
+            return Ok(());
+        };
+        let (caller, known) = (probing.calls.last().copied(), probing.calls.len());
+        if depth < known {
+            probing.calls.truncate(depth);
+            let Call { position, scope, .. } = probing.calls[depth - 1];
+            (probing.scope, probing.latest) = (scope, None);
+            self.assign_result(&module.inst(position)?)?;
+        } else if depth > known {
+            let (position, frames) = (module.function(function)?.0, &mut probing.probed.frames);
+            let body = module.instructions(position).skip_while(|inst| inst.op() != Some(Spv::Label));
+            let wrapper = [Spv::Label, Spv::FunctionCall, Spv::Return].map(Some);
+            let frame = (depth > 1 || !body.map(|inst| inst.op()).take(3).eq(wrapper)).then(|| {
+                let depth = caller.and_then(|call| call.frame).map_or(0, |outer| frames[outer as usize].depth + 1);
+                frames.push(Frame { function, caller: caller.and_then(|call| call.step), depth });
+                frames.len() as u32 - 1
+            });
+            if frame.is_none() {
+                probing.probed.wrapper = function;
+            }
+            probing.calls.push(Call { frame, position, step: None, scope: 0 });
+            (probing.scope, probing.has_scopes, probing.latest) = (0, false, None);
+            for parameter in module.parameters(position) {
+                self.assign_result(&parameter)?;
+                if depth == 1 {
+                    self.describe_region(parameter.word(1)?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Comes after each instruction of a function.
+    pub(super) fn probe_after(&mut self, inst: &Inst) -> Result<()> {
+        let Some(probing) = &mut self.probing else { return Ok(()) };
+        if super::function::ends_block(inst) {
+            probing.latest = None;
+        }
+        if probing.calls.len() != self.frames.len() {
+            return Ok(());
+        }
+        match (inst.op(), inst.operands) {
+            (Some(Spv::Variable), &[_, id, _, ref initializer @ ..]) => match (self.locals.get(&id), initializer) {
+                (Some(&Local::Variables { pointee, first }), []) => {
+                    let parts = self.get_variables(pointee, first)?;
+                    for (part, variable) in self.forget(id, pointee, &parts)?.into_iter().zip(first.0..) {
+                        self.b.emit(Kind::Set(Variable(variable)), Width::W32, &[part]);
+                    }
+                    self.slot(id, pointee, false)?;
+                }
+                (Some(Local::Variables { .. }), &[value, ..]) => self.assign(id, value, false)?,
+                _ => self.describe_region(id).and_then(|()| self.assign(id, id, true))?,
+            },
+            (Some(Spv::Store), &[target, value, ..])
+                if matches!(self.locals.get(&target), Some(Local::Variables { .. })) =>
+            {
+                self.assign(target, value, false)?;
+            }
+            (Some(Spv::GroupAsyncCopy), _) => self.probe_copy(inst)?,
+            (Some(Spv::GroupWaitEvents), _) => self.probe_wait(inst)?,
+            _ => match self.module.remark(inst) {
+                Some((Debug::DebugValue, &[local, value, ..])) if self.locals.contains_key(&value) => {
+                    self.assign(local, value, false)?;
+                }
+                // A constant may be one that the kernel could not use, which is no reason to refuse the kernel.
+                Some((Debug::DebugValue, &[local, value, ..])) => _ = self.assign(local, value, false),
+                _ => self.assign_result(inst)?,
+            },
+        }
+        Ok(())
+    }
+
+    /// Comes after any instruction that is not about control flow, at module scope too.
+    pub(super) fn probe_undefined(&mut self, inst: &Inst) -> Result<()> {
+        let (Some(Detail::Check | Detail::Debug), &[ty, id, ..]) = (self.detail(), inst.operands) else {
+            return Ok(());
+        };
+        let parts = match inst.op() {
+            Some(Spv::Undef) => self.parts_of(id).and_then(|zeros| self.forget(id, ty, &zeros))?,
+            // Compilers pad a constant of three components with an undefined fourth, and store all four.
+            Some(Spv::ConstantComposite) => {
+                let (parts, function) = (self.parts_of(id)?, &self.b.function);
+                let known =
+                    |part: Value| if let Kind::Ask(_) = function[part].kind { function.args(part)[0] } else { part };
+                parts.into_iter().map(known).collect()
+            }
+            _ => return Ok(()),
+        };
+        self.define(inst, &parts)
+    }
+
+    /// Comes after the kernel, when it is known which variables at module scope it uses.
+    pub(super) fn probe_globals(&mut self) -> Result<()> {
+        if self.probing.is_some() {
+            self.b.block = ENTRY;
+            for id in self.module.globals.iter().map(|global| global.id) {
+                if let Some(Local::Value(_)) = self.locals.get(&id) {
+                    self.describe_region(id).and_then(|()| self.assign(id, id, true))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The same parts, counted as unset.
+    fn forget(&mut self, id: Id, ty: Id, parts: &[Value]) -> Result<Vec<Value>> {
+        let Some(Probing { probed, variables, .. }) = &mut self.probing else { return Ok(parts.to_vec()) };
+        if probed.detail == Detail::Profile {
+            return Ok(parts.to_vec());
+        }
+        let variable = variables.get(&id).map(|&index| &probed.symbols.variables[index]);
+        let (name, place) = variable.map_or(("", Place::NOWHERE), |variable| (&*variable.name, variable.place));
+        let origin = probed.add_origin(Unset { name: name.into(), place, is_load: false });
+        let bits = self.module.leaves(ty)?.into_iter().flat_map(|(leaf, _)| match leaf {
+            Leaf::Number(number) => vec![number.bits()],
+            Leaf::Pointer => vec![64; 2],
+        });
+        let forget = |(&part, bits)| {
+            let number = probed.add(Probe::Forget { origin, bits }, self.b.site);
+            self.b.emit(Kind::Ask(number), self.b.width(part), &[part])
+        };
+        Ok(parts.iter().zip(bits).map(forget).collect())
+    }
+
+    /// Gives the region that `id` points to its name in the source, and says which of its bytes are padding.
+    fn describe_region(&mut self, id: Id) -> Result<()> {
+        let Some(Ok(([region, _], pointee))) = self.value_of(id).map(|operand| self.pointer_in(operand)) else {
+            return Ok(());
+        };
+        let (Kind::Region(number @ 1..), Some(probing)) = (self.b.function[region].kind, &self.probing) else {
+            return Ok(());
+        };
+        if let Some(&index) = probing.variables.get(&id) {
+            let name = &probing.probed.symbols.variables[index].name;
+            self.module.charge(name.len());
+            self.b.function.regions[number as usize].name = name.clone().into();
+        }
+        let element = self.module.innermost(pointee)?;
+        let size = self.module.ty(element)?.size;
+        if probing.probed.detail != Detail::Profile && size <= MAX_PADDED_BYTES {
+            self.module.charge(size as usize);
+            let mut is_padding = vec![true; size as usize];
+            self.mark_data(element, &mut is_padding)?;
+            if is_padding.contains(&true) {
+                self.tell(Probe::Padding(is_padding.into()), &[region]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Clears the flags of the bytes of a type that are not padding.
+    fn mark_data(&self, ty: Id, is_padding: &mut [bool]) -> Result<()> {
+        let mut member = |ty: Id, offset: u64| {
+            let rest = is_padding.get_mut(offset as usize..).unwrap_or_default();
+            let size = rest.len().min(self.module.ty(ty)?.size as usize);
+            if size == 0 { Ok(()) } else { self.mark_data(ty, &mut rest[..size]) }
+        };
+        let mut repeat = |element: Id, count: u64| {
+            let size = self.module.ty(element)?.size;
+            (0..if size == 0 { 0 } else { count }).try_for_each(|index| member(element, index * size))
+        };
+        match &self.module.ty(ty)?.shape {
+            &Shape::Vector(element, count) => repeat(element, count.into()),
+            &Shape::Array(element, count) => repeat(element, count),
+            Shape::Struct(members) => members.iter().try_for_each(|&(ty, offset)| member(ty, offset)),
+            _ => {
+                is_padding.fill(false);
+                Ok(())
+            }
+        }
+    }
+
+    fn value_of(&self, id: Id) -> Option<Operand> {
+        if let Some(&Local::Value(operand)) = self.locals.get(&id) { Some(operand) } else { None }
+    }
+
+    fn assign_result(&mut self, inst: &Inst) -> Result<()> {
+        match *inst.operands {
+            [ty, id, ..] if self.value_of(id).is_some_and(|result| result.ty == ty) => {
+                let is_copy = self.module.has_attribute(id, spirv::FunctionParameterAttribute::ByVal);
+                self.assign(id, id, is_copy && self.module.pointer(ty).is_ok())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The number of the slot with this key, when debugging.
+    fn slot(&mut self, key: Id, ty: Id, is_address: bool) -> Result<Option<u32>> {
+        let Some(Probing { probed: Probed { detail: Detail::Debug, slots, .. }, .. }) = &mut self.probing else {
+            return Ok(None);
+        };
+        let (number, size) = (slots.len() as u32, self.module.ty(ty)?.size as u32);
+        let ty = if is_address { self.module.pointer(ty)?.1 } else { ty };
+        Ok(Some(slots.entry(key).or_insert(Slot { number, ty, size, is_address }).number))
+    }
+
+    fn assign(&mut self, key: Id, value: Id, is_address: bool) -> Result<()> {
+        if self.detail() != Some(Detail::Debug) {
+            return Ok(());
+        }
+        let value = self.operand(value)?;
+        let Some(slot) = self.slot(key, value.ty, is_address)? else { return Ok(()) };
+        for (number, offset, part) in self.stored_form(value)? {
+            let size = number.bytes().next_power_of_two() as u8;
+            self.tell(Probe::Assign { slot, offset: offset as u32, size }, &[part]);
+        }
+        Ok(())
+    }
+
+    /// Gives the copy an event of its own, unless it joins one, so that a wait can be matched with it.
+    fn probe_copy(&mut self, inst: &Inst) -> Result<()> {
+        if self.detail() != Some(Detail::Check) {
+            return Ok(());
+        }
+        let mut operands = [self.pointer(inst.word(3)?)?.0, self.pointer(inst.word(4)?)?.0].concat();
+        operands.extend([self.scalar(inst.word(5)?)?.1, self.scalar(inst.word(6)?)?.1]);
+        let number = self.tell(Probe::Copy, &operands).unwrap_or(0);
+        let given = self.parts_of(inst.word(7)?)?.last().copied();
+        let given = given.map(|given| self.b.resize(given, self.module.address_width));
+        let mut event = self.b.constant(self.module.address_width, number as u64 + 1);
+        if let Some(given) = given {
+            let joins = self.b.immediate(Op::Ne, given, 0);
+            event = self.b.select(joins, given, event);
+        }
+        self.tell(Probe::Issue, &[event]);
+        self.define(inst, &[event])
+    }
+
+    fn probe_wait(&mut self, inst: &Inst) -> Result<()> {
+        if self.detail() != Some(Detail::Check) {
+            return Ok(());
+        }
+        let ((_, count), ([region, start], _)) = (self.scalar(inst.word(1)?)?, self.pointer(inst.word(2)?)?);
+        let (width, event) = (self.module.address_width, Number::Int(self.module.address_width.bits()));
+        let count = self.b.resize(count, width);
+        let size = self.b.immediate(Op::Mul, count, event.bytes().into());
+        let [zero, step] = [0, event.bytes().into()].map(|bytes| self.b.constant(width, bytes));
+        self.count([zero, size, step], &mut |this, done| {
+            let offset = this.b.binary(Op::Add, start, done);
+            let event = this.load_number([region, offset], event, false);
+            this.tell(Probe::Await, &[event]);
+        });
+        Ok(())
+    }
+}

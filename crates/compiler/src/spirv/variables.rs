@@ -1,0 +1,170 @@
+//! Variables at module scope, and the bytes that they start with.
+
+use alloc::vec::Vec;
+
+use engine::interface::{Origin, RegionInfo, Space, address_gap};
+use engine::limits::Limit;
+use spirv::{Decoration, Op, StorageClass};
+
+use super::log::{Log, Named, Problem, Result};
+use super::module::{Definition, Module, undefined};
+use super::translate::Translator;
+use super::types::{Id, Shape};
+use crate::limits::Exceeded;
+
+/// The first contents of the program-scope variables.
+#[derive(Default)]
+pub struct Data {
+    pub constant: Vec<u8>,
+    pub global: Vec<u8>,
+    /// The flat address after the last of them, or 0 if there are none.
+    pub end_address: u64,
+}
+
+pub(super) struct Global {
+    pub id: Id,
+    /// The type of the pointer, and of what it points to.
+    pub pointer: Id,
+    pub pointee: Id,
+    pub storage: Storage,
+    initializer: Option<Id>,
+    pub position: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Storage {
+    BuiltIn(u32),
+    Region(Origin, Space),
+    Imported,
+    /// In this storage class.
+    Unsupported(u32),
+}
+
+impl Module {
+    pub(super) fn read_global(&mut self, position: u32) -> Result<()> {
+        let inst = self.inst(position)?;
+        let (pointer, id, class, initializer) = (inst.word(0)?, inst.word(1)?, inst.word(2)?, inst.word(3).ok());
+        let (_, pointee) = self.pointer(pointer)?;
+        let storage = match (self.decoration(id, Decoration::BuiltIn), StorageClass::from_u32(class)) {
+            (Some(&[built_in, ..]), _) => Storage::BuiltIn(built_in),
+            (_, Some(StorageClass::Workgroup)) => Storage::Region(Origin::Local, Space::Local),
+            _ if initializer.is_none() && self.import_name(id).is_some() => Storage::Imported,
+            // Compilers put the constants that they make for initialising private variables in `Function`.
+            (_, Some(StorageClass::UniformConstant | StorageClass::Function)) => {
+                self.allocate(pointee, Space::Constant)?
+            }
+            (_, Some(StorageClass::CrossWorkgroup)) => self.allocate(pointee, Space::Global)?,
+            _ => Storage::Unsupported(class),
+        };
+        self.globals.push(Global { id, pointer, pointee, storage, initializer, position });
+        Ok(())
+    }
+
+    pub(super) fn is_built_in(&self, id: Id) -> bool {
+        let Definition::Global(index) = self.definition(id) else { return false };
+        matches!(self.globals[index as usize].storage, Storage::BuiltIn(_))
+    }
+
+    fn allocate(&mut self, ty: Id, space: Space) -> Result<Storage> {
+        let size = usize::try_from(self.declared_type(ty)?.size).unwrap_or(usize::MAX);
+        let total = size.saturating_add(self.data.constant.len() + self.data.global.len());
+        let what = "the size of the program-scope variables, in bytes,";
+        self.limits.check_within(Limit::ProgramData, what, total, self.limits.memory / 4)?;
+        let data = if space == Space::Constant { &mut self.data.constant } else { &mut self.data.global };
+        let offset = data.len();
+        let padded = size.next_multiple_of(8);
+        data.try_reserve(padded).or(Exceeded::check(what, total, offset))?;
+        data.resize(offset + padded, 0);
+        let gap = address_gap(self.address_width.mask());
+        let address = self.data.end_address.next_multiple_of(gap) + gap;
+        self.data.end_address = address + size as u64;
+        Exceeded::check("the number of program-scope variables", self.globals.len(), 1 << 17)?;
+        Ok(Storage::Region(Origin::Variable { offset: offset as u32, address }, space))
+    }
+
+    /// The region of a global that is not a built-in.
+    pub(super) fn region_of(&self, global: &Global) -> Result<RegionInfo> {
+        match global.storage {
+            Storage::Region(origin, space) => self.describe_variable(global.id, global.pointee, origin, space),
+            Storage::Imported => Err(undefined("variable", &self.import_name(global.id).unwrap_or_default())),
+            Storage::BuiltIn(class) | Storage::Unsupported(class) => Err(Problem::unsupported(format_args!(
+                "a variable in {} storage",
+                Named(StorageClass::from_u32, class)
+            ))),
+        }
+    }
+
+    pub(super) fn describe_variable(&self, id: Id, ty: Id, origin: Origin, space: Space) -> Result<RegionInfo> {
+        let mut name = self.name(id);
+        // clang calls a variable at kernel scope `kernel.variable`.
+        if let Some(dot) = name.bytes().rposition(|byte| byte == b'.').filter(|_| origin != Origin::Private) {
+            name.drain(..=dot);
+        }
+        let element = self.value_type(ty)?.size() as u32;
+        Ok(RegionInfo { origin, space, size: self.ty(ty)?.size, element, name: name.into() })
+    }
+
+    pub(super) fn initialize_globals(&mut self, log: &mut Log) -> Option<()> {
+        let mut data = core::mem::take(&mut self.data);
+        let mut translator = Translator::new(self, false);
+        for global in &self.globals {
+            let (Storage::Region(Origin::Variable { offset, .. }, space), Some(initializer)) =
+                (global.storage, global.initializer)
+            else {
+                continue;
+            };
+            let bytes = if space == Space::Constant { &mut data.constant } else { &mut data.global };
+            let size = self.declared_type(global.pointee).map_or(0, |ty| ty.size as usize);
+            let bytes = bytes.get_mut(offset as usize..offset as usize + size).unwrap_or_default();
+            if let Err(problem) = self.write_constant(&mut translator, initializer, bytes, 0) {
+                log.report(problem, &self.lines, global.position).then_some(())?;
+            }
+        }
+        drop(translator);
+        self.data = data;
+        Some(())
+    }
+
+    /// Writes a constant over zeros. An array is never held as a value, so it can be of any size.
+    fn write_constant(&self, translator: &mut Translator, id: Id, bytes: &mut [u8], depth: u32) -> Result<()> {
+        self.limits.check(Limit::TypeDepth, "the depth of nested constants", depth.saturating_sub(1) as usize)?;
+        let misfit = || Problem::invalid(format_args!("the constant %{id} does not fit what it initialises"));
+        let inst =
+            if let Definition::Constant(position) = self.definition(id) { Some(self.inst(position)?) } else { None };
+        match inst.map(|inst| (inst.op(), inst)) {
+            Some((Some(Op::ConstantNull | Op::Undef), _)) => {}
+            _ if bytes.is_empty() => {}
+            Some((Some(Op::Constant), inst)) => {
+                let size = self.ty(inst.word(0)?)?.size as usize;
+                bytes
+                    .iter_mut()
+                    .take(size)
+                    .zip(super::words::literal(inst.rest(2)).to_le_bytes())
+                    .for_each(|(a, b)| *a = b);
+            }
+            Some((Some(Op::ConstantComposite | Op::SpecConstantComposite), inst)) => {
+                let ty = inst.word(0)?;
+                if self.member(ty, inst.rest(2).len() as u64).is_ok() {
+                    return Err(inst.invalid("has too few operands"));
+                }
+                for (index, &member) in inst.rest(2).iter().enumerate() {
+                    let (member_type, offset) = match &self.ty(ty)?.shape {
+                        Shape::Struct(members) => *members.get(index).ok_or_else(misfit)?,
+                        _ => self.member(ty, index as u64).map(|(member_type, offset, _)| (member_type, offset))?,
+                    };
+                    let (start, size) = (usize::try_from(offset), usize::try_from(self.ty(member_type)?.size));
+                    let place =
+                        start.ok().zip(size.ok()).and_then(|(start, size)| bytes.get_mut(start..)?.get_mut(..size));
+                    self.write_constant(translator, member, place.ok_or_else(misfit)?, depth + 1)?;
+                }
+            }
+            _ => {
+                for (offset, size, bits) in translator.constant_scalars(id)? {
+                    let place = bytes.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size as usize));
+                    place.ok_or_else(misfit)?.copy_from_slice(&bits.to_le_bytes()[..size as usize]);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! The names of registers. A uniform register holds 64 bits once for a chunk, and a varying one 32 bits for each lane.
+
+use crate::ops::Width;
+
+/// The uniform registers that hold a stream's state.
+pub const STREAM_UNIFORMS: u32 = 12;
+/// The varying registers that a stream has to itself: one for each word of a record.
+pub const STREAM_VARYINGS: u32 = 16;
+
+/// Names a register, with its form and, if it is varying, its width.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Reg(pub u32);
+
+impl Reg {
+    /// What stands in an operand that is not used.
+    pub const NONE: Self = Self(0);
+
+    /// A uniform register. A 32-bit value is held zero-extended.
+    pub const fn uniform(index: u32) -> Self {
+        Self(index << 3)
+    }
+
+    /// A varying register, or for 64 bits that and the next.
+    pub const fn varying(index: u32, width: Width) -> Self {
+        Self(index << 2 | (width as u32) << 1 | 1)
+    }
+
+    /// A varying value that is read through the pointer in a uniform register. A load sets it: to memory itself where
+    /// that holds the lanes as a register would, which saves copying them, and otherwise to the load's own register.
+    pub const fn borrowed(index: u32) -> Self {
+        Self(index << 3 | 4)
+    }
+
+    pub const fn is_uniform(self) -> bool {
+        self.0 & 7 == 0
+    }
+
+    #[inline(always)]
+    pub const fn is_borrowed(self) -> bool {
+        self.0 & 7 == 4
+    }
+
+    #[inline(always)]
+    pub const fn is_varying(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// Whether this is a varying register of 64 bits.
+    #[inline(always)]
+    pub const fn is_wide(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    /// Its number among the uniform registers or the varying ones.
+    #[inline(always)]
+    pub const fn index(self) -> u32 {
+        if self.is_varying() { self.0 >> 2 } else { self.0 >> 3 }
+    }
+}

@@ -1,0 +1,269 @@
+//! How an NDRange is cut into units and chunks.
+//!
+//! A chunk is a box of work-items, the same shape throughout a launch and clipped at the edges. A unit is what a
+//! worker takes at a time: one chunk if the kernel cannot observe its work-groups, and otherwise one work-group, or
+//! several small ones that fill a chunk together.
+
+use super::mask::{BLOCK, BlockBits, MAX_WIDTH, Mask};
+use crate::bytecode::{Axis, Dimension, Input, Layout};
+use crate::interface::{Grouping, SUB_GROUP};
+
+/// Rows narrower than this are stacked in a chunk. Wider ones are not, as that keeps their y uniform.
+const NARROW_ROW: usize = 64;
+/// Work-groups up to this size share a chunk. Larger ones do not, as that keeps their group id uniform.
+const SMALL_GROUP: usize = 128;
+
+/// A box of work-items. Positions leave out the range's offset.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tile {
+    pub origin: [usize; 3],
+    pub extent: [usize; 3],
+}
+
+impl Tile {
+    /// How many tiles of `size` cover this one along each dimension.
+    fn counts(&self, size: [usize; 3]) -> [usize; 3] {
+        [0, 1, 2]
+            .map(|d| if self.extent[d] <= size[d] { self.extent[d].min(1) } else { self.extent[d].div_ceil(size[d]) })
+    }
+
+    /// The tile of `size` with this index, clipped, where `counts` came from [`counts`](Self::counts).
+    fn part(&self, size: [usize; 3], counts: [usize; 3], mut index: usize) -> Self {
+        let mut part = *self;
+        for d in 0..3 {
+            let start = if counts[d] > 1 {
+                let position = index % counts[d];
+                index /= counts[d];
+                position * size[d]
+            } else {
+                0
+            };
+            part.origin[d] += start;
+            part.extent[d] = size[d].min(self.extent[d] - start);
+        }
+        part
+    }
+
+    pub fn volume(&self) -> u64 {
+        self.extent.iter().product::<usize>() as u64
+    }
+}
+
+/// A checked NDRange and the shape of its chunks.
+#[derive(Clone, Copy)]
+pub struct Geometry {
+    dimensions: u8,
+    pub global: [usize; 3],
+    pub offset: [usize; 3],
+    pub local: [usize; 3],
+    grouping: Grouping,
+    /// A chunk's lanes along x, y and z within one work-group, and its number of work-groups.
+    shape: [u16; 4],
+    unit_counts: [usize; 3],
+}
+
+impl Geometry {
+    /// The product of `global` must fit in a `usize`, and no `local` size may be zero. It has no units until it is shaped.
+    pub fn new(dimensions: u8, global: [usize; 3], offset: [usize; 3], local: [usize; 3], grouping: Grouping) -> Self {
+        Self { dimensions, global, offset, local, grouping, shape: [1; 4], unit_counts: [0; 3] }
+    }
+
+    /// With chunks of at most `width` lanes, which extend beyond one row only if `any_layout` is set.
+    pub fn shaped(mut self, width: usize, any_layout: bool) -> Self {
+        let width = width.clamp(1, MAX_WIDTH);
+        let extent = if self.grouping == Grouping::None { self.global.map(|size| size.max(1)) } else { self.local };
+        // Equal parts, in whole blocks where the width allows, waste the fewest lanes.
+        let parts = extent[0].div_ceil(width);
+        let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK } else { 1 }).min(width);
+        let mut shape = [x, 1, 1, 1];
+        if self.grouping >= Grouping::SubGroups {
+            let step = SUB_GROUP;
+            let most = if self.grouping == Grouping::Independent { 1 } else { width / step };
+            shape[0] = self.local.iter().product::<usize>().div_ceil(step).min(most).max(1) * step;
+        } else if any_layout && parts == 1 && (self.grouping != Grouping::None || x < NARROW_ROW) {
+            shape[1] = extent[1].min(width / x);
+            shape[2] = extent[2].min(width / (x * shape[1]));
+            let lanes = x * shape[1] * shape[2];
+            let can_share = match self.grouping {
+                Grouping::None | Grouping::Polling | Grouping::SubGroups | Grouping::Independent => false,
+                Grouping::Ids => true,
+                Grouping::Memory | Grouping::Barriers => lanes.is_multiple_of(BLOCK),
+            };
+            let is_uniform = (0..3).all(|d| self.global[d].is_multiple_of(self.local[d]));
+            if can_share && is_uniform && shape[..3] == extent && lanes <= SMALL_GROUP {
+                shape[3] = (self.global[0] / self.local[0]).min(width / lanes).max(1);
+            }
+        }
+        self.shape = shape.map(|lanes| lanes as u16);
+        self.unit_counts = self.whole().counts(self.unit_size());
+        self
+    }
+
+    pub fn layout(&self) -> Layout {
+        let [x, y, z, groups] = self.shape.map(|lanes| lanes > 1);
+        let large = (0..3).any(|d| self.offset[d].saturating_add(self.global[d]) >= 1 << 31);
+        Layout { items: [x, y, z], groups, large }
+    }
+
+    /// The lanes of a chunk that is not clipped.
+    pub fn width(&self) -> usize {
+        self.shape.iter().map(|&lanes| usize::from(lanes)).product()
+    }
+
+    /// Whether a work-item may wait in a loop for one of another unit.
+    #[cfg(feature = "std")]
+    pub fn polls(&self) -> bool {
+        matches!(self.grouping, Grouping::Polling | Grouping::Independent)
+    }
+
+    pub fn groups_per_chunk(&self) -> usize {
+        self.shape[3].into()
+    }
+
+    pub fn items(&self) -> u64 {
+        self.whole().volume()
+    }
+
+    pub fn units(&self) -> u64 {
+        self.unit_counts.iter().product::<usize>() as u64
+    }
+
+    /// How many chunks are in flight at once in a worker.
+    pub fn frames(&self) -> usize {
+        if self.grouping >= Grouping::Barriers {
+            self.chunks_in(&Tile { origin: [0; 3], extent: self.unit_size() })
+        } else {
+            1
+        }
+    }
+
+    fn whole(&self) -> Tile {
+        Tile { origin: [0; 3], extent: self.global }
+    }
+
+    fn chunk_size(&self) -> [usize; 3] {
+        let [x, y, z, groups] = self.shape.map(usize::from);
+        [x * groups, y, z]
+    }
+
+    fn unit_size(&self) -> [usize; 3] {
+        let [x, y, z] = self.local;
+        if self.grouping == Grouping::None { self.chunk_size() } else { [x * usize::from(self.shape[3]), y, z] }
+    }
+
+    pub(super) fn unit(&self, index: u64) -> Tile {
+        self.whole().part(self.unit_size(), self.unit_counts, index as usize)
+    }
+
+    /// Moves on to the next unit without dividing.
+    pub(super) fn step_unit(&self, unit: &mut Tile) {
+        let size = self.unit_size();
+        for (d, global) in self.global.into_iter().enumerate() {
+            let start = unit.origin[d] + unit.extent[d];
+            unit.origin[d] = if start < global { start } else { 0 };
+            unit.extent[d] = size[d].min(global - unit.origin[d]);
+            if start < global {
+                break;
+            }
+        }
+    }
+
+    /// A unit as its chunks see it.
+    fn unrolled(&self, unit: &Tile) -> Tile {
+        if self.grouping >= Grouping::SubGroups {
+            Tile { extent: [unit.extent.iter().product(), 1, 1], ..*unit }
+        } else {
+            *unit
+        }
+    }
+
+    pub(super) fn chunks_in(&self, unit: &Tile) -> usize {
+        if self.grouping == Grouping::None { 1 } else { self.unrolled(unit).counts(self.chunk_size()).iter().product() }
+    }
+
+    pub(super) fn chunk(&self, unit: &Tile, index: usize) -> Tile {
+        let unit = self.unrolled(unit);
+        unit.part(self.chunk_size(), unit.counts(self.chunk_size()), index)
+    }
+
+    /// The position in the range of a lane of one of a unit's chunks.
+    pub(super) fn position(&self, unit: &Tile, index: usize, lane: usize) -> [usize; 3] {
+        let (origin, displacement) = (self.chunk(unit, index).origin, self.displacement(lane));
+        if self.grouping >= Grouping::SubGroups {
+            return unit.part([1; 3], unit.extent, origin[0] - unit.origin[0] + displacement[0]).origin;
+        }
+        [0, 1, 2].map(|d| origin[d] + displacement[d])
+    }
+
+    /// A lane's place in its chunk. The padding after the last lane carries the outermost axis on, which keeps a
+    /// linear index linear.
+    pub(super) fn coordinate(&self, lane: usize, axis: Axis) -> u32 {
+        let outermost = self.shape.iter().rposition(|&lanes| lanes > 1).unwrap_or(0);
+        let along = |axis: usize| {
+            let inner: u32 = self.shape.iter().take(axis).map(|&lanes| u32::from(lanes)).product();
+            match axis.cmp(&outermost) {
+                core::cmp::Ordering::Less => lane as u32 / inner.max(1) % u32::from(self.shape[axis]).max(1),
+                core::cmp::Ordering::Equal if axis == 0 => lane as u32,
+                core::cmp::Ordering::Equal => lane as u32 / inner.max(1),
+                core::cmp::Ordering::Greater => 0,
+            }
+        };
+        match axis {
+            Axis::Item(dimension) => along(dimension as usize),
+            Axis::Group => along(3),
+            Axis::Across => along(0) + along(3) * u32::from(self.shape[0]),
+            Axis::Zero => 0,
+        }
+    }
+
+    /// Every lane's coordinate. Along a row it either counts up or stays, so only a row's first lane takes divisions.
+    pub(super) fn fill_coordinates(&self, axis: Axis, lanes: &mut [u32]) {
+        let step = u32::from(matches!(axis, Axis::Item(Dimension::X) | Axis::Across));
+        let row = if self.width() == self.shape[0].into() { lanes.len() } else { self.shape[0].into() }.max(1);
+        for (index, lanes) in lanes.chunks_mut(row).enumerate() {
+            let first = self.coordinate(index * row, axis);
+            lanes.iter_mut().zip(0..).for_each(|(lane, place)| *lane = first + place * step);
+        }
+    }
+
+    /// A lane's distance from the first lane of its chunk.
+    fn displacement(&self, lane: usize) -> [usize; 3] {
+        use Dimension::{Y, Z};
+        [Axis::Across, Axis::Item(Y), Axis::Item(Z)].map(|axis| self.coordinate(lane, axis) as usize)
+    }
+
+    /// The lanes that lie within a chunk's tile.
+    pub(super) fn lanes(&self, chunk: &Tile) -> Mask {
+        let [x, y, z, _] = self.shape.map(usize::from);
+        // Clipping the outermost axis alone leaves the first lanes.
+        if self.shape[3] > 1 || (y * z == 1 || chunk.extent[0] == x) && (z == 1 || chunk.extent[1] == y) {
+            return Mask::first(chunk.volume() as usize);
+        }
+        let mut mask = Mask::EMPTY;
+        for lane in 0..self.width() {
+            let is_inside = self.displacement(lane).iter().zip(chunk.extent).all(|(&place, extent)| place < extent);
+            mask.add(lane / BLOCK, BlockBits::from(is_inside) << (lane % BLOCK));
+        }
+        mask
+    }
+
+    /// The value of an input for a chunk of a unit.
+    pub(super) fn input(&self, input: Input, arguments: &[u8], unit: &Tile, chunk: &Tile) -> u64 {
+        let value = match input {
+            Input::Argument { offset, size } => {
+                let bytes = arguments.iter().skip(offset as usize).take(size.into());
+                return bytes.rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
+            }
+            Input::WorkDim => self.dimensions.into(),
+            Input::GlobalSize(d) => self.global[d as usize],
+            Input::GlobalOffset(d) => self.offset[d as usize],
+            Input::EnqueuedLocalSize(d) => self.local[d as usize],
+            Input::GroupCount(d) => self.global[d as usize].div_ceil(self.local[d as usize].max(1)),
+            Input::LocalSize(d) => unit.extent[d as usize].min(self.local[d as usize]),
+            Input::FirstGlobalId(d) => self.offset[d as usize] + chunk.origin[d as usize],
+            Input::FirstLocalId(d) => chunk.origin[d as usize] - unit.origin[d as usize],
+            Input::FirstGroupId(d) => unit.origin[d as usize] / self.local[d as usize].max(1),
+        };
+        value as u64
+    }
+}

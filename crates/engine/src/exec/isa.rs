@@ -1,0 +1,208 @@
+//! SIMD levels. A handler is written once, as plain loops over blocks, and compiled once for each level.
+
+use core::fmt;
+
+use super::chunk::Chunk;
+use super::code::Instr;
+use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
+
+/// The instructions that the lane loops use. Results never depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// Whatever the compiler makes of plain loops for the target's baseline.
+    Portable,
+    /// AVX2 with FMA, BMI1 and BMI2, found at run time.
+    Avx2,
+    /// NEON, which every 64-bit Arm CPU has.
+    Neon,
+    /// WebAssembly's 128-bit SIMD, if it was enabled at compile time.
+    Simd128,
+}
+
+impl Simd {
+    /// The size of a vector, or 0 if that is up to the compiler.
+    #[doc(hidden)]
+    pub const fn vector_bytes(self) -> usize {
+        match self {
+            Self::Portable => 0,
+            Self::Avx2 => 32,
+            Self::Neon | Self::Simd128 => 16,
+        }
+    }
+
+    /// The best level that this CPU has.
+    #[doc(hidden)]
+    pub fn detect() -> Self {
+        #[cfg(all(target_arch = "x86_64", not(small)))]
+        {
+            cpufeatures::new!(avx2_level, "avx2", "fma", "bmi1", "bmi2", "popcnt");
+            if avx2_level::get() {
+                return Self::Avx2;
+            }
+        }
+        if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
+            Self::Neon
+        } else if cfg!(all(target_family = "wasm", target_feature = "simd128")) {
+            Self::Simd128
+        } else {
+            Self::Portable
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "AVX2",
+            Self::Neon => "NEON",
+            Self::Simd128 => "SIMD128",
+        })
+    }
+}
+
+/// What differs between levels beyond what the compiler finds by itself.
+pub(super) trait Isa {
+    /// Whether a fused multiply-add is one instruction.
+    const FUSES: bool;
+    /// Whether cheap operations get a loop for each mix of uniform and varying operands. That is most of the time that they
+    /// take to compile, so it is left to the levels that most CPUs have.
+    const SPECIALISES: bool;
+
+    /// One bit from each of a block's truth values.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits;
+
+    /// Reads four little-endian words at each lane's `place`, and writes a block with each of the first `blocks.len()`.
+    ///
+    /// # Safety
+    /// The CPU must have this level, 16 bytes at each place must be readable, and each block must have room for a block.
+    #[inline(always)]
+    unsafe fn read_quads(place: impl Fn(usize) -> *mut u8, blocks: &[*mut u32]) {
+        for lane in 0..BLOCK {
+            // SAFETY: passed on from the caller.
+            let quad = unsafe { place(lane).cast::<[u32; 4]>().read_unaligned() };
+            // SAFETY: likewise.
+            blocks.iter().zip(quad).for_each(|(block, word)| unsafe { block.add(lane).write(u32::from_le(word)) });
+        }
+    }
+
+    /// Writes at each lane's `place` its word from each of three or four blocks.
+    ///
+    /// # Safety
+    /// The CPU must have this level, and each place must have room for those words.
+    #[inline(always)]
+    unsafe fn write_quads(place: impl Fn(usize) -> *mut u8, blocks: &[&[u32; BLOCK]]) {
+        for lane in 0..BLOCK {
+            let start = place(lane).cast::<u32>();
+            for (word, block) in blocks.iter().enumerate() {
+                // SAFETY: passed on from the caller.
+                unsafe { start.add(word).write_unaligned(block[lane].to_le()) };
+            }
+        }
+    }
+
+    /// Asks for the cache line of any address, valid or not.
+    #[inline(always)]
+    fn prefetch(_place: *const u8) {}
+
+    /// One bit for each block that is not empty.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    #[inline(always)]
+    unsafe fn occupied(blocks: &[BlockBits; MAX_BLOCKS]) -> u32 {
+        blocks.iter().rev().fold(0, |occupied, &bits| occupied << 1 | u32::from(bits != 0))
+    }
+}
+
+/// Runs an instruction and gives the next one, or null once the chunk has recorded why it stops.
+pub(super) type HandlerFn = unsafe fn(&mut Chunk, *const Instr) -> *const Instr;
+
+/// The behaviour of an instruction.
+pub(super) trait Handler {
+    /// Whether it has lane loops, and so gains from being compiled for each level.
+    #[allow(dead_code, reason = "some builds have one level")]
+    const HAS_LOOPS: bool = true;
+
+    /// Runs `instr`, and gives `next` unless it jumps or stops.
+    ///
+    /// # Safety
+    /// `instr` must be an instruction of the verified code that `chunk` was laid out for, at least one lane must be
+    /// active, and the CPU must have the level `I`.
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr;
+
+    /// The handler for any CPU. As methods, this and the next are compiled with their handler's module, which
+    /// spreads the thousands of them over the compiler's threads.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    unsafe fn portable(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+        // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
+        unsafe { Self::run::<Baseline>(chunk, &*instr, instr.add(1)) }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run), on a CPU that has these features.
+    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
+    unsafe fn avx2(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+        // SAFETY: as in `portable`.
+        unsafe { Self::run::<avx2::Avx2>(chunk, &*instr, instr.add(1)) }
+    }
+}
+
+struct Baseline;
+
+impl Isa for Baseline {
+    const FUSES: bool = cfg!(target_arch = "aarch64");
+    const SPECIALISES: bool = cfg!(target_arch = "aarch64");
+
+    #[inline(always)]
+    unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
+        let mut bits = 0;
+        for (lane, truth) in truths.iter().enumerate() {
+            bits |= truth & (1 << lane);
+        }
+        bits as BlockBits
+    }
+}
+
+#[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+mod avx2;
+
+/// A handler, compiled for each level that has to be found at run time.
+#[derive(Clone, Copy)]
+pub(super) struct Levels {
+    portable: HandlerFn,
+    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+    avx2: HandlerFn,
+}
+
+impl Levels {
+    pub const fn of<H: Handler>() -> Self {
+        Self {
+            portable: H::portable,
+            #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+            avx2: if const { H::HAS_LOOPS } { H::avx2 } else { H::portable },
+        }
+    }
+
+    pub const fn portable(self) -> HandlerFn {
+        self.portable
+    }
+
+    /// The best for this CPU if `simd` is set, and otherwise the one for any CPU.
+    #[cfg(feature = "alloc")]
+    pub fn pick(self, simd: bool) -> HandlerFn {
+        #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+        if simd && Simd::detect() == Simd::Avx2 {
+            return self.avx2;
+        }
+        let _ = simd;
+        self.portable
+    }
+}

@@ -1,0 +1,96 @@
+//! What AVX2 does better by hand than the compiler finds by itself.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS};
+
+pub(super) struct Avx2;
+
+/// Transposes the low halves of four vectors, and likewise their high halves.
+#[inline(always)]
+unsafe fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
+    // SAFETY: the caller vouches for AVX2.
+    unsafe {
+        let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps::<0b01_00_01_00>(ab_low, cd_low),
+            _mm256_shuffle_ps::<0b11_10_11_10>(ab_low, cd_low),
+            _mm256_shuffle_ps::<0b01_00_01_00>(ab_high, cd_high),
+            _mm256_shuffle_ps::<0b11_10_11_10>(ab_high, cd_high),
+        ]
+    }
+}
+
+impl Isa for Avx2 {
+    const FUSES: bool = true;
+    const SPECIALISES: bool = true;
+
+    #[inline(always)]
+    unsafe fn read_quads(place: impl Fn(usize) -> *mut u8, blocks: &[*mut u32]) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            for first in [0, 8] {
+                let mut vectors = [_mm256_setzero_ps(); 4];
+                for (lane, vector) in (first..).zip(&mut vectors) {
+                    *vector = _mm256_loadu2_m128(place(lane + 4).cast(), place(lane).cast());
+                }
+                for (block, vector) in blocks.iter().zip(transpose(vectors)) {
+                    _mm256_storeu_ps(block.add(first).cast(), vector);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn write_quads(place: impl Fn(usize) -> *mut u8, blocks: &[&[u32; BLOCK]]) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            for first in [0, 8] {
+                let mut vectors = [_mm256_setzero_ps(); 4];
+                for (vector, block) in vectors.iter_mut().zip(blocks) {
+                    *vector = _mm256_loadu_ps(block.as_ptr().add(first).cast());
+                }
+                let quads = transpose(vectors);
+                for lane in 0..8 {
+                    let (both, start) = (quads[lane % 4], place(first + lane));
+                    let quad = if lane < 4 { _mm256_castps256_ps128(both) } else { _mm256_extractf128_ps::<1>(both) };
+                    if blocks.len() == 4 {
+                        _mm_storeu_ps(start.cast(), quad);
+                    } else {
+                        _mm_storeu_si64(start, _mm_castps_si128(quad));
+                        start.add(8).cast::<i32>().write_unaligned(_mm_extract_ps::<2>(quad));
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
+        // SAFETY: both arrays are 64 bytes of plain data, and the caller vouches for AVX2.
+        unsafe {
+            let [low, high] = transmute::<[u32; BLOCK], [__m256; 2]>(truths);
+            (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as BlockBits
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(place: *const u8) {
+        // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn occupied(blocks: &[BlockBits; MAX_BLOCKS]) -> u32 {
+        // SAFETY: as in `pack`.
+        unsafe {
+            let [low, high] = transmute::<[BlockBits; MAX_BLOCKS], [__m256i; 2]>(*blocks);
+            let zero = _mm256_setzero_si256();
+            let empty = _mm256_packs_epi16(_mm256_cmpeq_epi16(low, zero), _mm256_cmpeq_epi16(high, zero));
+            // Packing works within each half of a vector, which leaves the middle quarters swapped.
+            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(empty)) as u32
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Loads from global, constant and local memory.
+//!
+//! A block copy also fills the inactive lanes of a live block, but only where their addresses are in bounds too. An
+//! inactive lane never faults.
+
+use core::marker::PhantomData;
+
+use super::address::{Address, Addresses, Line, Tiles, within};
+use super::raw::Stored;
+use super::single::{Format, proceed};
+use super::survey::{Pattern, RUN};
+use crate::exec::chunk::Chunk;
+use crate::exec::code::Instr;
+use crate::exec::isa::{Handler, Isa};
+use crate::exec::mask::{BLOCK, Mask, Ones};
+use crate::exec::registers::{InMemory, block_of, write_block};
+use crate::exec::tally::{self, Work};
+use crate::ops::Word;
+
+/// A block with no more active lanes than this is loaded a lane at a time.
+const SPARSE: u32 = 4;
+
+/// A load whose operands and result are all uniform.
+pub struct LoadUniform<T, X>(PhantomData<(T, X)>);
+
+impl<T: Stored, X: Word> Handler for LoadUniform<T, X> {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let registers = chunk.registers;
+        // SAFETY: verified to be uniform registers; the bytes are read only once found within the region.
+        unsafe {
+            let region = chunk.region(registers.uniform(instr.memory().region));
+            let offset = Address::<X>::of(chunk, instr).offset(X::from_u64(registers.uniform(instr.memory().index)));
+            let Some(offset) = within(offset, T::SIZE, region.readable) else {
+                return proceed(chunk.load_each(instr, Format::of::<T, X>()), next);
+            };
+            registers.set_uniform(instr.memory().result, T::read(region.start.add(offset)).to_u64());
+        }
+        next
+    }
+}
+
+/// A load from a uniform region, with a varying index and result. If it has a loan, the result is read through that.
+pub struct Load<T, X>(PhantomData<(T, X)>);
+
+impl<T: Stored, X: Word> Handler for Load<T, X> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        proceed(unsafe { load::<T, X>(chunk, instr) }, next)
+    }
+}
+
+#[inline(always)]
+unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
+    let registers = chunk.registers;
+    // SAFETY: the operands are verified to have these forms and widths. Every read is at an offset that `line`,
+    // or the window found to be inside the region. A lane's index is read before its result is written.
+    unsafe {
+        let region = chunk.region(registers.uniform(instr.memory().region));
+        let pattern = Pattern(registers.uniform(instr.memory().survey));
+        let addresses = Addresses::<X>::of(chunk, instr);
+        let result = registers.varying::<T::Word>(instr.memory().result);
+        let (len, loan) = (region.readable, instr.memory().loan());
+        if loan.is_borrowed() {
+            registers.lend(loan, result);
+        }
+        if pattern.is_linear()
+            && region.group_stride == 0
+            && let Some(line) = addresses.line(&chunk.active, T::SIZE, len)
+        {
+            let lanes = line.place(region.start, 0).cast::<T::Word>();
+            let is_like_a_register =
+                cfg!(target_endian = "little") && T::SIZE == size_of::<T::Word>() && lanes.is_aligned();
+            if is_like_a_register && line.step == T::SIZE as isize && loan.is_borrowed() {
+                registers.lend(loan, lanes);
+            } else {
+                load_line::<T>(&chunk.active, region.start, line, result);
+            }
+            return Some(());
+        }
+
+        if let Some(step) = pattern.tiled().filter(|_| region.group_stride == 0)
+            && let Some(tiles) = addresses.tiles(&chunk.active, step, T::SIZE, len)
+        {
+            match tiles.step() {
+                0 => load_tiles::<T>(&chunk.active, region.start, tiles, 0, result),
+                step if step == T::SIZE as isize => {
+                    load_tiles::<T>(&chunk.active, region.start, tiles, T::SIZE as isize, result)
+                }
+                step => {
+                    tally::count(Work::LoneAccess, chunk.active.count() as usize);
+                    load_tiles::<T>(&chunk.active, region.start, tiles, step, result)
+                }
+            }
+            return Some(());
+        }
+
+        let Some(window) = addresses.window(T::SIZE, len) else {
+            return chunk.load_each(instr, Format::of::<T, X>());
+        };
+        let (pattern, start_of) = (addresses.by_block(pattern, &chunk.active), region.starts(chunk, window.origin));
+        let mut left = chunk.active.live();
+        if window.scale == T::SIZE {
+            for block in Ones(left & pattern.consecutive_blocks()) {
+                let Some(runs) = window.runs(block, RUN - 1) else { continue };
+                let runs = runs.map(|element| start_of(block).add(element * T::SIZE));
+                write_block(result, block, block_of(|i| T::read(runs[i / RUN].add(i % RUN * T::SIZE))));
+                left ^= 1 << block;
+            }
+        }
+        for block in Ones(left & pattern.equal_blocks()) {
+            let Some(runs) = window.runs(block, 0) else { continue };
+            let values = runs.map(|element| T::read(start_of(block).add(element * window.scale)));
+            write_block(result, block, block_of(|i| values[i / RUN]));
+            left ^= 1 << block;
+        }
+        for block in Ones(left) {
+            let (start, bits) = (start_of(block), chunk.active.bits(block));
+            tally::count(Work::LoneAccess, bits.count_ones() as usize);
+            if bits.count_ones() > SPARSE
+                && let Some(elements) = window.block(block, bits)
+            {
+                let lanes = result.add(block * BLOCK);
+                if window.scale == T::SIZE {
+                    gather::<T, X>(lanes, start, &elements, T::SIZE);
+                } else {
+                    gather::<T, X>(lanes, start, &elements, window.scale);
+                }
+                continue;
+            }
+            for lane in chunk.active.lanes_of(block) {
+                match window.lane(lane, 0) {
+                    Some(element) => result.add(lane).write(T::read(start.add(element * window.scale))),
+                    None => chunk.load_lane(instr, lane, Format::of::<T, X>())?,
+                }
+            }
+        }
+    }
+    Some(())
+}
+
+/// Fills a block of lanes. Every element must be readable.
+#[inline(always)]
+unsafe fn gather<T: Stored, X: Word>(lanes: *mut T::Word, start: *const u8, elements: &[X; BLOCK], scale: usize) {
+    let elements = InMemory::new(elements);
+    for lane in 0..BLOCK {
+        // SAFETY: passed on from the caller. Volatile, or the compiler would put a vector together.
+        unsafe { lanes.add(lane).write_volatile(T::read(start.add(elements.get(lane).to_u64() as usize * scale))) };
+    }
+}
+
+/// Every lane of `line` in the live span must be readable, and `result` must be a varying register.
+#[inline(always)]
+unsafe fn load_line<T: Stored>(active: &Mask, start: *mut u8, line: Line, result: *mut T::Word) {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        if line.step == T::SIZE as isize {
+            load_by::<T>(active, start, Line { step: T::SIZE as isize, ..line }, result);
+        } else if line.step == 0 {
+            let values = [T::read(line.place(start, 0)); BLOCK];
+            active.stretches().flatten().for_each(|block| write_block(result, block, values));
+        } else {
+            tally::count(Work::LoneAccess, active.count() as usize);
+            load_by::<T>(active, start, line, result);
+        }
+    }
+}
+
+/// As [`load_line`], where `step` is that of the tiles, and best a constant.
+#[inline(always)]
+unsafe fn load_tiles<T: Stored>(active: &Mask, start: *mut u8, tiles: Tiles, step: isize, result: *mut T::Word) {
+    for stretch in active.stretches() {
+        for block in stretch {
+            let lane = |i: usize| tiles.run(start, block, i / RUN).wrapping_offset((i % RUN) as isize * step);
+            // SAFETY: passed on from the caller.
+            unsafe { write_block(result, block, block_of(|i| T::read(lane(i)))) };
+        }
+    }
+}
+
+/// As [`load_line`]. A step that is a constant makes vector code of it.
+#[inline(always)]
+unsafe fn load_by<T: Stored>(active: &Mask, start: *mut u8, line: Line, result: *mut T::Word) {
+    for stretch in active.stretches() {
+        for block in stretch {
+            let first = line.place(start, block * BLOCK);
+            // SAFETY: passed on from the caller.
+            unsafe { write_block(result, block, block_of(|i| T::read(first.offset(i as isize * line.step)))) };
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Stores to global and local memory. Only active lanes write, in the order of their lanes.
+
+use core::marker::PhantomData;
+use core::ptr;
+
+use super::address::{Address, Addresses, within};
+use super::raw::Stored;
+use super::single::{Format, proceed};
+use super::survey::{Pattern, RUN};
+use crate::exec::chunk::Chunk;
+use crate::exec::code::Instr;
+use crate::exec::isa::{Handler, Isa};
+use crate::exec::mask::{BLOCK, WHOLE_BLOCK};
+use crate::exec::registers::{Blocks, InMemory, Spare};
+use crate::exec::tally::{self, Work};
+use crate::ops::Word;
+
+/// A store whose operands are all uniform.
+pub struct StoreUniform<T, X>(PhantomData<(T, X)>);
+
+impl<T: Stored, X: Word> Handler for StoreUniform<T, X> {
+    const HAS_LOOPS: bool = false;
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        let registers = chunk.registers;
+        // SAFETY: verified to be uniform registers; the bytes are written only once found within the region.
+        unsafe {
+            let region = chunk.region(registers.uniform(instr.memory().region));
+            let offset = Address::<X>::of(chunk, instr).offset(X::from_u64(registers.uniform(instr.memory().index)));
+            let Some(offset) = within(offset, T::SIZE, region.writable) else {
+                return proceed(chunk.store_each(instr, Format::of::<T, X>()), next);
+            };
+            T::write(region.start.add(offset), Word::from_u64(registers.uniform(instr.memory().value)));
+        }
+        next
+    }
+}
+
+/// A store to a uniform region, with a varying index.
+pub struct Store<T, X>(PhantomData<(T, X)>);
+
+impl<T: Stored, X: Word> Handler for Store<T, X> {
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        proceed(unsafe { store::<T, X, I>(chunk, instr) }, next)
+    }
+}
+
+/// Writes `values` from `first` on, `step` bytes apart. All those places must be writable.
+#[inline(always)]
+unsafe fn write_all<T: Stored>(first: *mut u8, step: isize, values: &[T::Word]) {
+    for (i, &value) in values.iter().enumerate() {
+        // SAFETY: passed on from the caller.
+        unsafe { T::write(first.offset(i as isize * step), value) };
+    }
+}
+
+#[inline(always)]
+unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
+    let registers = chunk.registers;
+    let mut spare = Spare::new();
+    // SAFETY: the operands are verified to have these forms and widths. Every write is at an offset that `line`,
+    // or the window found to be inside the writable part of the region.
+    unsafe {
+        let region = chunk.region(registers.uniform(instr.memory().region));
+        let pattern = Pattern(registers.uniform(instr.memory().survey));
+        let addresses = Addresses::<X>::of(chunk, instr);
+        let values = registers.feed::<T::Word>(instr.memory().value, &mut spare);
+        let len = region.writable;
+        if pattern.is_linear()
+            && region.group_stride == 0
+            && let Some(line) = addresses.line(&chunk.active, T::SIZE, len)
+        {
+            if line.step == T::SIZE as isize && chunk.active.has_whole_blocks() {
+                let origin = line.place(region.start, 0);
+                for stretch in chunk.active.stretches() {
+                    for block in stretch {
+                        // The next chunk very likely writes what follows, and a store that misses holds up all after it.
+                        I::prefetch(origin.wrapping_add((block * BLOCK + registers.lanes) * T::SIZE));
+                        write_all::<T>(
+                            origin.wrapping_add(block * BLOCK * T::SIZE),
+                            T::SIZE as isize,
+                            &values.block(block),
+                        );
+                    }
+                }
+                return Some(());
+            }
+            for block in chunk.active.blocks() {
+                let first = line.place(region.start, block * BLOCK);
+                if chunk.active.bits(block) != WHOLE_BLOCK {
+                    for lane in chunk.active.lanes_of(block) {
+                        T::write(line.place(region.start, lane), values.lane(lane));
+                    }
+                } else if line.step == T::SIZE as isize {
+                    write_all::<T>(first, T::SIZE as isize, &values.block(block));
+                } else {
+                    tally::count(Work::LoneAccess, BLOCK);
+                    for (i, value) in values.lanes(block).iter().enumerate() {
+                        // Volatile, or the compiler loads a vector only to take it apart.
+                        T::write(first.offset(i as isize * line.step), ptr::read_volatile(value));
+                    }
+                }
+            }
+            return Some(());
+        }
+
+        if let Some(step) = pattern.tiled().filter(|_| region.group_stride == 0 && chunk.active.has_whole_blocks())
+            && let Some(tiles) =
+                addresses.tiles(&chunk.active, step, T::SIZE, len).filter(|tiles| tiles.step() == T::SIZE as isize)
+        {
+            for block in chunk.active.blocks() {
+                for (index, run) in values.block(block).as_chunks::<RUN>().0.iter().enumerate() {
+                    write_all::<T>(tiles.run(region.start, block, index), T::SIZE as isize, run);
+                }
+            }
+            return Some(());
+        }
+
+        let Some(window) = addresses.window(T::SIZE, len) else {
+            return chunk.store_each(instr, Format::of::<T, X>());
+        };
+        let (pattern, start_of) = (addresses.by_block(pattern, &chunk.active), region.starts(chunk, window.origin));
+        let consecutive = if window.scale == T::SIZE { pattern.consecutive_blocks() } else { 0 };
+        for block in chunk.active.blocks() {
+            let start = start_of(block);
+            if chunk.active.bits(block) == WHOLE_BLOCK {
+                if consecutive >> block & 1 != 0
+                    && let Some(runs) = window.runs(block, RUN - 1)
+                {
+                    for (element, run) in runs.into_iter().zip(values.block(block).as_chunks::<RUN>().0) {
+                        write_all::<T>(start.add(element * T::SIZE), T::SIZE as isize, run);
+                    }
+                    continue;
+                }
+                if let Some(elements) = window.block(block, WHOLE_BLOCK) {
+                    tally::count(Work::LoneAccess, BLOCK);
+                    let elements = InMemory::new(&elements);
+                    for (i, value) in values.lanes(block).iter().enumerate() {
+                        T::write(
+                            start.add(elements.get(i).to_u64() as usize * window.scale),
+                            ptr::read_volatile(value),
+                        );
+                    }
+                    continue;
+                }
+            }
+            for lane in chunk.active.lanes_of(block) {
+                match window.lane(lane, 0) {
+                    Some(element) => T::write(start.add(element * window.scale), values.lane(lane)),
+                    None => chunk.store_lane(instr, lane, Format::of::<T, X>())?,
+                }
+            }
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,135 @@
+//! Holds kernels to the work that their mechanisms should leave. Each bound is argued from the kernel's source.
+
+#![cfg(all(debug_assertions, not(feature = "small")))]
+
+use engine::exec::tally::{self, Work};
+use engine::exec::{BLOCK, MAX_WIDTH};
+use spirloom::{Arg, Buffer, Context, NdRange, Program, Queue};
+
+enum Given {
+    Words(Vec<u32>),
+    Int(usize),
+    Local(usize),
+}
+
+use Given::{Int, Local, Words};
+
+fn zeros(count: usize) -> Given {
+    Words(vec![0; count])
+}
+
+/// What a launch counts, from the kernel's -O0 module and from its -O2 one.
+fn counts(folder: &str, name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 2] {
+    ["O0", "O2"].map(|level| {
+        let path = format!("{}/{folder}/spv/{name}.clang15-{level}-64.spv", env!("CARGO_MANIFEST_DIR"));
+        let context = Context::default().with_threads(1);
+        let program = Program::build(&context, &std::fs::read(path).unwrap()).unwrap();
+        let buffer = |given: &Given| Buffer::from_slice(&context, if let Words(words) = given { words } else { &[0] });
+        let buffers: Vec<Buffer<u32>> = args.iter().map(|given| buffer(given).unwrap()).collect();
+        let value = |given: &Given| if let Int(value) = *given { value as u32 } else { 0 }.to_le_bytes();
+        let values: Vec<[u8; 4]> = args.iter().map(value).collect();
+        let mut kernel = program.kernel(name).unwrap();
+        for (index, (given, buffer)) in args.iter().zip(&buffers).enumerate() {
+            match *given {
+                Words(_) => kernel.set_arg(index, buffer.untyped()),
+                Int(_) => kernel.set_arg(index, Arg::bytes(&values[index])),
+                Local(bytes) => kernel.set_arg(index, Arg::local(bytes)),
+            }
+            .unwrap();
+        }
+        tally::take(work);
+        Queue::new(&context).run(&kernel, range).unwrap();
+        tally::take(work)
+    })
+}
+
+fn race(name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 2] {
+    counts("spirv-tests/cases/race", name, range, args, work)
+}
+
+fn varied(name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 2] {
+    counts("benches/varied", name, range, args, work)
+}
+
+#[track_caller]
+fn assert_at_most(counts: [usize; 2], bound: usize) {
+    assert!(counts.iter().all(|&count| count <= bound), "{counts:?} is over {bound}");
+}
+
+const N: usize = 8 * MAX_WIDTH;
+
+#[test]
+fn a_table_look_up_is_counted_once_for_each_work_item() {
+    let scattered = (0..N as u32 / 4).map(|i| i.wrapping_mul(2_654_435_761)).collect();
+    let [count, _] = varied("recolour", N, &[Words(scattered), zeros(64), zeros(N / 4)], Work::LoneAccess);
+    assert_eq!(count, N);
+}
+
+#[test]
+fn an_elementwise_kernel_is_one_pass_and_a_few_dispatches() {
+    let args = [Int(0), zeros(N), zeros(N), zeros(N), Int(N)];
+    assert_at_most(race("saxpy", N, &args, Work::LoneAccess), 0);
+    assert_at_most(race("saxpy", N, &args, Work::Block), N / BLOCK);
+    assert_at_most(race("saxpy", N, &args, Work::Dispatch), 12 * N / MAX_WIDTH);
+}
+
+#[test]
+fn a_matrix_product_gathers_nothing() {
+    let (side, range) = (64, NdRange::new([64, 64]).with_local([16, 16]));
+    let args = [zeros(side * side), zeros(side * side), zeros(side * side), Int(side)];
+    assert_at_most(race("sgemm_naive", range, &args, Work::LoneAccess), 0);
+    assert_at_most(race("sgemm_tiled", range, &args, Work::LoneAccess), 0);
+}
+
+#[test]
+fn vectors_and_structs_move_as_records() {
+    assert_at_most(varied("project", N, &[zeros(3 * N + 1), zeros(16), zeros(4 * N)], Work::LoneAccess), 0);
+    assert_at_most(varied("bounce", N, &[zeros(3 * N + 1), zeros(3 * N), Int(0)], Work::LoneAccess), 0);
+}
+
+#[test]
+fn rows_are_read_ahead() {
+    // Only `x` is gathered, once for each entry.
+    let (length, entries) = (20, 20 * N);
+    let starts = (0..=N).map(|row| (row * length) as u32).collect();
+    let columns = (0..entries as u32 + 16).map(|at| at.wrapping_mul(2_654_435_761) >> 24).collect();
+    let args = [Words(starts), Words(columns), zeros(entries + 16), zeros(256), zeros(N)];
+    assert_at_most(race("spmv", N, &args, Work::LoneAccess), entries);
+}
+
+#[test]
+fn a_straggler_runs_as_scalar_code() {
+    let turns = 10_000;
+    let starts = (0..=MAX_WIDTH).map(|row| if row > 5 { turns } else { 0 }).collect();
+    let args = [Words(starts), zeros(turns as usize), zeros(MAX_WIDTH)];
+    assert_at_most(varied("skewed_sums", MAX_WIDTH, &args, Work::Block), turns as usize / 10);
+}
+
+#[test]
+fn a_scalar_loop_takes_three_dispatches_a_turn() {
+    // The load, the pair of exclusive-or and product, and the end of the loop.
+    assert_at_most(varied("checksum", 1, &[zeros(N / 4), zeros(1), Int(N)], Work::Dispatch), 3 * N + 20);
+}
+
+#[test]
+fn rounds_of_a_cipher_are_fused() {
+    // Each of 320 steps is a sum and a pair. Each of the 16 words is also set, and added to at the end.
+    assert_at_most(race("chacha", N, &[zeros(16), zeros(16 * N)], Work::Block), (2 * 320 + 4 * 16) * N / BLOCK);
+}
+
+#[test]
+fn unoptimised_modules_do_as_little_as_optimised_ones() {
+    let (side, square) = (256, 256 * 256);
+    let kernels: [(&str, NdRange, Vec<Given>); 6] = [
+        ("sobel", [side, side].into(), [zeros(square / 4), zeros(square / 4), Int(side)].into()),
+        ("jacobi_f64", [side, side].into(), [zeros(2 * square), zeros(2 * square), Int(side)].into()),
+        ("convolve", [side, side].into(), [zeros(square), zeros(25), zeros(square), Int(side), Int(2)].into()),
+        ("fir_q15", N.into(), [zeros(N), zeros(24), zeros(N), Int(48)].into()),
+        ("fft_pass", N.into(), [zeros(4 * N), zeros(4 * N), Int(1024)].into()),
+        ("reduce", NdRange::new([N]).with_local([256]), [zeros(N), zeros(N / 256), Local(1024)].into()),
+    ];
+    for (name, range, args) in kernels {
+        let [plain, optimised] = race(name, range, &args, Work::Block);
+        assert!(plain.abs_diff(optimised) * 100 <= 15 * plain.max(optimised), "{name}: {plain} and {optimised}");
+    }
+}
