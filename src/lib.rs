@@ -51,6 +51,10 @@ mod host;
 #[cfg(feature = "alloc")]
 mod self_test;
 
+/// The decoder of SPIR-V, for the driver and the command. It is not a stable interface.
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use compiler::words;
 pub use engine::exec::{OutOfBounds, Simd};
 pub use engine::interface::{Access, Fault, FaultKind, KernelInfo, Location, MemoryAccess, Param, ParamKind};
 pub use engine::interface::{Scalar, ValueType};

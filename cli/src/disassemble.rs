@@ -1,7 +1,8 @@
 //! SPIR-V as text, each instruction with the byte offset that a fault gives.
 //!
 //! The instructions are shown as they come. rspirv's own listing first sorts them into a module, and refuses the
-//! debug instructions that llvm-spirv puts outside functions.
+//! debug instructions that llvm-spirv puts outside functions. rspirv gives the names of opcodes and operands,
+//! which the library lacks.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -10,15 +11,14 @@ use std::panic::{self, AssertUnwindSafe};
 use half::f16;
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_bytes};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
-use rspirv::spirv::{MAGIC_NUMBER, Op, OpenclDebuginfo100Op, OpenclStd100Op};
+use rspirv::spirv::{Op, OpenclDebuginfo100Op, OpenclStd100Op};
+use spirloom::words::{self, HEADER_WORDS, Inst};
 use spirloom_job::{Error, Result};
-
-const HEADER_WORDS: usize = 5;
 
 struct Listing {
     words: Vec<u32>,
     /// The word where the next instruction starts.
-    next: usize,
+    next: u32,
     /// The width of each floating-point type.
     floats: HashMap<u32, u32>,
     /// The name of each extended instruction set.
@@ -28,9 +28,10 @@ struct Listing {
 
 /// The listing as far as the module can be read, and why it goes no further.
 pub fn disassemble(spirv: &[u8]) -> (String, Result<()>) {
-    let big_endian = spirv.starts_with(&MAGIC_NUMBER.to_be_bytes());
-    let word = if big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
-    let words: Vec<u32> = spirv.as_chunks().0.iter().copied().map(word).collect();
+    let Some(words) = words::read(spirv) else {
+        return (String::new(), Err(Error::new("this is not a SPIR-V module")));
+    };
+    let words: Vec<u32> = words.collect();
     // rspirv reads little-endian files only.
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let mut listing = Listing { words, next: 0, floats: HashMap::new(), sets: HashMap::new(), text: String::new() };
@@ -46,7 +47,10 @@ pub fn disassemble(spirv: &[u8]) -> (String, Result<()>) {
         Ok(Err(error)) => error.to_string(),
         Err(_) => "the instruction is malformed".to_owned(),
     };
-    (listing.text, Err(Error::new(format!("cannot disassemble from byte {:#x} on: {reason}", 4 * listing.next))))
+    (
+        listing.text,
+        Err(Error::new(format!("cannot disassemble from byte {:#x} on: {reason}", 4 * u64::from(listing.next)))),
+    )
 }
 
 impl Listing {
@@ -96,8 +100,8 @@ impl Consumer for Listing {
         for operand in &instruction.operands {
             _ = write!(line, " {}", self.spell(&instruction, operand).unwrap_or_else(|| operand.disassemble()));
         }
-        _ = writeln!(self.text, "{line:72} ; {:#x}", 4 * self.next);
-        self.next += self.words.get(self.next).map_or(0, |word| word >> 16) as usize;
+        _ = writeln!(self.text, "{line:72} ; {:#x}", 4 * u64::from(self.next));
+        self.next = Inst::at(&self.words, self.next).map_or(self.next, |it| it.end());
         ParseAction::Continue
     }
 }

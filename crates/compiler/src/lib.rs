@@ -30,4 +30,4 @@ mod spirv;
 pub use limits::Tuning;
 pub use pipeline::{Built, Failure, KEEPS_KERNELS, Options, Prepared, build, spec_constants};
 
-pub use crate::spirv::{Data, link};
+pub use crate::spirv::{Data, link, words};

@@ -19,7 +19,7 @@ mod operands;
 mod translate;
 mod types;
 mod variables;
-mod words;
+pub mod words;
 mod work;
 
 pub use lines::Lines;

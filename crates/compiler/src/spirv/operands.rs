@@ -106,7 +106,7 @@ const IMAGE_PARAMETERS: ImageOperands = ImageOperands::NON_PRIVATE_TEXEL
 
 impl Inst<'_> {
     /// Holds an instruction to the number of operands that its opcode allows, and that its other operands call for.
-    pub fn check_operands(&self, module: &Module) -> Result<()> {
+    pub(super) fn check_operands(&self, module: &Module) -> Result<()> {
         let Some(allowed) = counts_in(CORE, self.opcode) else { return Ok(()) };
         let count = match *self.operands {
             // clang 22 gives the type of a null event twice.

@@ -1,4 +1,4 @@
-//! From bytes to words to instructions.
+//! From bytes to words to instructions. What is public here also serves the driver's binaries and the disassembler.
 
 use alloc::string::String;
 use alloc::{format, vec::Vec};
@@ -9,21 +9,28 @@ use spirv::Op;
 use super::log::{Named, Problem, Result};
 use crate::limits::Limits;
 
-pub(super) const HEADER_WORDS: u32 = 5;
+pub const HEADER_WORDS: u32 = 5;
+
+/// The whole words of anything that starts with SPIR-V's magic number, in either byte order.
+pub fn read(bytes: &[u8]) -> Option<impl Iterator<Item = u32>> {
+    let word: fn([u8; 4]) -> u32 = match *bytes.first_chunk()? {
+        first if u32::from_le_bytes(first) == spirv::MAGIC_NUMBER => u32::from_le_bytes,
+        first if u32::from_be_bytes(first) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
+        _ => return None,
+    };
+    Some(bytes.as_chunks().0.iter().map(move |&bytes| word(bytes)))
+}
 
 /// The words of a module in either byte order, once its header and the lengths of its instructions are found right.
 pub(super) fn decode(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
-    let word: fn([u8; 4]) -> u32 = match bytes.first_chunk() {
-        Some(&first) if u32::from_le_bytes(first) == spirv::MAGIC_NUMBER => u32::from_le_bytes,
-        Some(&first) if u32::from_be_bytes(first) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
-        _ => return Err(Problem::fatal(format!("this is not a SPIR-V module: {}", guess_format(bytes)))),
+    let Some(words) = read(bytes) else {
+        return Err(Problem::fatal(format!("this is not a SPIR-V module: {}", guess_format(bytes))));
     };
     limits.check_module_size(bytes.len())?;
-    let (words, rest) = bytes.as_chunks();
-    if words.len() < HEADER_WORDS as usize || !rest.is_empty() {
+    if bytes.len() < 4 * HEADER_WORDS as usize || !bytes.len().is_multiple_of(4) {
         return Err(Problem::invalid("the module is cut short"));
     }
-    let words: Vec<u32> = words.iter().map(|&bytes| word(bytes)).collect();
+    let words: Vec<u32> = words.collect();
     // Printing a `u8` would take flash for a formatter of its own.
     let [_, major, minor, _] = words[1].to_be_bytes().map(u32::from);
     if major != 1 || minor > 6 {
@@ -54,12 +61,12 @@ fn guess_format(bytes: &[u8]) -> &'static str {
 }
 
 /// The instructions from a word on, as far as they are whole.
-pub(super) fn instructions(words: &[u32], at: u32) -> impl Iterator<Item = Inst<'_>> {
+pub fn instructions(words: &[u32], at: u32) -> impl Iterator<Item = Inst<'_>> {
     core::iter::successors(Inst::at(words, at), |inst| Inst::at(words, inst.end()))
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Inst<'a> {
+pub struct Inst<'a> {
     pub opcode: u16,
     /// The words after the first.
     pub operands: &'a [u32],
@@ -86,7 +93,7 @@ impl<'a> Inst<'a> {
         Named(Op::from_u32, self.opcode.into())
     }
 
-    pub fn word(&self, index: usize) -> Result<u32> {
+    pub(super) fn word(&self, index: usize) -> Result<u32> {
         self.operands.get(index).copied().ok_or_else(|| self.invalid("has too few operands"))
     }
 
@@ -96,11 +103,11 @@ impl<'a> Inst<'a> {
     }
 
     #[cold]
-    pub fn invalid(&self, complaint: &str) -> Problem {
+    pub(super) fn invalid(&self, complaint: &str) -> Problem {
         Problem::invalid(format_args!("Op{} {complaint}", self.name()))
     }
 
-    pub fn unsupported(&self) -> Problem {
+    pub(super) fn unsupported(&self) -> Problem {
         let is_among = |first: Op, last: Op| (first as u16..=last as u16).contains(&self.opcode);
         if is_among(Op::ReadPipe, Op::GroupCommitWritePipe)
             || is_among(Op::ConstantPipeStorage, Op::CreatePipeFromPipeStorage)
@@ -117,7 +124,7 @@ impl<'a> Inst<'a> {
 }
 
 /// The string at the start of `words`, and the words after it. Bytes that are not UTF-8 are replaced.
-pub(super) fn string(words: &[u32]) -> (String, &[u32]) {
+pub fn string(words: &[u32]) -> (String, &[u32]) {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
     // This takes less flash than `String::from_utf8_lossy`.
     let mut text = String::with_capacity(bytes.len());

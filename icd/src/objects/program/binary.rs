@@ -6,11 +6,10 @@
 use std::collections::BTreeMap;
 
 use opencl_sys::*;
+use spirloom::words::{self, HEADER_WORDS};
 use spirv::{Decoration, ExecutionMode, Op};
 
 use super::behaviour::{Behaviour, Groups, Subnormals};
-
-const HEADER_WORDS: usize = 5;
 
 /// Stored binaries have these names, so they never change.
 const MARKS: [(Mark, &str); 6] = [
@@ -42,14 +41,10 @@ type Instruction<'a> = (Option<Op>, &'a [u32], usize);
 
 impl Binary {
     pub fn parse(bytes: &[u8]) -> Option<Binary> {
-        let (chunks, []) = bytes.as_chunks() else { return None };
-        let magic = *chunks.first()?;
-        let decode =
-            [u32::from_le_bytes, u32::from_be_bytes].into_iter().find(|decode| decode(magic) == spirv::MAGIC_NUMBER)?;
-        let words = chunks.iter().copied().map(decode).collect();
+        let words = words::read(bytes)?.collect();
         let mut binary = Binary { words, kind: CL_PROGRAM_BINARY_TYPE_EXECUTABLE, behaviour: Behaviour::default() };
         let (_, last_operands, last_start) = binary.instructions().last()?;
-        if last_start + 1 + last_operands.len() != binary.words.len() {
+        if 4 * (last_start + 1 + last_operands.len()) != bytes.len() {
             return None;
         }
         for (mark, name) in MARKS {
@@ -76,12 +71,7 @@ impl Binary {
 
     /// Stops at the first instruction whose length is impossible.
     fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
-        let mut next = HEADER_WORDS;
-        std::iter::from_fn(move || {
-            let (start, head) = (next, *self.words.get(next)?);
-            next += head as usize >> 16;
-            Some((Op::from_u32(head & 0xffff), self.words.get(start + 1..next)?, start))
-        })
+        words::instructions(&self.words, HEADER_WORDS).map(|it| (it.op(), it.operands, it.position as usize))
     }
 
     /// The module alone, for the engine.
@@ -126,9 +116,8 @@ impl Binary {
 
     /// A kernel's `vec_type_hint`, such as `int4`. SPIR-V does not record whether an integer was unsigned.
     pub fn vector_type_hint(&self, kernel: &str) -> Option<String> {
-        let name = string_words(kernel);
         let function = self.instructions().find_map(|instruction| match instruction {
-            (Some(Op::EntryPoint), [_, function, rest @ ..], _) if rest.starts_with(&name) => Some(*function),
+            (Some(Op::EntryPoint), [_, function, rest @ ..], _) if words::string(rest).0 == kernel => Some(*function),
             _ => None,
         })?;
         let hint = self.instructions().find_map(|instruction| match instruction {
