@@ -27,7 +27,7 @@ pub fn set(
         None => (start..start + cells.len(), AddressRange::new(cells.len())),
     };
     // SAFETY: the range outlives the call below, and a kernel keeps only the address that it finds there.
-    let range: &'static AddressRange = unsafe { &*&raw const addresses };
+    let range: &'static AddressRange = unsafe { &*core::ptr::from_ref(&addresses) };
     let outcome = kernel.set_arg(index, Arg::memory(cells, access).within(range, start - place.start));
     if recent.is_full() {
         recent.remove(0);
