@@ -18,7 +18,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `options`, `target`, `source`, `dialect`, [`limits`] | What the caller gives, and the language that follows from it |
+//! | `options`, `target`, `source`, `dialect`, [`limits`] | What the caller gives, and the language that follows |
 //! | `float` | Rounding, for literals and constant expressions |
 //! | `text` | Files, tokens, literals, and the way from a token back to its line and its macro |
 //! | `diagnostic` | Messages as data and as text |
@@ -31,8 +31,8 @@
 //!
 //! # The language
 //!
-//! Beyond the standard it takes what real programs use: attributes, statement expressions, `__typeof__`, `a ?: b`, ranges
-//! in `case` and in designators, `_Generic`, `_Static_assert`, `#pragma pack`, `long long` as `long`, the common
+//! Beyond the standard it takes what real programs use: attributes, statement expressions, `__typeof__`, `a ?: b`,
+//! ranges in `case` and in designators, `_Generic`, `_Static_assert`, `#pragma pack`, `long long` as `long`, the common
 //! `__builtin_` functions, and the `__has_` tests. Plain `inline` defines a function for its own unit. Pipes, blocks,
 //! device-side enqueue, depth images, assembly and C++ are refused by name.
 //!
@@ -47,8 +47,10 @@
 //! `__TIME__` are fixed.
 //!
 //! spirv-val refuses two things that Spirloom runs: variables whose initial values point to one another in a circle,
-//! which SPIR-V cannot express, and in its version 2023.1 the description that `-g` gives of a pointer to anything but a
-//! scalar, which later versions accept.
+//! which SPIR-V cannot express, and in its version 2023.1 the description that `-g` gives of a pointer to anything but
+//! a scalar, which later versions accept.
+//!
+//! A module holds what its kernels reach, so a function that nothing calls may use what is never defined.
 //!
 //! # Bad input
 //!

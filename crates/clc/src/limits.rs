@@ -8,7 +8,7 @@ pub const SOURCE_BYTES: usize = 1 << 27;
 pub const INCLUDES: usize = 1 << 16;
 /// How deeply `#include` may nest.
 pub const INCLUDE_DEPTH: usize = 200;
-/// The tokens of a program after preprocessing.
+/// The tokens of a program after preprocessing. A long one counts once more for every 32 bytes.
 pub const TOKENS: usize = 1 << 23;
 /// The tokens that macros may copy, and the bytes that `#` and `##` may make, in all.
 pub const EXPANSION: usize = 1 << 25;
@@ -25,7 +25,7 @@ pub const MEMBERS: usize = 8000;
 pub const PARAMETERS: usize = 1024;
 /// The values in all of a program's initialisers and strings.
 pub const INITIAL_VALUES: usize = 1 << 22;
-/// The bytes of one name.
+/// The bytes of one name, a file's too.
 pub const NAME_BYTES: usize = 4096;
 /// The errors that one build reports before it stops. It reports as many warnings.
 pub const ERRORS: usize = 50;

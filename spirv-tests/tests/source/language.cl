@@ -96,8 +96,10 @@ KERNEL(arithmetic)
     CHECK((1 << 33 * one) == 2 && (1L << 33 * one) == 0x200000000 && (-8 >> one) == -4 && (char)one << 8 == 256);
     CHECK((-one < 1u) == 0 && -one < 1L && -7 / (2 * one) == -3 && -7 % (2 * one) == -1 && 0xffffffff + one == 0);
     CHECK(sizeof 2147483648 == 8 && sizeof 0x80000000 == 4 && sizeof(1 ? 'a' : 1.0) == 8 && 010 == 8);
-    CHECK(0x1.8p1f == 3 && 0x1p-149f > 0 && as_uint(0x1.000001p0f) == 0x3f800000 && as_uint(0x1.0000011p0f) == 0x3f800001);
-    CHECK(0.1f + 0.2f == 0.1f * one + 0.2f && (float)16777217 == (float)(16777216 + one) && 1.0h / 3 == 1.0h / (3 * one));
+    CHECK(0x1.8p1f == 3 && 0x1p-149f > 0);
+    CHECK(as_uint(0x1.000001p0f) == 0x3f800000 && as_uint(0x1.0000011p0f) == 0x3f800001);
+    CHECK(0.1f + 0.2f == 0.1f * one + 0.2f && (float)16777217 == (float)(16777216 + one));
+    CHECK(1.0h / 3 == 1.0h / (3 * one));
     uchar small = 250;
     small += 10;
     bool truth = 256 * one;

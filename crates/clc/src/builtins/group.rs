@@ -19,6 +19,10 @@ pub fn lower(
         operands[1] = tree.truth(operands[1]);
     }
     let (op, operation) = match how {
+        // Before SPIR-V 1.5, the work-item that broadcasts must be a constant.
+        Group::Plain(Op::GroupNonUniformBroadcast) if !tree.is_constant(arguments[1]) => {
+            (Op::GroupNonUniformShuffle, None)
+        }
         Group::Plain(op) | Group::Vote(op) | Group::Ask(op) => (op, None),
         Group::Broadcast => (Op::GroupBroadcast, None),
         Group::Combine(ops) => (tree.component(operands[1]).pick(ops), Some(operation)),

@@ -7,9 +7,9 @@ use crate::types::{Scalar, Space};
 
 /// Functions that have the same signatures.
 ///
-/// In a name, `#` stands for a vector's width and fixes it, `%` for a scalar's name, `^` for `_sat` or nothing, `~` for a
-/// rounding mode or nothing, and `$` for `reduce`, `scan_inclusive` or `scan_exclusive`. [`super::signature`] says how
-/// signatures are written. Each holds for every one of the scalars at every one of the widths.
+/// In a name, `#` stands for a vector's width and fixes it, `%` for a scalar's name, `^` for `_sat` or nothing, `~` for
+/// a rounding mode or nothing, and `$` for `reduce`, `scan_inclusive` or `scan_exclusive`. [`super::signature`] says
+/// how signatures are written. Each holds for every one of the scalars at every one of the widths.
 pub struct Row {
     pub scalars: &'static [Scalar],
     pub widths: &'static [u8],

@@ -8,7 +8,7 @@
 //! | `M` | A vector of `S` that is as wide as the first argument |
 //! | `int#`, `%#` | That scalar, or the one in the function's name, at the row's width |
 //! | `A`, `flag` | The atomic type of `S`, and `atomic_flag` |
-//! | `gl*T`, `gl&T`, `gl!T` | A pointer to `T`, `const T` or `volatile T`, in the spaces with these initials (`x` is generic) |
+//! | `gl*T`, `gl&T`, `gl!T` | A pointer to `T`, `const T` or `volatile T`, by its spaces' initials (`x`: generic) |
 //! | `rx:134` | An image that is read-only (`r`), write-only (`w`) or both (`x`), of the kinds with these numbers |
 //! | `int@`, `float@` | The coordinates of a pixel of the image |
 //! | `...` | Any more arguments |

@@ -1,7 +1,7 @@
 //! Constants, and the variables at module scope.
 //!
-//! An initial value has its variable's own type where it can. A union, padding, a long array or a mostly empty one makes
-//! it a packed struct of its values and of the gaps between them, and uses of the variable then cast its address.
+//! An initial value has its variable's own type where it can. A union, padding, a long array or a mostly empty one
+//! makes it a packed struct of its values and of the gaps between them, and uses of the variable then cast its address.
 
 use alloc::vec::Vec;
 

@@ -1,6 +1,7 @@
 //! The emitter's state, and the module as a whole.
 
 use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
 use alloc::{vec, vec::Vec};
 
 use hashbrown::{HashMap, HashSet};
@@ -36,6 +37,8 @@ pub struct Emitter<'a> {
     pub specializations: HashMap<(u32, Id), Id>,
     pub inputs: BTreeMap<u32, Id>,
     pub debug: Option<Debug>,
+    /// The last file that a line was in, and its string.
+    file: Option<(&'a Rc<str>, Id)>,
 }
 
 /// The program must have had no errors.
@@ -60,6 +63,7 @@ pub fn emit(tree: &Tree, reached: &Reached, text: &Text, dialect: Dialect) -> Ve
         specializations,
         inputs,
         debug: None,
+        file: None,
     };
     emitter.module(reached);
     emitter.out.finish()
@@ -83,10 +87,7 @@ impl Emitter<'_> {
         if entries.is_empty() {
             self.out.require(Capability::Linkage);
         }
-        // From SPIR-V 1.4, an entry point lists every variable at module scope that it uses.
-        let globals =
-            reached.variables.iter().filter(|_| self.out.minor_version >= 4).map(|(id, _)| self.variables[id].0);
-        let interface: Vec<Id> = self.inputs.values().copied().chain(globals).take(60_000).collect();
+        let interface: Vec<Id> = self.inputs.values().copied().collect();
         entries.sort_by_key(|&(function, _)| function);
         for (function, id) in entries {
             let name = string(self.text.symbols.text(self.tree.functions[function].symbol()));
@@ -128,6 +129,8 @@ impl Emitter<'_> {
     /// The file's name, the line and the column of a place in the text.
     pub(super) fn position(&mut self, at: u32) -> [u32; 3] {
         let position = self.text.map.position(at);
-        [self.out.string(position.file), position.line, position.indent as u32 + 1]
+        let known = self.file.filter(|(name, _)| Rc::ptr_eq(name, position.file));
+        let (_, file) = *self.file.insert(known.unwrap_or_else(|| (position.file, self.out.string(position.file))));
+        [file, position.line, position.indent as u32 + 1]
     }
 }

@@ -1,6 +1,7 @@
 //! Writes a checked program as SPIR-V, plainly: a variable for each local, and an instruction for each node.
 //!
-//! Ids are given out in the order of the walk, and no hash table is ever iterated, so the bytes are the same everywhere.
+//! Ids are given out in the order of the walk, and no hash table is ever iterated, so the bytes are the same
+//! everywhere.
 
 mod body;
 mod constant;

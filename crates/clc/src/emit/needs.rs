@@ -60,10 +60,6 @@ impl Writer {
             }
             _ if is_among(Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB) => {
                 self.require_non_uniform(GroupNonUniformBallot);
-                // Before SPIR-V 1.5, the work-item that broadcasts is a constant.
-                if op == Op::GroupNonUniformBroadcast && !tree.is_constant(operands[2]) {
-                    self.minor_version = 5;
-                }
             }
             Op::GroupNonUniformShuffle | Op::GroupNonUniformShuffleXor => {
                 self.require_non_uniform(GroupNonUniformShuffle)

@@ -109,6 +109,8 @@ impl Writer {
         } = self;
         let sections =
             [head, preamble, entry_points, modes, strings, names, decorations, globals, declarations, definitions];
-        sections.iter().flatten().flat_map(|word| word.to_le_bytes()).collect()
+        let mut bytes = Vec::with_capacity(sections.iter().map(|section| 4 * section.len()).sum());
+        sections.into_iter().flatten().for_each(|word| bytes.extend(word.to_le_bytes()));
+        bytes
     }
 }

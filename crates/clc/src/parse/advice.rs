@@ -54,8 +54,8 @@ const ABSENT: &[(&str, &str, &str)] = &[
         "pass the data in a buffer",
     ),
     (
-        "enqueue_kernel enqueue_marker get_default_queue queue_t ndrange_t ndrange_1D ndrange_2D ndrange_3D clk_event_t \
-         create_user_event retain_event release_event kernel_enqueue_flags_t get_kernel_work_group_size",
+        "enqueue_kernel enqueue_marker get_default_queue queue_t ndrange_t ndrange_1D ndrange_2D ndrange_3D \
+         clk_event_t create_user_event retain_event release_event get_kernel_work_group_size",
         "device-side enqueue is not supported",
         "launch the kernel from the host",
     ),

@@ -7,6 +7,7 @@
 
 mod advice;
 mod declaration;
+mod expect;
 mod expression;
 mod operand;
 mod parser;

@@ -69,7 +69,8 @@ impl Parser<'_, '_> {
 
     /// Whether it is the address of a whole private variable, which is cheapest to read and write whole.
     fn is_private_variable(&self, address: Node) -> bool {
-        matches!(self.tree.kind(address), Kind::Variable(id) if matches!(self.tree.variables[id].storage, Storage::Private))
+        let Kind::Variable(id) = self.tree.kind(address) else { return false };
+        matches!(self.tree.variables[id].storage, Storage::Private)
     }
 
     /// Loads an object, and turns an array into a pointer to its first element.
@@ -77,8 +78,7 @@ impl Parser<'_, '_> {
         let Operand { node, ty: Qualified { ty, .. }, form, span, align } = operand;
         match (form, self.tree.types.shape(ty)) {
             (Form::Function(_), _) => {
-                self.error(span, "a function can only be called: OpenCL C has no pointers to functions");
-                return Operand::error(span);
+                return self.invalid(span, "a function can only be called: OpenCL C has no pointers to functions");
             }
             (Form::Value, _) | (_, Shape::Error) => return Operand { form: Form::Value, ..operand },
             (_, Shape::Record(_)) if !self.tree.types.is_complete(ty) => {
@@ -124,9 +124,7 @@ impl Parser<'_, '_> {
     pub(super) fn check_half(&mut self, ty: Type, span: Span) {
         if ty == Type::scalar(Scalar::Half) && !self.pragmas().enables_half && self.excused.insert(sym::HALF) {
             let help = match self.dialect.has_half {
-                true => {
-                    "put `#pragma OPENCL EXTENSION cl_khr_fp16 : enable` before this, or use `vload_half` and `vstore_half`"
-                }
+                true => "put `#pragma OPENCL EXTENSION cl_khr_fp16 : enable` first, or use `vload_half`",
                 false => "the device does not have `cl_khr_fp16`: use `vload_half` and `vstore_half`",
             };
             self.error(span, "values of type `half` are not enabled").help(help);

@@ -35,6 +35,7 @@ pub struct Parser<'a, 'o> {
     pub(super) linked: HashMap<Symbol, VariableId>,
     /// Those of each typedef of a function's type.
     pub(super) parameter_lists: Vec<Parameters>,
+    pub(super) copied_tokens: usize,
     pub(super) strings: HashMap<Vec<u8>, VariableId>,
     pub(super) builtins: HashMap<Symbol, Rc<[Builtin]>>,
     pub(super) resolved: HashMap<(Symbol, Arguments), Overload>,
@@ -66,6 +67,7 @@ impl<'a, 'o> Parser<'a, 'o> {
             functions: HashMap::new(),
             linked: HashMap::new(),
             parameter_lists: Vec::new(),
+            copied_tokens: 0,
             strings: HashMap::new(),
             builtins: HashMap::new(),
             resolved: HashMap::new(),
@@ -78,7 +80,7 @@ impl<'a, 'o> Parser<'a, 'o> {
         }
     }
 
-    fn token_at(&self, index: u32) -> Token {
+    pub(super) fn token_at(&self, index: u32) -> Token {
         self.input.tokens[(index as usize).min(self.input.tokens.len() - 1)]
     }
 
@@ -127,72 +129,8 @@ impl<'a, 'o> Parser<'a, 'o> {
         is_next
     }
 
-    pub(super) fn expect(&mut self, symbol: Symbol) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{}`", self.text.symbols.text(symbol)))) }
-    }
-
-    /// One that is missing at the end of a line is taken to be there.
-    pub(super) fn semicolon(&mut self) -> Result<()> {
-        let can_follow = self.ahead(0).kind == TokenKind::Name || matches!(self.peek(), sym::CLOSE_BRACE | sym::END);
-        if self.peek() != sym::SEMICOLON
-            && can_follow
-            && (self.ahead(0).kind != TokenKind::Name || self.is_on_new_line())
-        {
-            self.error(self.last(), "expected `;` after this");
-            return Ok(());
-        }
-        self.expect(sym::SEMICOLON)
-    }
-
     pub(super) fn is_name(&self, token: Token) -> bool {
         token.kind == TokenKind::Name && !token.text.is_keyword()
-    }
-
-    pub(super) fn name(&mut self) -> Result<Span> {
-        if self.is_name(self.ahead(0)) { Ok(self.take()) } else { Err(self.expected("a name")) }
-    }
-
-    /// Skips the rest of a construct that started at `start`, up to and including the `)` that matches its first `(`.
-    pub(super) fn skip_parentheses(&mut self, start: Span) -> Result<()> {
-        let (mut depth, failed) = (0usize, core::mem::replace(&mut self.next, start.0));
-        loop {
-            match self.peek() {
-                sym::OPEN_PAREN => depth += 1,
-                sym::CLOSE_PAREN if depth <= 1 && self.next >= failed => return self.expect(sym::CLOSE_PAREN),
-                sym::CLOSE_PAREN => depth = depth.saturating_sub(1),
-                sym::OPEN_BRACE | sym::CLOSE_BRACE if self.next >= failed => return Ok(()),
-                sym::END => return Err(Reported),
-                _ => {}
-            }
-            self.excuse_and_take();
-        }
-    }
-
-    /// Skips the rest of a statement or declaration that started at `start`.
-    pub(super) fn recover(&mut self, start: Span) {
-        let (mut depth, mut is_body, failed) = (0usize, false, core::mem::replace(&mut self.next, start.0));
-        loop {
-            let (symbol, is_past) = (self.peek(), self.next >= failed);
-            match symbol {
-                sym::END => return,
-                sym::CLOSE_BRACE if depth == 0 && is_past => return,
-                sym::CLOSE_BRACE => depth = depth.saturating_sub(1),
-                sym::OPEN_BRACE => {
-                    is_body |= depth == 0 && self.token_at(self.next.wrapping_sub(1)).text == sym::CLOSE_PAREN;
-                    depth += 1;
-                }
-                _ => {}
-            }
-            self.excuse_and_take();
-            if is_past && depth == 0 && (symbol == sym::SEMICOLON || symbol == sym::CLOSE_BRACE && is_body) {
-                return;
-            }
-        }
-    }
-
-    fn excuse_and_take(&mut self) {
-        self.excused.insert(self.peek());
-        self.take();
     }
 
     /// Goes one level deeper. The caller must call [`Parser::ascend`] whatever happens there.
@@ -209,7 +147,8 @@ impl<'a, 'o> Parser<'a, 'o> {
         outcome
     }
 
-    /// The names that are outside all brackets, before a `(` and then a body, each with the index of its last such token.
+    /// The names that are outside all brackets, before a `(` and then a body, each with the index of its last such
+    /// token.
     pub(super) fn definitions(&self) -> &HashMap<Symbol, u32> {
         self.definitions.get_or_init(|| {
             let (mut definitions, mut names, mut depth) = (HashMap::new(), Vec::new(), 0usize);
@@ -270,30 +209,5 @@ impl<'a, 'o> Parser<'a, 'o> {
 
     pub(super) fn exceeded(&mut self, span: Span, what: &str, limit: u64) -> Reported {
         self.stop(span, format!("{what}: the limit is {limit}"))
-    }
-
-    pub(super) fn expected(&mut self, what: &str) -> Reported {
-        let (here, found) = (self.here(), self.spelling(self.here()));
-        match self.ahead(0).kind {
-            TokenKind::End => self.stop(self.last(), format!("expected {what} after this, where the source ends")),
-            TokenKind::Stray if found.starts_with(['"', '\'']) => {
-                self.error(here, "this quote is not closed on its line").into()
-            }
-            TokenKind::Stray => {
-                let plain = match found {
-                    "\u{201c}" | "\u{201d}" => Some('"'),
-                    "\u{2018}" | "\u{2019}" => Some('\''),
-                    "\u{2212}" | "\u{2013}" | "\u{2014}" => Some('-'),
-                    "\u{d7}" => Some('*'),
-                    "\u{ff1b}" | "\u{37e}" => Some(';'),
-                    _ => None,
-                };
-                self.error(here, format!("the character `{found}` has no meaning here")).suggest(plain).into()
-            }
-            _ if self.peek().is_keyword() && what == "a name" => {
-                self.error(here, format!("`{found}` is a keyword, and cannot be a name")).into()
-            }
-            _ => self.error(here, format!("expected {what}, found `{found}`")).into(),
-        }
     }
 }

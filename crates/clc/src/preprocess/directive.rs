@@ -5,6 +5,7 @@ use alloc::{format, vec::Vec};
 
 use super::{Preprocessor, Result};
 use crate::diagnostic::{Reported, nearest};
+use crate::limits;
 use crate::text::{Origin, Token, TokenKind, literal, sym};
 
 const DIRECTIVES: [&str; 13] = [
@@ -154,7 +155,10 @@ impl Preprocessor<'_, '_> {
         let number = line.first().and_then(|&token| self.spelling(token).parse().ok());
         let name = line.get(1).map(|token| {
             let bytes = (token.kind == TokenKind::String).then(|| literal::bytes(self.text.symbols.bytes(token.text)));
-            bytes.and_then(core::result::Result::ok).map(|bytes| String::from_utf8_lossy(&bytes).into())
+            bytes
+                .and_then(core::result::Result::ok)
+                .filter(|bytes| bytes.len() <= limits::NAME_BYTES)
+                .map(|bytes| String::from_utf8_lossy(&bytes).into())
         });
         match (number, name, self.open.last()) {
             (Some(number), name @ (None | Some(Some(_))), Some(open)) => {

@@ -53,7 +53,10 @@ impl Preprocessor<'_, '_> {
                 Ok(Some(token)) if tokens.len() == limits::TOKENS => {
                     break Err(self.exceeded(token, "the directive has too many tokens", limits::TOKENS));
                 }
-                Ok(Some(token)) => tokens.push(token),
+                Ok(Some(token)) => match self.charge(token, self.weight(token)) {
+                    Ok(()) => tokens.push(token),
+                    Err(reported) => break Err(reported),
+                },
                 other => break other.map(|_| tokens),
             }
         };

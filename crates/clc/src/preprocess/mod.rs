@@ -149,14 +149,20 @@ impl<'a, 'o> Preprocessor<'a, 'o> {
 
     fn read(&mut self, file: File, place: Place) -> Result<()> {
         self.enter(Rc::new(file), place, None)?;
-        let mut calls = Vec::new();
+        let (mut calls, mut count) = (Vec::new(), 0);
         while let Some(token) = self.expanded(&mut calls)? {
-            if self.output.tokens.len() == limits::TOKENS {
+            count += self.weight(token);
+            if count > limits::TOKENS {
                 return Err(self.exceeded(token, "the program has too many tokens", limits::TOKENS));
             }
             self.output.tokens.push(Token { text: token.text.canonical(), ..token });
         }
         Ok(())
+    }
+
+    /// What a token counts as towards [`limits::TOKENS`], since whatever uses it reads all its text.
+    fn weight(&self, token: Token) -> usize {
+        1 + self.text.symbols.bytes(token.text).len() / 32
     }
 
     fn check_source_size(&mut self, more: usize, at: Option<Token>) -> Result<()> {

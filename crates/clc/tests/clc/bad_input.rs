@@ -83,6 +83,7 @@ fn what_grows_without_end_meets_a_limit() {
         ("struct S { char a[1L << 31], b[1L << 31]; };".into(), "the type has too many bytes"),
         (format!("void f(int{});", ", int".repeat(2000)), "the function has too many parameters"),
         (format!("int {};", "n".repeat(5000)), "the name has too many bytes"),
+        (format!("#define S \"{}\"\n{}", "s".repeat(1 << 20), "S;".repeat(1000)), "the program has too many tokens"),
         ("int 1;\n".repeat(1000), "too many errors"),
     ] {
         let log = on_small_stack(source, "").log();
@@ -92,7 +93,8 @@ fn what_grows_without_end_meets_a_limit() {
 
 #[test]
 fn a_large_empty_array_costs_nothing() {
-    let source = "constant int sparse[1000][1000][500] = {[999][1][2] = 3}; kernel void k(global int *p) { *p = sparse[*p][1][2]; }";
+    let source = "constant int sparse[1000][1000][500] = {[999][1][2] = 3};
+                  kernel void k(global int *p) { *p = sparse[*p][1][2]; }";
     assert!(crate::module(source, "").len() < 2000);
 }
 

@@ -45,14 +45,25 @@ pub const WORK_ITEMS_SINCE_2_0: &[Row] = &[
 
 #[rustfmt::skip]
 pub const WORK_GROUPS: &[Row] = &[
-    fixed(&["int int"], &[("work_group_all", work(Group::Vote(Op::GroupAll))), ("work_group_any", work(Group::Vote(Op::GroupAny)))]),
-    row(WIDE, ONE, &["T T size_t", "T T size_t size_t", "T T size_t size_t size_t"], &[("work_group_broadcast", work(Group::Broadcast))]),
-    row(WIDE, ONE, &["T T"], &[("work_group_$_add", work(ADD)), ("work_group_$_min", work(MIN)), ("work_group_$_max", work(MAX))]),
+    fixed(&["int int"], &[
+        ("work_group_all", work(Group::Vote(Op::GroupAll))),
+        ("work_group_any", work(Group::Vote(Op::GroupAny))),
+    ]),
+    row(WIDE, ONE, &["T T size_t", "T T size_t size_t", "T T size_t size_t size_t"], &[
+        ("work_group_broadcast", work(Group::Broadcast)),
+    ]),
+    row(WIDE, ONE, &["T T"], &[
+        ("work_group_$_add", work(ADD)),
+        ("work_group_$_min", work(MIN)),
+        ("work_group_$_max", work(MAX)),
+    ]),
 ];
 
 #[rustfmt::skip]
 pub const UNIFORM_ARITHMETIC: &[Row] = &[
-    row(WIDE, ONE, &["T T"], &[("work_group_$_mul", work(Group::Combine([Op::GroupFMulKHR, Op::GroupIMulKHR, Op::GroupIMulKHR])))]),
+    row(WIDE, ONE, &["T T"], &[
+        ("work_group_$_mul", work(Group::Combine([Op::GroupFMulKHR, Op::GroupIMulKHR, Op::GroupIMulKHR]))),
+    ]),
     row(WIDE_WHOLE, ONE, &["T T"], &[
         ("work_group_$_and", work(Group::Combine([Op::GroupBitwiseAndKHR; 3]))),
         ("work_group_$_or", work(Group::Combine([Op::GroupBitwiseOrKHR; 3]))),
@@ -76,7 +87,10 @@ pub const SUB_GROUPS: &[Row] = &[
         ("get_sub_group_local_id", How::Input(BuiltIn::SubgroupLocalInvocationId)),
     ]),
     fixed(&["void uint", "void uint uint"], &[("sub_group_barrier", How::Memory(Memory::Barrier(Scope::Subgroup)))]),
-    fixed(&["int int"], &[("sub_group_all", sub(Group::Vote(Op::GroupAll))), ("sub_group_any", sub(Group::Vote(Op::GroupAny)))]),
+    fixed(&["int int"], &[
+        ("sub_group_all", sub(Group::Vote(Op::GroupAll))),
+        ("sub_group_any", sub(Group::Vote(Op::GroupAny))),
+    ]),
     row(WIDE, ONE, &["T T uint"], &[("sub_group_broadcast", sub(Group::Broadcast))]),
     row(WIDE, ONE, &["T T"], COMBINATIONS),
 ];
@@ -98,11 +112,15 @@ pub const VOTES: &[Row] = &[
 
 #[rustfmt::skip]
 pub const BALLOTS: &[Row] = &[
-    row(NUMBERS, ANY, &["T T uint"], &[("sub_group_non_uniform_broadcast", sub(Group::Plain(Op::GroupNonUniformBroadcast)))]),
+    row(NUMBERS, ANY, &["T T uint"], &[
+        ("sub_group_non_uniform_broadcast", sub(Group::Plain(Op::GroupNonUniformBroadcast))),
+    ]),
     row(NUMBERS, ANY, &["T T"], &[("sub_group_broadcast_first", sub(Group::Plain(Op::GroupNonUniformBroadcastFirst)))]),
     fixed(&["uint4 int"], &[("sub_group_ballot", sub(Group::Vote(Op::GroupNonUniformBallot)))]),
     fixed(&["int uint4"], &[("sub_group_inverse_ballot", sub(Group::Ask(Op::GroupNonUniformInverseBallot)))]),
-    fixed(&["int uint4 uint"], &[("sub_group_ballot_bit_extract", sub(Group::Ask(Op::GroupNonUniformBallotBitExtract)))]),
+    fixed(&["int uint4 uint"], &[
+        ("sub_group_ballot_bit_extract", sub(Group::Ask(Op::GroupNonUniformBallotBitExtract))),
+    ]),
     fixed(&["uint uint4"], &[
         ("sub_group_ballot_bit_count", sub(Group::BitCount(GroupOperation::Reduce))),
         ("sub_group_ballot_inclusive_scan", sub(Group::BitCount(GroupOperation::InclusiveScan))),
@@ -187,7 +205,9 @@ pub const RELATIVE_SHUFFLES: &[Row] = &[row(NUMBERS, ONE, &["T T uint"], &[
 #[rustfmt::skip]
 pub const ROTATIONS: &[Row] = &[
     row(NUMBERS, ONE, &["T T int"], &[("sub_group_rotate", sub(Group::Plain(Op::GroupNonUniformRotateKHR)))]),
-    row(NUMBERS, ONE, &["T T int uint"], &[("sub_group_clustered_rotate", sub(Group::Plain(Op::GroupNonUniformRotateKHR)))]),
+    row(NUMBERS, ONE, &["T T int uint"], &[
+        ("sub_group_clustered_rotate", sub(Group::Plain(Op::GroupNonUniformRotateKHR))),
+    ]),
 ];
 
 const INTEL_SHUFFLES: &[(&str, How)] = &[
@@ -207,6 +227,10 @@ pub const INTEL: &[Row] = &[
     row(&[Long, ULong, Double, Half], ONE, &["T T T uint"], INTEL_SLIDES),
     row(&[UInt], &[1, 2, 4, 8], &["T g&S"], &[("intel_sub_group_block_read#", op(Op::SubgroupBlockReadINTEL))]),
     row(&[UInt], &[1, 2, 4, 8], &["void g*S T"], &[("intel_sub_group_block_write#", op(Op::SubgroupBlockWriteINTEL))]),
-    row(&[UInt], &[1, 2, 4, 8], &["T rx:3 int2"], &[("intel_sub_group_block_read#", op(Op::SubgroupImageBlockReadINTEL))]),
-    row(&[UInt], &[1, 2, 4, 8], &["void wx:3 int2 T"], &[("intel_sub_group_block_write#", op(Op::SubgroupImageBlockWriteINTEL))]),
+    row(&[UInt], &[1, 2, 4, 8], &["T rx:3 int2"], &[
+        ("intel_sub_group_block_read#", op(Op::SubgroupImageBlockReadINTEL)),
+    ]),
+    row(&[UInt], &[1, 2, 4, 8], &["void wx:3 int2 T"], &[
+        ("intel_sub_group_block_write#", op(Op::SubgroupImageBlockWriteINTEL)),
+    ]),
 ];

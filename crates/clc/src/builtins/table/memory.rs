@@ -62,7 +62,10 @@ const STEPS: [(&str, How); 2] =
 pub const MEMORY: &[Row] = &[
     row(NUMBERS, SEVERAL, &["T size_t glpcx&S"], &[("vload#", How::Load(Std::vloadn))]),
     row(NUMBERS, SEVERAL, &["void T size_t glpx*S"], &[("vstore#", How::Store(Std::vstoren, Std::vstoren))]),
-    fixed(&["float size_t glpcx&half"], &[("vload_half", How::Load(Std::vload_half)), ("vloada_half", How::Load(Std::vload_half))]),
+    fixed(&["float size_t glpcx&half"], &[
+        ("vload_half", How::Load(Std::vload_half)),
+        ("vloada_half", How::Load(Std::vload_half)),
+    ]),
     row(&[Float], SEVERAL, &["T size_t glpcx&half"], &[
         ("vload_half#", How::Load(Std::vload_halfn)),
         ("vloada_half#", How::Load(Std::vloada_halfn)),
@@ -125,7 +128,9 @@ pub const MEMORY_SINCE_2_0: &[Row] = with_explicit! {
     &[Int], "void glx!flag" + "uint": "atomic_flag_clear" ordered(Op::AtomicFlagClear, 1);
     @ row(ATOMIC, ONE, &["void glx!A T"], &[("atomic_init", How::Memory(Memory::Initialize))]),
     @ fixed(&["void uint uint uint"], &[("atomic_work_item_fence", How::Memory(Memory::Fence(4)))]),
-    @ fixed(&["void uint", "void uint uint"], &[("work_group_barrier", How::Memory(Memory::Barrier(Scope::Workgroup)))]),
+    @ fixed(&["void uint", "void uint uint"], &[
+        ("work_group_barrier", How::Memory(Memory::Barrier(Scope::Workgroup))),
+    ]),
 };
 
 pub const FLOAT_ATOMICS: &[Row] = with_explicit! {

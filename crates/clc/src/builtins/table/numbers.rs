@@ -13,7 +13,9 @@ pub const MATHS: &[Row] = &[
         fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc
         degrees radians sign
     )),
-    row(FLOATS, ANY, &["T T T"], same!(atan2 atan2pi copysign fdim fmod hypot maxmag minmag nextafter pow powr remainder)),
+    row(FLOATS, ANY, &["T T T"], same!(
+        atan2 atan2pi copysign fdim fmod hypot maxmag minmag nextafter pow powr remainder
+    )),
     row(FLOATS, ANY, &["T T T T"], same!(fma mad)),
     row(FLOATS, ANY, &["T T T", "T T S"], same!(fmax fmin)),
     row(FLOATS, ANY, &["T T glpx*T"], same!(fract modf sincos)),
@@ -81,7 +83,9 @@ pub const INTEGERS: &[Row] = &[
         ("mad_hi", by_sign(Std::s_mad_hi, Std::u_mad_hi)),
         ("mad_sat", by_sign(Std::s_mad_sat, Std::u_mad_sat)),
     ]),
-    row(&[Char, UChar, Short, UShort, Int, UInt], ANY, &["W T U"], &[("upsample", by_sign(Std::s_upsample, Std::u_upsample))]),
+    row(&[Char, UChar, Short, UShort, Int, UInt], ANY, &["W T U"], &[
+        ("upsample", by_sign(Std::s_upsample, Std::u_upsample)),
+    ]),
     row(&[Int, UInt], ANY, &["T T T"], &[("mul24", by_sign(Std::s_mul24, Std::u_mul24))]),
     row(&[Int, UInt], ANY, &["T T T T"], &[("mad24", by_sign(Std::s_mad24, Std::u_mad24))]),
 ];
@@ -159,6 +163,12 @@ pub const GNU: &[Row] = &[
     fixed(&["ushort ushort"], &[("__builtin_bswap16", How::SwapBytes)]),
     fixed(&["uint uint"], &[("__builtin_bswap32", How::SwapBytes), ("__builtin_bitreverse32", op(Op::BitReverse))]),
     fixed(&["ulong ulong"], &[("__builtin_bswap64", How::SwapBytes), ("__builtin_bitreverse64", op(Op::BitReverse))]),
-    fixed(&["uint uint uint"], &[("__builtin_rotateleft32", std(Std::rotate)), ("__builtin_rotateright32", How::RotateRight)]),
-    fixed(&["ulong ulong ulong"], &[("__builtin_rotateleft64", std(Std::rotate)), ("__builtin_rotateright64", How::RotateRight)]),
+    fixed(&["uint uint uint"], &[
+        ("__builtin_rotateleft32", std(Std::rotate)),
+        ("__builtin_rotateright32", How::RotateRight),
+    ]),
+    fixed(&["ulong ulong ulong"], &[
+        ("__builtin_rotateleft64", std(Std::rotate)),
+        ("__builtin_rotateright64", How::RotateRight),
+    ]),
 ];

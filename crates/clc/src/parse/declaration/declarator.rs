@@ -129,9 +129,9 @@ impl Parser<'_, '_> {
         } else if let Some(vector) = attributes.vector.filter(|_| ty.ty != Type::ERROR) {
             ty.ty = self.vector_of(ty.ty, vector, span);
         }
-        derivations.extend(
-            specifiers.alias.parameters.map(|index| Derivation::Function(self.parameter_lists[index as usize].clone())),
-        );
+        if let Some(index) = specifiers.alias.parameters {
+            derivations.push(Derivation::Function(self.copy_parameters(index, span)?));
+        }
         while let Some(derivation) = derivations.pop() {
             let is_opaque = matches!(self.tree.types.shape(ty.ty), Shape::Image(..) | Shape::Sampler);
             ty = match derivation {
@@ -156,6 +156,16 @@ impl Parser<'_, '_> {
             }
         }
         Ok(Declarator { name, ty, parameters, attributes: *attributes, span })
+    }
+
+    /// Those of a typedef, each use of which costs as much as writing them out.
+    fn copy_parameters(&mut self, index: u32, span: Span) -> Result<Parameters> {
+        let parameters = self.parameter_lists[index as usize].clone();
+        self.copied_tokens += parameters.list.iter().map(|it| 4 + it.spelling.len() / 32).sum::<usize>();
+        if self.copied_tokens > limits::TOKENS {
+            return Err(self.exceeded(span, "typedefs of functions stand for too many tokens", limits::TOKENS as u64));
+        }
+        Ok(parameters)
     }
 
     fn pointer_to(&mut self, mut to: Qualified) -> Type {

@@ -44,7 +44,7 @@ impl Parser<'_, '_> {
     fn known_string(&self, pointer: Node) -> Option<String> {
         let address = self.tree.constant_address(pointer)?;
         let Storage::Static(_, Some(leaves)) = &self.tree.variables[address.variable?].storage else { return None };
-        let leaves = leaves.iter().skip_while(|leaf| leaf.offset < address.offset);
+        let leaves = leaves[leaves.partition_point(|leaf| leaf.offset < address.offset)..].iter();
         let bytes: Vec<u8> = leaves
             .map_while(|leaf| self.tree.bits(leaf.value).filter(|&it| it != 0))
             .map(|it| it as u8)
