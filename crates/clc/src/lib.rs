@@ -36,6 +36,10 @@
 //! `__builtin_` functions, and the `__has_` tests. Plain `inline` defines a function for its own unit. Pipes, blocks,
 //! device-side enqueue, depth images, assembly and C++ are refused by name.
 //!
+//! It lacks wide characters, `__VA_OPT__`, `#include_next`, casts to a union, GCC's old forms of designators, the
+//! `__builtin_` tests for overflow, and an address as an integer in a constant's initial value. A pointer does not keep
+//! the `aligned` attribute of the typedef that it points to.
+//!
 //! A function of the program's takes part in overloading with the built-in ones of its name. One that is not
 //! `overloadable` is called wherever it can be.
 //!
@@ -49,8 +53,6 @@
 //! spirv-val refuses two things that Spirloom runs: variables whose initial values point to one another in a circle,
 //! which SPIR-V cannot express, and in its version 2023.1 the description that `-g` gives of a pointer to anything but
 //! a scalar, which later versions accept.
-//!
-//! A module holds what its kernels reach, so a function that nothing calls may use what is never defined.
 //!
 //! # Bad input
 //!

@@ -1,6 +1,7 @@
 //! What a source may ask of the compiler. Past any of these it gets an error that names the limit.
 //!
-//! Parentheses, operators, blocks, `else if` and macro calls nest without limit, since nothing recurses on them.
+//! Parentheses, operators, blocks and `else if` nest without limit, since nothing recurses on them. Calls of macros
+//! do too, until they have copied [`EXPANSION`] tokens, which takes thousands of levels.
 
 /// The bytes of source, counting a header each time that it is included.
 pub const SOURCE_BYTES: usize = 1 << 27;

@@ -20,6 +20,8 @@ pub struct Macro {
     /// If it takes arguments, whether the body uses each in expanded form.
     pub parameters: Option<Vec<bool>>,
     pub is_variadic: bool,
+    /// Whether `#` or `##` needs any argument as it was written.
+    pub needs_written: bool,
     pub body: Vec<Part>,
 }
 
@@ -62,7 +64,8 @@ impl Preprocessor<'_, '_> {
                 is_expanded[index] = true;
             }
         }
-        let new = Macro { name, parameters, is_variadic, body };
+        let needs_written = body.iter().any(|part| matches!(part.role, Role::AsWritten(_) | Role::Quoted(_)));
+        let new = Macro { name, parameters, is_variadic, needs_written, body };
         if let Some(Definition::Macro(old)) = self.definition(name.text)
             && !old.is_same(&new)
             && old.name.origin.offset >= self.text.map.predefined_end

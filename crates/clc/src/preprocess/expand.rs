@@ -144,6 +144,10 @@ impl Preprocessor<'_, '_> {
             call.expanded.push(Vec::new());
             if is_needed {
                 self.push(&call.written[index], None);
+                // Each of a nest of calls would otherwise keep a copy of all those inside it.
+                if !call.definition.needs_written {
+                    call.written[index] = Vec::new();
+                }
                 calls.push(call);
                 return Ok(());
             }
