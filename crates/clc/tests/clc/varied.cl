@@ -1,3 +1,4 @@
+// cl-std: CL3.0
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define JOIN(a, b) a##b
 #define SHOW(format, ...) printf(#format "\n", ##__VA_ARGS__)
