@@ -36,6 +36,7 @@ fn items(library: &str) -> Vec<String> {
 /// A path into a crate under `spirloom`: the crate, the item's name, and the length of the path up to its end.
 fn inner_path(text: &str) -> Option<(&str, &str, usize)> {
     let path = text.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)).next()?;
+    let path = path.trim_end_matches(':');
     let (library, rest) = path.split_once("::").filter(|(library, _)| BELOW.contains(&&*library.replace('_', "-")))?;
     let name = rest.split("::").find(|name| name.starts_with(char::is_uppercase)).or(rest.rsplit("::").next())?;
     Some((library, name, path.find(&format!("::{name}"))? + 2 + name.len()))
@@ -56,6 +57,7 @@ fn listing(library: &str) -> String {
     let is_exported = |line: &String| {
         let subject = line.split_once(" for ").filter(|_| line.starts_with("impl")).map_or(&line[..], |parts| parts.1);
         !line.starts_with("pub mod")
+            && !line.starts_with("pub use")
             && subject.find("spirloom_").is_some_and(|at| public_path(&subject[at..]).is_some())
     };
     if library == "spirloom" {

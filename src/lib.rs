@@ -23,7 +23,7 @@
 //!
 //! # Features
 //!
-//! All but the last two are on by default. None takes anything from the API, or changes a result.
+//! All but the last two are on by default. None takes anything from the API, or changes what a kernel computes.
 //!
 //! | Feature | Adds |
 //! |---|---|

@@ -41,3 +41,20 @@ fn the_working_memory_that_is_asked_for_is_enough() {
         assert_eq!(sums.to_vec(), [group as f32; 3]);
     }
 }
+
+/// In a `static`, the panic is an error of compilation.
+#[test]
+#[should_panic = "is malformed"]
+fn a_file_whose_bytecode_names_a_register_that_it_lacks_is_refused() {
+    use spirloom::__lowered::*;
+    const fn writing(register: u32) -> [Instruction; 3] {
+        let end = Instruction { opcode: Opcode::Return, words: [0; 8] };
+        [end, Instruction { opcode: Opcode::Uniform(Op::Copy, W32), words: [register, 0, 0, 0, 0, 0, 0, 0] }, end]
+    }
+    const fn linked(instructions: &[Instruction]) -> Linked<3> {
+        let extent = Extent { body: 1, uniforms: 1, varyings: 0, stream_varyings: 0, max_waiting: 0 };
+        Linked::new(Bytecode { instructions, constants: &[], inputs: &[], axes: &[], sites: &[], extent })
+    }
+    static _SOUND: Linked<3> = linked(&writing(0));
+    linked(&writing(8));
+}

@@ -1,6 +1,6 @@
 //! Changes to bytecode. Most keep to the rules or break them by a little, so that they probe the verifier's edges.
 
-use engine::bytecode::{Assembly, Datum, Instruction, Opcode, Operand, Path, Reg, Shape};
+use engine::bytecode::{Assembly, Datum, Fit, Instruction, Opcode, Operand, Path, Reg};
 use engine::ops::{Op, Width};
 use fastrand::Rng;
 
@@ -72,12 +72,12 @@ fn word(assembly: &Assembly, pc: usize, operand: Operand, rng: &mut Rng) -> u32 
         Operand::Loan(_) => pick(rng, &[Reg::NONE, Reg::borrowed(uniform)]),
         Operand::State => Reg::uniform(uniform),
         Operand::Records => Reg::varying(varying, Width::W32),
-        Operand::Read(shape) | Operand::Write(shape) => match shape {
-            Shape::Uniform => Reg::uniform(uniform),
-            Shape::Varying(width) => Reg::varying(varying, width),
-            Shape::Either(width) => pick(rng, &[Reg::uniform(uniform), Reg::varying(varying, width)]),
-            Shape::Lent(width) => pick(rng, &[lent.unwrap_or(Reg::uniform(uniform)), Reg::varying(varying, width)]),
-            Shape::Any => pick(rng, &[Reg::uniform(uniform), Reg::varying(varying, any_width)]),
+        Operand::Read(fit) | Operand::Write(fit) => match fit {
+            Fit::Uniform => Reg::uniform(uniform),
+            Fit::Varying(width) => Reg::varying(varying, width),
+            Fit::Either(width) => pick(rng, &[Reg::uniform(uniform), Reg::varying(varying, width)]),
+            Fit::Lent(width) => pick(rng, &[lent.unwrap_or(Reg::uniform(uniform)), Reg::varying(varying, width)]),
+            Fit::Any => pick(rng, &[Reg::uniform(uniform), Reg::varying(varying, any_width)]),
         },
     };
     reg.0

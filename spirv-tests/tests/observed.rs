@@ -21,6 +21,7 @@ const UNDEFINED: &[(&str, Class)] = &[
     ("memory/local.never_written", Class::UnsetValue),
     ("private/addresses.never_written", Class::UnsetValue),
     ("sub_group/uniform.stray", Class::OutOfBounds),
+    ("waiting/flags.whole_struct", Class::DataRace),
 ];
 
 fn main() {

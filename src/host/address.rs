@@ -165,12 +165,7 @@ mod pages {
         fn drop(&mut self) {
             for (is_wide, slot) in [false, true].into_iter().zip(&mut self.first) {
                 if *slot.get_mut() != 0 && !self.is_apart {
-                    let mut space = space(is_wide);
-                    space.held.remove(slot.get_mut());
-                    // No buffer is left that could hold a pointer, so what runs next gets the addresses it would alone.
-                    if space.held.is_empty() {
-                        space.next = 0;
-                    }
+                    space(is_wide).held.remove(slot.get_mut());
                 }
             }
         }

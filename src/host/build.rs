@@ -16,6 +16,8 @@ use crate::error::Error;
 /// A kernel is compiled for a layout of chunks at the first launch that has it, and kept.
 pub(super) struct Variants {
     prepared: Prepared,
+    /// Whether the code for rows is run for every layout. Its results are then wrong, and it must be safe even so.
+    pub is_fuzzed: bool,
     /// Without compare-and-swap there is no way to add to a program that may be shared.
     #[cfg(target_has_atomic = "ptr")]
     codes: Vec<[once_cell::race::OnceBox<Option<Code>>; Layout::COUNT]>,
@@ -98,6 +100,7 @@ impl Program {
         let built = compiler::build(spirv, constants, options, None).map_err(Error::of_build)?;
         let variants = built.prepared.filter(|_| compiler::KEEPS_KERNELS).map(|prepared| Variants {
             prepared,
+            is_fuzzed: false,
             #[cfg(target_has_atomic = "ptr")]
             codes: built.kernels.iter().map(|_| Default::default()).collect(),
         });
@@ -132,7 +135,7 @@ impl Program {
     pub fn replace_assembly(&mut self, kernel: &str, assembly: Assembly, simd: bool) -> Option<()> {
         let index = self.index_of(self.find(kernel).ok()?);
         let Table::Owned(kernels) = &mut self.kernels else { return None };
-        (kernels[index].code, self.variants) = (Code::link(assembly, simd).ok()?, None);
+        (kernels[index].code, self.variants.as_mut()?.is_fuzzed) = (Code::link(assembly, simd).ok()?, true);
         Some(())
     }
 

@@ -190,7 +190,7 @@ impl Device {
     /// The most bytes that one launch prints. The rest are dropped, and counted in its event. It is `usize::MAX`, and
     /// nothing is dropped, unless the limit has been lowered.
     pub const fn printf_limit(self) -> usize {
-        if self.limit(Limit::PrintfOutput) == u32::MAX as u64 {
+        if self.settings.get(Limit::PrintfOutput) as u64 == u32::MAX as u64 {
             usize::MAX
         } else {
             self.settings.get(Limit::PrintfOutput)

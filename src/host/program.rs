@@ -78,7 +78,10 @@ impl Program {
             return Some(&kernel.code);
         }
         #[cfg(feature = "alloc")]
-        return self.variants.as_ref()?.code_for(self.index_of(kernel), layout);
+        return match self.variants.as_ref()? {
+            variants if variants.is_fuzzed => Some(&kernel.code),
+            variants => variants.code_for(self.index_of(kernel), layout),
+        };
         #[cfg(not(feature = "alloc"))]
         None
     }

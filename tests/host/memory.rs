@@ -33,6 +33,20 @@ fn a_kept_pointer_leads_to_its_own_buffer_or_nowhere() {
 }
 
 #[test]
+fn a_pointer_to_a_variable_means_nothing_to_another_module() {
+    let (context, _, mut queue) = setup();
+    let module = include_bytes!("variable.spv");
+    // The header's third word names the generator.
+    let other = [&module[..8], &[!module[8]], &module[9..]].concat();
+    let [first, second] = [&module[..], &other].map(|module| Program::build(&context, module).unwrap());
+    let (kept, out) = (Buffer::<u64>::zeroed(&context, 1).unwrap(), Buffer::<i32>::zeroed(&context, 1).unwrap());
+    queue.run(&kernel!(first, "keep", &kept), 1).unwrap();
+    queue.run(&kernel!(first, "follow", &out, &kept), 1).unwrap();
+    assert_eq!(out.to_vec(), [7]);
+    assert_eq!(fault(queue.run(&kernel!(second, "follow", &out, &kept), 1)).kind(), FaultKind::NullPointer);
+}
+
+#[test]
 fn parts_of_an_allocation_lie_inside_it() {
     let (context, program, mut queue) = setup();
     let (bytes, range): (Vec<_>, _) = ((0..16).map(Cell::new).collect(), AddressRange::new(16));
@@ -49,7 +63,11 @@ fn parts_of_an_allocation_lie_inside_it() {
     queue.run(&kernel!(program, "follow", part(8, 12), &kept, part(4, 8), -1), 1).unwrap();
     assert_eq!(bytes[8..12], bytes[4..8]);
     let elsewhere = fault(queue.run(&kernel!(program, "follow", part(0, 4), &kept, part(12, 16), 0), 1));
-    assert_eq!(elsewhere.kind(), FaultKind::NullPointer);
+    assert_eq!(elsewhere.kind(), FaultKind::OutOfBounds);
+    // Just beside a part it is a stray read, like any other.
+    let mut lenient = Queue::new(&context.clone().with_out_of_bounds(OutOfBounds::ZeroReads));
+    lenient.run(&kernel!(program, "follow", part(0, 4), &kept, part(12, 16), 0), 1).unwrap();
+    assert!(bytes[..4].iter().all(|byte| byte.get() == 0));
     assert!(program.kernel("keep").unwrap().set_arg(0, loose(0).within(&range, 4)).is_err());
 }
 

@@ -14,7 +14,9 @@ kernel void ssa(global int *p, int n) {
 }
 
 kernel void rewrite(global int *p, int n) {
-    *p = (n + 0) * 8 + n * 8;
+    int step = 2;
+    do *p += n * step * 4;
+    while (*p < n);
 }
 
 kernel void promote(global int *p) {
@@ -37,7 +39,7 @@ kernel void straighten(global int *p, int n) {
 }
 
 kernel void short_circuit(global int *p, int a, int b) {
-    if ((a < 3) & (b > 5)) *p = 1;
+    if (all((int2)(a, b) < 3)) *p = 1;
 }
 
 kernel void loads(global int *p, local int *other) {

@@ -50,8 +50,8 @@ fn the_disassembly_has_names_and_offsets_and_goes_as_far_as_it_can() {
 fn the_ir_is_shown_after_any_pass() {
     let folder = Folder::new();
     let after = |pass: &str| folder.run(&format!("inspect examples/add.spv --ir {pass}"));
-    after("read").exits(0, &[]).says(&["after `read`", "GlobalId(X)"]);
-    assert!(!after("").exits(0, &[]).stdout.contains("GlobalId(X)"));
+    after("read").exits(0, &[]).says(&["after `read`", "(GlobalId(X)"]);
+    after("").exits(0, &[]).says(&["after `fuse`", "FirstGlobalId(X)"]);
     after("all").exits(0, &[]).says(&["after `read`", "after `bind`", "after `fuse`"]);
     after("fuze").exits(2, &["no pass `fuze`", "sweep, fuse"]);
 }

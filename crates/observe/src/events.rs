@@ -31,6 +31,7 @@ pub struct TooLarge {
     pub limit: Option<u64>,
 }
 
+#[doc(hidden)]
 pub trait Events {
     /// Which probes it needs.
     fn detail(&self) -> Detail;

@@ -1,6 +1,6 @@
-//! The macro that turns a row of the table into an exported C function.
+//! The macro that turns a line of the table into an exported C function.
 //!
-//! A row gives a function's name, its convention, its leading parameters' types and the Rust function behind it. The
+//! A line gives a function's name, its convention, its leading parameters' types and the Rust function behind it. The
 //! convention adds the parameters that a whole family of calls shares, and catches panics:
 //!
 //! | Convention | Adds | The Rust function returns |
@@ -14,14 +14,14 @@
 //!
 //! These stand for several of C's parameters, which arrive as one value:
 //!
-//! | In a row | In C | In Rust |
+//! | In the table | In C | In Rust |
 //! |---|---|---|
 //! | `List<T>`, `Room<T>` | a `cl_uint` and a pointer | the same |
 //! | `SizeAndBytes`, `BytesAndSize` | a `size_t` and a pointer, in that order or the other | `List<u8>` |
 //! | `Callback<F>` | a function and its data | the same |
 //! | `Reply` | the size, value and returned size of an answer | the same |
 //!
-//! Rows for absent features leave out the trailing parameters that they ignore, which C's calling convention allows.
+//! Lines for absent features leave out the trailing parameters that they ignore, which C's calling convention allows.
 
 use opencl_sys::{CL_SUCCESS, cl_int};
 
@@ -61,26 +61,26 @@ macro_rules! entry_point {
 
 /// Gathers C's parameters and Rust's arguments, a type at a time. Each step's names are new variables, by hygiene.
 macro_rules! parameters {
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] List<$ty:ty> $(, $($rest:tt)*)?) => {
-        parameters!($row [$($c)* n: u32, p: Array<$ty>,] [$($rust)* p.with_len(n as usize),] $($($rest)*)?);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] List<$ty:ty> $(, $($rest:tt)*)?) => {
+        parameters!($head [$($c)* n: u32, p: Array<$ty>,] [$($rust)* p.with_len(n as usize),] $($($rest)*)?);
     };
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] Room<$ty:ty> $(, $($rest:tt)*)?) => {
-        parameters!($row [$($c)* n: u32, p: OutArray<$ty>,] [$($rust)* p.with_len(n as usize),] $($($rest)*)?);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] Room<$ty:ty> $(, $($rest:tt)*)?) => {
+        parameters!($head [$($c)* n: u32, p: OutArray<$ty>,] [$($rust)* p.with_len(n as usize),] $($($rest)*)?);
     };
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] SizeAndBytes $(, $($rest:tt)*)?) => {
-        parameters!($row [$($c)* n: usize, p: Array<u8>,] [$($rust)* p.with_len(n),] $($($rest)*)?);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] SizeAndBytes $(, $($rest:tt)*)?) => {
+        parameters!($head [$($c)* n: usize, p: Array<u8>,] [$($rust)* p.with_len(n),] $($($rest)*)?);
     };
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] BytesAndSize $(, $($rest:tt)*)?) => {
-        parameters!($row [$($c)* p: Array<u8>, n: usize,] [$($rust)* p.with_len(n),] $($($rest)*)?);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] BytesAndSize $(, $($rest:tt)*)?) => {
+        parameters!($head [$($c)* p: Array<u8>, n: usize,] [$($rust)* p.with_len(n),] $($($rest)*)?);
     };
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] Callback<$ty:ty> $(, $($rest:tt)*)?) => {
-        parameters!($row [$($c)* f: Option<$ty>, data: Opaque,] [$($rust)* Callback::new(f, data),] $($($rest)*)?);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] Callback<$ty:ty> $(, $($rest:tt)*)?) => {
+        parameters!($head [$($c)* f: Option<$ty>, data: Opaque,] [$($rust)* Callback::new(f, data),] $($($rest)*)?);
     };
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] Reply) => {
-        parameters!($row [$($c)* n: usize, p: OutArray<u8>, size: Out<usize>,] [$($rust)* Reply::new(p.with_len(n), size),]);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] Reply) => {
+        parameters!($head [$($c)* n: usize, p: OutArray<u8>, size: Out<usize>,] [$($rust)* Reply::new(p.with_len(n), size),]);
     };
-    ($row:tt [$($c:tt)*] [$($rust:tt)*] $ty:ty $(, $($rest:tt)*)?) => {
-        parameters!($row [$($c)* p: $ty,] [$($rust)* p,] $($($rest)*)?);
+    ($head:tt [$($c:tt)*] [$($rust:tt)*] $ty:ty $(, $($rest:tt)*)?) => {
+        parameters!($head [$($c)* p: $ty,] [$($rust)* p,] $($($rest)*)?);
     };
 
     ([status $name:ident $target:expr] [$($c:tt)*] [$($rust:tt)*]) => {
@@ -112,7 +112,7 @@ macro_rules! export {
         #[unsafe(no_mangle)]
         #[allow(unused_unsafe, clippy::macro_metavars_in_unsafe)]
         unsafe extern "C" fn $name($($parameters)*) -> $result {
-            // SAFETY: the row follows the specification's signature, and the client keeps its side of that.
+            // SAFETY: the table follows the specification's signature, and the client keeps its side of that.
             unsafe { $body }
         }
     };

@@ -1,4 +1,4 @@
-//! Every entry point, in the order of the loader's dispatch table. `entry` explains the rows.
+//! Every entry point, in the order of the loader's dispatch table. `entry` explains the notation.
 
 #![allow(non_snake_case, clippy::redundant_closure_call)]
 

@@ -53,7 +53,7 @@ impl Format {
     pub(crate) fn check(self, data: &Data) -> Result<()> {
         match self {
             Self::Npy => npy::component(data.element()).map(drop),
-            Self::Png => png::Layout::of(data).map(drop),
+            Self::Png => png::Picture::of(data).map(drop),
             Self::Csv { .. } | Self::Raw => Ok(()),
         }
     }

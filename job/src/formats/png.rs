@@ -92,14 +92,14 @@ pub(super) fn decode(bytes: &[u8], element: &ElementType, declared: Option<&[usi
 }
 
 /// How a buffer is seen as a picture.
-pub(super) struct Layout {
+pub(super) struct Picture {
     width: u32,
     height: u32,
     channels: usize,
     ty: NumberType,
 }
 
-impl Layout {
+impl Picture {
     pub(super) fn of(data: &Data) -> Result<Self> {
         let ty = sample_type(data.element())?;
         let axis = channel_axis(data.element(), data.shape());
@@ -117,7 +117,7 @@ impl Layout {
 }
 
 pub(super) fn encode(data: &Data) -> Result<Vec<u8>> {
-    let Layout { width, height, channels, ty } = Layout::of(data)?;
+    let Picture { width, height, channels, ty } = Picture::of(data)?;
     let (depth, samples): (_, Vec<u8>) = match ty {
         NumberType::UCHAR => (BitDepth::Eight, data.numbers().map(|n| n.bits() as u8).collect()),
         NumberType::USHORT => {

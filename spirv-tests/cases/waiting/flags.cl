@@ -46,3 +46,28 @@ kernel void indirect(global int *flags, global int *out, int slot) {
     if (state[slot] == 7) atomic_xchg(flags + get_group_id(0), 1);
     out[get_global_id(0)] = state[slot];
 }
+
+// The leader polls, and tells its group through local memory.
+kernel void told(global int *flags) {
+    local int before;
+    int group = get_group_id(0);
+    do {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_local_id(0) == 0) before = group ? atomic_or(flags + group - 1, 0) : 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    } while (!before);
+    if (get_local_id(0) == 0) atomic_xchg(flags + group, before + 1);
+}
+
+typedef struct {
+    int is_set, value;
+} Slot;
+
+kernel void whole_struct(volatile global Slot *slots) {
+    int i = get_global_id(0);
+    Slot before = {1, 0};
+    if (i) do before = slots[i - 1];
+    while (!before.is_set);
+    slots[i].value = slots[max(i - 1, 0)].value + 3;
+    slots[i].is_set = 1;
+}

@@ -84,3 +84,10 @@ kernel void semaphore(global int *permits, global int *total) {
     atomic_inc(total);
     atomic_inc(permits);
 }
+
+// A barrier that is never reached lies between taking the lock and letting it go.
+kernel void beside_a_barrier(global int *lock, global int *total, int locks) {
+    if (locks) { LOCK(lock); } else barrier(CLK_GLOBAL_MEM_FENCE);
+    *total += 2;
+    if (locks) { UNLOCK(lock); }
+}

@@ -34,7 +34,11 @@ def cases() -> Iterator[Case]:
     yield locks("tickets", n, 19, next=total(n), serving=total(n), total=total(served))
     yield locks("backing_off", 22, 11, locks=free(2), total=total(22))
     yield locks("semaphore", n, 19, permits=out(ints([3]), fill=3), total=total(n))
+    yield locks("beside_a_barrier", n, 19, lock=free(), total=total(2 * n), locks=int32(1))
 
+    yield flags("told", 80, 16, flags=total(2, 3, 4, 5, 6))
+    slots = out(ints([1, 3 * i + 3] for i in range(n)), fill=0, untyped=True)
+    yield flags("whole_struct", n, 19, slots=slots).but(portable=False)
     data = [i % 7 for i in range(80)]
     scan = list(accumulate(data))
     yield flags("chained", 80, 16, **{"in": ints(data)}, totals=total(*(x + 1 for x in scan[15::16])), out=out(ints(scan)))

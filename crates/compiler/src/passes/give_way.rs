@@ -14,14 +14,16 @@
 //!
 //! To the later passes and the engine that is a loop like any other, so lanes still meet where they must.
 
+mod extent;
+
 use alloc::{vec, vec::Vec};
-use core::ops::Range;
 
 use engine::bytecode::Dimension;
 use engine::ops::{Op, Width};
 
+use self::extent::Planner;
 use super::{order, polling, ssa};
-use crate::ir::{BlockId, Builder, Cfg, Edge, Exit, Function, Id, Kind, Loop, Value, Variable};
+use crate::ir::{BlockId, Builder, Cfg, Edge, Exit, Function, Id, Kind, Value, Variable};
 use crate::limits::{Exceeded, Limits};
 
 /// In one round of this many, about half the lanes stand aside. In step, two that each take a lock, fail to get the
@@ -35,41 +37,32 @@ pub fn run(function: &mut Function, limits: &Limits) -> Result<bool, Exceeded> {
     }
     part_at_meetings(function)?;
     let cfg = Cfg::of(function);
-    // For each block, the first from there on that is a meeting, or else the end.
-    let mut next_meeting = vec![function.blocks.len(); function.blocks.len() + 1];
-    for (id, block) in function.blocks.iter().enumerate().rev() {
-        let meets = block.nodes.first().is_some_and(|&value| function[value].kind.is_meeting());
-        next_meeting[id] = if meets { id } else { next_meeting[id + 1] };
-    }
-    let has_meeting = |around: &Loop| next_meeting[around.header] <= around.latch;
-
-    let mut stretches: Vec<Stretch> = Vec::new();
+    let (mut planner, mut stretches) = (Planner::new(function, &cfg), Vec::<Stretch>::new());
+    let mut together = Vec::new();
     for around in polling::find(function, &cfg) {
-        if has_meeting(&around) {
-            // Its lanes go round together, and only other chunks can have what they wait for.
-            let node = function.add(Kind::Yield, Width::W32, &[], around.latch, function.blocks[around.latch].site);
-            function.blocks[around.latch].nodes.push(node);
+        if planner.has_meeting(&around) {
+            together.push(around.latch);
             continue;
         }
-        if stretches.last().is_none_or(|stretch| !stretch.blocks.contains(&around.header)) {
-            let first = cfg.loops_around(around.header).take_while(|outer| !has_meeting(outer)).last();
-            let start = first.unwrap_or(around).header;
-            let enclosing = cfg.loops_around(start).nth(1).map_or(usize::MAX, |outer| outer.latch + 1);
-            let end = next_meeting[start].min(enclosing);
-            let entered = (end < function.blocks.len()).then(|| cfg.outermost_between(end, start)).flatten();
-            let blocks = start..entered.map_or(end, |entered| entered.header);
-            stretches.push(Stretch { blocks, latches: Vec::new(), site: function.blocks[around.latch].site });
+        let index = *planner.owners[around.header].get_or_insert(stretches.len());
+        if index == stretches.len() {
+            planner.claim(around, index);
+            limits.check_work(planner.steps)?;
+            stretches.push(Stretch { index, latches: Vec::new(), site: function.blocks[around.latch].site });
         }
-        stretches.last_mut().into_iter().for_each(|stretch| stretch.latches.push(around.latch));
+        stretches[index].latches.push(around.latch);
+    }
+    let owners = planner.owners;
+    // The lanes of such a loop go round together, and only other chunks can have what they wait for.
+    for latch in together {
+        let node = function.add(Kind::Yield, Width::W32, &[], latch, function.blocks[latch].site);
+        function.blocks[latch].nodes.push(node);
     }
 
     let detours = detours(function);
     let mut builder = Builder::new(core::mem::replace(function, Function::new(Width::W32)), None, false);
     let mut origins: Vec<Vec<(BlockId, BlockId)>> = vec![Vec::new(); stretches.len()];
-    let stretch_of = |block: BlockId| {
-        let index = stretches.partition_point(|stretch| stretch.blocks.end <= block);
-        stretches.get(index).is_some_and(|stretch| stretch.blocks.contains(&block)).then_some(index)
-    };
+    let stretch_of = |block: BlockId| owners.get(block).copied().flatten();
     for &(source, detour) in &detours {
         let (from, to) = (stretch_of(source), target_of(&builder.function, detour).and_then(stretch_of));
         for index in [from, to.filter(|_| to != from)].into_iter().flatten() {
@@ -77,7 +70,7 @@ pub fn run(function: &mut Function, limits: &Limits) -> Result<bool, Exceeded> {
         }
     }
     for (stretch, edges) in stretches.iter().zip(&origins) {
-        stretch.close(&mut builder, edges);
+        stretch.close(&mut builder, edges, &|block| stretch_of(block) == Some(stretch.index));
     }
     *function = builder.function;
     limits.check_size(function.size())?;
@@ -146,8 +139,7 @@ fn target_of(function: &Function, detour: BlockId) -> Option<BlockId> {
 }
 
 struct Stretch {
-    /// Whole loops and other blocks, none with a meeting.
-    blocks: Range<BlockId>,
+    index: usize,
     /// Those of its polling loops.
     latches: Vec<BlockId>,
     site: u32,
@@ -155,17 +147,17 @@ struct Stretch {
 
 impl Stretch {
     /// `edges` are the detours from and to its blocks, each with its source.
-    fn close(&self, b: &mut Builder, edges: &[(BlockId, BlockId)]) {
+    fn close(&self, b: &mut Builder, edges: &[(BlockId, BlockId)], has: &dyn Fn(BlockId) -> bool) {
         let [before, head, tail, again, after] = [(); 5].map(|()| b.function.add_block());
         let (way, round) = (b.function.add_variable(), b.function.add_variable());
         let (mut ways_in, mut ways_out) = (Vec::new(), Vec::new());
         b.site = self.site;
         for &(source, detour) in edges {
             let target = target_of(&b.function, detour);
-            let (ways, first, via) = match (self.blocks.contains(&source), target) {
+            let (ways, first, via) = match (has(source), target) {
                 (false, _) => (&mut ways_in, 0, before),
-                (true, Some(target)) if self.blocks.contains(&target) && !self.latches.contains(&source) => continue,
-                (true, Some(target)) if self.blocks.contains(&target) => (&mut ways_in, 0, tail),
+                (true, Some(target)) if has(target) && !self.latches.contains(&source) => continue,
+                (true, Some(target)) if has(target) => (&mut ways_in, 0, tail),
                 (true, _) => (&mut ways_out, edges.len(), tail),
             };
             let number = b.constant(Width::W32, (first + ways.len()) as u64);

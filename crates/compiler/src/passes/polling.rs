@@ -1,20 +1,23 @@
 //! Finds the loops that **poll**: those that may go round until another work-item has changed something.
 //!
-//! A value is *polled* if it comes from an atomic operation, a volatile load, or any load in a loop that has a fence.
-//! A loop polls if such a value can decide when it ends. Taking a loop for one that polls costs only time.
+//! A value is *polled* if it comes from an atomic operation, a volatile load, or a plain load in a loop that has a fence
+//! or an atomic operation on the same place. So is what is computed from one, or read from a region that one was stored
+//! to. A loop polls if such a value can decide when it ends. Taking a loop for one that polls costs only time.
 
 use alloc::{vec, vec::Vec};
 
 use engine::interface::Space;
 use engine::ops::Op;
 
+use crate::collections::HashMap;
 use crate::ir::{BlockId, Cfg, Exit, Function, Kind, Loop, Value};
 
 /// After this many sweeps over a loop, it is taken to poll.
 const MAX_SWEEPS: usize = 8;
 
 pub fn find(function: &Function, cfg: &Cfg) -> Vec<Loop> {
-    let mut analysis = Analysis { f: function, cfg, polled: vec![false; function.node_count()] };
+    let mut analysis =
+        Analysis { f: function, cfg, polled: vec![false; function.node_count()], stored: HashMap::default() };
     cfg.loops.iter().copied().filter(|&around| analysis.polls(around)).collect()
 }
 
@@ -23,6 +26,8 @@ struct Analysis<'a> {
     cfg: &'a Cfg,
     /// For the values of the loop at hand.
     polled: Vec<bool>,
+    /// The regions that may hold a polled value. `None` stands for one that is not known, and so for all.
+    stored: HashMap<Option<u32>, ()>,
 }
 
 impl Analysis<'_> {
@@ -31,10 +36,13 @@ impl Analysis<'_> {
         let nodes = || blocks.iter().flat_map(|block| block.nodes.iter().copied());
         let has = |kind: Kind| nodes().any(|value| f[value].kind == kind);
         let (has_fence, has_barrier) = (has(Kind::Fence), has(Kind::Barrier));
+        let place = |access: Value| (f.args(access)[0], f.args(access)[1]);
+        let atomics = nodes().filter(|&value| matches!(f[value].kind, Kind::Atomic(..)));
+        let atomic_places: HashMap<_, ()> = atomics.map(|value| (place(value), ())).collect();
         let is_source = |value: Value| {
             let looks_again = match f[value].kind {
                 Kind::Atomic(..) => true,
-                Kind::Load(access) => access.volatile || has_fence,
+                Kind::Load(access) => access.volatile || has_fence || atomic_places.contains_key(&place(value)),
                 _ => return false,
             };
             // A barrier already lets the rest of the work-group run, and nobody else can reach its local memory.
@@ -46,17 +54,14 @@ impl Analysis<'_> {
         }
         blocks.iter().flat_map(|block| &block.params).for_each(|param| self.polled[param.index()] = false);
         nodes().for_each(|value| self.polled[value.index()] = is_source(value));
-        let mut is_stored = false;
-        (0..MAX_SWEEPS).find_map(|_| self.sweep(around, &mut is_stored)).unwrap_or(true)
+        self.stored = HashMap::default();
+        (0..MAX_SWEEPS).find_map(|_| self.sweep(around)).unwrap_or(true)
     }
 
     /// Spreads what is polled through the loop once, and says whether the loop polls if that has become clear.
-    /// `is_stored` says whether private memory may hold such a value.
-    fn sweep(&mut self, around: Loop, is_stored: &mut bool) -> Option<bool> {
-        let (f, cfg, was_stored) = (self.f, self.cfg, *is_stored);
+    fn sweep(&mut self, around: Loop) -> Option<bool> {
+        let (f, cfg) = (self.f, self.cfg);
         let (mut changed, mut is_steered) = (false, false);
-        let may_be_private =
-            |access: Value| f.region(f.args(access)[0]).is_none_or(|region| region.space == Space::Private);
         for id in around.header..=around.latch {
             let block = &f.blocks[id];
             for (position, &param) in block.params.iter().enumerate() {
@@ -65,12 +70,17 @@ impl Analysis<'_> {
                 changed |= self.mark(param, is_polled);
             }
             for &value in &block.nodes {
-                let is_polled = f.args(value).iter().any(|&arg| self.is_polled(around, arg));
-                match f[value].kind {
-                    Kind::Store(_) => *is_stored |= (is_polled || is_steered) && may_be_private(value),
-                    Kind::Load(_) => changed |= self.mark(value, is_polled || *is_stored && may_be_private(value)),
-                    _ => changed |= self.mark(value, is_polled),
+                let (kind, mut is_polled) =
+                    (f[value].kind, f.args(value).iter().any(|&arg| self.is_polled(around, arg)));
+                if kind.access().is_some() {
+                    let region = if let Kind::Region(number) = f[f.args(value)[0]].kind { Some(number) } else { None };
+                    if (is_polled || is_steered) && !matches!(kind, Kind::Load(_)) {
+                        changed |= self.stored.insert(region, ()).is_none();
+                    }
+                    is_polled |= [region, None].iter().any(|region| self.stored.contains_key(region));
+                    is_polled |= region.is_none() && !self.stored.is_empty();
                 }
+                changed |= self.mark(value, is_polled);
             }
             let Exit::Branch(test) = block.exit else { continue };
             let is_polled = self.is_polled(around, test) && !self.is_lock_free(id, test);
@@ -80,7 +90,7 @@ impl Analysis<'_> {
             }
             is_steered |= is_polled;
         }
-        (!changed && *is_stored == was_stored).then_some(false)
+        (!changed).then_some(false)
     }
 
     fn is_polled(&self, around: Loop, value: Value) -> bool {

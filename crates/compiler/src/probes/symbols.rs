@@ -47,7 +47,7 @@ pub enum Type {
     Alias(Id),
 }
 
-pub struct Variable {
+pub struct Declaration {
     pub name: String,
     /// Its type in the source, or 0 if only that of its slot is known.
     pub ty: Id,
@@ -75,7 +75,7 @@ pub struct Symbols {
     pub types: BTreeMap<Id, Type>,
     /// The block around each block.
     pub scopes: BTreeMap<Id, Id>,
-    pub variables: Vec<Variable>,
+    pub variables: Vec<Declaration>,
     pub address_bytes: u8,
 }
 

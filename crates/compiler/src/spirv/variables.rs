@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use engine::interface::{Origin, RegionInfo, Space, address_gap};
 use engine::limits::Limit;
+use engine::ops::Width;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::log::{Log, Named, Problem, Result};
@@ -76,6 +77,13 @@ impl Module {
         data.try_reserve(padded).or(Exceeded::check(what, total, offset))?;
         data.resize(offset + padded, 0);
         let gap = address_gap(self.address_width.mask());
+        if space == Space::Global && offset == 0 && self.address_width == Width::W64 {
+            // Another program's pointer to a variable of its own must not lead into one of these, so each module has
+            // its own place among the addresses below those of buffers.
+            let hash =
+                self.words.iter().fold(0, |hash: u32, &word| (hash ^ word).wrapping_mul(0x9e37_79b1).rotate_left(5));
+            self.data.end_address = self.data.end_address.max(u64::from(hash >> 6) << 35);
+        }
         let address = self.data.end_address.next_multiple_of(gap) + gap;
         self.data.end_address = address + size as u64;
         Exceeded::check("the number of program-scope variables", self.globals.len(), 1 << 17)?;

@@ -89,7 +89,7 @@ forms! {
         result: Reg,
         value: Reg,
     }
-    /// An operation of the table.
+    /// An operation, or a pair of them.
     Compute {
         result: Reg,
         sources: Reg[3],

@@ -14,7 +14,7 @@ mod verify;
 
 use forms::{Form, Words};
 pub use inputs::{Axis, Dimension, Input, Layout};
-pub use opcode::{Datum, Opcode, Operand, Path, Reach, Shape};
+pub use opcode::{Datum, Fit, Opcode, Operand, Path, Reach};
 pub use register::{Reg, STREAM_UNIFORMS, STREAM_VARYINGS};
 pub use verify::Malformed;
 

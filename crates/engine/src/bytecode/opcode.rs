@@ -76,7 +76,7 @@ impl Reach {
 
 /// Which registers will do for an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum Fit {
     Uniform,
     Varying(Width),
     /// A uniform register, or a varying one of this width.
@@ -100,8 +100,8 @@ pub enum Operand {
     Ahead,
     /// This instruction or an earlier one.
     Behind,
-    Read(Shape),
-    Write(Shape),
+    Read(Fit),
+    Write(Fit),
     /// [`Reg::NONE`](super::Reg::NONE), or a borrowed register that is set.
     Loan(Width),
     /// The first of the uniform registers that a stream keeps.
@@ -129,7 +129,7 @@ macro_rules! instructions {
             #[allow(unused_variables, reason = "not every parameter bears on the operands")]
             pub const fn operands(self) -> [Operand; 8] {
                 use Operand::*;
-                use Shape::*;
+                use Fit::*;
                 match self {
                     $(Self::$name $(($($param),*))? => rules::$form $rules.by_word(),)*
                 }
@@ -242,14 +242,14 @@ instructions! {
     };
 }
 
-/// The sources of an operation: each of the `fixed` shape, or else of its own width, where it may be `lent`.
-const fn sources(op: Op, width: Width, fixed: Option<Shape>, lent: bool) -> [Operand; 3] {
+/// The sources of an operation: each of the `fixed` fit, or else of its own width, where it may be `lent`.
+const fn sources(op: Op, width: Width, fixed: Option<Fit>, lent: bool) -> [Operand; 3] {
     let (widths, mut all, mut index) = (op.signature(width).operands, [Operand::Unused; 3], 0);
     while index < all.len() {
         all[index] = match (widths[index], fixed) {
             (None, _) => Operand::Unused,
-            (Some(_), Some(shape)) => Operand::Read(shape),
-            (Some(width), None) => Operand::Read(if lent { Shape::Lent(width) } else { Shape::Either(width) }),
+            (Some(_), Some(fit)) => Operand::Read(fit),
+            (Some(width), None) => Operand::Read(if lent { Fit::Lent(width) } else { Fit::Either(width) }),
         };
         index += 1;
     }
@@ -258,8 +258,8 @@ const fn sources(op: Op, width: Width, fixed: Option<Shape>, lent: bool) -> [Ope
 
 impl Path {
     const fn address(self, index: Width) -> rules::Memory {
+        use Fit::{Any, Either, Uniform, Varying};
         use Operand::{Number, Read, Unused};
-        use Shape::{Any, Either, Uniform, Varying};
         let (region, index, survey) = match self {
             Self::Uniform => (Uniform, Uniform, Unused),
             Self::Varying => (Uniform, Varying(index), Read(Uniform)),
@@ -270,11 +270,11 @@ impl Path {
         rules::Memory { result: Unused, region, base, bias, index, survey, value: Unused, scale: Number }
     }
 
-    const fn data(self, datum: Datum) -> Shape {
+    const fn data(self, datum: Datum) -> Fit {
         match self {
-            Self::Uniform => Shape::Uniform,
-            Self::Varying | Self::Private => Shape::Either(datum.width()),
-            Self::Each => Shape::Any,
+            Self::Uniform => Fit::Uniform,
+            Self::Varying | Self::Private => Fit::Either(datum.width()),
+            Self::Each => Fit::Any,
         }
     }
 }

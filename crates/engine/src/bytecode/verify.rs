@@ -11,7 +11,7 @@ mod tests;
 use core::fmt;
 
 use super::forms::{Branch, Memory};
-use super::{Bytecode, Opcode, Operand, Reg, STREAM_UNIFORMS, STREAM_VARYINGS, Shape};
+use super::{Bytecode, Fit, Opcode, Operand, Reg, STREAM_UNIFORMS, STREAM_VARYINGS};
 use crate::ops::Width;
 
 /// The index of an instruction that is malformed or has no handler, which is a fault of the compiler.
@@ -75,7 +75,7 @@ impl Bytecode<'_> {
             Opcode::Load(..) | Opcode::Atomic(..) => memory.result.is_varying() || !memory.index.is_varying(),
             Opcode::SplitIf(..) => match branch.axis {
                 0 => true,
-                1 | 2 => self.has_shape(branch.sources[2 - branch.axis as usize], Shape::Uniform, loans),
+                1 | 2 => self.has_fit(branch.sources[2 - branch.axis as usize], Fit::Uniform, loans),
                 _ => false,
             },
             _ => true,
@@ -91,28 +91,28 @@ impl Bytecode<'_> {
             Operand::Truth => given == 0 || given == u32::MAX,
             Operand::Ahead => pc < given as usize && (given as usize) < self.instructions.len(),
             Operand::Behind => given as usize <= pc,
-            Operand::Read(shape) | Operand::Write(shape) => self.has_shape(reg, shape, loans),
+            Operand::Read(fit) | Operand::Write(fit) => self.has_fit(reg, fit, loans),
             Operand::Loan(_) => given == Reg::NONE.0 || reg.is_borrowed() && reg.index() < extent.uniforms,
             Operand::State => reg.is_uniform() && reg.index() + STREAM_UNIFORMS <= extent.uniforms,
             Operand::Records => reg.is_varying() && !reg.is_wide() && reg.index() + STREAM_VARYINGS <= extent.varyings,
         }
     }
 
-    const fn has_shape(&self, reg: Reg, shape: Shape, mut loans: &[(Reg, Width)]) -> bool {
+    const fn has_fit(&self, reg: Reg, fit: Fit, mut loans: &[(Reg, Width)]) -> bool {
         if reg.is_varying() {
-            let is_right = match shape {
-                Shape::Uniform => false,
-                Shape::Varying(width) | Shape::Either(width) | Shape::Lent(width) => {
+            let is_right = match fit {
+                Fit::Uniform => false,
+                Fit::Varying(width) | Fit::Either(width) | Fit::Lent(width) => {
                     reg.is_wide() == matches!(width, Width::W64)
                 }
-                Shape::Any => true,
+                Fit::Any => true,
             };
             return is_right && reg.index() + (reg.is_wide() as u32) < self.extent.varyings;
         }
         if reg.is_uniform() {
-            return !matches!(shape, Shape::Varying(_)) && reg.index() < self.extent.uniforms;
+            return !matches!(fit, Fit::Varying(_)) && reg.index() < self.extent.uniforms;
         }
-        while let ([(loan, lent), rest @ ..], Shape::Lent(width)) = (loans, shape) {
+        while let ([(loan, lent), rest @ ..], Fit::Lent(width)) = (loans, fit) {
             if loan.0 == reg.0 && *lent as u8 == width as u8 {
                 return true;
             }

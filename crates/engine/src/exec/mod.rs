@@ -4,7 +4,7 @@
 //!
 //! # Safety
 //!
-//! This is where the library's `unsafe` lives. It trusts [`Code`] and nothing else:
+//! Nearly all of the engine's `unsafe` is here. It trusts [`Code`] and nothing else:
 //!
 //! - every register operand lies within the counts that the `Code` states, and has the form and width that its
 //!   handler expects;
@@ -15,8 +15,8 @@
 //! An `unsafe fn` here that takes a chunk and an instruction, and says no more, needs the instruction to be of that
 //! chunk's code and of the kind that the function is for.
 //!
-//! No `Code` is made until [`bytecode`](crate::bytecode) has verified all this. Values, and so addresses, are never trusted: each access
-//! is checked against its region in `memory`.
+//! No `Code` is made until [`bytecode`](crate::bytecode) has verified all this. Values, and so addresses, are never
+//! trusted: each access is checked against its region in `memory`.
 
 #![allow(unsafe_code)]
 #![cfg_attr(small, allow(dead_code, unused_imports, reason = "`small` stands in for some handlers"))]

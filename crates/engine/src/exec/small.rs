@@ -1,7 +1,7 @@
 //! Lane loops for microcontrollers, which have no vectors and little flash. They stand in for the handlers of the same
 //! names, with the same operands and results, except that no register is ever borrowed.
 //!
-//! What all operations share is out of line. Only the commonest operations have a loop of their own, and the others are called
+//! What all operations share is out of line. Only the commonest have a loop of their own, and the others are called
 //! through a pointer, a lane at a time.
 
 use core::marker::PhantomData;

@@ -112,6 +112,9 @@ impl Worker {
     /// was made for. Gives `None` if the memory is too small, or a local or private region does not fit its space.
     ///
     /// # Safety
+    /// The job's workspace must be made for its code and geometry, and `units` only ever be among the geometry's. Once
+    /// an observer has panicked, only `advance_watched` may run it.
+    ///
     /// For as long as the worker is used, `memory` must be left to it alone, the job's code must stay alive, and the
     /// regions' host memory must stay valid and be reached through no reference while the worker runs. Every later
     /// call must pass the same job.
@@ -172,6 +175,8 @@ impl Worker {
         // SAFETY: the memory is aligned, and has room for the shared state and for each frame.
         unsafe {
             memory.cast::<Shared>().write(shared);
+            // Nothing may be left uninitialised that a prologue or an observer can read.
+            clear(memory.add(layout.local), layout.frames - layout.local);
             (0..layout.frame_count).for_each(|frame| worker.prepare_frame(job, frame));
         }
         Some(worker)
@@ -194,7 +199,7 @@ impl Worker {
         // SAFETY: the workspace gives each part its room within the frame, and verified code declares registers for
         // its constants, inputs and axes.
         unsafe {
-            frame.write_bytes(0, layout.private);
+            frame.write_bytes(0, layout.frame_size);
             let (uniforms, varyings) =
                 (frame.add(layout.uniforms).cast::<u64>(), frame.add(layout.varyings).cast::<u32>());
             uniforms.copy_from_nonoverlapping(code.constants.as_ptr(), code.constants.len());

@@ -53,13 +53,13 @@ pub struct Inspector<'a> {
 
 impl<'a> Inspector<'a> {
     /// The variables that can be seen from the step, the innermost first.
-    pub fn variables(&self) -> Vec<&'a symbols::Variable> {
+    pub fn variables(&self) -> Vec<&'a symbols::Declaration> {
         let (probed, symbols) = (self.scene.probed, &self.scene.probed.symbols);
         let (function, scope) = self.step.map_or((0, 0), |it| (probed.frames[it.frame as usize].function, it.scope));
         let scopes = core::iter::successors(Some(scope), |scope| symbols.scopes.get(scope).copied());
         let scopes: Vec<Id> = scopes.take(symbols.scopes.len() + 1).collect();
         let distance =
-            |variable: &symbols::Variable| match scopes.iter().position(|&it| it == variable.scope && it != 0) {
+            |variable: &symbols::Declaration| match scopes.iter().position(|&it| it == variable.scope && it != 0) {
                 None if variable.function == 0 => Some(usize::MAX),
                 None => (variable.function == function && variable.scope == 0).then_some(scopes.len()),
                 near => near.filter(|_| [0, function].contains(&variable.function)),
@@ -75,7 +75,7 @@ impl<'a> Inspector<'a> {
         visible.into_iter().map(|(_, variable)| variable).collect()
     }
 
-    pub fn variable(&self, variable: &symbols::Variable) -> Result<Term> {
+    pub fn variable(&self, variable: &symbols::Declaration) -> Result<Term> {
         let Some(slot) = self.scene.probed.slots.get(&variable.holder) else { return Err("it has no value".into()) };
         let ty = if variable.ty == 0 { slot.ty } else { variable.ty };
         let held = Object { store: Store::Slot(slot.number as usize), offset: 0, ty };
@@ -190,7 +190,7 @@ impl<'a> Inspector<'a> {
     }
 
     pub fn read_variables(&self) -> Vec<Variable> {
-        let read = |variable: &symbols::Variable| Variable {
+        let read = |variable: &symbols::Declaration| Variable {
             name: variable.name.clone(),
             is_parameter: variable.is_parameter,
             value: self.variable(variable).and_then(|term| self.read(term)).unwrap_or_else(Value::Unreadable),

@@ -3,10 +3,10 @@
 mod listing;
 mod symbols;
 
-use spirv::{Decoration, MemoryAccess, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
+use spirv::{Decoration, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
 use super::module::Module;
-use super::translate::demangle;
+use super::translate::{alignment, demangle};
 use super::types::Id;
 use super::words::Inst;
 use crate::probes::{Fences, Intent};
@@ -90,13 +90,5 @@ impl Module {
 
     fn constant_operand(&self, inst: &Inst, index: usize) -> Option<u64> {
         self.integer_constant(inst.word(index).ok()?).ok()
-    }
-}
-
-/// What an `OpLoad` or an `OpStore` says that its pointer is a multiple of.
-pub(super) fn alignment(inst: &Inst) -> Option<u32> {
-    match *inst.rest(if inst.op() == Some(Op::Load) { 3 } else { 2 }) {
-        [mask, align, ..] if mask & MemoryAccess::ALIGNED.bits() != 0 && align.is_power_of_two() => Some(align),
-        _ => None,
     }
 }

@@ -8,7 +8,7 @@ use alloc::{format, vec::Vec};
 
 use spirv::{Op, OpenclDebuginfo100Op as Debug};
 
-use crate::probes::symbols::{Place, Symbols, Type, Variable};
+use crate::probes::symbols::{Declaration, Place, Symbols, Type};
 use crate::spirv::module::{Definition, Module};
 use crate::spirv::types::{Id, Number, Shape};
 use crate::spirv::words::{self, HEADER_WORDS, Inst};
@@ -21,7 +21,7 @@ struct Reader<'m> {
     symbols: Symbols,
     /// Members of structs, and local variables that have yet to be tied to a value.
     members: BTreeMap<Id, (String, u64, Id)>,
-    locals: BTreeMap<Id, Variable>,
+    locals: BTreeMap<Id, Declaration>,
     /// The ids that are given a name by the debug information.
     described: BTreeSet<Id>,
     function: Id,
@@ -105,7 +105,7 @@ impl Reader<'_> {
 
     fn read_remark(&mut self, inst: &Inst, remark: Remark) -> Option<()> {
         let id = inst.word(1).ok()?;
-        let variable = |name, ty, scope, holder| Variable {
+        let variable = |name, ty, scope, holder| Declaration {
             name,
             ty,
             function: 0,
@@ -131,13 +131,13 @@ impl Reader<'_> {
             }
             (Debug::DebugLocalVariable, &[name, ty, _, _, _, scope, _, ref argument @ ..]) => {
                 let is_parameter = !argument.is_empty();
-                self.locals.insert(id, Variable { is_parameter, ..variable(self.string(name)?, ty, scope, id) });
+                self.locals.insert(id, Declaration { is_parameter, ..variable(self.string(name)?, ty, scope, id) });
             }
             (kind @ (Debug::DebugDeclare | Debug::DebugValue), &[local, value, ..]) => {
                 let local = self.locals.remove(&local)?;
                 let holder = if kind == Debug::DebugDeclare { value } else { local.holder };
                 let place = self.symbols.place(inst.position);
-                self.symbols.variables.push(Variable { function: self.function, holder, place, ..local });
+                self.symbols.variables.push(Declaration { function: self.function, holder, place, ..local });
             }
             _ => {
                 let ty = self.read_type(remark)?;
@@ -203,7 +203,7 @@ impl Reader<'_> {
             Some(parameter) => parameter.holder = holder,
             None if name.starts_with("__spirv") => {}
             None => {
-                variables.push(Variable {
+                variables.push(Declaration {
                     name,
                     ty: 0,
                     function,

@@ -152,7 +152,7 @@ impl Translator<'_> {
                 let distance = this.b.binary(Op::Mul, index, step);
                 [region, this.b.binary(Op::Add, offset, distance)]
             });
-            this.copy(to, from, size, element.align.min(8));
+            this.copy(to, from, size, element.align.min(8), false);
         });
         // Any event will do but the null one, which asks for a new event.
         let event = self.b.constant(self.module.address_width, 1);

@@ -84,7 +84,7 @@ impl Translator<'_> {
         let ((target, pointee), (source, _)) = (self.pointer_in(variable)?, self.pointer_in(source)?);
         let pointee = self.module.ty(pointee)?;
         let size = self.b.constant(self.module.address_width, pointee.size);
-        self.copy(target, source, size, pointee.align);
+        self.copy(target, source, size, pointee.align, false);
         Ok(variable)
     }
 
@@ -292,22 +292,27 @@ impl Translator<'_> {
             [mask, align, ..] if mask & MemoryAccess::ALIGNED.bits() != 0 => align,
             _ => 1,
         };
-        self.copy(target, source, size, align);
+        // The source may have memory operands of its own, after the target's.
+        let operands = inst.rest(2 + usize::from(is_sized));
+        let is_aligned = operands.first().is_some_and(|mask| mask & MemoryAccess::ALIGNED.bits() != 0);
+        let of_source = operands.get(1 + usize::from(is_aligned)..).unwrap_or_default();
+        self.copy(target, source, size, align, is_volatile(operands) || is_volatile(of_source));
         Ok(())
     }
 
     /// Copies in pieces as large as the fields probably are, so that promoting either side seldom has to cut a field.
-    pub(super) fn copy(&mut self, target: Pointer, source: Pointer, size: Value, align: u32) {
+    pub(super) fn copy(&mut self, target: Pointer, source: Pointer, size: Value, align: u32, volatile: bool) {
         let known = self.b.function.constant(size);
         if let Some(size) = known.filter(|&size| size <= MAX_UNROLLED_COPY) {
             for (offset, size) in pieces(size, if align == 8 { 8 } else { 4 }) {
                 let (from, to) = (self.advance(source, offset), self.advance(target, offset));
-                let piece = self.load_piece(Transfer::of(size), from);
-                self.b.store(Transfer::of(size), to, piece);
+                let access = Transfer { volatile, ..Transfer::of(size) };
+                let piece = self.load_piece(access, from);
+                self.b.store(access, to, piece);
             }
             return;
         }
-        let access = Transfer::of(1 << self.b.function.trailing_zeros(size).min(2));
+        let access = Transfer { volatile, ..Transfer::of(1 << self.b.function.trailing_zeros(size).min(2)) };
         let [zero, step] = [0, access.size.into()].map(|bytes| self.b.constant(self.module.address_width, bytes));
         self.count([zero, size, step], &mut |this, done| {
             let [from, to] = [source, target].map(|[region, offset]| [region, this.b.binary(Op::Add, offset, done)]);
@@ -332,5 +337,13 @@ impl Translator<'_> {
         self.b.emit(Kind::Set(counter), Width::W32, &[next]);
         self.b.end(Exit::Jump, &[header]);
         self.b.block = after;
+    }
+}
+
+/// What an `OpLoad` or an `OpStore` says that its pointer is a multiple of.
+pub fn alignment(inst: &Inst) -> Option<u32> {
+    match *inst.rest(if inst.op() == Some(Spv::Load) { 3 } else { 2 }) {
+        [mask, align, ..] if mask & MemoryAccess::ALIGNED.bits() != 0 && align.is_power_of_two() => Some(align),
+        _ => None,
     }
 }

@@ -72,7 +72,7 @@ impl Translator<'_> {
         }
         self.module.partial_accesses.borrow_mut().insert(inst.position, ());
         let is_doubtful = |align: &u32| self.b.function.trailing_zeros(start[1]) < align.ilog2();
-        if let Some(align) = crate::spirv::observe::alignment(inst).filter(is_doubtful) {
+        if let Some(align) = super::alignment(inst).filter(is_doubtful) {
             let touch = if inst.op() == Some(Spv::Load) { Touch::Read } else { Touch::Write };
             self.tell(Probe::Vector(Piece { touch, align, ..Piece::default() }), &start);
         }

@@ -13,7 +13,7 @@ use crate::spirv::words::Inst;
 
 /// How a function lays its components out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum Packing {
     Plain,
     Halves,
     /// Three halves take the room of four.
@@ -23,35 +23,35 @@ enum Layout {
 impl Translator<'_> {
     pub(super) fn vector_access(&mut self, function: Std, inst: &Inst, ids: &[Id]) -> Option<Result<()>> {
         Some(match function {
-            Std::vloadn => self.vload(inst, Layout::Plain),
-            Std::vload_half | Std::vload_halfn => self.vload(inst, Layout::Halves),
-            Std::vloada_halfn => self.vload(inst, Layout::AlignedHalves),
-            Std::vstoren => self.vstore(inst, Layout::Plain, None),
-            Std::vstore_half | Std::vstore_halfn => self.vstore(inst, Layout::Halves, None),
-            Std::vstore_half_r | Std::vstore_halfn_r => self.vstore(inst, Layout::Halves, ids.get(3)),
-            Std::vstorea_halfn => self.vstore(inst, Layout::AlignedHalves, None),
-            Std::vstorea_halfn_r => self.vstore(inst, Layout::AlignedHalves, ids.get(3)),
+            Std::vloadn => self.vload(inst, Packing::Plain),
+            Std::vload_half | Std::vload_halfn => self.vload(inst, Packing::Halves),
+            Std::vloada_halfn => self.vload(inst, Packing::AlignedHalves),
+            Std::vstoren => self.vstore(inst, Packing::Plain, None),
+            Std::vstore_half | Std::vstore_halfn => self.vstore(inst, Packing::Halves, None),
+            Std::vstore_half_r | Std::vstore_halfn_r => self.vstore(inst, Packing::Halves, ids.get(3)),
+            Std::vstorea_halfn => self.vstore(inst, Packing::AlignedHalves, None),
+            Std::vstorea_halfn_r => self.vstore(inst, Packing::AlignedHalves, ids.get(3)),
             _ => return None,
         })
     }
 
     /// Where the components start, and their type in memory. The operand at `index` is the offset, and the next one
     /// the pointer.
-    fn vector_place(&mut self, inst: &Inst, index: usize, layout: Layout, ty: Id) -> Result<(Pointer, Number)> {
+    fn vector_place(&mut self, inst: &Inst, index: usize, packing: Packing, ty: Id) -> Result<(Pointer, Number)> {
         let (number, count) = self.module.numbers(ty)?;
-        let stored = match (layout, number) {
-            (Layout::Plain, _) => number,
+        let stored = match (packing, number) {
+            (Packing::Plain, _) => number,
             (_, Number::Float(_)) => HALF,
             _ => return Err(inst.invalid("needs floating-point operands")),
         };
-        let room = if layout == Layout::AlignedHalves { count.next_power_of_two() } else { count };
+        let room = if packing == Packing::AlignedHalves { count.next_power_of_two() } else { count };
         let (pointer, _) = self.pointer(inst.word(index + 1)?)?;
         Ok((self.advance_by(pointer, inst.word(index)?, room as u64 * u64::from(stored.bytes()))?, stored))
     }
 
-    fn vload(&mut self, inst: &Inst, layout: Layout) -> Result<()> {
+    fn vload(&mut self, inst: &Inst, packing: Packing) -> Result<()> {
         let (number, count) = self.module.numbers(inst.word(0)?)?;
-        let (start, stored) = self.vector_place(inst, 4, layout, inst.word(0)?)?;
+        let (start, stored) = self.vector_place(inst, 4, packing, inst.word(0)?)?;
         let mut parts = self.load_numbers(start, stored, count);
         parts
             .iter_mut()
@@ -59,9 +59,9 @@ impl Translator<'_> {
         self.define(inst, &parts)
     }
 
-    fn vstore(&mut self, inst: &Inst, layout: Layout, mode: Option<&u32>) -> Result<()> {
+    fn vstore(&mut self, inst: &Inst, packing: Packing, mode: Option<&u32>) -> Result<()> {
         let (ty, (number, mut parts)) = (self.operand(inst.word(4)?)?.ty, self.components(inst.word(4)?)?);
-        let (start, stored) = self.vector_place(inst, 5, layout, ty)?;
+        let (start, stored) = self.vector_place(inst, 5, packing, ty)?;
         let mode = mode.and_then(|&mode| FPRoundingMode::from_u32(mode)).unwrap_or(FPRoundingMode::RTE);
         parts.iter_mut().for_each(|part| *part = convert_float(&mut self.b, *part, number, stored, mode));
         self.store_numbers(start, stored, &parts);

@@ -65,13 +65,13 @@ fn samples(operand: Operand) -> (u32, Vec<u32>) {
         Operand::Truth => return (u32::MAX, [1].into()),
         Operand::Ahead => return (2, [0, 1, 3, u32::MAX].into()),
         Operand::Behind => return (1, [2, u32::MAX].into()),
-        Operand::Read(shape) | Operand::Write(shape) => match shape {
-            Shape::Uniform => (uniform, [past, ragged, LOAN, V].to_vec()),
-            Shape::Varying(width) => (last(width), [beyond(width), last(other(width)), uniform, LOAN].to_vec()),
-            Shape::Either(width) | Shape::Lent(width) => {
+        Operand::Read(fit) | Operand::Write(fit) => match fit {
+            Fit::Uniform => (uniform, [past, ragged, LOAN, V].to_vec()),
+            Fit::Varying(width) => (last(width), [beyond(width), last(other(width)), uniform, LOAN].to_vec()),
+            Fit::Either(width) | Fit::Lent(width) => {
                 (last(width), [beyond(width), last(other(width)), past, ragged, LOAN].to_vec())
             }
-            Shape::Any => (last(W64), [beyond(W32), beyond(W64), past, ragged, LOAN].to_vec()),
+            Fit::Any => (last(W64), [beyond(W32), beyond(W64), past, ragged, LOAN].to_vec()),
         },
         Operand::Loan(_) => (Reg::borrowed(UNIFORMS - 1), [Reg::borrowed(UNIFORMS), uniform, V].to_vec()),
         Operand::State | Operand::Records => unreachable!("a stream has a test of its own"),

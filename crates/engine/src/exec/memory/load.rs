@@ -56,7 +56,7 @@ impl<T: Stored, X: Word> Handler for Load<T, X> {
 #[inline(always)]
 unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
     let registers = chunk.registers;
-    // SAFETY: the operands are verified to have these forms and widths. Every read is at an offset that `line`,
+    // SAFETY: the operands are verified to have these forms and widths. Every read is at an offset that `line`, `tiles`
     // or the window found to be inside the region. A lane's index is read before its result is written.
     unsafe {
         let region = chunk.region(registers.uniform(instr.memory().region));

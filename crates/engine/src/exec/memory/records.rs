@@ -57,7 +57,7 @@ impl<X: Word> Records<X> {
         }
     }
 
-    /// Visits the live blocks in order. Records that are exactly `DENSE` bytes apart get a loop of their own.
+    /// Visits the live blocks in order. Records that are exactly `dense` bytes apart get a loop of their own.
     /// The active lanes, and the index in blocks that are yet to come, must be as they were found.
     #[inline(always)]
     pub unsafe fn visit<I: Isa>(&self, chunk: &Chunk, dense: Option<usize>, visitor: &mut impl Visitor) {

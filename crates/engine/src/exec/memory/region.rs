@@ -3,6 +3,7 @@
 use core::ptr;
 
 use super::address::within;
+use super::stray::is_near;
 use crate::bytecode::forms::Unary;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
@@ -100,7 +101,7 @@ impl Chunk {
     /// them covers the others it is 0, and each access [follows](Self::follow) the address for itself.
     fn region_at(&self, address: u64) -> usize {
         let (regions, gap) = (self.regions(), address_gap(self.shared().address_mask));
-        let is_near = |region: &&Region| {
+        let is_around = |region: &&Region| {
             let margin = if let Placement::Host { is_part: true, .. } = region.placement { 0 } else { gap / 2 - 1 };
             address.wrapping_sub(region.address).wrapping_add(margin) <= region.len as u64 + 2 * margin
         };
@@ -108,19 +109,24 @@ impl Chunk {
             let start = within(other.address.wrapping_sub(one.address), other.len, one.len);
             start.is_some() && (one.writable > 0 || other.writable == 0)
         };
-        let is_best = |one: &Region| is_near(&one) && regions.iter().filter(is_near).all(|other| covers(one, other));
+        let is_best =
+            |one: &Region| is_around(&one) && regions.iter().filter(is_around).all(|other| covers(one, other));
         regions.iter().position(is_best).unwrap_or(0)
     }
 
-    /// The region and offset of an access, which are as given unless it is through region 0 into an argument.
+    /// The region and offset of an access, which are as given unless it is through region 0, into an argument or
+    /// just beside one.
     pub(super) fn follow(&self, number: u32, offset: u64, size: u8) -> (u32, u64) {
-        let mut found = (number, offset);
+        let (mut found, mut best) = ((number, offset), 0);
         if number == 0 && offset >= first_buffer_address(self.shared().address_mask) {
             for (number, region) in (0..).zip(self.regions()) {
-                if let Some(offset) = within(offset.wrapping_sub(region.address), size.into(), region.len)
-                    && (found.0 == 0 || region.writable > 0)
-                {
-                    found = (number, offset as u64);
+                let offset = offset.wrapping_sub(region.address);
+                let rank = match within(offset, size.into(), region.len) {
+                    Some(_) => 2 + u8::from(region.writable > 0),
+                    None => is_near(offset, region.len).into(),
+                };
+                if rank > best {
+                    (found, best) = ((number, offset), rank);
                 }
             }
         }

@@ -62,7 +62,7 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
     let registers = chunk.registers;
     let mut spare = Spare::new();
     // SAFETY: the operands are verified to have these forms and widths. Every write is at an offset that `line`,
-    // or the window found to be inside the writable part of the region.
+    // `tiles` or the window found to be inside the writable part of the region.
     unsafe {
         let region = chunk.region(registers.uniform(instr.memory().region));
         let pattern = Pattern(registers.uniform(instr.memory().survey));

@@ -10,28 +10,34 @@ pub enum OutOfBounds {
     #[default]
     Fault,
     /// A read gives the bytes that are in range and zeros for the rest, and the event keeps the first such read. A
-    /// write is a fault, and so is a loop that has run away: 65,536 reads that are more than 256 bytes out.
+    /// write is a fault, and so is a loop that has run away: 65,536 reads that are each further out than all before.
     ZeroReads,
     /// Every read is as with `ZeroReads`, and a write is dropped. The event keeps the first such access.
     Ignore,
 }
 
-/// A read this many bytes outside its region, or fewer, is the usual overrun of a vector or a filter.
-const NEAR: u64 = 256;
-/// What a read that is further out counts for, where a near one counts 1, and the total at which a loop has run away.
-const FAR_WEIGHT: u32 = 1 << 8;
+/// What a read counts for that is further out than any before it, where another counts 1, and the total at which a loop
+/// has run away.
+const FURTHER: u32 = 1 << 8;
 const RUN_AWAY: u32 = 1 << 24;
+
+/// Whether an offset is outside a region of `len` bytes by no more than the usual overrun of a vector or a filter.
+pub(super) fn is_near(offset: u64, len: usize) -> bool {
+    const NEAR: u64 = 256;
+    offset.wrapping_add(NEAR) <= len as u64 + 2 * NEAR
+}
 
 /// A chunk's count of stray reads. Lanes that stray in the same instruction count once.
 #[derive(Clone, Copy)]
 pub(in crate::exec) struct Strays {
     total: u32,
+    furthest: u64,
     /// Lanes take their turns in order, so one that is not after this begins another instruction.
     last_lane: u16,
 }
 
 impl Strays {
-    pub const NONE: Self = Self { total: 0, last_lane: u16::MAX };
+    pub const NONE: Self = Self { total: 0, furthest: 0, last_lane: u16::MAX };
 
     /// Whether a lane's access at `offset`, which is outside a region of `len` bytes, is let pass.
     pub(super) fn admit(&mut self, rule: OutOfBounds, usage: Use, lane: usize, offset: i64, len: usize) -> bool {
@@ -39,8 +45,9 @@ impl Strays {
             return rule == OutOfBounds::Ignore;
         }
         if lane as u16 <= core::mem::replace(&mut self.last_lane, lane as u16) {
-            let is_near = (offset as u64).wrapping_add(NEAR) <= len as u64 + 2 * NEAR;
-            self.total += if is_near { 1 } else { FAR_WEIGHT };
+            let distance = if offset < 0 { offset.unsigned_abs() } else { (offset as u64).saturating_sub(len as u64) };
+            self.total += if distance > self.furthest { FURTHER } else { 1 };
+            self.furthest = self.furthest.max(distance);
         }
         self.total <= RUN_AWAY
     }

@@ -39,13 +39,14 @@ impl<T: Stored<Word = u32>, X: Word> Handler for Stream<T, X> {
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         let (registers, operands) = (chunk.registers, instr.of::<forms::Stream>());
         // SAFETY: the state and the records are verified to be declared in full, and the next instruction to be a load of
-        // lanes with an index of width `X`. A byte within a record is within their registers.
+        // lanes with an index of width `X`. The state may share registers with the load, so no reference to it is kept.
+        // A byte within a record is within their registers.
         unsafe {
-            let (load, state) = (&*next, &mut *registers.uniforms.add(operands.state.index() as usize).cast::<State>());
+            let (load, state) = (&*next, registers.uniforms.add(operands.state.index() as usize).cast::<State>());
             let mut held = Held { first: registers.varying(operands.records), lanes: registers.lanes };
             let address = Address::<X>::of(chunk, load);
-            let ahead = records::distance(address.with(state.base, state.bias), address);
-            let byte = match ahead.filter(|&byte| state.is_valid != 0 && byte % T::SIZE == 0 && byte < MAX_RECORD) {
+            let ahead = records::distance(address.with((*state).base, (*state).bias), address);
+            let byte = match ahead.filter(|&byte| (*state).is_valid != 0 && byte % T::SIZE == 0 && byte < MAX_RECORD) {
                 Some(byte) => byte,
                 None => {
                     let (base, bias) = (registers.uniform(load.memory().base), registers.uniform(load.memory().bias));
@@ -60,7 +61,7 @@ impl<T: Stored<Word = u32>, X: Word> Handler for Stream<T, X> {
                     0
                 }
             };
-            if !chunk.active.is_within(&state.lanes) {
+            if !chunk.active.is_within(&(*state).lanes) {
                 return next;
             }
             let (word, result, loan) =
