@@ -341,6 +341,7 @@ impl Translator<'_> {
 }
 
 /// What an `OpLoad` or an `OpStore` says that its pointer is a multiple of.
+#[cfg(feature = "check")]
 pub fn alignment(inst: &Inst) -> Option<u32> {
     match *inst.rest(if inst.op() == Some(Spv::Load) { 3 } else { 2 }) {
         [mask, align, ..] if mask & MemoryAccess::ALIGNED.bits() != 0 && align.is_power_of_two() => Some(align),

@@ -34,6 +34,7 @@ use alloc::vec::Vec;
 use spirv::Op as Spv;
 
 pub(super) use imports::demangle;
+#[cfg(feature = "check")]
 pub(super) use memory::alignment;
 
 use super::log::{Problem, Result};
