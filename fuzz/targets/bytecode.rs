@@ -34,7 +34,8 @@ static CORPUS: LazyLock<Mutex<Corpus>> = LazyLock::new(|| {
     Mutex::new((programs, kernels))
 });
 
-fuzz_target!(|input: &[u8]| {
+// Under a sanitizer, building the corpus takes longer than one input may.
+fuzz_target!(init: { LazyLock::force(&CORPUS); }, |input: &[u8]| {
     let ([[a, b, c, d], seeds @ ..], _) = input.as_chunks() else { return };
     let (programs, kernels) = &mut *CORPUS.lock().unwrap();
     let (number, position, original) = &kernels[usize::from(u16::from_le_bytes([*a, *b])) % kernels.len()];
