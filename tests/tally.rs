@@ -118,6 +118,12 @@ fn rounds_of_a_cipher_are_fused() {
 }
 
 #[test]
+fn constants_are_not_read_again_between_stores_to_another_buffer() {
+    // With no load of the seed among them, the 16 stores of each work-item move as records.
+    assert_at_most(race("chacha", N, &[zeros(16), zeros(16 * N)], Work::LoneAccess), 0);
+}
+
+#[test]
 fn unoptimised_modules_do_as_little_as_optimised_ones() {
     let (side, square) = (256, 256 * 256);
     let kernels: [(&str, NdRange, Vec<Given>); 6] = [

@@ -13,24 +13,25 @@ use engine::storage::Table;
 use super::{Context, Program};
 use crate::error::Error;
 
-/// A kernel is compiled for a layout of chunks at the first launch that has it, and kept.
+/// A kernel is compiled for a layout of chunks, with or without fixed constants, at the first launch that has it, and kept.
 pub(super) struct Variants {
     prepared: Prepared,
     /// Whether the code for rows is run for every layout. Its results are then wrong, and it must be safe even so.
     pub is_fuzzed: bool,
     /// Without compare-and-swap there is no way to add to a program that may be shared.
     #[cfg(target_has_atomic = "ptr")]
-    codes: Vec<[once_cell::race::OnceBox<Option<Code>>; Layout::COUNT]>,
+    codes: Vec<[[once_cell::race::OnceBox<Option<Code>>; Layout::COUNT]; 2]>,
 }
 
 impl Variants {
-    pub(super) fn code_for(&self, kernel: usize, layout: Layout) -> Option<&Code> {
+    pub(super) fn code_for(&self, kernel: usize, layout: Layout, fixed_constants: bool) -> Option<&Code> {
         #[cfg(target_has_atomic = "ptr")]
         if compiler::KEEPS_KERNELS {
-            let compile = || Box::new(self.prepared.code(kernel, layout).ok());
-            return self.codes.get(kernel)?.get(layout.index())?.get_or_init(compile).as_ref();
+            let compile = || Box::new(self.prepared.code(kernel, layout, fixed_constants).ok());
+            let codes = &self.codes.get(kernel)?[usize::from(fixed_constants)];
+            return codes.get(layout.index())?.get_or_init(compile).as_ref();
         }
-        let _ = (kernel, layout);
+        let _ = (kernel, layout, fixed_constants);
         None
     }
 }
@@ -143,7 +144,7 @@ impl Program {
     pub(super) fn assemble(&self, kernel: &Compiled) -> Result<Assembly, Error> {
         let refusal = || Error::of_build("a program in firmware keeps nothing to compile again".into());
         let assembly =
-            self.variants.as_ref().ok_or_else(refusal)?.prepared.assemble(self.index_of(kernel), Layout::ROW);
+            self.variants.as_ref().ok_or_else(refusal)?.prepared.assemble(self.index_of(kernel), Layout::ROW, false);
         assembly.map_err(|failure| Error::of_build(failure.to_string()))
     }
 }

@@ -1,5 +1,7 @@
 //! Everything that is decided before a launch runs: the shape of its chunks, its code, and where its regions are.
 
+use core::ops::Range;
+
 use engine::SMALL;
 use engine::bytecode::{Extent, Layout};
 use engine::exec::{BLOCK, Code, Geometry, Job, MAX_WIDTH, Placement, Region, Stopped, Workspace};
@@ -46,10 +48,11 @@ impl<'a> Plan<'a> {
             // Nothing can hold text back to put it in order.
             width = 1;
         }
-        let mut least = usize::MAX;
+        let (mut least, mut fixed_constants) = (usize::MAX, !SMALL && kernel.has_fixed_constants());
         while width > 0 {
-            let (geometry, code) =
-                kernel.shape(&geometry, width).ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
+            let (geometry, code) = kernel
+                .shape(&geometry, width, fixed_constants)
+                .ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
             let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
             let workspace = Workspace::new(code, info.regions.len(), chunks, local, private);
             if workspace.size() <= context.working_limit() {
@@ -67,6 +70,10 @@ impl<'a> Plan<'a> {
                         printer: &|_, _| true,
                     },
                 });
+            }
+            if core::mem::take(&mut fixed_constants) {
+                // Working memory is promised for the general code, which may have fewer registers.
+                continue;
             }
             least = least.min(workspace.size());
             width = (geometry.width().min(width) - 1) / BLOCK * BLOCK;
@@ -133,15 +140,32 @@ struct Totals {
 }
 
 impl<'a> Kernel<'a> {
+    /// Whether it has `constant` arguments, and none shares memory with an argument through which it could be written.
+    fn has_fixed_constants(&self) -> bool {
+        let memories = |is_constant: bool| {
+            let regions = self.info().regions.iter().filter(move |info| (info.space == Space::Constant) == is_constant);
+            regions.filter_map(|info| match info.origin {
+                Origin::Argument(position) => match self.arguments.as_slice().get(position as usize)? {
+                    Bound::Memory(memory) => Some(memory.start.addr()..memory.start.addr() + memory.len),
+                    _ => None,
+                },
+                _ => None,
+            })
+        };
+        let is_apart =
+            |one: Range<usize>| memories(false).all(|other| one.end <= other.start || other.end <= one.start);
+        memories(true).next().is_some() && memories(true).all(is_apart)
+    }
+
     /// Chunks of at most `width` lanes, and code for them. The code for rows serves any range that is not large.
     #[inline(never)]
-    fn shape(&self, geometry: &Geometry, width: usize) -> Option<(Geometry, &'a Code)> {
+    fn shape(&self, geometry: &Geometry, width: usize, fixed_constants: bool) -> Option<(Geometry, &'a Code)> {
         // On a microcontroller, compiling for another layout would cost more memory than it saves time.
         let best = geometry.shaped(width, !SMALL);
-        let code = if SMALL { None } else { self.program.code_for(self.compiled, best.layout()) };
+        let code = if SMALL { None } else { self.program.code_for(self.compiled, best.layout(), fixed_constants) };
         code.map(|code| (best, code)).or_else(|| {
             let layout = Layout { large: best.layout().large, ..Layout::ROW };
-            Some((geometry.shaped(width, false), self.program.code_for(self.compiled, layout)?))
+            Some((geometry.shaped(width, false), self.program.code_for(self.compiled, layout, false)?))
         })
     }
 

@@ -73,14 +73,19 @@ impl Program {
     }
 
     /// One of this program's kernels compiled for `layout`, if that can be had.
-    pub(super) fn code_for<'a>(&'a self, kernel: &'a Compiled, layout: Layout) -> Option<&'a Code> {
-        if layout == Layout::ROW {
+    pub(super) fn code_for<'a>(
+        &'a self,
+        kernel: &'a Compiled,
+        layout: Layout,
+        fixed_constants: bool,
+    ) -> Option<&'a Code> {
+        if layout == Layout::ROW && !fixed_constants {
             return Some(&kernel.code);
         }
         #[cfg(feature = "alloc")]
         return match self.variants.as_ref()? {
             variants if variants.is_fuzzed => Some(&kernel.code),
-            variants => variants.code_for(self.index_of(kernel), layout),
+            variants => variants.code_for(self.index_of(kernel), layout, fixed_constants),
         };
         #[cfg(not(feature = "alloc"))]
         None

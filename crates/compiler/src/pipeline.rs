@@ -264,13 +264,18 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// For the kernel with this index in [`Built::kernels`].
-    pub fn assemble(&self, kernel: usize, layout: Layout) -> Result<Assembly, Failure> {
-        Ok(assemble(self.functions[kernel].clone(), layout, &self.lines, &self.limits, &self.options, &mut |_, _| {})?)
+    /// For the kernel with this index in [`Built::kernels`]. With `fixed_constants`, the code is right only for
+    /// launches in which nothing can write to a `constant` argument.
+    pub fn assemble(&self, kernel: usize, layout: Layout, fixed_constants: bool) -> Result<Assembly, Failure> {
+        let mut function = self.functions[kernel].clone();
+        if fixed_constants && self.options.optimize && !SMALL {
+            passes::fix_constants(&mut function)?;
+        }
+        Ok(assemble(function, layout, &self.lines, &self.limits, &self.options, &mut |_, _| {})?)
     }
 
-    pub fn code(&self, kernel: usize, layout: Layout) -> Result<Code, Failure> {
-        Ok(Code::link(self.assemble(kernel, layout)?, self.options.simd)?)
+    pub fn code(&self, kernel: usize, layout: Layout, fixed_constants: bool) -> Result<Code, Failure> {
+        Ok(Code::link(self.assemble(kernel, layout, fixed_constants)?, self.options.simd)?)
     }
 }
 

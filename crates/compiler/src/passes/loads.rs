@@ -44,11 +44,22 @@ struct Pass {
     current: Versions,
     next_version: u32,
     known: HashMap<(Value, Value, u8, u32), Value>,
+    /// The classes that a load may read, or `None` to leave it as it is.
+    read: fn(&Function, Value) -> Option<u8>,
 }
 
 pub fn run(function: &mut Function) -> Result<(), Exceeded> {
+    run_with(function, |function, region| Some(classes(function, region)).filter(|&classes| classes != 7))
+}
+
+/// Does the same for `constant` memory alone, for a launch in which nothing can write to it.
+pub fn run_on_constants(function: &mut Function) -> Result<(), Exceeded> {
+    run_with(function, |function, region| (function.region(region)?.space == Space::Constant).then_some(0))
+}
+
+fn run_with(function: &mut Function, read: fn(&Function, Value) -> Option<u8>) -> Result<(), Exceeded> {
     let (at_entry, next_version) = number_versions(function);
-    let mut pass = Pass { at_entry, block: 0, current: [0; CLASSES], next_version, known: HashMap::default() };
+    let mut pass = Pass { at_entry, block: 0, current: [0; CLASSES], next_version, known: HashMap::default(), read };
     rewrite::run(function, Mode::Optimize, &mut |builder, node, args| pass.visit(builder, node, args))
 }
 
@@ -90,12 +101,12 @@ impl Pass {
         let (Kind::Load(access), &[region, offset]) = (node.kind, args) else {
             return rewrite::keep(builder, node, args);
         };
-        let classes = classes(&builder.function, region);
-        let version = (0..CLASSES).filter(|class| classes >> class & 1 != 0).map(|class| self.current[class]).max();
-        let key = (region, offset, access.size, version.unwrap_or(0));
-        let Some(cfg) = builder.cfg.as_ref().filter(|_| !access.volatile && classes != 7) else {
+        let classes = (self.read)(&builder.function, region).filter(|_| !access.volatile);
+        let Some((cfg, classes)) = builder.cfg.as_ref().zip(classes) else {
             return rewrite::keep(builder, node, args);
         };
+        let version = (0..CLASSES).filter(|class| classes >> class & 1 != 0).map(|class| self.current[class]).max();
+        let key = (region, offset, access.size, version.unwrap_or(0));
         if let Some(&earlier) = self.known.get(&key)
             && cfg.dominates(builder.function[earlier].block(), builder.block)
         {

@@ -111,6 +111,11 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits, watcher
     Ok(())
 }
 
+/// Optimises a prepared function further, for launches in which nothing can write to a `constant` argument.
+pub fn fix_constants(function: &mut Function) -> Result<(), Exceeded> {
+    Run { function, watcher: &mut |_, _| {}, stage: Stage::Typed }.try_pass("loads", loads::run_on_constants)
+}
+
 /// Makes a prepared function ready for the code generator. Gives, for each block, whether lanes can arrive there at
 /// different times or by different edges, so that its parameters must be written under a mask.
 pub fn specialize(
