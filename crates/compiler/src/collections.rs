@@ -26,6 +26,25 @@ engine::if_small!({
 
 pub type HashMap<K, V> = hashbrown::HashMap<K, V, Hashing>;
 
+/// A set of numbers. Each type of map costs flash, so it uses the commonest.
+#[derive(Default)]
+pub struct Numbers(HashMap<u32, u32>);
+
+impl Numbers {
+    /// Whether the number is new.
+    pub fn insert(&mut self, number: u32) -> bool {
+        self.0.insert(number, 0).is_none()
+    }
+
+    pub fn contains(&self, number: u32) -> bool {
+        self.0.contains_key(&number)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 /// Items that are equal may end in any order.
 pub fn sort<T: Ord + Copy>(items: &mut [T]) {
     sort_by_key(items, |&item| item);

@@ -9,7 +9,7 @@ use alloc::{vec, vec::Vec};
 use engine::interface::Space;
 use engine::ops::Op;
 
-use crate::collections::HashMap;
+use crate::collections::Numbers;
 use crate::ir::{BlockId, Cfg, Exit, Function, Kind, Loop, Value};
 
 /// After this many sweeps over a loop, it is taken to poll.
@@ -17,17 +17,20 @@ const MAX_SWEEPS: usize = 8;
 
 pub fn find(function: &Function, cfg: &Cfg) -> Vec<Loop> {
     let mut analysis =
-        Analysis { f: function, cfg, polled: vec![false; function.node_count()], stored: HashMap::default() };
+        Analysis { f: function, cfg, polled: vec![false; function.node_count()], stored: Numbers::default() };
     cfg.loops.iter().copied().filter(|&around| analysis.polls(around)).collect()
 }
+
+/// Stands for a region that is not known, and so for all.
+const ANY_REGION: u32 = u32::MAX;
 
 struct Analysis<'a> {
     f: &'a Function,
     cfg: &'a Cfg,
     /// For the values of the loop at hand.
     polled: Vec<bool>,
-    /// The regions that may hold a polled value. `None` stands for one that is not known, and so for all.
-    stored: HashMap<Option<u32>, ()>,
+    /// The regions that may hold a polled value.
+    stored: Numbers,
 }
 
 impl Analysis<'_> {
@@ -36,13 +39,17 @@ impl Analysis<'_> {
         let nodes = || blocks.iter().flat_map(|block| block.nodes.iter().copied());
         let has = |kind: Kind| nodes().any(|value| f[value].kind == kind);
         let (has_fence, has_barrier) = (has(Kind::Fence), has(Kind::Barrier));
-        let place = |access: Value| (f.args(access)[0], f.args(access)[1]);
+        let place = |access: Value| f.args(access)[..2].iter().map(|part| part.index() as u32);
         let atomics = nodes().filter(|&value| matches!(f[value].kind, Kind::Atomic(..)));
-        let atomic_places: HashMap<_, ()> = atomics.map(|value| (place(value), ())).collect();
+        // Regions and offsets alike. To pair one atomic's region with another's offset only makes a loop give way.
+        let mut atomic_parts = Numbers::default();
+        atomics.for_each(|value| place(value).for_each(|part| _ = atomic_parts.insert(part)));
         let is_source = |value: Value| {
             let looks_again = match f[value].kind {
                 Kind::Atomic(..) => true,
-                Kind::Load(access) => access.volatile || has_fence || atomic_places.contains_key(&place(value)),
+                Kind::Load(access) => {
+                    access.volatile || has_fence || place(value).all(|part| atomic_parts.contains(part))
+                }
                 _ => return false,
             };
             // A barrier already lets the rest of the work-group run, and nobody else can reach its local memory.
@@ -54,7 +61,7 @@ impl Analysis<'_> {
         }
         blocks.iter().flat_map(|block| &block.params).for_each(|param| self.polled[param.index()] = false);
         nodes().for_each(|value| self.polled[value.index()] = is_source(value));
-        self.stored = HashMap::default();
+        self.stored = Numbers::default();
         (0..MAX_SWEEPS).find_map(|_| self.sweep(around)).unwrap_or(true)
     }
 
@@ -73,12 +80,12 @@ impl Analysis<'_> {
                 let (kind, mut is_polled) =
                     (f[value].kind, f.args(value).iter().any(|&arg| self.is_polled(around, arg)));
                 if kind.access().is_some() {
-                    let region = if let Kind::Region(number) = f[f.args(value)[0]].kind { Some(number) } else { None };
+                    let region = if let Kind::Region(number) = f[f.args(value)[0]].kind { number } else { ANY_REGION };
                     if (is_polled || is_steered) && !matches!(kind, Kind::Load(_)) {
-                        changed |= self.stored.insert(region, ()).is_none();
+                        changed |= self.stored.insert(region);
                     }
-                    is_polled |= [region, None].iter().any(|region| self.stored.contains_key(region));
-                    is_polled |= region.is_none() && !self.stored.is_empty();
+                    is_polled |= self.stored.contains(region) || self.stored.contains(ANY_REGION);
+                    is_polled |= region == ANY_REGION && !self.stored.is_empty();
                 }
                 changed |= self.mark(value, is_polled);
             }

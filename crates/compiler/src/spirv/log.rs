@@ -66,7 +66,8 @@ impl From<Exceeded> for Problem {
 pub struct Log {
     pub text: String,
     pub has_errors: bool,
-    said: HashMap<String, ()>,
+    /// Where each problem's message starts in `text`, under its hash or the first free number after that.
+    said: HashMap<u32, u32>,
     /// The length past which the build gives up.
     room: usize,
 }
@@ -106,6 +107,21 @@ impl Log {
         let _ = writeln!(self.text, "warning: {message}");
     }
 
+    /// Whether a message has yet to be given. If so, it must be the next.
+    fn is_new(&mut self, message: &str) -> bool {
+        let mut key = core::hash::BuildHasher::hash_one(self.said.hasher(), message) as u32;
+        while let Some(&start) = self.said.get(&key) {
+            let rest =
+                self.text.as_bytes().get(start as usize..).and_then(|rest| rest.strip_prefix(message.as_bytes()));
+            if let Some([b'\n', ..]) = rest {
+                return false;
+            }
+            key = key.wrapping_add(1);
+        }
+        self.said.insert(key, (self.text.len() + "error: ".len()) as u32);
+        true
+    }
+
     /// Records a problem with the instruction at a word, and gives whether it is worth going on.
     pub(super) fn report(&mut self, problem: Problem, lines: &Lines, word: u32) -> bool {
         self.has_errors = true;
@@ -116,7 +132,7 @@ impl Log {
             }
             Problem::Follows => return true,
         };
-        if !self.said.contains_key(&message) {
+        if self.is_new(&message) {
             self.error(format_args!("{message}"));
             let site = lines.locate(word);
             let _ = match lines.files.get(site.file as usize).filter(|_| site.line != 0) {
@@ -126,7 +142,6 @@ impl Log {
                 }
                 None => Ok(()),
             };
-            self.said.insert(message, ());
         }
         !is_fatal && !self.is_full()
     }

@@ -126,6 +126,8 @@ impl Worker {
     ) -> Option<Self> {
         let layout = &job.workspace;
         let memory = memory.get_mut(..layout.size())?;
+        // Nothing may be left uninitialised that a prologue or an observer can read.
+        memory.fill(core::mem::MaybeUninit::new(0));
         let skip = memory.as_ptr().addr().wrapping_neg() % ALIGN;
         let memory = memory.as_mut_ptr().cast::<u8>().wrapping_add(skip);
         if region_count > (layout.local - layout.regions) / size_of::<Region>() {
@@ -175,8 +177,6 @@ impl Worker {
         // SAFETY: the memory is aligned, and has room for the shared state and for each frame.
         unsafe {
             memory.cast::<Shared>().write(shared);
-            // Nothing may be left uninitialised that a prologue or an observer can read.
-            clear(memory.add(layout.local), layout.frames - layout.local);
             (0..layout.frame_count).for_each(|frame| worker.prepare_frame(job, frame));
         }
         Some(worker)
@@ -192,14 +192,13 @@ impl Worker {
         unsafe { &mut *self.memory.cast() }
     }
 
-    /// Fills a frame's registers with what holds for the whole launch. The memory must be laid out for `job`, with its
+    /// Fills a frame's registers with what holds for the whole launch. The memory must be zeroed and laid out for `job`, with its
     /// shared state written.
     unsafe fn prepare_frame(&mut self, job: &Job, index: usize) {
         let (layout, code, frame) = (&job.workspace, job.code, self.frame(job, index));
         // SAFETY: the workspace gives each part its room within the frame, and verified code declares registers for
         // its constants, inputs and axes.
         unsafe {
-            frame.write_bytes(0, layout.frame_size);
             let (uniforms, varyings) =
                 (frame.add(layout.uniforms).cast::<u64>(), frame.add(layout.varyings).cast::<u32>());
             uniforms.copy_from_nonoverlapping(code.constants.as_ptr(), code.constants.len());

@@ -18,8 +18,8 @@ pub(super) struct Outline {
     pub order: Vec<u32>,
     /// The position of each label.
     pub labels: HashMap<Id, u32>,
-    /// The variables that are only ever loaded and stored whole.
-    pub plain_variables: HashMap<Id, bool>,
+    /// For each variable, how often it may be used other than to load or store the whole of it. With none, it is plain.
+    pub variables: HashMap<Id, u32>,
     /// For each variable, its stores. One that is not in the first block counts twice.
     pub stores: HashMap<Id, u32>,
     is_active: bool,
@@ -190,7 +190,7 @@ impl Translator<'_> {
 
     fn outline(&self, position: u32) -> Result<Outline> {
         let body = || self.module.body(position);
-        let (mut labels, mut plain_variables) = (HashMap::default(), HashMap::default());
+        let (mut labels, mut variables) = (HashMap::default(), HashMap::default());
         // Each block's label and its last instruction.
         let (mut blocks, mut open) = (HashMap::<Id, u32>::default(), None);
         let (mut first, mut stores) = (None, HashMap::<Id, u32>::default());
@@ -202,8 +202,8 @@ impl Translator<'_> {
                     first = first.or(open);
                     labels.insert(inst.word(0)?, inst.position);
                 }
-                Some(Spv::Variable) => _ = plain_variables.insert(inst.word(1)?, true),
-                Some(Spv::Store) if plain_variables.contains_key(&inst.word(0)?) => {
+                Some(Spv::Variable) => _ = variables.insert(inst.word(1)?, 0_u32),
+                Some(Spv::Store) if variables.contains_key(&inst.word(0)?) => {
                     let before = stores.get(&inst.word(0)?).copied().unwrap_or(0);
                     stores.insert(inst.word(0)?, before + 1 + u32::from(open != first));
                 }
@@ -213,12 +213,12 @@ impl Translator<'_> {
         }
         let first =
             first.filter(|_| open.is_none()).ok_or_else(|| Problem::invalid("a function's last block does not end"))?;
-        if !plain_variables.is_empty() {
+        if !variables.is_empty() {
             let users = body();
             #[cfg(feature = "check")]
             let users = users.filter(|inst| !self.is_only_remark(inst));
             for id in users.flat_map(|inst| possible_pointers(&inst)) {
-                plain_variables.entry(*id).and_modify(|is_plain| *is_plain = false);
+                variables.entry(*id).and_modify(|uses| *uses += 1);
             }
         }
 
@@ -240,7 +240,7 @@ impl Translator<'_> {
             }
         }
         order.reverse();
-        Ok(Outline { order, labels, plain_variables, stores, is_active: false })
+        Ok(Outline { order, labels, variables, stores, is_active: false })
     }
 }
 

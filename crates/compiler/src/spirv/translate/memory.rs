@@ -54,7 +54,7 @@ impl Translator<'_> {
         let (ty, id, initializer) = (inst.word(0)?, inst.word(1)?, inst.word(3).ok());
         let (_, pointee) = self.module.pointer(ty)?;
         let outline = self.frames.last().map(|frame| &self.outlines[&frame.function]);
-        if outline.is_some_and(|outline| outline.plain_variables.get(&id) == Some(&true)) {
+        if outline.is_some_and(|outline| outline.variables.get(&id) == Some(&0)) {
             let first = self.add_variables(pointee)?;
             self.locals.insert(id, Local::Variables { pointee, first });
             return initializer.map_or(Ok(()), |value| self.set_variables(inst, pointee, first, value));

@@ -31,7 +31,7 @@ pub(super) fn is_near(offset: u64, len: usize) -> bool {
 #[derive(Clone, Copy)]
 pub(in crate::exec) struct Strays {
     total: u32,
-    furthest: u64,
+    furthest: u32,
     /// Lanes take their turns in order, so one that is not after this begins another instruction.
     last_lane: u16,
 }
@@ -45,7 +45,8 @@ impl Strays {
             return rule == OutOfBounds::Ignore;
         }
         if lane as u16 <= core::mem::replace(&mut self.last_lane, lane as u16) {
-            let distance = if offset < 0 { offset.unsigned_abs() } else { (offset as u64).saturating_sub(len as u64) };
+            // Only its low bits, which spares flash. A loop that makes them wrap takes longer to be stopped.
+            let distance = if offset < 0 { !(offset as u32) } else { (offset as u32).saturating_sub(len as u32) };
             self.total += if distance > self.furthest { FURTHER } else { 1 };
             self.furthest = self.furthest.max(distance);
         }

@@ -214,7 +214,7 @@ impl Plan {
 impl Translator<'_> {
     /// Adds the function at a position to the plan.
     pub(in crate::spirv::translate) fn plan_function(&mut self, function: u32, outline: &Outline) -> Result<()> {
-        let (module, variables) = (self.module, &outline.plain_variables);
+        let (module, variables) = (self.module, &outline.variables);
         let loads_vector = |inst: Inst| {
             matches!(*inst.operands, [ty, _, from, ..] if inst.op() == Some(Spv::Load)
                 && module.vector(ty).is_some() && !variables.contains_key(&from) && !module.is_built_in(from))
