@@ -4,7 +4,7 @@ use spirloom::{Buffer, Context, Program, Queue};
 
 fn main() -> Result<(), spirloom::Error> {
     let context = Context::default();
-    let program = Program::build(&context, include_bytes!("add.spv"))?;
+    let program = Program::build_source(&context, include_str!("add.cl"))?;
     let (a, b) = (Buffer::read_only(&[3, 7, 5])?, Buffer::read_only(&[5, 7, 3])?);
     let sum = Buffer::<i32>::zeroed(&context, 3)?;
     let mut kernel = program.kernel("add")?;

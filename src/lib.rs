@@ -1,14 +1,17 @@
-//! A SPIR-V interpreter that runs OpenCL kernels with no JIT and no LLVM.
+//! Runs OpenCL kernels, from OpenCL C or SPIR-V, with no JIT and no LLVM.
 //!
-//! Each instruction runs for a chunk of work-items in SIMD loops. Every access is bounds-checked, nothing that a
-//! module or a kernel does can panic, and a race-free kernel gives the same bits on every machine.
+//! Each instruction runs for a chunk of work-items in SIMD loops. Every access is bounds-checked, nothing that
+//! source, a module or a kernel does can panic, and a race-free kernel gives the same bits on every machine.
 //!
 //! ```
 //! use spirloom::{Buffer, Context, Program, Queue};
 //!
-//! # let spirv = include_bytes!("self_test/kernels.spv");
+//! let source = "kernel void add(global const int *a, global const int *b, global int *sum) {
+//!                   size_t i = get_global_id(0);
+//!                   sum[i] = a[i] + b[i];
+//!               }";
 //! let context = Context::default();
-//! let program = Program::build(&context, spirv)?;
+//! let program = Program::build_source(&context, source)?;
 //! let (a, b) = (Buffer::read_only(&[3, 7, 5])?, Buffer::read_only(&[5, 7, 3])?);
 //! let sum = Buffer::<i32>::zeroed(&context, 3)?;
 //!
@@ -29,6 +32,7 @@
 //! |---|---|
 //! | `alloc` | Building SPIR-V at run time, and buffers and queues that own their memory |
 //! | `std` | Threads, a clock, limits that can be changed, and the names of instructions in build logs |
+//! | `source` | The OpenCL C compiler, which needs only `alloc` |
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
 //! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
 //! | `check` | The `check` module's tools, and a device that imitates a smaller one |
@@ -63,6 +67,8 @@ pub use host::{
     AddressRange, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, Platform,
     Program, Queue, Sizing, Status,
 };
+#[cfg(feature = "source")]
+pub use host::{Module, Source};
 #[cfg(feature = "images")]
 pub use {
     engine::interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageType, Sampler},

@@ -4,7 +4,7 @@
 
 use engine::exec::tally::{self, Work};
 use engine::exec::{BLOCK, MAX_WIDTH};
-use spirloom::{Arg, Buffer, Context, NdRange, Program, Queue};
+use spirloom::{Arg, Buffer, Context, NdRange, Program, Queue, Source};
 
 enum Given {
     Words(Vec<u32>),
@@ -18,12 +18,16 @@ fn zeros(count: usize) -> Given {
     Words(vec![0; count])
 }
 
-/// What a launch counts, from the kernel's -O0 module and from its -O2 one.
-fn counts(folder: &str, name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 2] {
-    ["O0", "O2"].map(|level| {
-        let path = format!("{}/{folder}/spv/{name}.clang15-{level}-64.spv", env!("CARGO_MANIFEST_DIR"));
+/// What a launch counts, from the kernel's source and from clang's -O0 and -O2 modules.
+fn counts(folder: &str, name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 3] {
+    [None, Some("O0"), Some("O2")].map(|level| {
+        let read = |file| std::fs::read(format!("{}/{folder}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let context = Context::default().with_threads(1);
-        let program = Program::build(&context, &std::fs::read(path).unwrap()).unwrap();
+        let program = match level {
+            Some(level) => Program::build(&context, &read(format!("spv/{name}.clang15-{level}-64.spv"))),
+            None => Program::build_source(&context, Source::new(name, read(format!("{name}.cl")))),
+        };
+        let program = program.unwrap();
         let buffer = |given: &Given| Buffer::from_slice(&context, if let Words(words) = given { words } else { &[0] });
         let buffers: Vec<Buffer<u32>> = args.iter().map(|given| buffer(given).unwrap()).collect();
         let value = |given: &Given| if let Int(value) = *given { value as u32 } else { 0 }.to_le_bytes();
@@ -43,16 +47,16 @@ fn counts(folder: &str, name: &str, range: impl Into<NdRange> + Copy, args: &[Gi
     })
 }
 
-fn race(name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 2] {
+fn race(name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 3] {
     counts("spirv-tests/cases/race", name, range, args, work)
 }
 
-fn varied(name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 2] {
+fn varied(name: &str, range: impl Into<NdRange> + Copy, args: &[Given], work: Work) -> [usize; 3] {
     counts("benches/varied", name, range, args, work)
 }
 
 #[track_caller]
-fn assert_at_most(counts: [usize; 2], bound: usize) {
+fn assert_at_most(counts: [usize; 3], bound: usize) {
     assert!(counts.iter().all(|&count| count <= bound), "{counts:?} is over {bound}");
 }
 
@@ -61,8 +65,8 @@ const N: usize = 8 * MAX_WIDTH;
 #[test]
 fn a_table_look_up_is_counted_once_for_each_work_item() {
     let scattered = (0..N as u32 / 4).map(|i| i.wrapping_mul(2_654_435_761)).collect();
-    let [count, _] = varied("recolour", N, &[Words(scattered), zeros(64), zeros(N / 4)], Work::LoneAccess);
-    assert_eq!(count, N);
+    let [own, count, _] = varied("recolour", N, &[Words(scattered), zeros(64), zeros(N / 4)], Work::LoneAccess);
+    assert_eq!([own, count], [N; 2]);
 }
 
 #[test]
@@ -135,7 +139,8 @@ fn unoptimised_modules_do_as_little_as_optimised_ones() {
         ("reduce", NdRange::new([N]).with_local([256]), [zeros(N), zeros(N / 256), Local(1024)].into()),
     ];
     for (name, range, args) in kernels {
-        let [plain, optimised] = race(name, range, &args, Work::Block);
+        let [own, plain, optimised] = race(name, range, &args, Work::Block);
         assert!(plain.abs_diff(optimised) * 100 <= 15 * plain.max(optimised), "{name}: {plain} and {optimised}");
+        assert!(own <= plain, "{name}: {own} from source, and {plain} through clang");
     }
 }

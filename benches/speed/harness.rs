@@ -1,4 +1,4 @@
-//! Runs one kernel from its -O0 and -O2 modules and as a Rust loop, compares the results and times all three.
+//! Runs one kernel from its source, from clang's -O0 and -O2 modules and as a Rust loop, compares the results and times each.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Makes a kernel's inputs and hands them to [`Bench::run`].
 pub type Workload = fn(&Bench) -> Result<Timing>;
 
-const ROUTES: [&str; 2] = ["clang15-O0-64", "clang15-O2-64"];
+const ROUTES: [&str; 3] = ["source", "clang15-O0-64", "clang15-O2-64"];
 
 /// The contenders take turns, so that a busy spell on the machine slows them all.
 const ROUNDS: usize = 3;
@@ -27,13 +27,13 @@ pub struct Bench {
 pub enum Mode {
     /// Times launches of a kernel that is already built.
     Steady,
-    /// Times everything from the bytes of the module to the end of the first launch, on a tiny range.
+    /// Times everything from the bytes of the source or the module to the end of the first launch, on a tiny range.
     FirstResult,
 }
 
 pub struct Timing {
-    /// From -O0, and from -O2.
-    pub modules: [Duration; 2],
+    /// From source, from -O0, and from -O2.
+    pub modules: [Duration; 3],
     pub native: Duration,
 }
 
@@ -67,6 +67,10 @@ pub fn context() -> Context {
     Context::default().with_threads(1)
 }
 
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
 /// The shortest time that `work` takes in about a twentieth of a second of trying.
 pub fn best_time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
     let (began, mut best) = (Instant::now(), Duration::MAX);
@@ -79,13 +83,20 @@ pub fn best_time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
 }
 
 impl Bench {
-    /// The -O0 and the -O2 module.
-    pub fn modules(&self) -> Result<[Vec<u8>; 2]> {
-        let [o0, o2] = ROUTES.map(|route| {
-            let path = format!("{}/{}/spv/{}.{route}.spv", env!("CARGO_MANIFEST_DIR"), self.folder, self.name);
-            std::fs::read(&path).map_err(|error| format!("{path}: {error}"))
-        });
-        Ok([o0?, o2?])
+    pub fn path(&self, route: &str) -> String {
+        let Bench { folder, name, .. } = self;
+        let file = if route == "source" { format!("{name}.cl") } else { format!("spv/{name}.{route}.spv") };
+        format!("{}/{folder}/{file}", env!("CARGO_MANIFEST_DIR"))
+    }
+
+    /// What builds the kernel from a route's file, which is read only once.
+    pub fn builder(&self, route: &'static str) -> Result<impl Fn() -> Result<Program> + use<>> {
+        let path = self.path(route);
+        let bytes = std::fs::read(&path).map_err(|error| format!("{path}: {error}"))?;
+        Ok(move || match route {
+            "source" => Ok(Program::build_source(&context(), str::from_utf8(&bytes)?)?),
+            _ => Ok(Program::build(&context(), &bytes)?),
+        })
     }
 
     /// `native` does the kernel's work on an output of `len` elements.
@@ -96,15 +107,15 @@ impl Bench {
         len: usize,
         native: impl Fn(&mut [T]),
     ) -> Result<Timing> {
-        let (context, range, modules) = (context(), range.into(), self.modules()?);
+        let (context, range) = (context(), range.into());
         let mut expected = vec![T::zeroed(); len];
         native(&mut expected);
 
-        let mut timing = Timing { modules: [Duration::MAX; 2], native: Duration::MAX };
+        let mut timing = Timing { modules: [Duration::MAX; 3], native: Duration::MAX };
         for _ in 0..ROUNDS {
-            for ((module, route), best) in modules.iter().zip(ROUTES).zip(&mut timing.modules) {
-                let output = Buffer::<T>::zeroed(&context, len)?;
-                let program = Program::build(&context, module)?;
+            for (route, best) in ROUTES.into_iter().zip(&mut timing.modules) {
+                let (build, output) = (self.builder(route)?, Buffer::<T>::zeroed(&context, len)?);
+                let program = build()?;
                 let (kernel, mut queue) = (self.bind(&program, args, &output)?, Queue::new(&context));
                 queue.run(&kernel, range)?;
                 compare(&output.to_vec(), &expected).map_err(|difference| format!("{route}: {difference}"))?;
@@ -113,7 +124,7 @@ impl Bench {
                     match self.mode {
                         Mode::Steady => queue.run(&kernel, range)?,
                         Mode::FirstResult => {
-                            let program = Program::build(&context, module)?;
+                            let program = build()?;
                             Queue::new(&context).run(&self.bind(&program, args, &output)?, range)?
                         }
                     };

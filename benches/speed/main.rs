@@ -11,7 +11,7 @@ mod varied;
 
 use std::process::ExitCode;
 
-use harness::{Bench, Mode, Result, Timing, Workload};
+use harness::{Bench, Mode, Result, Timing, Workload, milliseconds};
 
 /// The words of the command line that choose what runs.
 struct Filter(Vec<String>);
@@ -45,14 +45,16 @@ fn table(group: &str, folder: &'static str, workloads: &[(&'static str, Workload
     if chosen.is_empty() {
         return Ok(());
     }
-    println!("\n{group:16}{:>10}{:>10}{:>10}{:>12}{:>12}", "-O0 ms", "-O2 ms", "Rust ms", "-O0 / Rust", "-O2 / Rust");
+    print!("\n{group:16}{:>10}{:>10}{:>10}{:>10}", "source ms", "-O0 ms", "-O2 ms", "Rust ms");
+    println!("{:>15}{:>15}{:>15}", "source / Rust", "-O0 / Rust", "-O2 / Rust");
     let mut ratios = Vec::new();
     for &&(name, workload) in &chosen {
         match workload(&Bench { folder, name, mode: Mode::Steady }) {
             Ok(Timing { modules, native }) => {
-                let [o0, o2, rust] = [modules[0], modules[1], native].map(|time| time.as_secs_f64() * 1e3);
-                println!("{name:16}{o0:10.3}{o2:10.3}{rust:10.3}{:12.2}{:12.2}", o0 / rust, o2 / rust);
-                ratios.push([o0 / rust, o2 / rust]);
+                let [own, o0, o2, rust] = [modules[0], modules[1], modules[2], native].map(milliseconds);
+                let row @ [a, b, c] = [own, o0, o2].map(|time| time / rust);
+                println!("{name:16}{own:10.3}{o0:10.3}{o2:10.3}{rust:10.3}{a:15.2}{b:15.2}{c:15.2}");
+                ratios.push(row);
             }
             Err(error) => println!("{name:16}FAILED: {error}"),
         }
@@ -61,6 +63,6 @@ fn table(group: &str, folder: &'static str, workloads: &[(&'static str, Workload
         return Err(format!("{} of the {group} kernels failed", chosen.len() - ratios.len()).into());
     }
     let mean = |column: usize| (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!("{:46}{:12.2}{:12.2}", "geometric mean", mean(0), mean(1));
+    println!("{:56}{:15.2}{:15.2}{:15.2}", "geometric mean", mean(0), mean(1), mean(2));
     Ok(())
 }

@@ -1,28 +1,56 @@
 //! What a user pays besides the kernel's own work: start-up, a launch, a large build, and working memory.
 
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
 use spirloom::{Arg, Buffer, NdRange, Program, Queue};
 
-use crate::harness::{Bench, Mode, Result, best_time, context};
+use crate::harness::{Bench, Mode, Result, best_time, context, milliseconds};
 use crate::{Filter, race, synthetic};
 
 pub fn report(filter: &Filter) -> Result<()> {
     type Measure = fn() -> Result<()>;
-    let measures: [(&str, Measure); 4] =
-        [("first_result", first_result), ("launch", launch), ("build", build), ("memory", memory)];
+    let measures: [(&str, Measure); 5] =
+        [("source", source), ("first_result", first_result), ("launch", launch), ("build", build), ("memory", memory)];
     measures.into_iter().filter(|(name, _)| filter.accepts("overheads", name)).try_for_each(|(_, measure)| measure())
 }
 
 fn race_program(name: &'static str) -> Result<Program> {
-    let [module, _] = Bench { folder: race::FOLDER, name, mode: Mode::Steady }.modules()?;
-    Ok(Program::build(&context(), &module)?)
+    Bench { folder: race::FOLDER, name, mode: Mode::Steady }.builder("source")?()
+}
+
+/// This comes first, so that the first kernel finds the compiler as cold as a new process does.
+fn source() -> Result<()> {
+    println!("\nOne build from OpenCL C, beside clang 15 making only bitcode, where that is installed");
+    println!("{:16}{:>10}{:>10}{:>8}", "", "ms", "clang ms", "ratio");
+    for &(name, _) in race::WORKLOADS {
+        let bench = Bench { folder: race::FOLDER, name, mode: Mode::Steady };
+        let (build, start) = (bench.builder("source")?, Instant::now());
+        build()?;
+        let ours = milliseconds(start.elapsed());
+        let mut clang = Command::new("clang-15");
+        clang.args("-target spir64 -emit-llvm -c -O0 -o -".split(' ')).arg(bench.path("source")).stdout(Stdio::null());
+        let theirs = best_time(|| if clang.status()?.success() { Ok(()) } else { Err("clang failed".into()) });
+        let theirs = theirs.map_or(f64::NAN, milliseconds);
+        println!("{name:16}{ours:10.3}{theirs:10.3}{:8.3}", ours / theirs);
+    }
+    let [small, large] = [200, 2000].map(|count| {
+        let kernel =
+            |n| format!("kernel void k{n}(global int *p) {{ for (int i = 0; i < {n}; i++) p[i] += i * *p; }}\n");
+        let text: String = (0..count).map(kernel).collect();
+        best_time(|| Ok(Program::build_source(&context(), &text).map(drop)?)).map(milliseconds)
+    });
+    println!("200 small kernels take {:.1} ms, and 2,000 take {:.1} ms", small?, large?);
+    Ok(())
 }
 
 fn first_result() -> Result<()> {
-    println!("\nFrom SPIR-V bytes to the first result, on a tiny range\n{:16}{:>10}{:>10}", "", "-O0 ms", "-O2 ms");
+    println!("\nFrom bytes to the first result, on a tiny range");
+    println!("{:16}{:>10}{:>10}{:>10}", "", "source ms", "-O0 ms", "-O2 ms");
     for &(name, workload) in race::WORKLOADS {
         let timing = workload(&Bench { folder: race::FOLDER, name, mode: Mode::FirstResult })?;
-        let [o0, o2] = timing.modules.map(|time| time.as_secs_f64() * 1e3);
-        println!("{name:16}{o0:10.3}{o2:10.3}");
+        let [own, o0, o2] = timing.modules.map(milliseconds);
+        println!("{name:16}{own:10.3}{o0:10.3}{o2:10.3}");
     }
     Ok(())
 }
@@ -54,7 +82,7 @@ fn build() -> Result<()> {
     for &(name, shape) in synthetic::SHAPES {
         let [small, large] = [10_000, 100_000].map(|instructions| -> Result<f64> {
             let module = synthetic::module(shape, instructions)?;
-            Ok(best_time(|| Ok(Program::build(&context(), &module).map(drop)?))?.as_secs_f64() * 1e3)
+            best_time(|| Ok(Program::build(&context(), &module).map(drop)?)).map(milliseconds)
         });
         let (small, large) = (small?, large?);
         println!("{name:16}{small:14.1}{large:14.1}{:8.1}", large / small);

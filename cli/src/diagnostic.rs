@@ -77,6 +77,11 @@ impl Diagnostic {
         Self { is_warning: true, ..self }
     }
 
+    /// Presents the log of a build that succeeded, unless it is empty.
+    pub fn build_warnings(log: &str) -> Option<Self> {
+        (!log.is_empty()).then(|| Self::error(&format!("the build has warnings\n{log}")).into_warning())
+    }
+
     /// Describes a fault, quoting the kernel's source if it is in the current folder or beside one of `neighbours`.
     pub fn fault(fault: &Fault, neighbours: &[&Path]) -> Self {
         let triple = |[x, y, z]: [u64; 3]| format!("({x}, {y}, {z})");
@@ -235,7 +240,7 @@ fn marked<'a>(mut group: Group<'a>, marks: &'a [Mark]) -> Group<'a> {
     group
 }
 
-/// Puts the source under each `--> FILE:LINE:COLUMN` of a build log.
+/// Puts the source under each `--> FILE:LINE:COLUMN` of a build log, unless it is there already.
 fn quote(log: &str, module: &Path) -> String {
     let quoted = |line: &str| {
         let (rest, column) = line.strip_prefix("  --> ")?.rsplit_once(':')?;
@@ -245,7 +250,10 @@ fn quote(log: &str, module: &Path) -> String {
         let snippet = Snippet::source(text).path(file).line_start(line).annotation(AnnotationKind::Primary.span(span));
         Some(Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]))
     };
-    log.lines().map(|line| quoted(line).unwrap_or(line.to_owned())).collect::<Vec<_>>().join("\n")
+    let lines = log.lines().zip(log.lines().skip(1).chain([""]));
+    let lines =
+        lines.map(|(line, next)| (next.trim() != "|").then(|| quoted(line)).flatten().unwrap_or(line.to_owned()));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {

@@ -64,10 +64,7 @@ pub fn main(args: &Args) -> Result<Status> {
         return end.map(|()| Status::Passed);
     }
     let program = build()?;
-    let warnings = module.warnings(&program);
-    if !warnings.is_empty() {
-        Diagnostic::error(&format!("the build has warnings\n{warnings}")).into_warning().print();
-    }
+    Diagnostic::build_warnings(&module.warnings(&program)).inspect(Diagnostic::print);
     let kernels = match &args.kernel {
         Some(name) => vec![find_kernel(&program, Some(name))?],
         None => program.kernels().collect(),

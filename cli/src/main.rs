@@ -1,6 +1,7 @@
 //! The `spirloom` command. Each subcommand has a module, with its flags and a `main` that gives the exit status.
 
 mod check;
+mod compile;
 mod debug;
 mod diagnostic;
 mod disassemble;
@@ -25,7 +26,7 @@ use spirloom_job::Result;
 
 use crate::status::Status;
 
-/// Runs OpenCL kernels from SPIR-V, with no JIT and no LLVM.
+/// Runs OpenCL kernels from OpenCL C or SPIR-V, with no JIT and no LLVM.
 #[derive(Parser)]
 #[command(name = "spirloom", version, after_help = EXIT_STATUS)]
 enum Command {
@@ -37,6 +38,8 @@ enum Command {
     Debug(Box<debug::Args>),
     /// Count what each line does, and draw it
     Profile(Box<profile::Args>),
+    /// Compile OpenCL C to a SPIR-V module
+    Compile(compile::Args),
     /// Build a module and describe its kernels
     Inspect(inspect::Args),
     /// Describe the device
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::main(&args),
         Command::Debug(args) => debug::main(&args),
         Command::Profile(args) => profile::main(&args),
+        Command::Compile(args) => compile::main(&args),
         Command::Inspect(args) => inspect::main(&args),
         Command::Info(args) => info::info(&args),
         Command::SelfTest(args) => info::self_test(&args),

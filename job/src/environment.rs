@@ -5,6 +5,8 @@ use std::fmt::Debug;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use spirloom::Source;
+
 use crate::error::{Error, Result};
 use crate::formats::text;
 
@@ -16,18 +18,16 @@ pub trait Environment: Debug + Send + Sync {
     /// The text of a file that a module names as its source, for quoting. A module can name any file.
     fn source(&self, path: &Path) -> Option<String>;
 
-    /// Compiles a file of OpenCL C. Source that is refused is no error here.
-    fn compile(&self, _path: &Path, _options: &str) -> io::Result<Translation> {
-        Err(io::Error::other("there is no OpenCL C compiler here"))
-    }
+    /// A file of OpenCL C, with the way to its headers.
+    fn open_source(&self, path: &Path) -> io::Result<Source<'_>>;
 
-    /// Assembles a file of SPIR-V text, likewise.
+    /// Assembles a file of SPIR-V text. Text that is refused is no error here.
     fn assemble(&self, _path: &Path) -> io::Result<Translation> {
         Err(io::Error::other("there is no SPIR-V assembler here"))
     }
 }
 
-/// What a compiler or an assembler made of a file.
+/// What the assembler made of a file.
 #[derive(Debug)]
 pub struct Translation {
     /// The module, unless the file was refused.
@@ -43,7 +43,12 @@ impl Environment for BTreeMap<PathBuf, Vec<u8>> {
     }
 
     fn source(&self, path: &Path) -> Option<String> {
-        self.read_text(path).ok()
+        self.read(path).ok().map(|bytes| clc::decode(&bytes))
+    }
+
+    fn open_source(&self, path: &Path) -> io::Result<Source<'_>> {
+        let source = Source::new(path.display().to_string(), self.read(path)?);
+        Ok(source.with_files(|path| Ok(self.read(path.as_ref()).ok())))
     }
 }
 

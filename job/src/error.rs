@@ -58,12 +58,16 @@ impl Error {
         self.unbuilt.as_deref()
     }
 
-    pub(crate) fn build(module: &Path, log: impl fmt::Display) -> Self {
+    /// Reports that `module` was refused, with the log.
+    #[doc(hidden)]
+    pub fn build(module: &Path, log: impl fmt::Display) -> Self {
         let message = format!("cannot build {}\n{}", module.display(), log.to_string().trim_end());
         Self { unbuilt: Some(module.to_owned()), ..Self::new(message) }
     }
 
-    pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Self {
+    /// Reports that a file cannot be read.
+    #[doc(hidden)]
+    pub fn unreadable(path: &Path, error: &std::io::Error) -> Self {
         Self::new(format!("cannot read {}: {error}", path.display()))
     }
 

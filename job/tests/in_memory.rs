@@ -16,11 +16,13 @@ fn job(module: &str, global: usize) -> Result<Job, Error> {
         launch = {{ global = {global}, args = ['a', 'a', 'a'] }}
         expect = {{ buffer = 'a', values = [6, 14] }}"
     );
-    let files: [(&str, &[u8]); 4] = [
+    let files: [(&str, &[u8]); 6] = [
         ("nowhere/job.toml", text.as_bytes()),
         ("nowhere/data/a.csv", b"a\r\n3\r\n7\r\n"),
         ("nowhere/add.spv", include_bytes!("../../examples/add.spv")),
         ("nowhere/add.cl", include_bytes!("../../examples/add.cl")),
+        ("nowhere/near.cl", b"#include \"add.cl\""),
+        ("nowhere/far.cl", concat!("#include \"", env!("CARGO_MANIFEST_DIR"), "/../examples/add.cl\"").as_bytes()),
     ];
     let files = BTreeMap::from(files.map(|(path, bytes)| (PathBuf::from(path), bytes.to_vec())));
     Job::load_in(Arc::new(files), Path::new("nowhere/job.toml"))
@@ -28,7 +30,7 @@ fn job(module: &str, global: usize) -> Result<Job, Error> {
 
 #[test]
 fn a_job_is_read_run_and_saved_in_memory_by_the_clock_that_it_is_given() {
-    let outcome = job("add.spv", 2).unwrap().run(&Context::default().with_clock(|| Duration::ZERO)).unwrap();
+    let outcome = job("near.cl", 2).unwrap().run(&Context::default().with_clock(|| Duration::ZERO)).unwrap();
     assert!(outcome.passed());
     assert_eq!(outcome.launches[0].elapsed, Duration::ZERO);
     assert_eq!(*outcome.buffers[0].data.encode(Path::new("a.csv")).unwrap(), *b"6\n14\n");
@@ -46,5 +48,5 @@ fn a_finding_quotes_source_from_memory() {
 fn what_is_not_in_memory_is_not_looked_for_elsewhere() {
     let error = |module| job(module, 2).unwrap().run(&Context::default()).unwrap_err().to_string();
     assert!(error(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/add.spv")).contains("cannot read"));
-    assert!(error("add.cl").contains("no OpenCL C compiler"));
+    assert!(error("far.cl").contains("cannot find the header"));
 }

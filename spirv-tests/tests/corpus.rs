@@ -34,7 +34,7 @@ fn settings() -> Vec<(String, Context)> {
 }
 
 fn run(case: &Case) -> Result<(), Failed> {
-    let (job, module) = (Job::load(&case.job)?, std::fs::read(&case.module)?);
+    let (job, module) = (Job::load(&case.job)?, case.spirv(&Context::default())?);
     let swapped: Vec<u8> = module.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
     let runs = settings().into_iter().map(|(label, context)| (label, context, &module));
 

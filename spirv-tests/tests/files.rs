@@ -5,7 +5,8 @@ use std::process::Command;
 
 #[test]
 fn every_module_is_run() {
-    let run: BTreeSet<_> = spirloom_tests::cases().unwrap().into_iter().map(|case| case.module).collect();
+    let compiled = spirloom_tests::cases().unwrap().into_iter().filter(|case| !case.route.starts_with("source"));
+    let run: BTreeSet<_> = compiled.map(|case| case.module).collect();
     assert!(!run.is_empty());
     for folder in run.iter().filter_map(|module| module.parent()).collect::<BTreeSet<_>>() {
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {

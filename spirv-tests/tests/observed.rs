@@ -26,15 +26,15 @@ const UNDEFINED: &[(&str, Class)] = &[
 
 fn main() {
     let cases = spirloom_tests::cases().expect("the corpus can be read");
-    let cases = cases.into_iter().filter(|case| !case.name.starts_with("fault/"));
+    let cases = cases.into_iter().filter(|case| !case.name.starts_with("fault/") && case.route != "source-32");
     let trials = cases.map(|case| Trial::test(format!("{}::{}", case.name, case.route), move || run(&case)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
 }
 
 fn run(case: &Case) -> Result<(), Failed> {
     let mut job = Job::load(&case.job)?;
-    job.set_module(std::fs::read(&case.module)?);
-    if ["clang15-O0-64", "spirv-as"].contains(&&*case.route) {
+    job.set_module(case.spirv(&Context::default().for_observer(&Checker::new()))?);
+    if ["source-64", "clang15-O0-64", "spirv-as"].contains(&&*case.route) {
         let (mut profiler, mut debugger) = (Profiler::new(), Debugger::new(Box::new(Tour(0))));
         for observer in [&mut profiler as &mut dyn Observer, &mut debugger] {
             let outcome = job.clone().run_observed(&Context::default(), &mut (), observer)?;
@@ -52,7 +52,7 @@ fn run(case: &Case) -> Result<(), Failed> {
     let wanted = UNDEFINED.iter().find(|(name, _)| case.name.starts_with(name)).map(|&(_, class)| class);
     let (found, others): (Vec<_>, _) = checker.take_findings().into_iter().partition(|it| Some(it.class()) == wanted);
     let mut problems: Vec<String> = others.iter().map(ToString::to_string).collect();
-    if found.is_empty() && case.route.contains("O0") {
+    if found.is_empty() && (case.route.contains("O0") || case.route.starts_with("source")) {
         problems.extend(wanted.map(|class| format!("{} is not found", class.name())));
     }
     // The checker reports a stray access and goes on, where these jobs expect a fault.

@@ -18,7 +18,7 @@ use engine::storage::Text;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Error {
-    /// A module could not be built.
+    /// Source or a module could not be built.
     #[cfg(feature = "alloc")]
     Build(BuildLog),
     /// The program has no kernel of this name.

@@ -26,6 +26,8 @@ mod plan;
 mod program;
 mod queue;
 mod range;
+#[cfg(feature = "source")]
+mod source;
 #[cfg(feature = "std")]
 mod threads;
 #[cfg(feature = "std")]
@@ -52,3 +54,5 @@ pub use lowering::Lowering;
 pub use program::Program;
 pub use queue::Queue;
 pub use range::NdRange;
+#[cfg(feature = "source")]
+pub use source::{Module, Source};

@@ -68,8 +68,7 @@ impl SelfTest {
 /// Builds and runs the built-in kernels under a context's settings.
 pub fn self_test(context: &Context) -> Vec<SelfTest> {
     let context = context.clone().with_out_of_bounds(crate::OutOfBounds::Fault);
-    let program = Program::build(&context, MODULE);
-    let judge = |case: &Case| {
+    let judge = |case: &Case, program: &Result<Program, Error>| {
         let outcome = program.as_ref().map_err(Error::clone).and_then(|program| run(&context, program, case));
         let (passed, detail) = match outcome {
             Ok(output) => (case.expected == Ok(&output), describe(case, &output)),
@@ -78,7 +77,17 @@ pub fn self_test(context: &Context) -> Vec<SelfTest> {
         };
         SelfTest { name: case.name, passed, detail }
     };
-    CASES.iter().map(judge).collect()
+    let program = Program::build(&context, MODULE);
+    let tests = CASES.iter().map(|case| judge(case, &program));
+    #[cfg(feature = "source")]
+    let tests = {
+        let program = Program::build_source(&context, include_str!("kernels.cl"));
+        let failure = CASES.iter().map(|case| judge(case, &program)).find(|test| !test.passed);
+        let detail =
+            failure.as_ref().map_or("the same, from source".into(), |it| format!("{}: {}", it.name, it.detail));
+        tests.chain([SelfTest { name: "OpenCL C", passed: failure.is_none(), detail }])
+    };
+    tests.collect()
 }
 
 fn run(context: &Context, program: &Program, case: &Case) -> Result<Vec<i32>, Error> {

@@ -6,6 +6,7 @@ mod faults;
 mod memory;
 mod modules;
 mod ranges;
+mod source;
 mod time;
 mod waiting;
 

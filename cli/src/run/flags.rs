@@ -21,7 +21,7 @@ Arguments, in parameter order or as NAME=VALUE:
   linear,repeat          a sampler: a filter, an addressing mode, `normalized`
 
 Example:
-  spirloom run add.spv --kernel add --global 3 --arg 3,7,5 --arg 5,7,3 --arg zeros:3";
+  spirloom run add.cl --kernel add --global 3 --arg 3,7,5 --arg 5,7,3 --arg zeros:3";
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Running a module")]

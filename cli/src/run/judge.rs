@@ -16,9 +16,8 @@ use crate::status::Status;
 pub fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
     let job = report.path.clone();
     let describe = |fault| Diagnostic::fault(fault, &[module, &job]);
-    if !outcome.warnings.is_empty() {
-        let warning = Diagnostic::error(&format!("the build has warnings\n{}", outcome.warnings));
-        report.add(Status::Passed, warning.into_warning());
+    if let Some(warning) = Diagnostic::build_warnings(&outcome.warnings) {
+        report.add(Status::Passed, warning);
     }
     if outcome.printed_dropped > 0 {
         let dropped = outcome.printed_dropped;

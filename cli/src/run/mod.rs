@@ -1,7 +1,7 @@
 //! `spirloom run`: runs each job, saves its outputs and reports how it went. `check`, `profile` and `debug` do the same
 //! with a [`Tool`].
 
-mod destinations;
+pub mod destinations;
 mod flags;
 mod judge;
 mod junit;

@@ -149,7 +149,6 @@ fn sub_groups_of_any_size_keep_to_themselves() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn source_is_compiled_with_the_names_of_its_variables() {
     let folder = Folder::new();
     folder.write("k.cl", "kernel void k(global int *out) {\n    int total;\n    *out = total;\n}");

@@ -139,7 +139,7 @@ fn a_size_in_bytes_is_spelled_alike_everywhere() {
     assert_eq!(folder.run("info --json --local-memory 48K").json()["local_memory"], 48 << 10);
     folder.run("info --local-memory 48KB").exits(2, &["may end in K, M or G"]);
     let run = |size: &str| {
-        folder.run(&format!("run examples/dot.spv -k sum -g 1 --local-memory 8k -a 1 -a 0 -a local:{size}"))
+        folder.run(&format!("run examples/dot.cl -k sum -g 1 --local-memory 8k -a 1 -a 0 -a local:{size}"))
     };
     run("4K").exits(0, &[]);
     run("9K").exits(2, &["local memory", "8192"]);

@@ -37,7 +37,7 @@ fn the_disassembly_needs_no_build_and_takes_either_byte_order() {
 #[test]
 fn the_disassembly_has_names_and_offsets_and_goes_as_far_as_it_can() {
     let folder = Folder::new();
-    folder.run("inspect examples/mandelbrot.spv --disassemble").exits(0, &[]).says(&[" log2 %", " 256.0 ", "; 0x14\n"]);
+    folder.run("inspect examples/mandelbrot.cl --disassemble").exits(0, &[]).says(&[" log2 %", " 256.0 ", "; 0x14\n"]);
     let module = folder.read("kernels.spv");
     let in_a_string = module.windows(10).position(|bytes| bytes == b"OpenCL.std").unwrap() + 4;
     folder.write("cut.spv", &module[..in_a_string]);
@@ -60,7 +60,7 @@ fn the_ir_is_shown_after_any_pass() {
 fn the_bytecode_follows_the_optimiser_flag() {
     let folder = Folder::new();
     let [optimised, plain] =
-        ["", "--no-optimizer"].map(|flag| folder.run(&format!("inspect examples/mandelbrot.spv --bytecode {flag}")));
+        ["", "--no-optimizer"].map(|flag| folder.run(&format!("inspect examples/mandelbrot.cl --bytecode {flag}")));
     optimised.exits(0, &[]).says(&["kernel mandelbrot("]);
     assert!(optimised.stdout.lines().count() > 20);
     assert_ne!(optimised.stdout, plain.exits(0, &[]).stdout);
@@ -70,7 +70,7 @@ fn the_bytecode_follows_the_optimiser_flag() {
 fn a_fresh_job_runs_as_it_is() {
     let folder = Folder::new();
     let kernels = ["copy", "by_value", "weigh", "ids", "reverse"].map(|kernel| format!("kernels.spv -k {kernel}"));
-    for target in kernels.iter().map(String::as_str).chain(["examples/dot.spv", "constants.spv", "images.spv"]) {
+    for target in kernels.iter().map(String::as_str).chain(["examples/dot.cl", "constants.spv", "images.spv"]) {
         folder.write("job.toml", &folder.run(&format!("inspect {target} --job")).exits(0, &[]).stdout);
         folder.run("run job.toml").exits(0, &[]).says(&[" = ["]);
     }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod compile;
 mod debug;
 mod driver;
 mod flags;
@@ -62,7 +63,7 @@ impl Folder {
     fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spirloom"));
         command.current_dir(self.0.path()).args(words.split_whitespace());
-        command.env("NO_COLOR", "1").env("XDG_CACHE_HOME", self.path(".cache"));
+        command.env("NO_COLOR", "1");
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SPIRLOOM_")) {
             command.env_remove(name);
         }

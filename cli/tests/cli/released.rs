@@ -36,7 +36,7 @@ fn jobs_with_compiled_modules_pass_and_save_what_they_did() {
 }
 
 #[test]
-#[ignore = "needs clang and spirv-as"]
+#[ignore = "needs spirv-as"]
 fn jobs_with_source_pass() {
     run_all("source");
 }

@@ -21,11 +21,11 @@ OpFunctionEnd
 "#;
 
 #[test]
-fn a_missing_tool_names_its_package() {
+fn source_needs_no_tool_and_assembly_names_its_package() {
     let folder = Folder::new();
     folder.write("a.spvasm", ASSEMBLY);
     let without_tools = |words: &str| Ran::of(folder.command(words).env("PATH", folder.path("examples")));
-    without_tools("inspect kernels.cl").exits(2, &["clang", "install"]);
+    without_tools("run examples/add.cl -g 1 -a 3 -a 5 -a 0").prints("sum = [8]\n");
     without_tools("run a.spvasm -g 1 -a 0").exits(2, &["spirv-tools"]);
 }
 
@@ -40,14 +40,30 @@ fn assembly_runs() {
 }
 
 #[test]
-#[ignore = "needs clang and llvm-spirv"]
 fn source_runs_with_options_and_faults_quote_it() {
     let folder = Folder::new();
     folder.write("sub/k.cl", "\u{feff}#warning careful\r\nkernel void k(global int *out) {\r\n\tout[AT] = 7;\r\n}\r\n");
     folder.run("run sub/k.cl --options -DAT=1 -g 1 -a 0,0").exits(0, &["warning", "careful"]).says(&["out = [0, 7]"]);
-    folder.run("inspect sub/k.cl").exits(2, &["cannot build sub/k.cl", "sub/k.cl:3:6", "undeclared identifier 'AT'"]);
+    folder.run("inspect sub/k.cl").exits(2, &["cannot build sub/k.cl", "sub/k.cl:3:6", "`AT` is not declared"]);
 
     let job = "module = 'k.cl'\noptions = '-D AT=2'\nbuffers.a = { type = 'int', len = 2 }\nlaunch = [{ global = 1, args = ['a'] }]";
     folder.write("sub/job.toml", job);
     folder.run("run sub/job.toml").exits(1, &["write past the end of `out`", "--> sub/k.cl:3:", "out[AT] = 7;"]);
+}
+
+#[test]
+fn an_error_quotes_its_line_once_and_headers_are_beside_their_source() {
+    let folder = Folder::new();
+    folder.write("sub/k.cl", "#include \"k.h\"");
+    folder.write("sub/k.h", "\n".repeat(20) + "constant int a = oops;");
+    let ran = folder.run("inspect sub/k.cl");
+    assert_eq!(ran.exits(2, &["k.h:21:18"]).stderr.matches("a = oops;").count(), 1);
+}
+
+#[test]
+#[ignore = "needs spirv-as"]
+fn assembly_keeps_its_version() {
+    let folder = Folder::new();
+    folder.write("a.spvasm", format!("\u{feff}; Version: 1.2\r\n{ASSEMBLY}"));
+    folder.run("inspect a.spvasm --disassemble").exits(0, &[]).says(&["1.2"]);
 }

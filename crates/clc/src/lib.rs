@@ -61,12 +61,16 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod builtins;
 mod compile;
 mod diagnostic;
 mod dialect;
 mod emit;
+#[cfg(feature = "std")]
+pub mod file_system;
 mod float;
 pub mod limits;
 mod options;
@@ -83,3 +87,4 @@ pub use diagnostic::{Diagnostic, Location, Note, Severity};
 pub use options::{InvalidOptions, Options};
 pub use source::{Files, NoFiles, Source};
 pub use target::Target;
+pub use text::decode;

@@ -28,7 +28,7 @@ pub const PARAMETERS: usize = 1024;
 pub const INITIAL_VALUES: usize = 1 << 22;
 /// The bytes of one name, a file's too.
 pub const NAME_BYTES: usize = 4096;
-/// The errors that one build reports before it stops. It reports as many warnings.
-pub const ERRORS: usize = 50;
+/// The errors that one build reports before it stops. It reports as many warnings, and says so if it has more.
+pub const ERRORS: usize = 2000;
 /// The `overloadable` functions of one name.
 pub const OVERLOADS: usize = 1024;

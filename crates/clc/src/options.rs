@@ -150,6 +150,9 @@ fn version(word: &str) -> Result<u32, InvalidOptions> {
 }
 
 /// Splits at white space outside quotes. A backslash protects a quote, a space or another backslash.
+///
+/// The crates that split as a shell does would misread options that programs pass: they drop the quotes of `-DC=','` and
+/// the backslashes of `-IC:\include`.
 fn split(text: &str) -> Result<Vec<String>, InvalidOptions> {
     let mut words = Vec::new();
     let mut word: Option<String> = None;
@@ -186,6 +189,12 @@ mod tests {
         let options = Options::parse(r#" -I "a b"  -I'c d' -Ie\ f -D S=\"x\" -DC=',' -DN -UM -w"#).unwrap();
         assert_eq!(options.folders, ["a b", "c d", "e f"]);
         assert_eq!(options.directives, ["#define S \"x\"", "#define C ','", "#define N 1", "#undef M"]);
+    }
+
+    #[test]
+    fn other_backslashes_stay() {
+        let options = Options::parse(r"-IC:\include -DEND='\n'").unwrap();
+        assert_eq!([&options.folders[0], &options.directives[0]], [r"C:\include", r"#define END '\n'"]);
     }
 
     #[test]

@@ -43,6 +43,11 @@ pub trait Files {
     ///
     /// Why a file cannot or may not be read. It ends the search and the compilation, and becomes part of the message.
     fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, String>;
+
+    /// What to do about a header that is nowhere.
+    fn advice(&self) -> &str {
+        "add its folder to the build options with `-I FOLDER`"
+    }
 }
 
 impl<F: FnMut(&str) -> Result<Option<Vec<u8>>, String>> Files for F {
@@ -58,5 +63,9 @@ pub struct NoFiles;
 impl Files for NoFiles {
     fn read(&mut self, _: &str) -> Result<Option<Vec<u8>>, String> {
         Ok(None)
+    }
+
+    fn advice(&self) -> &str {
+        "this source may read no files: give it the header, or the file system"
     }
 }

@@ -35,6 +35,13 @@ impl Target {
         Target { address_bits: 32, ..self }
     }
 
+    /// The same device with no `double`, so that a literal such as `0.5` is a `float`.
+    #[must_use]
+    pub fn without_doubles(mut self) -> Target {
+        self.names.retain(|name| !name.contains("fp64"));
+        self
+    }
+
     pub(crate) fn has(&self, name: &str) -> bool {
         self.names.iter().any(|known| known == name)
     }

@@ -7,7 +7,7 @@ use super::info::Info;
 use super::platform::{self, PLATFORM, Platform};
 use super::pointer::{List, Out, Room};
 use super::table;
-use crate::objects::device::{COMPILER, MEMORY_SIZE, engine, extensions, has, max_allocation, most_sub_groups};
+use crate::objects::device::{MEMORY_SIZE, engine, extensions, has, max_allocation, most_sub_groups};
 use crate::objects::{Handle, Object, kernel, queue};
 use crate::settings::SETTINGS;
 use crate::{Result, ensure, system};
@@ -105,8 +105,7 @@ fn language(name: cl_device_info) -> Option<Info> {
         (oldest..=newest).map(move |minor| (cl_version::from(major), cl_version::from(minor)))
     };
     Some(match name {
-        CL_DEVICE_COMPILER_AVAILABLE => Info::flag(COMPILER.is_ok()),
-        CL_DEVICE_LINKER_AVAILABLE => Info::flag(true),
+        CL_DEVICE_COMPILER_AVAILABLE | CL_DEVICE_LINKER_AVAILABLE => Info::flag(true),
         CL_DEVICE_OPENCL_C_VERSION => Info::text("OpenCL C 1.2 Spirloom"),
         CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR => Info::uint(make_version(1, 2, 0)),
         CL_DEVICE_OPENCL_C_ALL_VERSIONS => Info::versioned(

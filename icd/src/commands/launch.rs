@@ -162,8 +162,8 @@ impl Launch {
             let own =
                 self.program.as_ref().and_then(|program| program.source()).filter(|_| name.ends_with(SOURCE_NAME));
             match own {
-                Some(text) => Some(SourceFile::new(SOURCE_NAME, String::from_utf8_lossy(text))),
-                None => Some(SourceFile::new(name, spirloom_toolchain::read_named_source(name.as_ref())?)),
+                Some(text) => Some(SourceFile::new(SOURCE_NAME, clc::decode(text))),
+                None => Some(SourceFile::new(name, clc::file_system::read_named_source(name.as_ref())?)),
             }
         };
         let event = tool::observe(|observer| match observer {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use spirloom_toolchain::{Compiler, Target};
+use clc::Target;
 
 use crate::settings::SETTINGS;
 use crate::system;
@@ -11,11 +11,10 @@ use crate::system;
 pub const DRIVER_EXTENSIONS: [&str; 4] =
     ["cl_khr_icd", "cl_khr_il_program", "cl_khr_create_command_queue", "cl_khr_extended_versioning"];
 
-/// The OpenCL C compiler, or the message that says how to get one.
-pub static COMPILER: LazyLock<std::result::Result<Compiler, String>> = LazyLock::new(|| {
+/// The device as source sees it.
+pub static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let target = Target::new(extensions().chain(engine().features()));
-    let target = if usize::BITS == 32 { target.with_32_bit_addresses() } else { target };
-    Compiler::find(target).map_err(|error| error.to_string())
+    if usize::BITS == 32 { target.with_32_bit_addresses() } else { target }
 });
 
 pub static MEMORY_SIZE: LazyLock<u64> =

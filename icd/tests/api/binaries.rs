@@ -80,7 +80,6 @@ fn link_options_reach_only_a_library_that_enables_them() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn a_binary_from_source_keeps_its_languages_groups() {
     let client = Client::new();
     for (options, expected) in [(c"", (false, false)), (c"-cl-std=CL3.0 -cl-denorms-are-zero", (true, true))] {

@@ -40,24 +40,9 @@ fn an_empty_environment_has_one_platform_and_one_device() {
 }
 
 #[test]
-fn without_clang_spirv_runs_and_source_says_what_to_install() {
-    in_child(&[("PATH", "/nonexistent")], || {
-        assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_COMPILER_AVAILABLE)), Ok(vec![CL_FALSE]));
-        runs_spirv();
-        let client = Client::new();
-        let program = client.source("kernel void k(void) {}");
-        assert_eq!(build(program, c""), CL_COMPILER_NOT_AVAILABLE);
-        assert!(log(program).contains("apt install clang"));
-    });
-}
-
-#[test]
-#[ignore = "needs clang"]
-#[cfg(unix)]
-fn source_builds_with_an_unwritable_home_in_a_client_that_ignores_its_children() {
-    in_child(&[("HOME", "/dev/null"), ("TMPDIR", "/dev/null")], || {
-        // SAFETY: ignoring a signal installs no code.
-        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_IGN) };
+fn source_builds_with_no_other_program_and_nowhere_to_write() {
+    in_child(&[("PATH", "/nonexistent"), ("HOME", "/dev/null"), ("TMPDIR", "/dev/null")], || {
+        assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_COMPILER_AVAILABLE)), Ok(vec![CL_TRUE]));
         let client = Client::new();
         assert_eq!(build(client.source("kernel void k(void) {}"), c""), CL_SUCCESS);
         assert_eq!(build(client.source("nonsense"), c""), CL_BUILD_PROGRAM_FAILURE);

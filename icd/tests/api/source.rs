@@ -5,7 +5,6 @@ use crate::process::in_child;
 use crate::programs::{compiled, link};
 
 #[test]
-#[ignore = "needs clang"]
 fn a_long_source_and_a_long_log_are_whole() {
     let client = Client::new();
     let statements = "    values[0] += STEP; /* padding */\n".repeat(1000);
@@ -13,14 +12,13 @@ fn a_long_source_and_a_long_log_are_whole() {
     let program = client.source(&text_given);
     assert!(text_given.len() > 16 << 10);
     assert_eq!(text(query!(clGetProgramInfo(program, CL_PROGRAM_SOURCE))), text_given);
-    assert_eq!(build(program, c""), CL_BUILD_PROGRAM_FAILURE);
+    assert_eq!(build(program, c"-D STEP=values"), CL_BUILD_PROGRAM_FAILURE);
     assert!(log(program).len() > 4 << 10 && log(program).contains(":1001:"));
     assert_eq!(build(program, c"-D STEP=3"), CL_SUCCESS);
     assert_eq!(client.apply(program, c"count", [0]), [3000]);
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn embedded_headers_and_separate_compilation_work() {
     let client = Client::new();
     let header = client.source("int triple(int x);");
@@ -32,7 +30,6 @@ fn embedded_headers_and_separate_compilation_work() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn each_extension_and_feature_that_the_device_reports_has_its_macro() {
     let features: Vec<[u8; 68]> = query!(clGetDeviceInfo(device(), CL_DEVICE_OPENCL_C_FEATURES)).unwrap();
     let features =
@@ -46,7 +43,6 @@ fn each_extension_and_feature_that_the_device_reports_has_its_macro() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn a_kernel_reports_its_attributes() {
     let program = Client::new()
         .source("kernel __attribute__((vec_type_hint(uint4), reqd_work_group_size(2, 3, 4))) void k(void) {}");
@@ -56,7 +52,6 @@ fn a_kernel_reports_its_attributes() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn argument_names_come_with_their_option() {
     for (options, expected) in
         [(c"-w", Err(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)), (c"-cl-kernel-arg-info", Ok(b"n\0".to_vec()))]
@@ -69,7 +64,6 @@ fn argument_names_come_with_their_option() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn optional_features_compile_and_run() {
     let client = Client::new();
     for (expression, expected) in [
@@ -95,7 +89,6 @@ fn optional_features_compile_and_run() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn a_pointer_lasts_from_launch_to_launch_and_from_a_sub_buffer_to_its_parent() {
     let client = Client::new();
     let program = client.source(
@@ -118,7 +111,6 @@ fn a_pointer_lasts_from_launch_to_launch_and_from_a_sub_buffer_to_its_parent() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn text_beyond_a_limit_on_printf_is_reported() {
     let body = || {
         let client = Client::new();

@@ -48,7 +48,6 @@ fn classes_can_be_allowed() {
 }
 
 #[test]
-#[ignore = "needs clang"]
 fn a_report_quotes_source_that_is_in_no_file() {
     let body = || {
         let client = Client::new();

@@ -25,23 +25,21 @@ impl Module {
     /// Reads a file. One that ends in `.cl` is compiled with `options`, and with debug information if the context is
     /// for an observer. One that ends in `.spvasm` is assembled, and any other is taken as SPIR-V.
     pub fn load_in(environment: &dyn Environment, context: &Context, path: &Path, options: &str) -> Result<Self> {
-        let made = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        let compiled = |spirv, compiler_log| Self { compiler_log, ..Self::from_spirv(path, spirv) };
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("cl") => {
-                // The translator cannot take all debug information, and a kernel can be observed without it.
-                let detailed = context.is_for_observer().then(|| environment.compile(path, &format!("-g {options}")));
-                let detailed = detailed.filter(|made| made.as_ref().is_ok_and(|made| made.spirv.is_some()));
-                detailed.unwrap_or_else(|| environment.compile(path, options))
+                let source = environment.open_source(path).map_err(|error| Error::unreadable(path, &error))?;
+                let module =
+                    source.with_options(options).compile(context).map_err(|error| Error::build(path, error))?;
+                Ok(compiled(module.spirv().to_vec(), module.log().to_owned()))
             }
-            Some("spvasm") => environment.assemble(path),
-            _ if !options.is_empty() => {
-                return Err(Error::new(format!("{} is compiled already, so build options do nothing", path.display()))
-                    .with_help("remove the options, or name the .cl file"));
-            }
-            _ => return Ok(Self::from_spirv(path, environment.read_bytes(path)?)),
-        };
-        match made.map_err(|error| Error::new(error.to_string()))? {
-            Translation { spirv: Some(spirv), log } => Ok(Self { compiler_log: log, ..Self::from_spirv(path, spirv) }),
-            Translation { spirv: None, log } => Err(Error::build(path, log)),
+            Some("spvasm") => match environment.assemble(path).map_err(|error| Error::new(error.to_string()))? {
+                Translation { spirv: Some(spirv), log } => Ok(compiled(spirv, log)),
+                Translation { spirv: None, log } => Err(Error::build(path, log)),
+            },
+            _ if options.is_empty() => Ok(Self::from_spirv(path, environment.read_bytes(path)?)),
+            _ => Err(Error::new(format!("{} is compiled already, so build options do nothing", path.display()))
+                .with_help("remove the options, or name the .cl file")),
         }
     }
 

@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod assemble;
 pub(crate) mod folder;
 pub(crate) mod save;
 
@@ -10,8 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use spirloom::check::SourceFile;
-use spirloom::{Context, Device};
-use spirloom_toolchain::{self as toolchain, Compiler, Options, Source, Target};
+use spirloom::{Context, Source};
 
 use crate::data::Data;
 use crate::environment::{Environment, Reading, Translation};
@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::run::module::Module;
 
-/// The file system, with clang and spirv-as as child processes.
+/// The file system, with spirv-as as a child process.
 #[derive(Debug)]
 struct System;
 
@@ -29,26 +29,15 @@ impl Environment for System {
     }
 
     fn source(&self, path: &Path) -> Option<String> {
-        toolchain::read_named_source(path)
+        clc::file_system::read_named_source(path)
     }
 
-    fn compile(&self, path: &Path, options: &str) -> io::Result<Translation> {
-        translation(Source::from_file(path).and_then(|source| {
-            let (options, device) = (Options::parse(options)?, Device::default());
-            Compiler::find(Target::new(device.extensions().chain(device.features())))?.compile(&source, &options)
-        }))
+    fn open_source(&self, path: &Path) -> io::Result<Source<'_>> {
+        Source::from_file(path)
     }
 
     fn assemble(&self, path: &Path) -> io::Result<Translation> {
-        translation(Source::from_file(path).and_then(|source| toolchain::assemble(&source)))
-    }
-}
-
-fn translation(made: std::result::Result<toolchain::Module, toolchain::Error>) -> io::Result<Translation> {
-    match made {
-        Ok(module) => Ok(Translation { spirv: Some(module.spirv), log: module.log }),
-        Err(toolchain::Error::Rejected(log)) => Ok(Translation { spirv: None, log }),
-        Err(error) => Err(io::Error::other(error.to_string())),
+        assemble::assemble(path, &self.read_text(path).map_err(|error| io::Error::other(error.to_string()))?)
     }
 }
 

@@ -14,7 +14,7 @@ fn add_with(from: &str, to: &str) -> Job {
 
 #[test]
 fn the_module_can_be_replaced() {
-    let mut job = add_with("add.spv", "absent.spv");
+    let mut job = add_with("add.cl", "absent.spv");
     refused(job.run(&Context::default()), "cannot read");
     job.set_module(std::fs::read(format!("{EXAMPLES}/add.spv")).unwrap());
     assert!(job.run(&Context::default()).unwrap().passed());
@@ -33,7 +33,7 @@ fn an_unmet_expectation_is_an_outcome_and_leaves_the_job_as_it_was() {
 #[test]
 fn a_plan_has_every_argument_in_order_and_as_bytes() {
     let plan = Job::load(format!("{EXAMPLES}/mandelbrot.toml")).unwrap().resolve(&Context::default()).unwrap();
-    assert_eq!(plan.module, std::fs::read(format!("{EXAMPLES}/mandelbrot.spv")).unwrap());
+    assert!(spirloom::Program::build(&Context::default(), &plan.module).unwrap().kernel("mandelbrot").is_ok());
     let [launch] = &plan.launches[..] else { panic!("{:?}", plan.launches) };
     assert_eq!((launch.kernel.as_str(), &launch.global[..]), ("mandelbrot", &[1200, 800][..]));
     let [Argument::Buffer(0), Argument::Value(centre), Argument::Value(span), Argument::Value(limit)] =

@@ -1,6 +1,6 @@
 //! Runs random kernels on the engine as it comes, on the engine with one lane and no optimiser, and compiled for the
 //! host, and compares the three. The checker must find nothing in them.
-//! `RANDOM_KERNELS=FIRST..END` chooses the seeds.
+//! `RANDOM_KERNELS=FIRST..END` chooses the seeds, and `RANDOM_ROUTE=NAME` one of the routes.
 
 mod expressions;
 mod generate;
@@ -13,7 +13,7 @@ use std::{env, fs};
 
 use generate::Kernel;
 use spirloom::check::Checker;
-use spirloom::{Buffer, Context, NdRange, Program, Queue};
+use spirloom::{Buffer, Context, NdRange, Program, Queue, Source};
 
 const INPUT_WORDS: usize = 8192;
 /// The elements of the output for each work-item.
@@ -23,7 +23,12 @@ const MAX_GROUP: usize = 600;
 /// The kernels in one module, which share the cost of starting the compilers.
 const BATCH: usize = 25;
 
-const ROUTES: [(&str, &[&str]); 2] = [
+/// The compiler that makes wrong code of a few.
+const DOUBTFUL: &str = "clang22-O2";
+
+/// The first is Spirloom's own compiler.
+const ROUTES: [(&str, &[&str]); 3] = [
+    ("source", &[]),
     (
         "clang15-O0",
         &[
@@ -31,7 +36,7 @@ const ROUTES: [(&str, &[&str]); 2] = [
             "llvm-spirv-15 --spirv-max-version=1.2 kernels.bc -o kernels.spv",
         ],
     ),
-    ("clang22-O2", &["clang-22 -w --target=spirv64 -c -cl-std=CL1.2 -O2 -ffp-contract=off kernels.cl -o kernels.spv"]),
+    (DOUBTFUL, &["clang-22 -w --target=spirv64 -c -cl-std=CL1.2 -O2 -ffp-contract=off kernels.cl -o kernels.spv"]),
 ];
 
 fn run(folder: &Path, command: &str) -> Result<Vec<u8>, String> {
@@ -101,12 +106,20 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
     let kernels: Vec<Kernel> = seeds.clone().map(generate::kernel).collect();
     let source = kernels.iter().fold(include_str!("prelude.h").to_owned(), |all, kernel| all + &kernel.source);
     let on_host = on_host(folder, &kernels, &source, input);
-    fs::write(folder.join("kernels.cl"), format!("#pragma OPENCL FP_CONTRACT OFF\n{source}")).unwrap();
+    let source = format!("#pragma OPENCL FP_CONTRACT OFF\n{source}");
+    fs::write(folder.join("kernels.cl"), &source).unwrap();
     let bits = ["64", "", "64"][(seeds.start / BATCH as u64 % 3) as usize];
-    for (route, commands) in ROUTES {
+    let chosen = env::var("RANDOM_ROUTE").ok();
+    for (route, commands) in ROUTES.into_iter().filter(|(route, _)| chosen.as_ref().is_none_or(|it| it == route)) {
+        if commands.is_empty() {
+            let source =
+                if bits == "64" { Source::from(&source) } else { Source::from(&source).with_32_bit_addresses() };
+            fs::write(folder.join("kernels.spv"), source.compile(&Context::default()).unwrap().spirv()).unwrap();
+            run(folder, "spirv-val kernels.spv").unwrap();
+        }
         let compile = |command: &&str| run(folder, &command.replace("BITS", bits)).map(drop);
         if let Err(error) = commands.iter().try_for_each(compile) {
-            assert!(route != ROUTES[0].0, "{error}");
+            assert!(route == DOUBTFUL, "{error}");
             tally.uncompiled += kernels.len();
             continue;
         }
@@ -115,14 +128,14 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
         let [default, plain] = contexts.each_ref().map(|context| Program::build(context, &module));
         let (Ok(default), Ok(plain)) = (&default, &plain) else {
             let error = default.err().or(plain.err()).unwrap().to_string();
-            if route != ROUTES[0].0 && validator_agrees(folder, &error) {
+            if route == DOUBTFUL && validator_agrees(folder, &error) {
                 tally.uncompiled += kernels.len();
             } else {
                 tally.faults.push(format!("seeds {seeds:?}, {route}: {error}"));
             }
             continue;
         };
-        if route == ROUTES[0].0 {
+        if route != DOUBTFUL {
             tally.faults.extend(check(&module, &kernels, input));
         }
         let mut rest = &on_host[..];
@@ -133,7 +146,7 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
             });
             tally.modules += 1;
             // Clang 22 makes wrong code of about one kernel in a thousand, which the engine can only run faithfully.
-            let is_disputed = route != ROUTES[0].0 && default == plain;
+            let is_disputed = route == DOUBTFUL && default == plain;
             for (setting, outcome) in [("default", default), ("plain", plain)] {
                 if let Some(difference) = difference(outcome, expected) {
                     let list = if is_disputed { &mut tally.disputed } else { &mut tally.faults };
@@ -193,6 +206,7 @@ fn random_kernels_give_what_the_host_does() {
     }
     let (count, disputed) = (end - first, tally.disputed.len() as u64 / 2);
     println!("{count} kernels in {} builds, {disputed} disputed, {} without clang 22", tally.modules, tally.uncompiled);
+    assert!(tally.modules > 0, "RANDOM_ROUTE names no route");
     assert!(disputed <= count / 100, "too many are disputed for the compiler to be at fault");
     assert!(tally.faults.is_empty(), "{} faults; the last batch is in {}", tally.faults.len(), folder.display());
 }

@@ -1,12 +1,11 @@
 //! Compiles OpenCL C with Spirloom's own compiler, and runs it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use spirloom::{Buffer, Context, Program, Queue};
-use spirloom_clc::{Compilation, NoFiles, Options, Source, Target, compile};
+use spirloom::{Buffer, Context, Module, Program, Queue, Source};
 use spirloom_job::Job;
 
 const LANGUAGE: &str = include_str!("language.cl");
@@ -14,64 +13,28 @@ const LANGUAGE: &str = include_str!("language.cl");
 /// Each address width, with the build options that it is tried with.
 const VARIANTS: [(u32, &str); 2] = [(64, ""), (32, "-g")];
 
-fn build(name: &str, text: &str, bits: u32, options: &Options) -> Compilation {
-    let device = Context::default().device();
-    let target = Target::new(device.extensions().chain(device.features()));
-    let target = if bits == 32 { target.with_32_bit_addresses() } else { target };
-    compile(&Source::new(name, text), options, &target, &mut NoFiles)
-}
-
-/// A source of the corpus, in the version of the language that a comment in it asks for.
-fn build_file(path: &Path, bits: u32, options: &str) -> Compilation {
-    let text = fs::read_to_string(path).unwrap();
-    let version = text.lines().find_map(|line| line.strip_prefix("// cl-std: ")).unwrap_or("CL1.2");
-    let options = Options::parse(&format!("{options} -cl-std={version}")).unwrap();
-    build(&path.file_name().unwrap().to_string_lossy(), &text, bits, &options)
-}
-
-/// Each job of the corpus whose source is OpenCL C, behind that source.
-fn jobs() -> BTreeSet<(PathBuf, PathBuf)> {
-    let source = |job: &Path| {
-        let name = job.file_name().unwrap().to_string_lossy();
-        job.with_file_name(format!("{}.cl", name.split('.').next().unwrap()))
-    };
-    let all = spirloom_tests::cases().unwrap().into_iter().map(|case| (source(&case.job), case.job));
-    all.filter(|(source, _)| source.exists()).collect()
-}
-
-/// What is not as the job expects.
-fn problems(path: &Path, compilation: &Compilation) -> Vec<String> {
-    let Some(module) = &compilation.spirv else {
-        let (text, log) = (fs::read_to_string(path).unwrap(), compilation.log());
-        let Some(list) = text.lines().find_map(|line| line.strip_prefix("build_error = ")) else { return vec![log] };
-        let expected = list.split('"').skip(1).step_by(2);
-        return expected.filter(|part| !log.contains(part)).map(|part| format!("no `{part}` in {log}")).collect();
-    };
-    let mut job = Job::load(path).unwrap();
-    job.set_module(module.clone());
-    match job.run(&Context::default().with_threads(1)) {
-        Ok(outcome) => {
-            let fault = outcome.unexpected_fault().map(ToString::to_string);
-            fault.into_iter().chain(outcome.unmet.iter().map(ToString::to_string)).collect()
-        }
-        Err(error) => vec![error.to_string()],
-    }
+fn compile(text: &str, bits: u32, options: &str) -> Module {
+    let source = Source::from(text).with_options(options);
+    let source = if bits == 32 { source.with_32_bit_addresses() } else { source };
+    source.compile(&Context::default()).unwrap()
 }
 
 #[test]
-fn the_corpus_gives_its_expected_results() {
-    let (jobs, mut failures) = (Vec::from_iter(jobs()), Vec::new());
-    assert!(jobs.len() > 300);
-    for (bits, options) in VARIANTS {
-        for group in jobs.chunk_by(|a, b| a.0 == b.0) {
-            let compilation = build_file(&group[0].0, bits, options);
-            for (_, job) in group {
-                let problems = problems(job, &compilation).into_iter();
-                failures.extend(problems.map(|problem| format!("{}, {bits} bits: {problem}", job.display())));
-            }
+fn what_the_corpus_expects_to_be_refused_is_refused_from_source() {
+    let (jobs, mut count) = (BTreeSet::from_iter(spirloom_tests::cases().unwrap().into_iter().map(|it| it.job)), 0);
+    for path in jobs.iter().filter(|job| job.with_extension("cl").exists()) {
+        let [text, source] = ["toml", "cl"].map(|ending| fs::read_to_string(path.with_extension(ending)).unwrap());
+        let version = source.lines().find_map(|line| line.strip_prefix("// cl-std: ")).unwrap_or("CL1.2");
+        let name = path.file_stem().unwrap().display();
+        let from_source = format!("module = '{name}.cl'\noptions = '-cl-std={version}'\n# ");
+        let job = Job::parse(&text.replacen("module = ", &from_source, 1), path).unwrap();
+        if job.expects_build_failure() {
+            let outcome = job.run(&Context::default()).unwrap();
+            assert!(outcome.passed(), "{name}: {:?}", outcome.unmet);
+            count += 1;
         }
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(count >= 4);
 }
 
 /// Runs each kernel of a module once on a buffer of zeros, and gives its name with the buffer's first element.
@@ -91,10 +54,9 @@ fn first_elements(module: &[u8]) -> Vec<(String, i32)> {
 fn the_corners_of_the_language_hold() {
     for (bits, options) in VARIANTS {
         for (version, kernels) in [("CL1.2", 7), ("CL3.0", 8)] {
-            let options = Options::parse(&format!("{options} -cl-std={version}")).unwrap();
-            let compilation = build("language.cl", LANGUAGE, bits, &options);
-            assert_eq!(compilation.log(), "");
-            let lines = first_elements(&compilation.spirv.unwrap());
+            let module = compile(LANGUAGE, bits, &format!("{options} -cl-std={version}"));
+            assert_eq!(module.log(), "");
+            let lines = first_elements(module.spirv());
             assert!(lines.len() == kernels && lines.iter().all(|&(_, line)| line == 0), "{bits}, {version}: {lines:?}");
         }
     }
@@ -108,8 +70,7 @@ fn a_table_longer_than_one_instruction_keeps_its_values() {
          kernel void k(global int *out) {{ for (int i = 0; i < 70000; i++) *out += table[i] == (i ^ 5); }}",
         table.join(",")
     );
-    let module = build("table.cl", &source, 64, &Options::default()).spirv.unwrap();
-    assert_eq!(first_elements(&module), [("k".into(), 70_000)]);
+    assert_eq!(first_elements(compile(&source, 64, "").spirv()), [("k".into(), 70_000)]);
 }
 
 #[test]
@@ -129,24 +90,24 @@ fn units_link() {
          __attribute__((overloadable)) int scaled(float x) { return 100 * x; }
          kernel void inner(global int *out) { *out = doubled(20000); }",
     ];
-    let options = Options::default().for_linking();
-    let [a, b] = units.map(|unit| build("unit.cl", &format!("{header}{unit}"), 64, &options).spirv.unwrap());
-    let linked = spirloom::link(&Context::default(), &[&a, &b]).unwrap();
+    let context = Context::default();
+    let [a, b] = units.map(|unit| Source::new("unit.cl", [header, unit].concat()).for_linking().compile(&context));
+    let linked = spirloom::link(&context, &[a.unwrap().spirv(), b.unwrap().spirv()]).unwrap();
     assert_eq!(first_elements(&linked), [("outer".into(), 42_113), ("inner".into(), 40_000)]);
 }
 
 #[test]
 #[ignore = "needs spirv-tools"]
 fn modules_are_valid() {
-    let mut sources: BTreeSet<PathBuf> = jobs().into_iter().map(|(source, _)| source).collect();
-    sources.insert(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/source/language.cl"));
-    let (path, mut count) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("from-source.spv"), 0);
-    for (source, bits) in sources.iter().flat_map(|source| [(source, 32), (source, 64)]) {
-        let Some(module) = build_file(source, bits, "").spirv else { continue };
+    let cases = spirloom_tests::cases().unwrap().into_iter().filter(|case| case.route.starts_with("source"));
+    let mut modules: BTreeMap<_, _> =
+        cases.map(|case| (case.spirv(&Context::default()).unwrap(), format!("{} {}", case.name, case.route))).collect();
+    modules.extend([32, 64].map(|bits| (compile(LANGUAGE, bits, "").spirv().to_vec(), "language.cl".into())));
+    assert!(modules.len() > 150);
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("from-source.spv");
+    for (module, name) in modules {
         fs::write(&path, module).unwrap();
         let output = Command::new("spirv-val").arg(&path).output().unwrap();
-        assert!(output.status.success(), "{}: {}", source.display(), String::from_utf8_lossy(&output.stderr));
-        count += 1;
+        assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
     }
-    assert!(count > 150);
 }

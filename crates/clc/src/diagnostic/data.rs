@@ -41,7 +41,7 @@ pub struct Note {
 }
 
 /// A stretch of one line. Lines and columns count from 1, and a column is a `char`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Location {
     /// The name of the source or the header, or what `#line` gave.

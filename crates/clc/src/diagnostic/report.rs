@@ -4,6 +4,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
+
 use super::data::{Diagnostic, Location, Severity};
 use crate::limits;
 use crate::options::Options;
@@ -12,6 +14,8 @@ use crate::text::{Origin, Text, Token};
 /// How many characters of a long line are quoted on each side of a mark's start.
 const CONTEXT: usize = 100;
 const REPEATS_PER_MESSAGE: usize = 16;
+/// The messages that may come with a suggestion, which takes a look at every name.
+const ADVISED: usize = 100;
 
 /// An error has been reported, and what was being read cannot be finished.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +30,10 @@ impl From<&mut Diagnostic> for Reported {
 pub struct Reporter<'a> {
     options: &'a Options,
     diagnostics: Vec<Diagnostic>,
+    /// The text and the place of each.
+    said: HashSet<(String, Option<Location>)>,
     errors: usize,
+    has_more_warnings: bool,
     /// The warnings and the errors that were dropped as repeats, each of which still took time.
     repeats: [usize; 2],
     /// Takes the help and the notes of a message that is not reported.
@@ -42,7 +49,9 @@ impl<'a> Reporter<'a> {
         Reporter {
             options,
             diagnostics: Vec::new(),
+            said: HashSet::new(),
             errors: 0,
+            has_more_warnings: false,
             repeats: [0; 2],
             dropped: unplaced(Severity::Error, String::new()),
         }
@@ -57,9 +66,18 @@ impl<'a> Reporter<'a> {
         self.errors + self.repeats[1] / REPEATS_PER_MESSAGE >= limits::ERRORS
     }
 
+    /// Whether it is still worth looking for the name that was meant.
+    pub fn takes_suggestions(&self) -> bool {
+        self.errors + self.repeats[1] < ADVISED
+    }
+
     pub fn finish(mut self) -> Vec<Diagnostic> {
+        let too_many = |what: &str| format!("there are too many {what}: the limit is {}", limits::ERRORS);
+        if self.has_more_warnings {
+            self.diagnostics.push(unplaced(Severity::Warning, too_many("warnings to report them all")));
+        }
         if self.is_full() {
-            self.diagnostics.push(unplaced(Severity::Error, "stopped, since there are too many errors".into()));
+            self.diagnostics.push(unplaced(Severity::Error, too_many("errors to go on")));
         }
         self.diagnostics
     }
@@ -83,10 +101,10 @@ impl<'a> Reporter<'a> {
 
     fn add(&mut self, text: &Text, tokens: Option<[Token; 2]>, mut diagnostic: Diagnostic) -> &mut Diagnostic {
         let is_error = diagnostic.severity == Severity::Error;
-        if self.is_full()
-            || !is_error
-                && self.diagnostics.len() - self.errors + self.repeats[0] / REPEATS_PER_MESSAGE >= limits::ERRORS
-        {
+        let warnings = self.diagnostics.len() - self.errors + self.repeats[0] / REPEATS_PER_MESSAGE;
+        let is_surplus_warning = !is_error && warnings >= limits::ERRORS;
+        self.has_more_warnings |= is_surplus_warning;
+        if self.is_full() || is_surplus_warning {
             return self.drop_message();
         }
         if let Some([first, last]) = tokens {
@@ -104,7 +122,7 @@ impl<'a> Reporter<'a> {
             }
         }
         // A macro can use its argument, and so a mistake in it, many times.
-        if self.diagnostics.iter().any(|it| it.location == diagnostic.location && it.message == diagnostic.message) {
+        if !self.said.insert((diagnostic.message.clone(), diagnostic.location.clone())) {
             self.repeats[usize::from(is_error)] += 1;
             return self.drop_message();
         }

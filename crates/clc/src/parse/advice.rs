@@ -153,6 +153,9 @@ impl Parser<'_, '_> {
     }
 
     fn similar(&self, name: &str, is_type: bool) -> Option<String> {
+        if !self.reporter.takes_suggestions() {
+            return None;
+        }
         let declared = self.scopes.all().filter(|(_, meaning)| !is_type || matches!(meaning, Meaning::Type(_)));
         let keywords = self.text.symbols.all().take_while(|it| it.is_keyword());
         let keywords = keywords.filter(|keyword| !is_type || keyword.starts_declaration());

@@ -122,8 +122,9 @@ impl Preprocessor<'_, '_> {
         let Some((file, place)) = self.find(at, &name, is_quoted)? else {
             let help = match C_HEADERS.contains(&name.as_str()) {
                 true => "OpenCL C has no standard headers, and its built-in functions need none: remove this line",
-                false => "add its folder to the build options with `-I FOLDER`",
+                false => self.includes.files.advice(),
             };
+            let help = String::from(help);
             return Err(self.error(at, format!("cannot find the header `{name}`")).help(help).into());
         };
         if !self.includes.once.is_empty() && self.includes.once.contains(&identity(&file)) {

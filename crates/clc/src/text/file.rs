@@ -55,6 +55,11 @@ impl File {
     }
 }
 
+/// Source as text for people, with the lines that the compiler counts.
+pub fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&to_utf8(bytes)).replace("\r\n", "\n").replace('\r', "\n")
+}
+
 fn after_line_end(text: &[u8]) -> Option<&[u8]> {
     match text {
         [b'\r', b'\n', rest @ ..] | [b'\n' | b'\r', rest @ ..] => Some(rest),

@@ -6,7 +6,7 @@ pub mod literal;
 mod map;
 mod symbol;
 
-pub use file::File;
+pub use file::{File, decode};
 pub use lexer::{Lexer, Token, TokenKind};
 pub use map::{Map, Origin};
 pub use symbol::{Symbol, Symbols, sym};

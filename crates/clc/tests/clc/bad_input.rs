@@ -84,10 +84,18 @@ fn what_grows_without_end_meets_a_limit() {
         (format!("void f(int{});", ", int".repeat(2000)), "the function has too many parameters"),
         (format!("int {};", "n".repeat(5000)), "the name has too many bytes"),
         (format!("#define S \"{}\"\n{}", "s".repeat(1 << 20), "S;".repeat(1000)), "the program has too many tokens"),
-        ("int 1;\n".repeat(1000), "too many errors"),
     ] {
         let log = on_small_stack(source, "").log();
         assert!(log.contains(limit) && log.len() < 10_000, "{limit}: {log}");
+    }
+}
+
+#[test]
+fn a_log_is_whole_up_to_a_limit_that_it_names() {
+    for (line, what) in [("int 1;\n", "too many errors"), ("#warning here\n", "too many warnings")] {
+        assert_eq!(on_small_stack(line.repeat(limits::ERRORS - 1), "").diagnostics.len(), limits::ERRORS - 1);
+        let diagnostics = on_small_stack(line.repeat(50 * limits::ERRORS), "").diagnostics;
+        assert!(diagnostics.len() == limits::ERRORS + 1 && diagnostics[limits::ERRORS].message.contains(what));
     }
 }
 

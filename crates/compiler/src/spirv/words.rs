@@ -56,7 +56,7 @@ fn guess_format(bytes: &[u8]) -> &'static str {
         }
         [0x7f, b'E', b'L', b'F', ..] => "it is an ELF file; compile the kernel for the target spirv64",
         _ if start.iter().any(|&byte| byte < b'\t') => "it does not start with SPIR-V's magic number",
-        _ => "it is text; compile OpenCL C with clang, or assemble SPIR-V text with spirv-as",
+        _ => "it is text; build OpenCL C as source, or assemble SPIR-V text with spirv-as",
     }
 }
 

@@ -3,13 +3,14 @@
 use std::fmt::{Display, Write};
 use std::sync::Arc;
 
+use clc::file_system::FileSystem;
+use clc::{Options, Source};
 use opencl_sys::*;
-use spirloom_toolchain::{Options, Source};
 
 use super::behaviour::{Behaviour, Groups, Subnormals, has_option};
 use super::{Binary, Executable, Origin, Program, SOURCE_NAME};
 use crate::objects::context::Context;
-use crate::objects::device::COMPILER;
+use crate::objects::device::TARGET;
 use crate::objects::{Object, Ref};
 use crate::{Result, ensure, guard, lock};
 
@@ -30,7 +31,8 @@ pub type Header = (String, Ref<Program>);
 pub fn build(program: &Ref<Program>, options: Option<&str>) -> Result {
     ensure(!matches!(program.origin, Origin::Link), CL_INVALID_OPERATION)?;
     Job::run(program, options, CL_BUILD_PROGRAM_FAILURE, |job| {
-        let binary = job.translate(Vec::new(), CL_INVALID_BUILD_OPTIONS)?;
+        let options = job.parse_options(CL_INVALID_BUILD_OPTIONS)?;
+        let binary = job.translate(&[], options)?;
         job.make_executable(binary)
     })
 }
@@ -38,7 +40,8 @@ pub fn build(program: &Ref<Program>, options: Option<&str>) -> Result {
 pub fn compile(program: &Ref<Program>, options: Option<&str>, headers: Vec<Header>) -> Result {
     ensure(matches!(program.origin, Origin::Source(_) | Origin::Il(_)), CL_INVALID_OPERATION)?;
     Job::run(program, options, CL_COMPILE_PROGRAM_FAILURE, |job| {
-        Ok((job.translate(headers, CL_INVALID_COMPILER_OPTIONS)?, None))
+        let options = job.parse_options(CL_INVALID_COMPILER_OPTIONS)?;
+        Ok((job.translate(&headers, options.for_linking())?, None))
     })
 }
 
@@ -102,7 +105,8 @@ impl Job<'_> {
         state.hides_argument_info = declined && program.source().is_some();
         drop(state);
 
-        let outcome = guard(|| steps(&mut job));
+        // Both compilers fold constants.
+        let outcome = guard(|| spirloom::float_mode::with_default(|| steps(&mut job)));
         let mut state = lock(&program.state);
         state.status = Some(if outcome.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR });
         (state.options, state.log) = (job.options, job.log);
@@ -126,40 +130,32 @@ impl Job<'_> {
         Ok(binary)
     }
 
-    /// Turns whatever the program was made from into a module.
-    fn translate(&mut self, headers: Vec<Header>, bad_options: cl_int) -> Result<Binary> {
-        let options = Options::parse(&self.options).map_err(|error| {
+    fn parse_options(&mut self, invalid: cl_int) -> Result<Options> {
+        Options::parse(&self.options).map_err(|error| {
             self.fail(format_args!("error: {error}"));
-            bad_options
-        })?;
+            invalid
+        })
+    }
+
+    /// Turns whatever the program was made from into a module.
+    fn translate(&mut self, headers: &[Header], options: Options) -> Result<Binary> {
         let program = self.program;
+        let options = if program.context.engine.is_for_observer() { options.with_debug_info() } else { options };
         let spirv = match &program.origin {
             Origin::Source(text) => {
-                let compiler = COMPILER.as_ref().map_err(|advice| {
-                    // Few clients print the log after this code.
-                    program.context.report(&format!("error: {advice}"));
-                    self.fail(format_args!("error: {advice}"));
-                    CL_COMPILER_NOT_AVAILABLE
-                })?;
-                let source = headers.into_iter().fold(Source::new(SOURCE_NAME, text), |source, (name, header)| {
+                let source = headers.iter().fold(Source::new(SOURCE_NAME, text), |source, (name, header)| {
                     source.with_header(name, header.source().unwrap_or_default())
                 });
-                // A tool has a use for debug information, and can do without if the translator cannot take it.
-                let detailed =
-                    program.context.engine.is_for_observer().then(|| Options::parse(&format!("-g {}", self.options)));
-                let detailed = detailed.and_then(|options| compiler.compile(&source, &options.ok()?).ok());
-                let module = detailed
-                    .map_or_else(|| compiler.compile(&source, &options), Ok)
-                    .map_err(|error| self.fail(error))?;
-                self.log += &module.log;
-                module.spirv
+                let compilation = clc::compile(&source, &options, &TARGET, &mut FileSystem::default());
+                self.log += &compilation.log();
+                compilation.spirv.ok_or(self.failure)?
             }
             Origin::Il(il) => il.clone(),
             Origin::Binary(binary) => binary.export(),
             Origin::Link => return Err(CL_INVALID_OPERATION),
         };
         let mut binary = self.parse(&spirv, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)?;
-        let is_old_language = options.standard().starts_with("CL1.") && !matches!(program.origin, Origin::Il(_));
+        let is_old_language = options.version() < 200 && !matches!(program.origin, Origin::Il(_));
         let usual = if is_old_language { Groups::Uniform } else { Groups::NonUniform };
         binary.behaviour = binary.behaviour.compiled(&self.options, usual);
         binary.specialize(&lock(&program.state).spec_constants);
@@ -169,9 +165,7 @@ impl Job<'_> {
     fn make_executable(&mut self, mut binary: Binary) -> Result<Product> {
         let flushes = binary.behaviour.subnormals == Some(Subnormals::Flushed);
         let engine = self.program.context.engine.clone().with_subnormals_flushed(flushes);
-        // The engine folds constants as it builds.
-        let built = spirloom::float_mode::with_default(|| spirloom::Program::build(&engine, &binary.spirv()));
-        let executable = built.map_err(|error| self.fail(error))?;
+        let executable = spirloom::Program::build(&engine, &binary.spirv()).map_err(|error| self.fail(error))?;
         self.log += executable.log();
         binary.kind = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
         Ok((binary, Some(executable)))

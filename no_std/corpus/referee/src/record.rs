@@ -19,7 +19,8 @@ pub fn record(folder: &Path) -> Result<()> {
     let context = Context::default();
     let (mut cases, mut references, mut lowered) = (Vec::new(), Vec::new(), Vec::<String>::new());
     let (mut count, mut exempt) = (0, 0);
-    for found in spirloom_tests::cases()? {
+    // The compiler is the same code for both widths, and emulators are slow.
+    for found in spirloom_tests::cases()?.into_iter().filter(|case| case.route != "source-32") {
         let name = format!("{} ({})", found.name, found.route);
         let (mut case, buffers) = resolve(&context, &found).with_context(|| name.clone())?;
         let fits = case.launches.iter().all(|launch| launch.args.len() <= MAX_PARAMS);
@@ -65,7 +66,7 @@ fn write_if_changed(path: &Path, text: &str) -> Result<()> {
 }
 
 fn resolve(context: &Context, found: &spirloom_tests::Case) -> Result<(Case, Vec<job::Buffer>)> {
-    let (mut job, module) = (Job::load(&found.job)?, fs::read(&found.module)?);
+    let (mut job, module) = (Job::load(&found.job)?, found.spirv(context)?);
     if job.expects_build_failure() {
         return Ok((Case { module, ..Case::default() }, Vec::new()));
     }
@@ -73,7 +74,8 @@ fn resolve(context: &Context, found: &spirloom_tests::Case) -> Result<(Case, Vec
     let plan = job.resolve(context)?;
     let buffers = plan.buffers.iter().map(|buffer| (buffer.data.bytes().to_vec().into(), buffer.read_only)).collect();
     let launches = plan.launches.iter().map(launch).collect::<Result<_>>()?;
-    Ok((Case { module: plan.module, constants: plan.constants, lowered: None, buffers, launches }, plan.buffers))
+    let source = found.source()?;
+    Ok((Case { module: plan.module, constants: plan.constants, lowered: None, buffers, launches, source }, plan.buffers))
 }
 
 fn launch(launch: &job::Launch) -> Result<Launch> {

@@ -33,6 +33,9 @@ pub struct Case {
     pub buffers: Vec<(ByteVec, bool)>,
     #[n(4)]
     pub launches: Vec<Launch>,
+    /// The name, text and options of the OpenCL C that `module` is, which a target with an operating system compiles.
+    #[n(5)]
+    pub source: Option<(String, String, String)>,
 }
 
 #[derive(Clone, Encode, Decode)]

@@ -47,6 +47,12 @@ fn with_program(
     case: &Case,
     work: impl FnOnce(&Program, &mut Queue) -> Result<(), End>,
 ) -> Result<(), End> {
+    #[cfg(not(target_os = "none"))]
+    if let Some((name, text, options)) = &case.source
+        && spirloom::Source::new(name, &**text).with_options(options).compile(context)?.spirv() != case.module
+    {
+        return Err(End::Unstarted("the source compiles to other bytes".into()));
+    }
     let program = Program::build_specialized(context, &case.module, &case.constants);
     work(&program.map_err(|error| End::Refused(error.to_string()))?, &mut Queue::new(context))
 }

@@ -115,7 +115,8 @@ impl Parser<'_, '_> {
             }
             Some(record) => {
                 let names = record.members.iter().filter_map(|member| Some(self.text.symbols.text(member.name?)));
-                let meant = nearest(spelling, names).map(String::from);
+                let meant =
+                    nearest(spelling, names.take_while(|_| self.reporter.takes_suggestions())).map(String::from);
                 self.error(name, format!("`{owner}` has no member `{spelling}`")).suggest(meant);
             }
             None => _ = self.error(name, format!("`{owner}` has no members, so it has no `{spelling}`")),
