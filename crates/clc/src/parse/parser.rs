@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Location, Reported, Reporter, locate};
 use crate::dialect::Dialect;
 use crate::limits;
 use crate::preprocess::{Pragmas, Preprocessed};
+use crate::text::literal::Encoding;
 use crate::text::{Symbol, Text, Token, TokenKind, sym};
 use crate::tree::{FunctionId, Tree, VariableId};
 use crate::types::{Type, Types};
@@ -36,7 +37,7 @@ pub struct Parser<'a, 'o> {
     /// Those of each typedef of a function's type.
     pub(super) parameter_lists: Vec<Parameters>,
     pub(super) copied_tokens: usize,
-    pub(super) strings: HashMap<Vec<u8>, VariableId>,
+    pub(super) strings: HashMap<(Encoding, Vec<u32>), VariableId>,
     pub(super) builtins: HashMap<Symbol, Rc<[Builtin]>>,
     pub(super) resolved: HashMap<(Symbol, Arguments), Overload>,
     /// Names that may be unknown only because of an earlier error.

@@ -114,7 +114,8 @@ impl Preprocessor<'_, '_> {
         let spelling = self.spelling(token);
         let value = match token.kind {
             TokenKind::Name => Ok(signed((token.text == sym::TRUE).into())),
-            TokenKind::Character => literal::character(self.text.symbols.bytes(token.text)).map(|c| signed(c as u64)),
+            TokenKind::Character => literal::character(self.text.symbols.bytes(token.text))
+                .map(|(encoding, value)| Value { is_unsigned: !encoding.is_signed(), ..signed(value as u64) }),
             TokenKind::Number if !literal::is_float(spelling) => literal::integer(spelling)
                 .map(|it| Value { is_unsigned: it.is_unsigned || it.value > i64::MAX as u64, ..signed(it.value) }),
             _ => Err(format!("expected an integer in the condition, found `{spelling}`")),

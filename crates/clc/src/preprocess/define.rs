@@ -40,6 +40,11 @@ pub enum Role {
     Expanded(usize),
     AsWritten(usize),
     Quoted(usize),
+    /// `__VA_OPT__`, whose content is the `length` parts after it.
+    Optional {
+        length: usize,
+        is_quoted: bool,
+    },
 }
 
 impl Macro {
@@ -57,11 +62,13 @@ impl Preprocessor<'_, '_> {
             }
             _ => (None, false, line),
         };
-        let body = self.body(body, parameters.as_deref())?;
+        let body = self.body(body, parameters.as_deref(), is_variadic)?;
         let mut parameters = parameters.map(|names| alloc::vec![false; names.len()]);
         for part in &body {
-            if let (Role::Expanded(index), Some(is_expanded)) = (part.role, &mut parameters) {
-                is_expanded[index] = true;
+            match (part.role, parameters.as_deref_mut()) {
+                (Role::Expanded(index), Some(is_expanded)) => is_expanded[index] = true,
+                (Role::Optional { .. }, Some([.., is_expanded])) => *is_expanded = true,
+                _ => {}
             }
         }
         let needs_written = body.iter().any(|part| matches!(part.role, Role::AsWritten(_) | Role::Quoted(_)));
@@ -109,33 +116,57 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    fn body(&mut self, tokens: &[Token], parameters: Option<&[Symbol]>) -> Result<Vec<Part>> {
+    /// `has_options` says whether it may hold `__VA_OPT__`.
+    fn body(&mut self, mut rest: &[Token], parameters: Option<&[Symbol]>, has_options: bool) -> Result<Vec<Part>> {
         let index_of = |token: &Token| parameters?.iter().position(|&name| name == token.text);
-        if let Some(&paste) = [tokens.first(), tokens.last()].into_iter().flatten().find(|it| it.text == sym::PASTE) {
+        if let Some(&paste) = [rest.first(), rest.last()].into_iter().flatten().find(|it| it.text == sym::PASTE) {
             return Err(self.error(paste, "`##` needs a token on each side").into());
         }
-        let (mut parts, mut is_pasted) = (Vec::with_capacity(tokens.len()), false);
-        let mut rest = tokens.iter().peekable();
-        while let Some(&token) = rest.next() {
-            let role = match (token.text, index_of(&token)) {
+        let (mut parts, mut is_pasted) = (Vec::with_capacity(rest.len()), false);
+        while let Some(&token) = rest.split_off_first() {
+            let is_quoted = token.text == sym::HASH && parameters.is_some();
+            let subject = if is_quoted { *rest.split_off_first().unwrap_or(&token) } else { token };
+            let mut content = Vec::new();
+            let role = match (subject.text, index_of(&subject)) {
+                (sym::VA_OPT, _) if has_options => {
+                    let tokens = self.optional_tokens(subject, &mut rest)?;
+                    content = self.body(tokens, parameters, false)?;
+                    Role::Optional { length: content.len(), is_quoted }
+                }
+                (sym::VA_OPT, _) => {
+                    let message = "`__VA_OPT__` must be in a macro that takes `...`, and not inside another";
+                    return Err(self.error(subject, message).into());
+                }
+                (_, Some(index)) if is_quoted => Role::Quoted(index),
+                _ if is_quoted => {
+                    let error = self.error(token, "`#` in a macro must come before a parameter");
+                    return Err(error.help("for a pragma, write `_Pragma(\"...\")`").into());
+                }
                 (sym::PASTE, _) => {
                     is_pasted = true;
                     continue;
                 }
-                (sym::HASH, _) if parameters.is_some() => match rest.next().and_then(index_of) {
-                    Some(index) => Role::Quoted(index),
-                    None => {
-                        let error = self.error(token, "`#` in a macro must come before a parameter");
-                        return Err(error.help("for a pragma, write `_Pragma(\"...\")`").into());
-                    }
-                },
-                (_, Some(index)) if is_pasted || rest.peek().is_some_and(|next| next.text == sym::PASTE) => {
+                (_, Some(index)) if is_pasted || rest.first().is_some_and(|next| next.text == sym::PASTE) => {
                     Role::AsWritten(index)
                 }
                 (_, index) => index.map_or(Role::Itself, Role::Expanded),
             };
             parts.push(Part { token, role, is_pasted: core::mem::take(&mut is_pasted) });
+            parts.extend(content);
         }
         Ok(parts)
+    }
+
+    /// Takes the parentheses after `__VA_OPT__`, and gives what is between them.
+    fn optional_tokens<'t>(&mut self, keyword: Token, rest: &mut &'t [Token]) -> Result<&'t [Token]> {
+        let mut depth = 0isize;
+        let closes = |token: &Token| {
+            depth += isize::from(token.text == sym::OPEN_PAREN) - isize::from(token.text == sym::CLOSE_PAREN);
+            depth <= 0
+        };
+        match rest.iter().position(closes).and_then(|end| rest.split_off(..=end)) {
+            Some([_, content @ .., _]) => Ok(content),
+            _ => Err(self.error(keyword, "`__VA_OPT__` takes tokens in parentheses").into()),
+        }
     }
 }

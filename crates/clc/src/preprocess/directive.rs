@@ -38,7 +38,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn directive(&mut self) -> Result<()> {
         let name = self.lex(true);
         match self.text.symbols.bytes(name.text) {
-            b"" | b"ident" => {}
+            b"" | b"ident" | b"sccs" => {}
             b"define" => {
                 if let Ok(defined) = self.macro_name(name) {
                     let line = self.line();
@@ -46,7 +46,7 @@ impl Preprocessor<'_, '_> {
                 }
             }
             b"undef" => _ = self.macro_name(name).map(|name| self.set_definition(name.text, None)),
-            b"include" => return self.include(name),
+            b"include" | b"include_next" => return self.include(name),
             b"if" | b"ifdef" | b"ifndef" => {
                 let is_taken = self.holds(name)?;
                 let open = self.open.last_mut().ok_or(Reported)?;
@@ -73,6 +73,13 @@ impl Preprocessor<'_, '_> {
             b"warning" => _ = self.message().map(|message| self.warn(name, "#warnings", message))?,
             b"pragma" => {
                 let line = self.line();
+                // Of the pragmas that mean something here, only this may hold macros.
+                let line = match line.split_first() {
+                    Some((&word, rest)) if self.spelling(word) == "pack" => {
+                        [&[word], &self.expand_line(rest)?[..]].concat()
+                    }
+                    _ => line,
+                };
                 self.pragma(&line);
             }
             _ => {
@@ -154,11 +161,8 @@ impl Preprocessor<'_, '_> {
     fn renumber(&mut self, directive: Token, line: &[Token]) {
         let number = line.first().and_then(|&token| self.spelling(token).parse().ok());
         let name = line.get(1).map(|token| {
-            let bytes = (token.kind == TokenKind::String).then(|| literal::bytes(self.text.symbols.bytes(token.text)));
-            bytes
-                .and_then(core::result::Result::ok)
-                .filter(|bytes| bytes.len() <= limits::NAME_BYTES)
-                .map(|bytes| String::from_utf8_lossy(&bytes).into())
+            let name = (token.kind == TokenKind::String).then(|| literal::text(self.text.symbols.bytes(token.text)));
+            name?.ok().filter(|name| name.len() <= limits::NAME_BYTES).map(Into::into)
         });
         match (number, name, self.open.last()) {
             (Some(number), name @ (None | Some(Some(_))), Some(open)) => {
@@ -180,8 +184,17 @@ impl Preprocessor<'_, '_> {
             {
                 self.pragmas.enables_half = behavior == "enable";
             }
+            ["OPENCL", "EXTENSION", "all", ":", "enable", ..] => {
+                self.warn(line[2], "ignored-pragmas", "`all` can only be disabled")
+                    .help("enable each extension by name");
+            }
             ["OPENCL", "EXTENSION", name, ":", "enable", ..] if !self.dialect.target.has(name) => {
                 self.warn(line[2], "ignored-pragmas", format!("the device does not have the extension `{name}`"));
+            }
+            ["OPENCL", "EXTENSION", _, ":", "enable" | "disable", ..] => return,
+            ["OPENCL", "EXTENSION", ..] => {
+                self.warn(line[1], "ignored-pragmas", "this pragma is not complete, and is ignored")
+                    .help("write `#pragma OPENCL EXTENSION name : enable`");
             }
             ["pack", "(", "push", ")"] => self.packs.push(self.pragmas.pack),
             ["pack", "(", "push", ",", .., bytes, ")"] => {

@@ -3,7 +3,7 @@
 use alloc::rc::Rc;
 use alloc::{format, vec, vec::Vec};
 
-use super::define::{Definition, Macro, Role};
+use super::define::{Definition, Macro, Part, Role};
 use super::{Context, Preprocessor, Result};
 use crate::diagnostic::locate;
 use crate::limits;
@@ -152,8 +152,9 @@ impl Preprocessor<'_, '_> {
                 return Ok(());
             }
         }
-        let floor = self.waiting.len();
-        self.substitute(&call)?;
+        let (floor, expansion) = (self.waiting.len(), self.text.map.expand(call.name.text, call.name.origin));
+        self.charge(call.name, 4)?;
+        self.substitute(&call, &call.definition.body, expansion)?;
         match self.waiting.get_mut(floor) {
             Some(first) => first.follows_space = call.name.follows_space,
             None => self.owes_space = call.name.follows_space,
@@ -164,14 +165,14 @@ impl Preprocessor<'_, '_> {
         Ok(())
     }
 
-    /// Adds the replacement to the waiting tokens, first token first.
-    fn substitute(&mut self, Call { name, definition, written, expanded }: &Call) -> Result<()> {
-        let expansion = self.text.map.expand(name.text, name.origin);
-        self.charge(*name, 4)?;
+    /// Adds the replacement of some of a macro's parts to the waiting tokens, first token first.
+    fn substitute(&mut self, call: &Call, mut parts: &[Part], expansion: u32) -> Result<()> {
+        let Call { name, definition, written, expanded } = call;
         // Whether the left side of a `##` would be nothing.
         let mut is_left_empty = true;
         let mut follows_space = false;
-        for part in &definition.body {
+        while let Some(part) = parts.split_off_first() {
+            let optional;
             let mut own = [Token { origin: Origin { expansion, ..part.token.origin }, ..part.token }];
             let mut is_pasted = part.is_pasted && !is_left_empty;
             let tokens = match part.role {
@@ -181,6 +182,17 @@ impl Preprocessor<'_, '_> {
                 Role::Quoted(index) => {
                     own[0] = self.quote(own[0], &written[index])?;
                     &own
+                }
+                Role::Optional { length, is_quoted } => {
+                    let (floor, content) = (self.waiting.len(), parts.split_off(..length).unwrap_or_default());
+                    if expanded.last().is_some_and(|rest| !rest.is_empty()) {
+                        self.substitute(call, content, expansion)?;
+                    }
+                    optional = self.waiting.split_off(floor);
+                    if is_quoted {
+                        own[0] = self.quote(own[0], &optional)?;
+                    }
+                    if is_quoted { &own[..] } else { &optional }
                 }
             };
             // `, ## __VA_ARGS__` drops the comma if there are no arguments, and pastes nothing.

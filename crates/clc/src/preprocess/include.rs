@@ -30,7 +30,8 @@ pub enum Place {
     Nowhere,
     Source,
     Embedded,
-    Files,
+    /// With the index of the first of the `-I` folders that its `#include_next` looks in.
+    Files(usize),
 }
 
 pub struct Includes<'a> {
@@ -119,8 +120,12 @@ impl Preprocessor<'_, '_> {
         let line = written.map_or_else(|| self.expand_line(&line), |name| Ok([name].into()))?;
         let at = *line.first().unwrap_or(&directive);
         let (name, is_quoted) = self.header(at, &line)?;
-        let Some((file, place)) = self.find(at, &name, is_quoted)? else {
+        let Some((file, place)) = self.find(directive, at, &name, is_quoted)? else {
             let help = match C_HEADERS.contains(&name.as_str()) {
+                _ if name.starts_with("cuda") => "this is CUDA's, and OpenCL C needs no header in its place",
+                _ if name.starts_with("CL/") => {
+                    "this is for the host's program, and a kernel needs none: remove this line"
+                }
                 true => "OpenCL C has no standard headers, and its built-in functions need none: remove this line",
                 false => self.includes.files.advice(),
             };
@@ -141,7 +146,7 @@ impl Preprocessor<'_, '_> {
 
     pub(super) fn has_include(&mut self, at: Token, operand: &[Token]) -> Result<bool> {
         let (name, is_quoted) = self.header(at, operand)?;
-        Ok(self.find(at, &name, is_quoted)?.is_some())
+        Ok(self.find(at, at, &name, is_quoted)?.is_some())
     }
 
     /// A header's name, and whether it is in quotes.
@@ -156,24 +161,26 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    fn find(&mut self, at: Token, name: &str, is_quoted: bool) -> Result<Option<(Rc<File>, Place)>> {
+    /// `keyword` is the directive or the test, whose name says whether it wants the next header of this name.
+    fn find(&mut self, keyword: Token, at: Token, name: &str, is_quoted: bool) -> Result<Option<(Rc<File>, Place)>> {
         self.includes.count += 1;
         if self.includes.count > limits::INCLUDES {
             return Err(self.exceeded(at, "headers are included too many times", limits::INCLUDES));
         }
         let (source, current) =
             (self.includes.source, self.open.last().map(|it| (it.place, it.lexer.file.name.clone())));
-        let mut folders = Vec::new();
-        match &current {
-            Some((place @ (Place::Embedded | Place::Files), path)) if is_quoted => {
-                folders.push((*place, split(path).0))
+        let (mut folders, mut skipped) = (Vec::new(), 0);
+        if !self.spelling(keyword).ends_with("_next") {
+            if let Some((place @ (Place::Embedded | Place::Files(_)), path)) = &current {
+                folders.extend(is_quoted.then(|| (*place, split(path).0)));
             }
-            _ => {}
+            folders.push((Place::Embedded, ""));
+            folders.extend((is_quoted && source.is_file).then(|| (Place::Files(0), split(source.name).0)));
+        } else if let Some((Place::Files(next), _)) = current {
+            skipped = next;
         }
-        folders.push((Place::Embedded, ""));
-        folders.extend((is_quoted && source.is_file).then(|| (Place::Files, split(source.name).0)));
-        folders.extend(self.dialect.options.folders.iter().map(|folder| (Place::Files, folder.as_str())));
-        folders.push((Place::Files, ""));
+        let listed = self.dialect.options.folders.iter().map(String::as_str).chain([""]);
+        folders.extend((1..).map(Place::Files).zip(listed).skip(skipped));
         for (place, folder) in folders {
             match self.includes.look(place, join(folder, name)) {
                 Ok(None) => {}

@@ -5,7 +5,7 @@ use alloc::{format, vec::Vec};
 
 use super::define::Definition;
 use super::{Preprocessor, Result};
-use crate::text::{File, Lexer, Token, TokenKind, sym};
+use crate::text::{File, Lexer, Token, TokenKind, literal, sym};
 
 #[derive(Clone, Copy)]
 pub enum Special {
@@ -20,12 +20,13 @@ pub enum Special {
     HasNothing,
 }
 
-const SPECIALS: [(&str, Special); 12] = [
+const SPECIALS: [(&str, Special); 13] = [
     ("__FILE__", Special::File),
     ("__LINE__", Special::Line),
     ("__COUNTER__", Special::Counter),
     ("_Pragma", Special::Pragma),
     ("__has_include", Special::HasInclude),
+    ("__has_include_next", Special::HasInclude),
     ("__has_builtin", Special::HasBuiltin),
     ("__has_attribute", Special::HasAttribute),
     ("__has_feature", Special::HasFeature),
@@ -124,8 +125,8 @@ impl Preprocessor<'_, '_> {
         let [Token { kind: TokenKind::String, text, .. }] = self.expanded_operand(name)?[..] else {
             return Err(self.error(name, "`_Pragma` takes one string").into());
         };
-        let quoted = self.text.symbols.bytes(text);
-        let text = String::from_utf8_lossy(&quoted[1..quoted.len() - 1]).replace("\\\"", "\"").replace("\\\\", "\\");
+        let (_, inside) = literal::unquote(self.text.symbols.bytes(text));
+        let text = String::from_utf8_lossy(inside).replace("\\\"", "\"").replace("\\\\", "\\");
         self.charge(name, text.len())?;
         let mut lexer = Lexer::new(File::new("", text.as_bytes()).into(), 0);
         let next = || Some(lexer.next(&mut self.text.symbols, true)).filter(|token| token.kind != TokenKind::End);

@@ -33,6 +33,7 @@ fn text_splits_into_tokens() {
         ("na\\\nme /* a\n b */ \"// \\\"\" // c \\\n d", "name \"// \\\"\""),
         ("<: :> <% %> ??( ??! ???=", "[ ] { } [ | ? #"),
         ("%:define A \\  \r\n 1\nA # define", "1 # define"),
+        ("#define L 1\n#define W(x) L ## x\nL'a' L 'a' u8\"b\" W(\"c\")", "L'a' 1 'a' u8\"b\" L\"c\""),
         ("/* open", "this comment is never closed"),
     ]);
 }
@@ -69,6 +70,21 @@ fn variadic_macros_take_the_rest() {
         ("#define v(a, ...) a: __VA_ARGS__ #__VA_ARGS__\nv((1, 2), 3,4) v(5)", r#"( 1 , 2 ) : 3 , 4 "3,4" 5 : """#),
         ("#define v(a, rest...) f(a, ## rest)\nv(1) v(1, 2, 3)", "f ( 1 ) f ( 1 , 2 , 3 )"),
         ("#define none() 1\nnone() none(2)", "the macro `none` takes 0 arguments, and is given 1"),
+    ]);
+}
+
+/// By section 6.10.5.2 of C23.
+#[test]
+fn optional_tokens_need_arguments() {
+    check(&[
+        (
+            "#define E\n#define v(a, ...) f(a __VA_OPT__(, (__VA_ARGS__)))\nv(1) v(1, E) v(1, 2)",
+            "f ( 1 ) f ( 1 ) f ( 1 , ( 2 ) )",
+        ),
+        ("#define v(a, ...) a ## __VA_OPT__(b a) ## c\nv(x) v(x, 1)", "xc xb xc"),
+        ("#define v(a, ...) #__VA_OPT__(a ## a  b)\nv(x) v(x, 1)", r#""" "xx b""#),
+        ("#define v(...) __VA_OPT__ x", "`__VA_OPT__` takes tokens in parentheses"),
+        ("#define v(...) __VA_OPT__((x)", "`__VA_OPT__` takes tokens in parentheses"),
     ]);
 }
 

@@ -71,10 +71,9 @@ impl Lexer {
         let (kind, length) = match *text {
             [] | [b'\n', ..] => return (TokenKind::End, sym::END, 0),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(text)),
-            [quote @ (b'"' | b'\''), ..] => match quoted_length(text) {
-                Ok(length) => (if quote == b'"' { TokenKind::String } else { TokenKind::Character }, length),
-                Err(length) => (TokenKind::Stray, length),
-            },
+            [quote @ (b'"' | b'\''), ..] => quoted(text, 0, quote),
+            [b'L' | b'u' | b'U', quote @ (b'"' | b'\''), ..] => quoted(text, 1, quote),
+            [b'u', b'8', quote @ (b'"' | b'\''), ..] => quoted(text, 2, quote),
             _ => match (punctuator(text), name_length(text)) {
                 (Some((symbol, length)), _) => return (TokenKind::Punctuator, symbol, length),
                 (None, 0) => (TokenKind::Stray, first_character(text).map_or(1, char::len_utf8)),
@@ -164,6 +163,15 @@ fn number_length(text: &[u8]) -> usize {
         byte => byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'),
     };
     1 + text.windows(2).take_while(continues).count()
+}
+
+/// A string or a character after a prefix of this length.
+fn quoted(text: &[u8], prefix: usize, quote: u8) -> (TokenKind, usize) {
+    match quoted_length(&text[prefix..]) {
+        Ok(length) => (if quote == b'"' { TokenKind::String } else { TokenKind::Character }, prefix + length),
+        Err(_) if prefix > 0 => (TokenKind::Name, prefix),
+        Err(length) => (TokenKind::Stray, length),
+    }
 }
 
 /// The length with both quotes, or as an error that of the rest of the line.

@@ -74,34 +74,82 @@ fn hexadecimal(text: &str, format: Format) -> Option<u64> {
     (whole.len() + fraction.len() > 0).then(|| format.round(mantissa, exponent))
 }
 
-/// The bytes between the quotes of a string or a character.
-pub fn bytes(quoted: &[u8]) -> Result<Vec<u8>, String> {
-    let (mut rest, mut bytes) = (&quoted[1..quoted.len() - 1], Vec::new());
-    while let Some(&byte) = rest.split_off_first() {
-        match (byte, rest.first()) {
-            (b'\\', Some(b'0'..=b'7')) => bytes.push(escaped_byte(digits(&mut rest, 8, 3))?),
-            (b'\\', Some(&letter)) => {
-                rest = &rest[1..];
-                match letter {
-                    b'x' => bytes.push(escaped_byte(digits(&mut rest, 16, usize::MAX))?),
-                    b'u' | b'U' => {
-                        let c = digits(&mut rest, 16, if letter == b'u' { 4 } else { 8 }).and_then(char::from_u32);
-                        bytes.extend(c.ok_or("this `\\u` names no character")?.encode_utf8(&mut [0; 4]).bytes());
-                    }
-                    _ => {
-                        let control = b"abefnrtv".iter().position(|&known| known == letter);
-                        bytes.push(control.map_or(letter, |index| b"\x07\x08\x1b\x0c\n\r\t\x0b"[index]));
-                    }
-                }
-            }
-            _ => bytes.push(byte),
-        }
-    }
-    Ok(bytes)
+/// What a string or a character is made of, by its prefix.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// None, or `u8`.
+    Utf8,
+    /// `u`.
+    Utf16,
+    /// `U`.
+    Utf32,
+    /// `L`, which is the same with a sign.
+    Wide,
 }
 
-fn escaped_byte(value: Option<u32>) -> Result<u8, &'static str> {
-    value.and_then(|value| value.try_into().ok()).ok_or("this escape does not give one byte")
+impl Encoding {
+    pub fn bytes(self) -> u32 {
+        [1, 2, 4, 4][self as usize]
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Encoding::Utf8 | Encoding::Wide)
+    }
+
+    fn push(self, c: char, units: &mut Vec<u32>) {
+        match self {
+            Encoding::Utf8 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+            Encoding::Utf16 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            Encoding::Utf32 | Encoding::Wide => units.push(c.into()),
+        }
+    }
+}
+
+/// The encoding of a string or a character, and what is between its quotes.
+pub fn unquote(token: &[u8]) -> (Encoding, &[u8]) {
+    match token {
+        [b'u', b'8', _, inside @ .., _] => (Encoding::Utf8, inside),
+        [b'u', _, inside @ .., _] => (Encoding::Utf16, inside),
+        [b'U', _, inside @ .., _] => (Encoding::Utf32, inside),
+        [b'L', _, inside @ .., _] => (Encoding::Wide, inside),
+        _ => (Encoding::Utf8, &token[1..token.len() - 1]),
+    }
+}
+
+/// The elements that the text between quotes stands for.
+pub fn units(mut rest: &[u8], encoding: Encoding) -> Result<Vec<u32>, String> {
+    let mut units = Vec::new();
+    let escaped = |value: Option<u32>| {
+        let fits = |&value: &u32| u64::from(value) >> (8 * encoding.bytes()) == 0;
+        value.filter(fits).ok_or("this escape does not give one character")
+    };
+    loop {
+        let plain = rest.split_off(..rest.iter().take_while(|&&byte| byte != b'\\').count()).unwrap_or_default();
+        match encoding {
+            Encoding::Utf8 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
+            _ => String::from_utf8_lossy(plain).chars().for_each(|c| encoding.push(c, &mut units)),
+        }
+        let [_, letter, ref after @ ..] = *rest else { return Ok(units) };
+        rest = if matches!(letter, b'0'..=b'7') { &rest[1..] } else { after };
+        match letter {
+            b'0'..=b'7' => units.push(escaped(digits(&mut rest, 8, 3))?),
+            b'x' => units.push(escaped(digits(&mut rest, 16, usize::MAX))?),
+            b'u' | b'U' => {
+                let c = digits(&mut rest, 16, if letter == b'u' { 4 } else { 8 }).and_then(char::from_u32);
+                encoding.push(c.ok_or("this `\\u` names no character")?, &mut units);
+            }
+            _ => {
+                let control = b"abefnrtv".iter().position(|&known| known == letter);
+                units.push(control.map_or(letter, |index| b"\x07\x08\x1b\x0c\n\r\t\x0b"[index]).into());
+            }
+        }
+    }
+}
+
+/// A string as text for people.
+pub fn text(token: &[u8]) -> Result<String, String> {
+    let bytes: Vec<u8> = units(unquote(token).1, Encoding::Utf8)?.into_iter().map(|unit| unit as u8).collect();
+    Ok(String::from_utf8_lossy(&bytes).into())
 }
 
 fn digits(rest: &mut &[u8], radix: u32, most: usize) -> Option<u32> {
@@ -109,11 +157,16 @@ fn digits(rest: &mut &[u8], radix: u32, most: usize) -> Option<u32> {
     u32::from_str_radix(core::str::from_utf8(rest.split_off(..count)?).ok()?, radix).ok()
 }
 
-/// The `int` that a character constant stands for.
-pub fn character(quoted: &[u8]) -> Result<i32, String> {
-    match bytes(quoted)?[..] {
-        [] => Err("there is no character between these quotes".into()),
-        [byte] => Ok((byte as i8).into()),
-        ref several => Ok(several.iter().fold(0, |value, &byte| value << 8 | i32::from(byte))),
-    }
+/// The encoding and the value of a character constant.
+pub fn character(token: &[u8]) -> Result<(Encoding, i64), String> {
+    let (encoding, inside) = unquote(token);
+    let value = match (encoding, &units(inside, encoding)?[..]) {
+        (_, []) => return Err("there is no character between these quotes".into()),
+        (Encoding::Utf8, &[byte]) => (byte as i8).into(),
+        (Encoding::Utf8, several) => several.iter().fold(0, |value, &byte| value << 8 | byte as i32).into(),
+        (Encoding::Wide, &[unit]) => (unit as i32).into(),
+        (_, &[unit]) => unit.into(),
+        _ => return Err("this is more than one character of its type".into()),
+    };
+    Ok((encoding, value))
 }

@@ -43,7 +43,7 @@ known! {
     STAR_ASSIGN "*=" SLASH_ASSIGN "/=" PERCENT_ASSIGN "%=" PLUS_ASSIGN "+=" MINUS_ASSIGN "-=" SHIFT_LEFT_ASSIGN "<<="
     SHIFT_RIGHT_ASSIGN ">>=" AMPERSAND_ASSIGN "&=" CARET_ASSIGN "^=" BAR_ASSIGN "|=" COMMA "," HASH "#" PASTE "##"
 
-    DEFINED "defined" VA_ARGS "__VA_ARGS__" ZERO "0" ONE "1"
+    DEFINED "defined" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" ZERO "0" ONE "1"
 }
 
 /// Other spellings of keywords. Their symbols follow the known ones.

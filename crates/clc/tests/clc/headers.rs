@@ -33,6 +33,15 @@ fn a_header_finds_its_neighbours_and_the_caller_learns_of_both() {
 }
 
 #[test]
+fn a_header_can_wrap_the_next_of_its_name() {
+    let wrapper = "#if __has_include_next(<a.h>)\n#include_next \"a.h\"\n#endif";
+    let files = [("one/a.h", wrapper), ("three/a.h", wrapper), ("a.h", wrapper)];
+    let (compilation, asked) = with_files(&Source::new("k.cl", "#include <a.h>"), "-Ione -Itwo -Ithree", &files);
+    assert_eq!(compilation.log(), "");
+    assert_eq!(asked, ["one/a.h", "two/a.h", "three/a.h", "a.h"]);
+}
+
+#[test]
 fn embedded_headers_come_before_files() {
     let source = Source::new("k.cl", "#include <x/a.h>\n_Static_assert(B == 1, \"\");")
         .with_header("x/a.h", "#include \"../y/./b.h\"")

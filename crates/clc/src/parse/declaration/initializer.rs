@@ -265,11 +265,13 @@ impl Parser<'_, '_> {
         let is_whole = self.fills_array(operand, part.ty) || self.is_in_static_initializer && part.ty == operand.ty.ty;
         if let Some(leaves) = self.literal_leaves(operand).filter(|_| is_whole).map(<[Leaf]>::to_vec) {
             self.count_initial_values(leaves.len(), operand.span)?;
+            // A string's final zero may be left out.
+            let is_text = leaves.last().is_some_and(|last| self.tree.bits(last.value) == Some(0));
             if let (Shape::Array(_, None), Shape::Array(_, length)) =
                 (self.tree.types.shape(part.ty), self.tree.types.shape(operand.ty.ty))
             {
                 initial.length = length.unwrap_or(0);
-            } else if self.tree.types.size(operand.ty.ty) > size + 1 {
+            } else if leaves.iter().rev().nth(usize::from(is_text)).is_some_and(|last| last.offset >= size) {
                 self.warn(operand.span, "excess-initializers", "this is too long for the array, and is cut short");
             }
             let fits = leaves.into_iter().filter(|leaf| leaf.offset < size || !self.tree.types.is_complete(part.ty));

@@ -8,7 +8,7 @@ use super::specifier::Specifiers;
 use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::{Alias, Meaning, Names};
 use crate::parse::state::Span;
-use crate::text::sym;
+use crate::text::{TokenKind, literal, sym};
 
 impl Parser<'_, '_> {
     pub(in crate::parse) fn declaration(&mut self) -> Result<()> {
@@ -81,10 +81,14 @@ impl Parser<'_, '_> {
         let start = self.take();
         self.expect(sym::OPEN_PAREN)?;
         let value = self.constant_expression("an assertion")?;
-        let message = if self.eat(sym::COMMA) { self.string_bytes()? } else { "its condition is 0".into() };
+        let mut message = String::from(if self.eat(sym::COMMA) { "" } else { "its condition is 0" });
+        while self.ahead(0).kind == TokenKind::String {
+            message += &literal::text(self.text.symbols.bytes(self.peek())).unwrap_or_default();
+            self.take();
+        }
         self.expect(sym::CLOSE_PAREN)?;
         if value == Some(0) {
-            self.error(self.since(start), format!("the assertion fails: {}", String::from_utf8_lossy(&message)));
+            self.error(self.since(start), format!("the assertion fails: {message}"));
         }
         self.semicolon()
     }

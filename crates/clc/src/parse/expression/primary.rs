@@ -10,9 +10,14 @@ use crate::parse::operand::{Form, Operand};
 use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::{Meaning, Names};
 use crate::parse::state::Span;
-use crate::text::{TokenKind, literal, sym};
+use crate::text::literal::{self, Encoding};
+use crate::text::{TokenKind, sym};
 use crate::tree::{Leaf, Node};
 use crate::types::{Scalar, Type};
+
+fn unit_type(encoding: Encoding) -> Scalar {
+    Scalar::integer(encoding.bytes(), encoding.is_signed())
+}
 
 impl Parser<'_, '_> {
     pub(super) fn primary(&mut self) -> Result<Operand> {
@@ -67,7 +72,8 @@ impl Parser<'_, '_> {
         }
         match (self.spelling(span), self.current.function) {
             ("__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__", Some(function)) => {
-                self.string_object(self.text.symbols.bytes(self.tree.functions[function].symbol()).into(), span)
+                let name = self.text.symbols.bytes(self.tree.functions[function].symbol());
+                self.string_object(Encoding::Utf8, name.iter().map(|&byte| byte.into()).collect(), span)
             }
             _ => {
                 self.unknown(span, false);
@@ -79,9 +85,9 @@ impl Parser<'_, '_> {
     fn number(&mut self) -> Operand {
         let (token, span) = (self.ahead(0), self.take());
         let found = match token.kind {
-            TokenKind::Character => {
-                literal::character(self.text.symbols.bytes(token.text)).map(|c| (Scalar::Int, c as u64))
-            }
+            TokenKind::Character => literal::character(self.text.symbols.bytes(token.text)).map(|(encoding, value)| {
+                (if encoding == Encoding::Utf8 { Scalar::Int } else { unit_type(encoding) }, value as u64)
+            }),
             TokenKind::Number if literal::is_float(self.spelling(span)) => self.float(span),
             TokenKind::Number => literal::integer(self.spelling(span)).map(|integer| {
                 let suits = |&scalar: &Scalar| {
@@ -123,39 +129,38 @@ impl Parser<'_, '_> {
         Ok((scalar, bits))
     }
 
-    /// Joins the strings that come next.
-    pub(in crate::parse) fn string_bytes(&mut self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+    /// Joins the strings that come next. If one has a prefix, they all have its encoding.
+    fn string(&mut self) -> Result<Operand> {
+        let (start, mut encoding, mut units) = (self.here(), Encoding::Utf8, Vec::new());
         while self.ahead(0).kind == TokenKind::String {
-            let part = literal::bytes(self.text.symbols.bytes(self.peek()));
-            let span = self.take();
-            bytes.extend(part.map_err(|message| _ = self.error(span, message)).unwrap_or_default());
-            if bytes.len() > limits::INITIAL_VALUES {
+            let (own, span) = (literal::unquote(self.text.symbols.bytes(self.peek())).0, self.take());
+            if encoding == Encoding::Utf8 {
+                encoding = own;
+            } else if ![Encoding::Utf8, encoding].contains(&own) {
+                self.error(span, "strings with different prefixes cannot be joined");
+            }
+        }
+        for span in (start.0..self.next).map(|index| Span(index, index)) {
+            let part = literal::units(literal::unquote(self.text.symbols.bytes(self.token(span).text)).1, encoding);
+            units.extend(part.map_err(|message| _ = self.error(span, message)).unwrap_or_default());
+            if units.len() > limits::INITIAL_VALUES {
                 return Err(self.exceeded(span, "the string has too many bytes", limits::INITIAL_VALUES as u64));
             }
         }
-        Ok(bytes)
+        self.string_object(encoding, units, self.since(start))
     }
 
-    fn string(&mut self) -> Result<Operand> {
-        let (start, bytes) = (self.here(), self.string_bytes()?);
-        self.string_object(bytes, self.since(start))
-    }
-
-    fn string_object(&mut self, bytes: Vec<u8>, span: Span) -> Result<Operand> {
+    fn string_object(&mut self, encoding: Encoding, units: Vec<u32>, span: Span) -> Result<Operand> {
         self.locate(span);
-        let variable = if let Some(&known) = self.strings.get(&bytes) {
+        let (ty, key) = (Type::scalar(unit_type(encoding)), (encoding, units));
+        let variable = if let Some(&known) = self.strings.get(&key) {
             known
         } else {
-            self.count_initial_values(bytes.len(), span)?;
-            let leaf = |(offset, &byte): (u64, &u8)| Leaf {
-                offset,
-                ty: Type::CHAR,
-                value: self.tree.constant(Type::CHAR, byte.into()),
-            };
-            let leaves = (0..).zip(bytes.iter().chain(&[0])).map(leaf).collect();
-            let ty = self.tree.types.array(Type::CHAR, Some(bytes.len() as u64 + 1));
-            *self.strings.entry(bytes).or_insert(self.tree.add_constant(ty, leaves))
+            self.count_initial_values(key.1.len(), span)?;
+            let leaf = |(offset, &unit): (u64, &u32)| Leaf { offset, ty, value: self.tree.constant(ty, unit.into()) };
+            let leaves = (0..).step_by(encoding.bytes() as usize).zip(key.1.iter().chain(&[0])).map(leaf).collect();
+            let array = self.tree.types.array(ty, Some(key.1.len() as u64 + 1));
+            *self.strings.entry(key).or_insert(self.tree.add_constant(array, leaves))
         };
         let address = self.tree.address_of(variable);
         Ok(self.object(address, span))
