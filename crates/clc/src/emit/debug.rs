@@ -12,6 +12,7 @@ use crate::tree::{Body, FunctionId, VariableId};
 use crate::types::{Scalar, Shape, Type};
 
 const NO_FLAGS: u32 = 0;
+const NO_ENCODING: u32 = 0;
 
 #[derive(Default)]
 pub struct Debug {
@@ -96,7 +97,7 @@ impl Emitter<'_> {
         }
         let id = match self.tree.types.shape(ty) {
             Shape::Pointer(to) => {
-                let pointee = self.outline(if to.ty == Type::VOID { Type::scalar(Scalar::UChar) } else { to.ty });
+                let pointee = self.basic(if to.ty == Type::VOID { Type::scalar(Scalar::UChar) } else { to.ty });
                 self.remark(Remark::DebugTypePointer, &[&[pointee, to.space.class() as u32, NO_FLAGS]])
             }
             Shape::Number(scalar, width @ 2..=4) => {
@@ -116,6 +117,21 @@ impl Emitter<'_> {
         };
         self.debug().types.insert(ty, id);
         id
+    }
+
+    /// spirv-val 2023.1 lets a pointer point only to a basic type. For any other type this gives a basic one of its
+    /// name and size with no encoding, and a template parameter of that name says what it stands for.
+    fn basic(&mut self, ty: Type) -> Id {
+        let actual = self.outline(ty);
+        if matches!(self.tree.types.shape(ty), Shape::Number(_, 1) | Shape::Atomic(_) | Shape::AtomicFlag) {
+            return actual;
+        }
+        // Two types can have one name, so each gets a string of its own.
+        let (name, size) = (self.out.id(), self.bits(self.tree.types.size(ty)));
+        push(&mut self.out.strings, Op::String, &[&[name], &string(&self.tree.types.name(ty, &self.text.symbols))]);
+        let (no_value, start) = (self.shared(Remark::DebugInfoNone, &[]), self.debug().start);
+        self.remark(Remark::DebugTypeTemplateParameter, &[&[name, actual, no_value], &start]);
+        self.remark(Remark::DebugTypeBasic, &[&[name, size, NO_ENCODING]])
     }
 
     fn describe_array(&mut self, element: Type, length: u64) -> Id {

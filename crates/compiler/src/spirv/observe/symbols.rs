@@ -118,6 +118,9 @@ impl Reader<'_> {
             (Debug::DebugTypeMember, &[name, ty, _, _, _, _, offset, ..]) => {
                 self.members.insert(id, (self.string(name)?, self.bytes(offset)?, ty));
             }
+            (Debug::DebugTypeTemplateParameter, &[name, actual, ..]) => {
+                self.symbols.types.insert(name, Type::Alias(actual));
+            }
             (Debug::DebugFunction, &[name, _, _, _, _, _, _, _, _, function, ..]) => {
                 self.symbols.functions.insert(function, self.string(name)?);
             }
@@ -149,6 +152,8 @@ impl Reader<'_> {
 
     fn read_type(&mut self, remark: Remark) -> Option<Type> {
         Some(match remark {
+            // One with no encoding stands for the template parameter of its name, as Spirloom's compiler writes it.
+            (Debug::DebugTypeBasic, &[name, _, 0]) if self.symbols.types.contains_key(&name) => Type::Alias(name),
             (Debug::DebugTypeBasic, &[_, size, encoding]) => {
                 let bytes = self.bytes(size).filter(|bytes| (1..=8).contains(bytes))? as u8;
                 // Boolean, Float, and then Signed and SignedChar.
