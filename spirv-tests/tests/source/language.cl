@@ -180,6 +180,65 @@ KERNEL(functions)
     CHECK(rows(table, *table) == 5 && out[2] == 6 && __func__[0] == 'f');
 END
 
+typedef float4 Loose __attribute__((aligned(4)));
+typedef int Strict __attribute__((aligned(16)));
+typedef struct { int x, y; } Point;
+typedef struct __attribute__((packed)) { char tag; Point point; } Tagged;
+typedef union { int i; float f; } Either;
+#define TWO 2
+#pragma pack(push, TWO)
+typedef struct { char a; int b; } ByMacro;
+#pragma pack(pop)
+constant Point points[2][4] = {[0 ... 1][1 ... 3] = {1, 2}, [1][2 ... 3].y = 5, [0][2] = {7}};
+constant Either either = (Either)1.0f;
+constant ushort pair[] = u"é\U0001F600" "z";
+float fabs(float);
+int sum_of(Point p) { return p.x + p.y; }
+
+KERNEL(extensions)
+    CHECK(points[zero][0].y == 0 && points[zero][1].y == 2 && points[zero][2].y == 0 && points[zero][3].x == 1);
+    CHECK(points[one][1].y == 2 && points[one][2].x == 1 && points[one][2].y == 5 && points[one][3].y == 5);
+    int calls = 0;
+    Point made[3] = {[0 ... 2] = {++calls, 4}};
+    CHECK(calls == 1 && made[zero].x == 1 && made[one].y == 4 && either.i == 0x3f800000 && ((Either)one).i == 1);
+    CHECK(sizeof pair == 10 && pair[zero] == 0xe9 && pair[one] == 0xd83d && pair[2] == 0xde00 && pair[3] == 'z');
+    CHECK(L'é' == 0xe9 && sizeof u'a' == 2 && U'\xffffffff' > 0 && L'\xffffffff' < 0 && sizeof u8"é" == 3);
+    CHECK(_Alignof(Loose) == 4 && _Alignof(Strict) == 16 && sizeof(ByMacro) == 6 && fabs(-one) == 1);
+    __typeof__(*out) *same = out + 5, copy = one;
+    *(global Loose *)same = (float4)(copy);
+    CHECK(out[5] == 0x3f800000 && out[8] == 0x3f800000 && ((global Loose *)same)->w == 1);
+    Tagged tagged[2] = {{1, {2, 3}}, {4, {5, 6}}};
+    Point taken = tagged[one].point;
+    CHECK(taken.y == 6 && sum_of(tagged[zero].point) == 5 && (tagged[zero].point = taken).x == 5);
+    int4 v = zero;
+    v.zw[1] = 3;
+    SAME(v, (int4)(0, 0, 0, 3));
+END
+
+KERNEL(gnu_functions)
+    int i;
+    uchar small;
+    long wide;
+    ulong widest;
+    CHECK(__builtin_add_overflow(INT_MAX, one, &i) && i == INT_MIN && !__builtin_sadd_overflow(-one, INT_MAX, &i));
+    CHECK(!__builtin_add_overflow(256u, -one, &small) && small == 255 && __builtin_sub_overflow(zero, 1, &small));
+    CHECK(__builtin_add_overflow(ULONG_MAX, one, &widest) && !widest && !__builtin_add_overflow(1UL, -one, &widest));
+    CHECK(!__builtin_sub_overflow(zero, 1UL << 63, &wide) && wide == LONG_MIN);
+    CHECK(__builtin_sub_overflow(zero, LONG_MIN, &wide) && !__builtin_sub_overflow(zero, LONG_MIN, &widest));
+    CHECK(!__builtin_mul_overflow(-one, 1UL << 63, &wide) && __builtin_smull_overflow(-one, LONG_MIN, &wide));
+    CHECK(__builtin_mul_overflow(ULONG_MAX, ULONG_MAX + zero, &wide) && wide == 1);
+    CHECK(!__builtin_mul_overflow(-3, -5 * one, &small) && small == 15 && __builtin_mul_overflow(1 << 16, one << 15, &i));
+    CHECK(__builtin_ffs(zero) == 0 && __builtin_ffs(-8 * one) == 4 && __builtin_ffsl((long)one << 40) == 41);
+    CHECK(__builtin_parity(7 * one) == 1 && __builtin_parityl(-one) == 0 && __builtin_rotateright8(one, 1) == 128);
+    char text[32 - __builtin_clz(200)] = "abcdefg";
+    CHECK(sizeof text == 8 && __builtin_ctzl(1L << 40) == 40 && __builtin_popcount(-1) == 32);
+    __builtin_memmove(text + one, text, 3 * one);
+    __builtin_memmove(text + 4, text + 5, 2 * one);
+    CHECK(__builtin_memset(text + 6, 0x100 + 'x', one) == text + 6 && __builtin_memset(text, 1, zero));
+    CHECK(__builtin_memcmp(text, "aabcfgx", 8) == 0 && __builtin_memcmp(text, "ab\0", 3 * one) < 0);
+    CHECK(__builtin_memcmp("\377", text, one) > 0 && __builtin_memcmp(text, "z", zero) == 0);
+END
+
 #if __OPENCL_C_VERSION__ >= 200
 int counter = 4, *to_counter = &counter;
 atomic_int ticket = ATOMIC_VAR_INIT(2);

@@ -53,7 +53,7 @@ fn first_elements(module: &[u8]) -> Vec<(String, i32)> {
 #[test]
 fn the_corners_of_the_language_hold() {
     for (bits, options) in VARIANTS {
-        for (version, kernels) in [("CL1.2", 7), ("CL3.0", 8)] {
+        for (version, kernels) in [("CL1.2", 9), ("CL3.0", 10)] {
             let module = compile(LANGUAGE, bits, &format!("{options} -cl-std={version}"));
             assert_eq!(module.log(), "");
             let lines = first_elements(module.spirv());

@@ -6,9 +6,8 @@ use spirv::{BuiltIn, Op, OpenclStd100Op as Std, PackedVectorFormat};
 
 use super::row::{Builtin, How};
 use super::signature::Overload;
-use super::{atomic, group, image};
+use super::{atomic, bytes, group, image, overflow};
 use crate::float::Format;
-use crate::limits;
 use crate::text::sym;
 use crate::tree::{Kind, Node, Tree};
 use crate::types::{Qualified, Scalar, Type};
@@ -29,7 +28,7 @@ pub fn lower(tree: &mut Tree, overload: &Overload, arguments: &[Node], first: Ty
             tree.add(Kind::Extended(scalar.pick(functions)), result, &operands)
         }
         How::Count(function) => {
-            let count = tree.add(Kind::Extended(function), tree.ty(x), arguments);
+            let count = tree.count(function, x);
             tree.widen(count, result)
         }
         How::Op(ops) => tree.op(scalar.pick(ops), result, arguments),
@@ -62,8 +61,8 @@ pub fn lower(tree: &mut Tree, overload: &Overload, arguments: &[Node], first: Ty
             tree.add(Kind::Extended(function), result, &[arguments, mode.as_slice()].concat())
         }
         How::Printf => tree.add(Kind::Extended(Std::printf), result, arguments),
-        How::Identity if tree.is_constant(arguments[1]) => x,
-        How::Identity => tree.sequence(&[x, arguments[1], x]),
+        How::Identity if arguments[1..].iter().all(|&hint| tree.is_constant(hint)) => x,
+        How::Identity => tree.sequence(&[arguments, &[x]].concat()),
         How::Nothing => tree.add(Kind::Sequence, Type::VOID, arguments),
         How::Specialization => match (tree.bits(x), tree.bits(arguments[1])) {
             (Some(id), Some(default)) => tree.add(Kind::Specialization(id as u32, default), result, &[]),
@@ -83,17 +82,19 @@ pub fn lower(tree: &mut Tree, overload: &Overload, arguments: &[Node], first: Ty
             let count = tree.op(Op::SNegate, result, &arguments[1..]);
             tree.add(Kind::Extended(Std::rotate), result, &[x, count])
         }
-        How::CopyBytes if tree.bits(arguments[2]) == Some(0) => tree.add(Kind::Sequence, Type::VOID, arguments),
-        How::CopyBytes => tree.op(Op::CopyMemorySized, result, arguments),
-        How::ClearBytes => match (tree.bits(arguments[1]), tree.bits(arguments[2])) {
-            (Some(0), Some(size @ 1..=limits::TYPE_BYTES)) => {
-                let ty = tree.types.array(Type::CHAR, Some(size));
-                let zeros = tree.add_constant(ty, Vec::new());
-                let operands = [x, tree.address_of(zeros), arguments[2]];
-                tree.op(Op::CopyMemorySized, result, &operands)
-            }
-            _ => return Err("`__builtin_memset` can only set a constant number of bytes to 0: write a loop"),
-        },
+        How::FirstSet => {
+            let (zeros, is_set) = (tree.count(Std::ctz, x), tree.truth(x));
+            let (number, none) = (tree.immediate(sym::PLUS, zeros, 1), tree.constant(tree.ty(x), 0));
+            let first = tree.select(is_set, number, none);
+            tree.widen(first, result)
+        }
+        How::Parity => {
+            let count = tree.count(Std::popcount, x);
+            let parity = tree.immediate(sym::AMPERSAND, count, 1);
+            tree.widen(parity, result)
+        }
+        How::Overflow(operator) => overflow::lower(tree, operator, arguments),
+        How::Bytes(how) => bytes::lower(tree, how, arguments),
         How::ToSpace(space) => {
             let to = tree.types.pointee(first).unwrap_or(tree.target(x));
             let pointer = tree.cast_pointer(x, Qualified { space: tree.target(x).space, ..to });

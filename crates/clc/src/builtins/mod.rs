@@ -3,10 +3,12 @@
 //! A name is matched against the table, and its signatures are spelled out only for the call at hand.
 
 mod atomic;
+mod bytes;
 mod group;
 mod image;
 mod lower;
 mod name;
+mod overflow;
 mod row;
 mod signature;
 mod table;

@@ -3,6 +3,7 @@
 use spirv::{BuiltIn, FPRoundingMode, GroupOperation, Op, OpenclStd100Op as Std, Scope};
 
 use crate::dialect::Dialect;
+use crate::text::Symbol;
 use crate::types::{Scalar, Space};
 
 /// Functions that have the same signatures.
@@ -78,12 +79,25 @@ pub enum How {
     Nan,
     SwapBytes,
     RotateRight,
-    CopyBytes,
-    ClearBytes,
+    /// The number of the lowest bit that is set, from 1.
+    FirstSet,
+    Parity,
+    /// Stores what an operator gives, and says whether that is not exact.
+    Overflow(Symbol),
+    Bytes(Bytes),
     ToSpace(Space),
     Memory(Memory),
     Group(Scope, Group),
     Image(ImageHow),
+}
+
+/// C's `memcpy`, `memmove`, `memset` and `memcmp`.
+#[derive(Clone, Copy)]
+pub enum Bytes {
+    Copy,
+    Move,
+    Set,
+    Compare,
 }
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@
 //! | `I`, `U`, `W` | `T`'s signed and unsigned integers, and those of twice the size |
 //! | `R` | What comparing two `T`s gives |
 //! | `M` | A vector of `S` that is as wide as the first argument |
+//! | `N` | The argument's own type, if that is an integer |
 //! | `int#`, `%#` | That scalar, or the one in the function's name, at the row's width |
 //! | `A`, `flag` | The atomic type of `S`, and `atomic_flag` |
 //! | `gl*T`, `gl&T`, `gl!T` | A pointer to `T`, `const T` or `volatile T`, by its spaces' initials (`x`: generic) |
@@ -61,6 +62,8 @@ impl Context<'_> {
             "W" => generic.of(Scalar::integer(2 * scalar.bytes(), scalar.is_signed())),
             "R" => generic.relation(),
             "M" => generic.with_width(if matches!(self.first.width(), 1 | 3) { 2 } else { self.first.width() }),
+            "N" if argument.is_integer() => argument,
+            "N" => Type::INT,
             "%#" => generic.of(self.target),
             "A" => self.types.intern(Shape::Atomic(scalar)),
             "flag" => self.types.intern(Shape::AtomicFlag),

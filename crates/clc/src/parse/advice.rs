@@ -12,9 +12,10 @@ use crate::diagnostic::nearest;
 /// The attributes that mean something here, and then those that only advise a compiler.
 pub const ATTRIBUTES: &str = "aligned packed overloadable reqd_work_group_size work_group_size_hint vec_type_hint \
     intel_reqd_sub_group_size ext_vector_type vector_size \
-    always_inline annotate artificial cold const constant convergent deprecated endian fallthrough flatten format \
-    gnu_inline hot internal_linkage leaf malloc may_alias noduplicate nodebug noinline nonnull noreturn nosvm nothrow \
-    opencl_unroll_hint optnone pure unused used visibility warn_unused_result weak";
+    align_value always_inline annotate artificial assume_aligned cold const constant convergent deprecated endian \
+    fallthrough flatten format gnu_inline hot internal_linkage leaf malloc may_alias minsize no_sanitize nodebug \
+    noduplicate noescape noinline nomerge nonnull noreturn nosvm nothrow opencl_unroll_hint optnone pure \
+    returns_nonnull section unused used visibility warn_unused_result weak";
 
 /// The built-in functions that take types or constants, which the parser reads itself.
 pub const SPECIAL_FORMS: &str = "__builtin_astype __builtin_choose_expr __builtin_constant_p __builtin_convertvector \

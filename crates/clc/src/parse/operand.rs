@@ -26,7 +26,7 @@ pub struct Operand {
     pub ty: Qualified,
     pub form: Form,
     pub span: Span,
-    /// The most that an address is aligned to, which is little in a packed struct.
+    /// The most that an object is aligned to, which is little in a packed struct.
     pub align: u32,
 }
 
@@ -58,7 +58,8 @@ impl Parser<'_, '_> {
 
     /// The object at an address.
     pub(super) fn object(&self, address: Node, span: Span) -> Operand {
-        Operand { node: address, ty: self.tree.target(address), form: Form::Place, ..Operand::error(span) }
+        let ty = self.tree.target(address);
+        Operand { node: address, ty, form: Form::Place, span, align: ty.align().unwrap_or(u32::MAX) }
     }
 
     /// Reports an error, and gives what stands for the expression that has it.
@@ -84,7 +85,9 @@ impl Parser<'_, '_> {
             (_, Shape::Record(_)) if !self.tree.types.is_complete(ty) => {
                 return self.invalid(span, format!("`{}` is declared but not defined", self.type_name(ty)));
             }
-            (_, Shape::Record(_)) => return Operand { form: Form::Value, ty: ty.into(), ..operand },
+            // Whatever takes the value may rely on its type's alignment.
+            (_, Shape::Record(_)) if align < self.tree.types.align(ty) => {}
+            (_, Shape::Record(_)) => return self.typed(node, ty, span),
             (_, Shape::Atomic(_) | Shape::AtomicFlag) => {
                 self.error(span, "an atomic object cannot be read as a plain one").help("use `atomic_load`");
                 return Operand::error(span);
@@ -98,6 +101,7 @@ impl Parser<'_, '_> {
                 let zero = self.tree.uint(0);
                 self.tree.element(node, zero)
             }
+            (None, Shape::Record(_)) => self.tree.copy(node, align),
             (None, Shape::Void) => self.tree.add(Kind::Sequence, Type::VOID, &[node]),
             (None, _) => self.tree.load(node, align),
             (Some(&[lane]), _) if !self.is_whole(node, lane) => {
@@ -111,7 +115,7 @@ impl Parser<'_, '_> {
             }
         };
         self.tree.at = outer;
-        self.computed(node, span)
+        if self.tree.types.record(ty).is_some() { self.typed(node, ty, span) } else { self.computed(node, span) }
     }
 
     /// Whether one component of the vector at an address is read by reading all of it.

@@ -4,14 +4,14 @@ use alloc::vec::Vec;
 
 use crate::text::{Symbol, Token};
 use crate::tree::{Node, VariableId};
-use crate::types::{Qualified, Type};
+use crate::types::{Qualified, Space, Type};
 
 /// A typedef.
 #[derive(Clone, Copy)]
 pub struct Alias {
     pub ty: Qualified,
-    /// From an attribute.
-    pub align: Option<u32>,
+    /// For the type of an expression, where that lies. It is part of a pointer to the type, and not of a new object.
+    pub origin: Space,
     /// Whether it is `size_t` or the like, whose size a host does not know.
     pub is_address_sized: bool,
     /// For the type of a function, which returns `ty`, the index of its parameters among the parser's.
@@ -20,7 +20,7 @@ pub struct Alias {
 
 impl From<Type> for Alias {
     fn from(ty: Type) -> Alias {
-        Alias { ty: ty.into(), align: None, is_address_sized: false, parameters: None }
+        Alias { ty: ty.into(), origin: Space::Unstated, is_address_sized: false, parameters: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use spirv::Op;
+use spirv::{Op, OpenclStd100Op as Std};
 
 use super::node::{Kind, Node, Tree};
 use crate::types::{Scalar, Type};
@@ -14,6 +14,18 @@ impl Tree {
             Some(parts) => self.constants(ty, &parts),
             None => self.add(Kind::Op(op), ty, operands),
         }
+    }
+
+    /// `clz`, `ctz` or `popcount` of a scalar, which GCC's constant expressions may hold.
+    pub fn count(&mut self, function: Std, integer: Node) -> Node {
+        let (ty, width) = (self.ty(integer), self.component(integer).bits());
+        let Some(bits) = self.bits(integer) else { return self.add(Kind::Extended(function), ty, &[integer]) };
+        let count = match function {
+            Std::clz => bits.leading_zeros() - (64 - width),
+            Std::ctz => bits.trailing_zeros().min(width),
+            _ => bits.count_ones(),
+        };
+        self.constant(ty, count.into())
     }
 
     fn fold(&self, op: Op, ty: Type, operands: &[Node]) -> Option<Vec<u64>> {

@@ -33,6 +33,9 @@ pub enum Kind {
     Call(FunctionId),
     /// Evaluates its first operand, and by that only one of the other two.
     Choose,
+    /// Evaluates its second operand for as long as its first holds. Both are evaluated anew on each turn, but for the
+    /// nodes in them that were met before.
+    While,
     /// Has the value of its last operand.
     Sequence,
     /// Runs a list of the function's steps, and then has the value of its operand if there is one.

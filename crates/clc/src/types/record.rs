@@ -47,6 +47,7 @@ pub struct Record {
     pub has_const: bool,
     /// Something in it that a host cannot pass to a kernel.
     pub unpassable: Option<&'static str>,
+    pub has_pointer: bool,
 }
 
 impl Types {

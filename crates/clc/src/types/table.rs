@@ -118,11 +118,20 @@ pub struct Qualified {
     pub is_const: bool,
     pub is_volatile: bool,
     pub is_restrict: bool,
+    /// The logarithm of the alignment that a typedef's attribute gives it in place of its own.
+    pub align_log: Option<u8>,
 }
 
 impl From<Type> for Qualified {
     fn from(ty: Type) -> Qualified {
-        Qualified { ty, space: Space::Unstated, is_const: false, is_volatile: false, is_restrict: false }
+        Qualified {
+            ty,
+            space: Space::Unstated,
+            is_const: false,
+            is_volatile: false,
+            is_restrict: false,
+            align_log: None,
+        }
     }
 }
 
@@ -130,6 +139,10 @@ impl Qualified {
     /// Another type with the same qualifiers.
     pub fn with(self, ty: Type) -> Qualified {
         Qualified { ty, ..self }
+    }
+
+    pub fn align(self) -> Option<u32> {
+        self.align_log.map(|log| 1 << log)
     }
 }
 
@@ -210,7 +223,9 @@ impl Types {
         })
     }
 
-    pub fn pointer(&mut self, to: Qualified) -> Type {
+    /// An access relies on no more than its type's own alignment, so only a lower one makes another pointer.
+    pub fn pointer(&mut self, mut to: Qualified) -> Type {
+        to.align_log = to.align_log.filter(|log| 1 << log < self.align(to.ty));
         if to.ty == Type::ERROR { to.ty } else { self.intern(Shape::Pointer(to)) }
     }
 

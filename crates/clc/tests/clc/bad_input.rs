@@ -79,6 +79,10 @@ fn what_grows_without_end_meets_a_limit() {
     for (source, limit) in [
         (growing, "macros expand to too many tokens"),
         ("constant int huge[] = {[0 ... 99999999] = 1};".into(), "the initialisers have too many values"),
+        (
+            "constant int huge[][9999][1] = {[0 ... 9999][0 ... 9998] = {}};".into(),
+            "the initialisers have too many values",
+        ),
         ("constant int huge[] = {[0xffffffffffff] = 1};".into(), "the array has too many bytes"),
         ("struct S { char a[1L << 31], b[1L << 31]; };".into(), "the type has too many bytes"),
         (format!("void f(int{});", ", int".repeat(2000)), "the function has too many parameters"),

@@ -3,7 +3,8 @@
 use spirv::{Op, OpenclStd100Op as Std};
 
 use super::sets::*;
-use crate::builtins::row::{How, Row};
+use crate::builtins::row::{Bytes, How, Row};
+use crate::text::sym;
 use crate::types::Scalar::*;
 
 #[rustfmt::skip]
@@ -131,17 +132,39 @@ pub const DOT_PRODUCTS: &[Row] = &[
     ]),
 ];
 
+/// The tests for overflow whose names have this sign and length.
+macro_rules! overflows {
+    ($sign:literal, $($length:literal),+) => {
+        &[$(
+            (concat!("__builtin_", $sign, "add", $length, "_overflow"), How::Overflow(sym::PLUS)),
+            (concat!("__builtin_", $sign, "sub", $length, "_overflow"), How::Overflow(sym::MINUS)),
+            (concat!("__builtin_", $sign, "mul", $length, "_overflow"), How::Overflow(sym::STAR)),
+        )+]
+    };
+}
+
 /// GCC's and clang's, but for those that take a type, which the parser reads.
 #[rustfmt::skip]
 pub const GNU: &[Row] = &[
     // llvm-spirv's name for a specialisation constant, with its id and its default.
     row(NUMBERS, ONE, &["T int T"], &[("__spirv_SpecConstant", How::Specialization)]),
     fixed(&["long long long"], &[("__builtin_expect", How::Identity)]),
+    fixed(&["long long long float"], &[("__builtin_expect_with_probability", How::Identity)]),
+    fixed(&["long long"], &[("__builtin_unpredictable", How::Identity)]),
     fixed(&["void bool"], &[("__builtin_assume", How::Nothing)]),
     fixed(&["void glpcx&void ..."], &[("__builtin_prefetch", How::Nothing)]),
     fixed(&["void"], &[("__builtin_unreachable", op(Op::Unreachable)), ("__builtin_trap", op(Op::Unreachable))]),
-    fixed(&["void glpx*void glpcx&void size_t"], &[("__builtin_memcpy", How::CopyBytes)]),
-    fixed(&["void glpx*void int size_t"], &[("__builtin_memset", How::ClearBytes)]),
+    fixed(&["void glpx*void glpcx&void size_t"], &[
+        ("__builtin_memcpy", How::Bytes(Bytes::Copy)),
+        ("__builtin_memmove", How::Bytes(Bytes::Move)),
+    ]),
+    fixed(&["void glpx*void int size_t"], &[("__builtin_memset", How::Bytes(Bytes::Set))]),
+    fixed(&["int glpcx&void glpcx&void size_t"], &[("__builtin_memcmp", How::Bytes(Bytes::Compare))]),
+    row(WHOLE, ONE, &["bool N N glpx*T"], overflows!("", "")),
+    row(&[Int], ONE, &["bool T T glpx*T"], overflows!("s", "")),
+    row(&[UInt], ONE, &["bool T T glpx*T"], overflows!("u", "")),
+    row(&[Long], ONE, &["bool T T glpx*T"], overflows!("s", "l", "ll")),
+    row(&[ULong], ONE, &["bool T T glpx*T"], overflows!("u", "l", "ll")),
     fixed(&["float"], &[("__builtin_inff", How::Infinity), ("__builtin_huge_valf", How::Infinity)]),
     row(&[Double], ONE, &["T"], &[("__builtin_inf", How::Infinity), ("__builtin_huge_val", How::Infinity)]),
     fixed(&["float c&char"], &[("__builtin_nanf", How::Nan)]),
@@ -150,6 +173,8 @@ pub const GNU: &[Row] = &[
         ("__builtin_clz", How::Count(Std::clz)),
         ("__builtin_ctz", How::Count(Std::ctz)),
         ("__builtin_popcount", How::Count(Std::popcount)),
+        ("__builtin_ffs", How::FirstSet),
+        ("__builtin_parity", How::Parity),
     ]),
     fixed(&["int ulong"], &[
         ("__builtin_clzl", How::Count(Std::clz)),
@@ -158,11 +183,25 @@ pub const GNU: &[Row] = &[
         ("__builtin_ctzll", How::Count(Std::ctz)),
         ("__builtin_popcountl", How::Count(Std::popcount)),
         ("__builtin_popcountll", How::Count(Std::popcount)),
+        ("__builtin_ffsl", How::FirstSet),
+        ("__builtin_ffsll", How::FirstSet),
+        ("__builtin_parityl", How::Parity),
+        ("__builtin_parityll", How::Parity),
     ]),
     fixed(&["int int"], &[("__builtin_abs", std(Std::s_abs))]),
-    fixed(&["ushort ushort"], &[("__builtin_bswap16", How::SwapBytes)]),
+    fixed(&["long long"], &[("__builtin_labs", std(Std::s_abs)), ("__builtin_llabs", std(Std::s_abs))]),
+    fixed(&["uchar uchar"], &[("__builtin_bitreverse8", op(Op::BitReverse))]),
+    fixed(&["ushort ushort"], &[("__builtin_bswap16", How::SwapBytes), ("__builtin_bitreverse16", op(Op::BitReverse))]),
     fixed(&["uint uint"], &[("__builtin_bswap32", How::SwapBytes), ("__builtin_bitreverse32", op(Op::BitReverse))]),
     fixed(&["ulong ulong"], &[("__builtin_bswap64", How::SwapBytes), ("__builtin_bitreverse64", op(Op::BitReverse))]),
+    fixed(&["uchar uchar uchar"], &[
+        ("__builtin_rotateleft8", std(Std::rotate)),
+        ("__builtin_rotateright8", How::RotateRight),
+    ]),
+    fixed(&["ushort ushort ushort"], &[
+        ("__builtin_rotateleft16", std(Std::rotate)),
+        ("__builtin_rotateright16", How::RotateRight),
+    ]),
     fixed(&["uint uint uint"], &[
         ("__builtin_rotateleft32", std(Std::rotate)),
         ("__builtin_rotateright32", How::RotateRight),

@@ -31,6 +31,10 @@ enum Task<'a> {
     },
     /// After both.
     Chosen(Node, Option<Id>),
+    /// After the test of a loop, with the labels of its body and its end.
+    Enter(Node, Id, Id),
+    /// After its body, with those of its test and its end.
+    Repeat(Id, Id),
     Scope(usize),
 }
 
@@ -169,6 +173,14 @@ impl<'a, 'e> BodyEmitter<'a, 'e> {
                 self.jump(end);
                 self.start(next);
             }
+            Task::Enter(test, body, end) => {
+                self.branch(self.value(test), body, end);
+                self.start(body);
+            }
+            Task::Repeat(top, end) => {
+                self.jump(top);
+                self.start(end);
+            }
             Task::Chosen(node, variable) => {
                 self.at = self.tree.place(node);
                 self.module.values[node.index()] =
@@ -236,6 +248,13 @@ impl<'a, 'e> BodyEmitter<'a, 'e> {
                 self.module.values[node.index()] = self.module.constant(node)
             }
             Kind::Choose => self.tasks.extend([Task::Fork(node), Task::Evaluate(operands[0])]),
+            Kind::While => {
+                let [top, body, end] = [(); 3].map(|()| self.module.out.id());
+                self.module.values[node.index()] = Id::MAX;
+                self.start(top);
+                self.tasks.extend([Task::Repeat(top, end), Task::Evaluate(operands[1])]);
+                self.tasks.extend([Task::Enter(operands[0], body, end), Task::Evaluate(operands[0])]);
+            }
             kind => {
                 self.tasks.push(Task::Build(node));
                 self.tasks.extend(operands.iter().rev().map(|&operand| Task::Evaluate(operand)));

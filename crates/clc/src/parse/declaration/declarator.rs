@@ -132,6 +132,9 @@ impl Parser<'_, '_> {
         if let Some(index) = specifiers.alias.parameters {
             derivations.push(Derivation::Function(self.copy_parameters(index, span)?));
         }
+        if ty.space == Space::Unstated && derivations.iter().any(|it| matches!(it, Derivation::Pointer(_))) {
+            ty.space = specifiers.alias.origin;
+        }
         while let Some(derivation) = derivations.pop() {
             let is_opaque = matches!(self.tree.types.shape(ty.ty), Shape::Image(..) | Shape::Sampler);
             ty = match derivation {

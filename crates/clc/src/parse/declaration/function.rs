@@ -41,6 +41,8 @@ impl Parser<'_, '_> {
     fn check_signature(&mut self, specifiers: &Specifiers, declarator: &Declarator, name: Span) {
         let result = declarator.ty;
         self.check_half(result.ty, name);
+        let mut others = self.functions.get(&self.token(name).text).into_iter().flatten();
+        let is_known_kernel = others.any(|&id| self.tree.functions[id].kernel.is_some());
         let problem = match self.tree.types.shape(result.ty) {
             Shape::Error => None,
             _ if self.spelling(name) == "main" => Some("a function cannot be called `main`"),
@@ -50,6 +52,9 @@ impl Parser<'_, '_> {
             _ if specifiers.is_kernel && specifiers.class == Some(sym::STATIC) => Some("a kernel cannot be `static`"),
             Shape::Array(..) | Shape::Image(..) | Shape::Sampler => {
                 Some("a function cannot return an array, an image or a sampler")
+            }
+            _ if declarator.attributes.kernel.required_size.is_some() && !specifiers.is_kernel && !is_known_kernel => {
+                Some("only a `kernel` can have `reqd_work_group_size`")
             }
             _ if result.space != Space::Unstated => Some("a function's result has no address space"),
             _ => None,
@@ -78,6 +83,17 @@ impl Parser<'_, '_> {
                 ),
                 Some(what) => {
                     (format!("a kernel cannot take {what}"), "use a type of a fixed size, such as `uint` or `ulong`")
+                }
+                None if self.dialect.version < 200
+                    && self.tree.types.record(ty.ty).is_some_and(|it| it.has_pointer) =>
+                {
+                    self.warn(
+                        span,
+                        "portability",
+                        "before OpenCL C 2.0, a pointer in a kernel's struct is not portable",
+                    )
+                    .help("pass each buffer as a parameter of its own");
+                    return;
                 }
                 None => return,
             },

@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::{format, vec::Vec};
+use core::mem::take;
 
 use crate::diagnostic::Reported;
 use crate::parse::operand::{Form, Operand};
@@ -24,6 +25,20 @@ struct Level {
     /// Of the part that is next.
     index: u64,
     is_braced: bool,
+    /// Those of the designators before its brace.
+    ranges: Vec<Range>,
+}
+
+impl Level {
+    fn inside(whole: Part) -> Level {
+        Level { whole, index: 0, is_braced: false, ranges: Vec::new() }
+    }
+}
+
+/// GNU's `[first ... last]`. The last element gets the value, and the others get copies.
+struct Range {
+    copies: u64,
+    stride: u64,
 }
 
 #[derive(Default)]
@@ -32,8 +47,8 @@ struct Initial {
     leaves: BTreeMap<u64, Leaf>,
     /// The elements of the outermost array so far.
     length: u64,
-    /// How many more elements GNU's `[first ... last]` gives the next value to.
-    repeats: u64,
+    /// Those of the designators before the next value.
+    ranges: Vec<Range>,
 }
 
 impl Parser<'_, '_> {
@@ -49,7 +64,9 @@ impl Parser<'_, '_> {
         self.part_value(&mut initial, Part { ty, offset: 0 })?;
         while !initial.levels.is_empty() {
             if self.eat(sym::CLOSE_BRACE) {
-                while initial.levels.pop().is_some_and(|level| !level.is_braced) {}
+                if let Some(level) = core::iter::from_fn(|| initial.levels.pop()).find(|level| level.is_braced) {
+                    self.repeat(&mut initial, level.whole, &level.ranges)?;
+                }
                 self.finish_part(&mut initial)?;
             } else {
                 let part = self.next_part(&mut initial)?;
@@ -98,7 +115,7 @@ impl Parser<'_, '_> {
 
     /// The part that the next value is for, which a designator may choose.
     fn next_part(&mut self, initial: &mut Initial) -> Result<Part> {
-        if matches!(self.peek(), sym::DOT | sym::OPEN_BRACKET) {
+        if matches!(self.peek(), sym::DOT | sym::OPEN_BRACKET) || self.is_old_designator() {
             while initial.levels.pop_if(|level| !level.is_braced).is_some() {}
             self.designators(initial)?;
         }
@@ -112,10 +129,16 @@ impl Parser<'_, '_> {
         }))
     }
 
+    /// GCC's `name:`.
+    fn is_old_designator(&self) -> bool {
+        self.is_name(self.ahead(0)) && self.ahead(1).text == sym::COLON
+    }
+
     fn designators(&mut self, initial: &mut Initial) -> Result<()> {
+        let (first, is_old) = (self.here(), self.is_old_designator());
         loop {
-            let start = self.here();
-            if self.eat(sym::DOT) {
+            let (start, is_member) = (self.here(), is_old || self.eat(sym::DOT));
+            if is_member {
                 self.designate_member(initial)?;
             } else {
                 self.designate_element(initial)?;
@@ -123,15 +146,16 @@ impl Parser<'_, '_> {
             let Some(part) = initial.levels.last().and_then(|level| self.part_at(level)) else {
                 return Err(self.error(self.since(start), "this is outside the array").into());
             };
-            let goes_on = matches!(self.peek(), sym::DOT | sym::OPEN_BRACKET);
-            if initial.repeats > 0 && (goes_on || self.tree.types.is_aggregate(part.ty)) {
-                return Err(self
-                    .error(self.since(start), "a range can only be given to elements that are numbers or pointers")
-                    .into());
-            } else if !goes_on {
+            if matches!(self.peek(), sym::DOT | sym::OPEN_BRACKET) {
+                initial.levels.push(Level::inside(part));
+            } else if is_old || !is_member && start.0 == first.0 && self.peek() != sym::ASSIGN {
+                self.next += u32::from(is_old);
+                self.warn(self.since(first), "portability", "a designator with no `=` is not portable")
+                    .help(if is_old { "write `.name = value`" } else { "write `[index] = value`" });
+                return Ok(());
+            } else {
                 return self.expect(sym::ASSIGN);
             }
-            initial.levels.push(Level { whole: part, index: 0, is_braced: false });
         }
     }
 
@@ -147,7 +171,7 @@ impl Parser<'_, '_> {
                 break;
             }
             let whole = Part { ty: member.ty.ty, offset: level.whole.offset + member.offset };
-            initial.levels.push(Level { whole, index: 0, is_braced: false });
+            initial.levels.push(Level::inside(whole));
         }
         Ok(())
     }
@@ -158,8 +182,11 @@ impl Parser<'_, '_> {
         let last = if self.eat(sym::ELLIPSIS) { self.constant_expression("an index")?.ok_or(Reported)? } else { first };
         self.expect(sym::CLOSE_BRACKET)?;
         match initial.levels.last_mut().map(|level| (self.tree.types.shape(level.whole.ty), level)) {
-            Some((Shape::Array(..) | Shape::Error, level)) if (0..=last).contains(&first) => {
-                (level.index, initial.repeats) = (last as u64, (last - first) as u64);
+            Some((Shape::Error, _)) => Ok(()),
+            Some((Shape::Array(element, _), level)) if (0..=last).contains(&first) => {
+                let range = Range { copies: (last - first) as u64, stride: self.tree.types.size(element) };
+                initial.ranges.extend((first < last).then_some(range));
+                level.index = last as u64;
                 Ok(())
             }
             _ => Err(self.error(self.since(start), "this is not an element of an array").into()),
@@ -168,19 +195,42 @@ impl Parser<'_, '_> {
 
     /// Reads a part's value, or the brace that starts its list.
     fn part_value(&mut self, initial: &mut Initial, part: Part) -> Result<()> {
-        if self.peek() != sym::OPEN_BRACE {
-            let operand = self.assignment()?;
-            self.place_value(initial, part, operand)?;
+        let operand = if self.peek() != sym::OPEN_BRACE {
+            self.assignment()?
         } else if self.tree.types.is_aggregate(part.ty) || part.ty == Type::ERROR {
             self.take();
             self.clear(initial, part);
-            initial.levels.push(Level { whole: part, index: 0, is_braced: true });
+            initial.levels.push(Level { is_braced: true, ranges: take(&mut initial.ranges), ..Level::inside(part) });
             return Ok(());
         } else {
-            let operand = self.braced_value(part.ty)?;
-            self.place_value(initial, part, operand)?;
-        }
+            self.braced_value(part.ty)?
+        };
+        let (part, ranges) = (self.place_value(initial, part, operand)?, take(&mut initial.ranges));
+        self.repeat(initial, part, &ranges)?;
         self.finish_part(initial)
+    }
+
+    /// Copies a part's values to the same part of the other elements of some ranges.
+    fn repeat(&mut self, initial: &mut Initial, part: Part, ranges: &[Range]) -> Result<()> {
+        if ranges.is_empty() || part.ty == Type::ERROR {
+            return Ok(());
+        }
+        let end = part.offset + self.tree.types.size(part.ty);
+        let leaves: Vec<Leaf> = initial.leaves.range(part.offset..end).map(|(_, &leaf)| leaf).collect();
+        let count = ranges.iter().fold(1u64, |count, range| count.saturating_mul(range.copies.saturating_add(1)));
+        let values = (count - 1).saturating_mul(leaves.len().max(1) as u64);
+        self.count_initial_values(usize::try_from(values).unwrap_or(usize::MAX), self.last())?;
+        for number in 1..count {
+            let (_, back) = ranges.iter().fold((number, 0), |(rest, back), Range { copies, stride }| {
+                (rest / (copies + 1), back + rest % (copies + 1) * stride)
+            });
+            // In an array that is too large, which has its own error, offsets are not exact.
+            let Some(offset) = part.offset.checked_sub(back) else { break };
+            self.clear(initial, Part { offset, ..part });
+            let moved = leaves.iter().map(|&leaf| Leaf { offset: leaf.offset - back, ..leaf });
+            initial.leaves.extend(moved.map(|leaf| (leaf.offset, leaf)));
+        }
+        Ok(())
     }
 
     /// A number, a vector or a pointer in braces.
@@ -243,8 +293,8 @@ impl Parser<'_, '_> {
         (own == element || is_text) && self.literal_leaves(operand).is_some()
     }
 
-    /// Gives a value to the part, or to the first part of it that the value suits.
-    fn place_value(&mut self, initial: &mut Initial, mut part: Part, operand: Operand) -> Result<()> {
+    /// Gives a value to the part, or to the first part of it that the value suits, and says which that is.
+    fn place_value(&mut self, initial: &mut Initial, mut part: Part, operand: Operand) -> Result<Part> {
         // A string may have braces around it.
         if let Some(level) =
             initial.levels.last_mut().filter(|level| level.index == 0 && self.fills_array(operand, level.whole.ty))
@@ -252,7 +302,7 @@ impl Parser<'_, '_> {
             (part, level.index) = (level.whole, u64::MAX >> 1);
         }
         while self.tree.types.is_aggregate(part.ty) && !operand.is_error() && !self.fills_array(operand, part.ty) {
-            let level = Level { whole: part, index: 0, is_braced: false };
+            let level = Level::inside(part);
             match self.part_at(&level) {
                 _ if part.ty == operand.ty.ty && self.tree.types.record(part.ty).is_some() => break,
                 Some(first) if !initial.levels.is_empty() => part = first,
@@ -278,20 +328,15 @@ impl Parser<'_, '_> {
             initial.leaves.extend(
                 fits.map(|leaf| (part.offset + leaf.offset, Leaf { offset: part.offset + leaf.offset, ..leaf })),
             );
-            return Ok(());
+            return Ok(part);
         }
-        let repeats = core::mem::take(&mut initial.repeats);
-        self.count_initial_values(usize::try_from(repeats).unwrap_or(usize::MAX).saturating_add(1), operand.span)?;
-        let (ty, value) = self.leaf_value(part.ty, operand);
-        for offset in
-            (0..=repeats).filter_map(|back| part.offset.checked_sub(back * size)).filter(|_| value != Node::ERROR)
-        {
-            initial.leaves.insert(offset, Leaf { offset, ty, value });
-        }
-        Ok(())
+        self.count_initial_values(1, operand.span)?;
+        let (offset, (ty, value)) = (part.offset, self.leaf_value(part.ty, operand));
+        initial.leaves.extend((value != Node::ERROR).then_some((offset, Leaf { offset, ty, value })));
+        Ok(part)
     }
 
-    fn leaf_value(&mut self, ty: Type, operand: Operand) -> (Type, Node) {
+    pub(super) fn leaf_value(&mut self, ty: Type, operand: Operand) -> (Type, Node) {
         let ty = match self.tree.types.shape(ty) {
             Shape::Atomic(scalar) => Type::scalar(scalar),
             Shape::AtomicFlag => Type::INT,

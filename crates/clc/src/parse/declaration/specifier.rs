@@ -262,16 +262,17 @@ impl Parser<'_, '_> {
     fn type_of(&mut self) -> Result<Alias> {
         self.take();
         self.expect(sym::OPEN_PAREN)?;
+        let mut origin = Space::Unstated;
         let ty = if self.is_type_ahead(0) {
             self.written_type()?
         } else {
             self.descend()?;
             let operand = self.expression();
             let operand = self.ascend(operand)?;
-            // Where an object lies is no part of what a new one is.
             let ty = if let Form::Function(_) = operand.form { self.value(operand).ty } else { operand.ty };
+            origin = if ty.space == Space::Private { origin } else { ty.space };
             Qualified { space: Space::Unstated, ..ty }
         };
-        self.expect(sym::CLOSE_PAREN).map(|()| Alias { ty, ..Type::ERROR.into() })
+        self.expect(sym::CLOSE_PAREN).map(|()| Alias { ty, origin, ..Type::ERROR.into() })
     }
 }

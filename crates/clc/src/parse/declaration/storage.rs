@@ -72,12 +72,21 @@ impl Parser<'_, '_> {
 
     /// `(type){...}`, from the brace.
     pub(in crate::parse) fn compound_literal(&mut self, ty: Qualified, start: Span) -> Result<Operand> {
-        let is_static = self.is_in_static_initializer || self.current.function.is_none();
         let (own, leaves) = self.initializer(ty.ty)?;
-        Ok(self.literal_object(ty.with(own), leaves, is_static, self.since(start)))
+        Ok(self.literal_object(ty.with(own), leaves, self.since(start)))
     }
 
-    fn literal_object(&mut self, ty: Qualified, leaves: Vec<Leaf>, is_static: bool, span: Span) -> Operand {
+    /// A union that holds a value of the type of one of its members.
+    pub(in crate::parse) fn union_of(&mut self, operand: Operand, union: Type, span: Span) -> Operand {
+        let (ty, value) = self.leaf_value(operand.ty.ty, operand);
+        let leaves = Vec::from_iter((value != Node::ERROR).then_some(Leaf { offset: 0, ty, value }));
+        let mut object = self.literal_object(union.into(), leaves, span);
+        object.ty.is_const = true;
+        object
+    }
+
+    fn literal_object(&mut self, ty: Qualified, leaves: Vec<Leaf>, span: Span) -> Operand {
+        let is_static = self.is_in_static_initializer || self.current.function.is_none();
         self.locate(span);
         let address = match leaves[..] {
             _ if ty.ty == Type::ERROR => return Operand::error(span),

@@ -9,6 +9,7 @@ use crate::parse::parser::{Parser, Result};
 use crate::parse::scope::{Alias, Meaning, Names};
 use crate::parse::state::Span;
 use crate::text::{TokenKind, literal, sym};
+use crate::types::Qualified;
 
 impl Parser<'_, '_> {
     pub(in crate::parse) fn declaration(&mut self) -> Result<()> {
@@ -48,7 +49,8 @@ impl Parser<'_, '_> {
             match (earlier.meaning, meaning) {
                 (Meaning::Error, _) | (_, Meaning::Error) | (Meaning::Function, Meaning::Function) => {}
                 (Meaning::Variable(old), Meaning::Variable(new)) if old == new => {}
-                (Meaning::Type(old), Meaning::Type(new)) if old.ty == new.ty => {}
+                (Meaning::Type(old), Meaning::Type(new))
+                    if old.ty == Qualified { align_log: old.ty.align_log, ..new.ty } => {}
                 _ => {
                     let earlier = self.location(earlier.token);
                     self.error(name, format!("`{}` is already declared", self.spelling(name)))
@@ -60,21 +62,14 @@ impl Parser<'_, '_> {
     }
 
     fn typedef(&mut self, specifiers: &Specifiers, declarator: &Declarator, name: Span) {
-        let (ty, parameters) =
+        let (mut ty, parameters) =
             (declarator.ty, declarator.parameters.as_ref().map(|_| self.parameter_lists.len() as u32));
         self.parameter_lists.extend(declarator.parameters.clone());
         let [own, base] = [ty, specifiers.alias.ty].map(|it| self.tree.types.innermost(it.ty));
         let (inherited, symbol) = (if own == base { specifiers.alias } else { own.into() }, self.token(name).text);
         self.tree.types.record_mut(ty.ty).into_iter().for_each(|record| _ = record.alias.get_or_insert(symbol));
-        self.declare(
-            name,
-            Meaning::Type(Alias {
-                ty,
-                align: declarator.attributes.align.or(inherited.align),
-                parameters,
-                ..inherited
-            }),
-        );
+        ty.align_log = declarator.attributes.align.map(|bytes| bytes.ilog2() as u8).or(ty.align_log);
+        self.declare(name, Meaning::Type(Alias { ty, parameters, ..inherited }));
     }
 
     pub(super) fn static_assertion(&mut self) -> Result<()> {

@@ -22,6 +22,7 @@ struct Members {
     list: Vec<(Declared, u32)>,
     names: HashSet<Symbol>,
     unpassable: Option<&'static str>,
+    has_pointer: bool,
 }
 
 impl Parser<'_, '_> {
@@ -57,15 +58,20 @@ impl Parser<'_, '_> {
             let problem = match record {
                 _ if own != keyword => "is another kind of type",
                 Some(record) if defines && record.is_complete => "is defined twice",
+                None if defines => "is defined twice",
                 _ => return alias.ty.ty,
             };
             let earlier = self.location(here.and_then(|binding| binding.token));
             self.error(tag, format!("`{}` {problem}", self.spelling(tag))).note(earlier, "it was first declared here");
         }
-        let ty = match keyword {
-            sym::ENUM => Type::UINT,
-            _ => self.tree.types.declare_record(token.map(|token| token.text), keyword == sym::UNION),
-        };
+        if keyword == sym::ENUM {
+            if let Some(tag) = tag.filter(|_| !defines && known.is_none()) {
+                let message = format!("`enum {}` is not defined yet, and is taken to be `uint`", self.spelling(tag));
+                self.warn(tag, "portability", message).help("define it before this");
+            }
+            return Type::UINT;
+        }
+        let ty = self.tree.types.declare_record(token.map(|token| token.text), keyword == sym::UNION);
         token
             .into_iter()
             .for_each(|token| self.scopes.bind(Names::Tags, token.text, Some(token), Meaning::Type(ty.into())));
@@ -76,7 +82,7 @@ impl Parser<'_, '_> {
         self.take();
         let (mut next, mut least, mut greatest) = (0, 0, 0);
         let holds = |scalar: Scalar, value: i128| scalar.value(scalar.wrap(value as u64)) == value;
-        while self.peek() != sym::CLOSE_BRACE {
+        loop {
             let name = self.name()?;
             self.attributes(&mut Attributes::default())?;
             if self.eat(sym::ASSIGN) {
@@ -86,7 +92,7 @@ impl Parser<'_, '_> {
             let constant = self.tree.constant(Type::scalar(scalar.unwrap_or(Scalar::ULong)), next as u64);
             self.declare(name, Meaning::Constant(constant));
             (least, greatest, next) = (least.min(next), greatest.max(next), next + 1);
-            if !self.eat(sym::COMMA) {
+            if !self.eat(sym::COMMA) || self.peek() == sym::CLOSE_BRACE {
                 break;
             }
         }
@@ -133,7 +139,11 @@ impl Parser<'_, '_> {
         };
         let declared: Vec<Declared> = members.list.into_iter().map(align).collect();
         self.tree.types.complete_record(ty, &declared, attributes.align.unwrap_or(1));
-        self.tree.types.record_mut(ty).into_iter().for_each(|record| record.unpassable = members.unpassable);
+        self.tree
+            .types
+            .record_mut(ty)
+            .into_iter()
+            .for_each(|record| (record.unpassable, record.has_pointer) = (members.unpassable, members.has_pointer));
         if self.tree.types.size(ty) > limits::TYPE_BYTES {
             return Err(self.exceeded(keyword, "the type has too many bytes", limits::TYPE_BYTES));
         } else if self.tree.types.depth(ty) > limits::TYPE_DEPTH {
@@ -150,7 +160,10 @@ impl Parser<'_, '_> {
         loop {
             let declarator = self.declarator(&specifiers)?;
             self.add_member(members, &specifiers, &declarator)?;
-            if !self.eat(sym::COMMA) {
+            if self.peek() == sym::CLOSE_BRACE {
+                self.warn(self.last(), "portability", "a last member with no `;` after it is not portable");
+                return Ok(());
+            } else if !self.eat(sym::COMMA) {
                 return self.semicolon();
             }
         }
@@ -168,6 +181,15 @@ impl Parser<'_, '_> {
             (None, _) if self.peek() == sym::SEMICOLON => return Ok(()),
             (None, _) => return Err(self.expected("a name")),
         };
+        let is_last = self.peek() == sym::SEMICOLON && self.ahead(1).text == sym::CLOSE_BRACE;
+        if let Shape::Array(element, None) = self.tree.types.shape(ty.ty)
+            && is_last
+            && !members.list.is_empty()
+        {
+            self.warn(span, "portability", "a member that is an array with no length is not portable")
+                .help("give it a length, or pass its elements in another buffer");
+            ty.ty = self.tree.types.array(element, Some(0));
+        }
         let problem = match self.tree.types.shape(inner) {
             _ if declarator.parameters.is_some() => Some("a member cannot be a function"),
             _ if specifiers.class.is_some() => Some("a member cannot be `typedef`, `extern` or `static`"),
@@ -193,7 +215,9 @@ impl Parser<'_, '_> {
         let is_aliased = inner == self.tree.types.innermost(specifiers.alias.ty.ty);
         members.unpassable =
             members.unpassable.or(self.unpassable(inner, is_aliased && specifiers.alias.is_address_sized));
-        let align = specifiers.alias.align.filter(|_| is_aliased).unwrap_or(self.tree.types.align(ty.ty));
+        members.has_pointer |= self.tree.types.pointee(inner).is_some()
+            || self.tree.types.record(inner).is_some_and(|record| record.has_pointer);
+        let align = ty.align().unwrap_or(self.tree.types.align(ty.ty));
         members.list.push((
             Declared { name: symbol, ty, align: if attributes.is_packed { 1 } else { align } },
             attributes.align.unwrap_or(1),
@@ -207,7 +231,6 @@ impl Parser<'_, '_> {
             _ if is_address_sized => Some("a `size_t`, `ptrdiff_t`, `intptr_t` or `uintptr_t`"),
             Shape::Number(Scalar::Bool, _) => Some("a `bool`"),
             Shape::Event => Some("an event"),
-            Shape::Pointer(_) if self.dialect.version < 200 => Some("a pointer"),
             _ => self.tree.types.record(ty)?.unpassable,
         }
     }

@@ -68,9 +68,8 @@ impl Parser<'_, '_> {
                 id
             }
         };
-        let aliased = specifiers.alias.align.filter(|_| self.tree.types.pointee(ty.ty).is_none());
-        self.tree.variables[id].align =
-            self.tree.variables[id].align.max(declarator.attributes.align.max(aliased).unwrap_or(1));
+        let asked = declarator.attributes.align.max(ty.align());
+        self.tree.variables[id].align = self.tree.variables[id].align.max(asked.unwrap_or(1));
         self.declare(name, Meaning::Variable(id));
         if ty.space == Space::Private {
             self.locate(name);

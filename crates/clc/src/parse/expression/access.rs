@@ -44,6 +44,12 @@ impl Parser<'_, '_> {
             (base, index) = (index, base);
         }
         let index = self.value(index);
+        if let (Form::Components(_), Some(lane)) = (base.form, self.tree.integer(index.node))
+            && base.ty.ty.is_vector()
+            && (0..base.ty.ty.width().into()).contains(&lane)
+        {
+            return Operand { span, ..self.choose_lanes(base, [lane as u8].into(), span) };
+        }
         let is_inside = base.form == Form::Place
             && (base.ty.ty.is_vector() || matches!(self.tree.types.shape(base.ty.ty), Shape::Array(..)));
         let base = if is_inside { base } else { self.value(base) };
@@ -125,7 +131,7 @@ impl Parser<'_, '_> {
     }
 
     fn components(&mut self, base: Operand, name: Span) -> Operand {
-        let mut chosen = match lanes(self.spelling(name), base.ty.ty.width()) {
+        let chosen = match lanes(self.spelling(name), base.ty.ty.width()) {
             Ok(chosen) => chosen,
             Err(help) => {
                 self.error(name, format!("`{}` has no `{}`", self.type_name(base.ty.ty), self.spelling(name)))
@@ -133,6 +139,14 @@ impl Parser<'_, '_> {
                 return Operand::error(name);
             }
         };
+        if self.dialect.version < 300 && self.spelling(name).starts_with(['r', 'g', 'b', 'a']) {
+            self.warn(name, "portability", "before OpenCL C 3.0, the components `rgba` are not portable")
+                .help("call them `xyzw`");
+        }
+        self.choose_lanes(base, chosen, name)
+    }
+
+    fn choose_lanes(&mut self, base: Operand, mut chosen: Vec<u8>, name: Span) -> Operand {
         let ty: Type = base.ty.ty.with_width(chosen.len() as u8);
         // The fourth of three chosen components is nowhere in memory.
         if base.form == Form::Value || base.form != Form::Place && chosen.contains(&base.ty.ty.width()) {

@@ -75,7 +75,7 @@ impl Parser<'_, '_> {
             let mut node = self.convert(argument, ty);
             // The callee copies an aggregate, from private memory.
             if self.tree.types.is_aggregate(ty) && self.tree.target(node).space != crate::types::Space::Private {
-                node = self.tree.copy(node, argument.align);
+                node = self.tree.copy(node, u32::MAX);
             }
             nodes.push(node);
         }

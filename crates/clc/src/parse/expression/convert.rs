@@ -37,7 +37,7 @@ impl Parser<'_, '_> {
                 self.tree.widen(truth, to)
             }
             (_, Shape::Pointer(_) | Shape::Event) if self.is_null(node) => self.tree.add(Kind::Null, to, &[]),
-            (Shape::Pointer(old), Shape::Pointer(new)) if new.space.holds(old.space) => {
+            (Shape::Pointer(old), Shape::Pointer(new)) if new.space.holds(old.space) && self.keeps_spaces(old, new) => {
                 let types =
                     |parser: &Self| format!("`{}` is used as `{}`", parser.type_name(from), parser.type_name(to));
                 if !self.is_compatible(old.ty, new.ty) && old.ty != Type::VOID && new.ty != Type::VOID {
@@ -63,6 +63,12 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Whether any pointers that these are, or lead to, point into the same spaces.
+    fn keeps_spaces(&self, old: Qualified, new: Qualified) -> bool {
+        let inner = self.tree.types.pointee(old.ty).zip(self.tree.types.pointee(new.ty));
+        inner.is_none_or(|(old, new)| old.space == new.space && self.keeps_spaces(old, new))
+    }
+
     /// Whether they are the same, but for the length of an array that one of them leaves out.
     pub(in crate::parse) fn is_compatible(&self, a: Type, b: Type) -> bool {
         match (self.tree.types.shape(a), self.tree.types.shape(b)) {
@@ -78,6 +84,9 @@ impl Parser<'_, '_> {
             }
             (Shape::Number(_, old), Shape::Number(_, new)) if old > new => {
                 format!("choose components, as in `.{}`", ["x", "xy", "xyz", "xyzw", "lo"][usize::from(new).min(5) - 1])
+            }
+            (Shape::Pointer(old), Shape::Pointer(new)) if new.space.holds(old.space) => {
+                "the pointers that they point to must have the same address space".into()
             }
             (Shape::Pointer(old), Shape::Pointer(new)) if new.space == Space::Private => {
                 format!(
@@ -131,6 +140,15 @@ impl Parser<'_, '_> {
             }
             (Shape::Number(_, 1), Shape::Number(..) | Shape::Sampler | Shape::Event) => self.convert(operand, to),
             _ if from == to || to == Type::BOOL => self.convert(operand, to),
+            // GNU's cast to a union sets the member of the operand's type.
+            _ if self
+                .tree
+                .types
+                .record(to)
+                .is_some_and(|it| it.is_union && it.members.iter().any(|it| it.ty.ty == from)) =>
+            {
+                return self.union_of(operand, to, span);
+            }
             _ => {
                 let help = self.conversion_help(from, to);
                 self.error(span, format!("`{}` cannot be cast to `{}`", self.type_name(from), self.type_name(to)))
@@ -138,7 +156,7 @@ impl Parser<'_, '_> {
                 Node::ERROR
             }
         };
-        Operand { align: operand.align, ..self.typed(node, to, span) }
+        self.typed(node, to, span)
     }
 
     /// The type in a name such as `as_float4`.

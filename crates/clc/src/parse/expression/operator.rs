@@ -41,17 +41,9 @@ impl Parser<'_, '_> {
         };
         self.locate(operator);
         let value = self.convert(new, ty);
-        let store = self.store(Operand { align: target.align.min(new.align), ..target }, value);
-        let node = self.tree.sequence(&[
-            source.node,
-            store,
-            if self.tree.types.is_aggregate(ty) { target.node } else { value },
-        ]);
-        if value == Node::ERROR {
-            Operand::error(span)
-        } else {
-            Operand { align: target.align, ..self.typed(node, ty, span) }
-        }
+        let store = self.store(target, value);
+        let node = self.tree.sequence(&[source.node, store, value]);
+        if value == Node::ERROR { Operand::error(span) } else { self.typed(node, ty, span) }
     }
 
     pub(super) fn binary(&mut self, left: Operand, operator: Span, symbol: Symbol, right: Operand) -> Operand {
@@ -216,6 +208,7 @@ impl Parser<'_, '_> {
                 is_const: a.is_const || b.is_const,
                 is_volatile: a.is_volatile || b.is_volatile,
                 is_restrict: false,
+                align_log: a.align_log.into_iter().chain(b.align_log).min(),
             },
             _ => return None,
         };
@@ -251,10 +244,14 @@ impl Parser<'_, '_> {
             }
             (Shape::Record(_), _) if ty == otherwise.ty.ty => {
                 let result = self.tree.temporary(ty);
-                let [a, b] = both.map(|operand| self.tree.store(result, operand.node, operand.align));
+                let [a, b] = both.map(|operand| self.tree.store(result, operand.node, u32::MAX));
                 let nodes = [self.tree.choose(truth, a, b), result];
                 let node = self.tree.sequence(&nodes);
                 return self.typed(node, ty, span);
+            }
+            (Shape::Image(..) | Shape::Sampler, _) => {
+                self.error(operator, "`?:` cannot choose an image or a sampler").help("choose between two reads");
+                return Operand::error(span);
             }
             _ if ty == otherwise.ty.ty => [then.node, otherwise.node],
             _ => match self.common_pointers(then, otherwise) {

@@ -107,6 +107,13 @@ impl Parser<'_, '_> {
         }
         let mut viable = self.candidates(name, &key.1, true);
         viable.retain(|it| takes(it, operands.len()) && !it.ranks.contains(&None));
+        // A prototype with no definition only repeats a built-in function, unless another unit can define it.
+        if plain.is_some() && !self.dialect.options.is_for_linking && !self.definitions().contains_key(&symbol) {
+            let same = viable.iter().skip(1).position(|it| it.parameters == viable[0].parameters);
+            if let Some(index) = same.filter(|_| matches!(viable[0].callee, Callee::Own(_))) {
+                return Some(viable.swap_remove(index + 1).callee);
+            }
+        }
         // A function that is not `overloadable` hides the built-in ones wherever it can be called.
         if let Some(id) = plain.filter(|_| viable.first().is_none_or(|first| matches!(first.callee, Callee::Own(_)))) {
             return Some(Callee::Own(id));

@@ -91,7 +91,7 @@ impl Parser<'_, '_> {
             && matches!(self.token(operator).text, sym::SIZEOF | sym::ALIGNOF | sym::VEC_STEP)
         {
             stack.pop();
-            return Ok(State::Have(self.measure(operator, ty.ty, self.since(operator))));
+            return Ok(State::Have(self.measure(operator, ty, self.since(operator))));
         }
         let has_list =
             self.peek() == sym::OPEN_PAREN && !self.is_type_ahead(1) && self.ahead(1).text != sym::OPEN_BRACE;

@@ -9,7 +9,7 @@ use crate::parse::parser::Parser;
 use crate::parse::state::Span;
 use crate::text::sym;
 use crate::tree::{Kind, Node};
-use crate::types::{Scalar, Shape, Type};
+use crate::types::{Qualified, Scalar, Shape, Type};
 
 impl Parser<'_, '_> {
     pub(super) fn prefix(&mut self, operator: Span, operand: Operand) -> Operand {
@@ -18,7 +18,7 @@ impl Parser<'_, '_> {
             sym::EXTENSION => return operand,
             _ if matches!(operand.form, Form::Function(_)) => return self.value(operand),
             sym::INCREMENT | sym::DECREMENT => return self.step(operator, operand, false),
-            sym::SIZEOF | sym::VEC_STEP => return self.measure(operator, operand.ty.ty, span),
+            sym::SIZEOF | sym::VEC_STEP => return self.measure(operator, operand.ty, span),
             sym::ALIGNOF => return self.alignment_of(operator, operand, span),
             sym::AMPERSAND => return self.address(operand, span),
             _ => {}
@@ -90,8 +90,8 @@ impl Parser<'_, '_> {
     }
 
     /// `sizeof`, `_Alignof` or `vec_step` of a type.
-    pub(super) fn measure(&mut self, operator: Span, ty: Type, span: Span) -> Operand {
-        let size = self.tree.types.address(false);
+    pub(super) fn measure(&mut self, operator: Span, written: Qualified, span: Span) -> Operand {
+        let (ty, size) = (written.ty, self.tree.types.address(false));
         let node = match self.token(operator).text {
             _ if ty == Type::ERROR => Node::ERROR,
             sym::VEC_STEP if ty.numbers().is_some() => {
@@ -99,7 +99,7 @@ impl Parser<'_, '_> {
             }
             sym::SIZEOF if self.tree.types.is_complete(ty) => self.tree.constant(size, self.tree.types.size(ty)),
             sym::ALIGNOF if self.tree.types.is_complete(ty) => {
-                self.tree.constant(size, self.tree.types.align(ty).into())
+                self.tree.constant(size, written.align().unwrap_or(self.tree.types.align(ty)).into())
             }
             _ => return self.inapplicable(operator, ty),
         };
@@ -108,7 +108,7 @@ impl Parser<'_, '_> {
 
     fn alignment_of(&mut self, operator: Span, operand: Operand, span: Span) -> Operand {
         let (Form::Place, Kind::Variable(variable)) = (operand.form, self.tree.kind(operand.node)) else {
-            return self.measure(operator, operand.ty.ty, span);
+            return self.measure(operator, operand.ty, span);
         };
         let node = self.tree.constant(self.tree.types.address(false), self.tree.variables[variable].align.into());
         self.computed(node, span)

@@ -100,7 +100,7 @@ impl Parser<'_, '_> {
                 let mut node = self.convert(operand, result);
                 if self.tree.types.is_aggregate(result) {
                     let place = self.tree.address_of(self.current.body.parameters[0]);
-                    node = self.tree.store(place, node, operand.align);
+                    node = self.tree.store(place, node, u32::MAX);
                 }
                 let is_void = self.tree.ty(node) == Type::VOID;
                 is_void.then(|| self.add_step(Action::Evaluate(node))).map_or(Some(node), |()| None)
