@@ -32,13 +32,14 @@
 //! # The language
 //!
 //! Beyond the standard it takes what real programs use: attributes, statement expressions, `__typeof__`, `a ?: b`,
-//! ranges in `case` and in designators, `_Generic`, `_Static_assert`, `#pragma pack`, `long long` as `long`, the common
-//! `__builtin_` functions, and the `__has_` tests. Plain `inline` defines a function for its own unit. Pipes, blocks,
-//! device-side enqueue, depth images, assembly and C++ are refused by name.
+//! casts to a union, ranges in `case` and in designators, `_Generic`, `_Static_assert`, `#pragma pack`,
+//! `#include_next`, `__VA_OPT__`, `long long` as `long`, the common `__builtin_` functions, and the `__has_` tests.
+//! Plain `inline` defines a function for its own unit. Pipes, blocks, device-side enqueue, depth images, assembly and
+//! C++ are refused by name.
 //!
-//! It lacks wide characters, `__VA_OPT__`, `#include_next`, casts to a union, GCC's old forms of designators, the
-//! `__builtin_` tests for overflow, and an address as an integer in a constant's initial value. A pointer does not keep
-//! the `aligned` attribute of the typedef that it points to.
+//! It lacks definitions in the style of K&R, `__auto_type`, `__label__`, an enum with a stated type, and `#pragma
+//! diagnostic`. A parameter's type cannot name an earlier parameter. A constant's initial value can hold an address,
+//! but no number that is made of one.
 //!
 //! A function of the program's takes part in overloading with the built-in ones of its name. One that is not
 //! `overloadable` is called wherever it can be.
@@ -50,9 +51,8 @@
 //! are spelled. `-g` adds scopes and types. The same input gives the same bytes on every host, so `__DATE__` and
 //! `__TIME__` are fixed.
 //!
-//! spirv-val refuses two things that Spirloom runs: variables whose initial values point to one another in a circle,
-//! which SPIR-V cannot express, and in its version 2023.1 the description that `-g` gives of a pointer to anything but
-//! a scalar, which later versions accept.
+//! spirv-val refuses one thing that Spirloom runs: variables whose initial values point to one another in a circle,
+//! which SPIR-V cannot express.
 //!
 //! # Bad input
 //!

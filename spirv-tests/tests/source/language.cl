@@ -227,7 +227,8 @@ KERNEL(gnu_functions)
     CHECK(__builtin_sub_overflow(zero, LONG_MIN, &wide) && !__builtin_sub_overflow(zero, LONG_MIN, &widest));
     CHECK(!__builtin_mul_overflow(-one, 1UL << 63, &wide) && __builtin_smull_overflow(-one, LONG_MIN, &wide));
     CHECK(__builtin_mul_overflow(ULONG_MAX, ULONG_MAX + zero, &wide) && wide == 1);
-    CHECK(!__builtin_mul_overflow(-3, -5 * one, &small) && small == 15 && __builtin_mul_overflow(1 << 16, one << 15, &i));
+    CHECK(!__builtin_mul_overflow(-3, -5 * one, &small) && small == 15);
+    CHECK(__builtin_mul_overflow(1 << 16, one << 15, &i) && i == INT_MIN);
     CHECK(__builtin_ffs(zero) == 0 && __builtin_ffs(-8 * one) == 4 && __builtin_ffsl((long)one << 40) == 41);
     CHECK(__builtin_parity(7 * one) == 1 && __builtin_parityl(-one) == 0 && __builtin_rotateright8(one, 1) == 128);
     char text[32 - __builtin_clz(200)] = "abcdefg";

@@ -31,19 +31,33 @@ const CUDA: &[(&str, &str)] = &[
     ("__syncwarp", "`sub_group_barrier(CLK_LOCAL_MEM_FENCE)`"),
     ("__threadfence __threadfence_block", "`mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)`"),
     ("__global__", "`kernel`, and `global` before each pointer parameter"),
+    ("__launch_bounds__", "`__attribute__((work_group_size_hint(x, y, z)))`"),
+    ("dim3", "`uint3`"),
     ("__shared__", "`local`"),
     ("__constant__", "`constant`"),
-    ("__device__ __host__ __forceinline__", "nothing in its place"),
+    ("__device__ __host__ __forceinline__ __noinline__", "nothing in its place"),
+    ("__ldg", "`*` before the pointer"),
     ("atomicAdd", "`atomic_add`"),
     ("atomicSub", "`atomic_sub`"),
     ("atomicMin", "`atomic_min`"),
     ("atomicMax", "`atomic_max`"),
+    ("atomicAnd atomicOr atomicXor", "`atomic_and`, `atomic_or` or `atomic_xor`"),
+    ("atomicInc atomicDec", "`atomic_inc` or `atomic_dec`, which take no limit"),
     ("atomicExch", "`atomic_xchg`"),
     ("atomicCAS", "`atomic_cmpxchg`"),
-    ("__shfl_sync", "`sub_group_shuffle`"),
-    ("__shfl_down_sync", "`sub_group_shuffle_down`"),
-    ("__popc", "`popcount`"),
-    ("make_float2 make_float3 make_float4 make_int2 make_int3 make_int4", "a vector literal, such as `(float2)(x, y)`"),
+    ("__shfl __shfl_sync", "`sub_group_shuffle`"),
+    ("__shfl_up __shfl_up_sync", "`sub_group_shuffle_up`"),
+    ("__shfl_down __shfl_down_sync", "`sub_group_shuffle_down`"),
+    ("__shfl_xor __shfl_xor_sync", "`sub_group_shuffle_xor`"),
+    ("__ballot_sync __any_sync __all_sync", "`sub_group_ballot`, `sub_group_any` or `sub_group_all`"),
+    ("__popc __popcll", "`popcount`"),
+    ("__clz __clzll", "`clz`"),
+    ("__mul24 __umul24", "`mul24`"),
+    ("__mulhi __umulhi", "`mul_hi`"),
+    ("__expf __logf __log2f __sinf __cosf __tanf", "the function's name after `native_`, such as `native_exp`"),
+    ("__powf", "`native_powr`"),
+    ("__fdividef", "`native_divide`"),
+    ("__float_as_int __float_as_uint __int_as_float __uint_as_float", "`as_int`, `as_uint` or `as_float`"),
 ];
 
 /// Names, what is said about them, and what to do.
@@ -66,6 +80,13 @@ const ABSENT: &[(&str, &str, &str)] = &[
         "write this in OpenCL C",
     ),
     ("asm", "inline assembly is not supported", "use a built-in function"),
+    ("memcpy memmove memset memcmp strlen strcmp strcpy", "OpenCL C has no library of strings", "write a loop"),
+    (
+        "rand srand random drand48",
+        "OpenCL C has no random numbers",
+        "hash the work-item's id, or pass them in a buffer",
+    ),
+    ("assert abort exit", "a kernel cannot stop the program", "leave a mark in a buffer for the host, and `return`"),
     ("malloc calloc realloc free", "a kernel cannot allocate memory", "use an array, or a buffer from the host"),
     (
         "image2d_depth_t image2d_array_depth_t image2d_msaa_t image2d_array_msaa_t",
@@ -121,6 +142,10 @@ impl Parser<'_, '_> {
             Some(format!("write `{keyword} {name}`, or give the type a name with `typedef`"))
         } else if let Some((_, own)) = integer {
             Some(format!("OpenCL C calls it `{unsigned}{own}`"))
+        } else if let Some(vector) = name.strip_prefix("make_").filter(|rest| builtins::named_type(rest).is_some()) {
+            Some(format!("this is CUDA's: in OpenCL C, write a vector literal, `({vector})(...)`"))
+        } else if name == "PI" {
+            Some("OpenCL C calls it `M_PI_F`".into())
         } else if let Some(plain) = name.strip_suffix('f').filter(|plain| !builtins::find(plain).is_empty()) {
             Some(format!("write `{plain}`, which takes `float` too"))
         } else if self.definitions().get(&self.token(span).text).is_some_and(|&index| index > span.0) {

@@ -61,10 +61,59 @@ impl Parser<'_, '_> {
                 _ => {}
             }
             self.excuse_and_take();
-            if is_past && depth == 0 && (symbol == sym::SEMICOLON || symbol == sym::CLOSE_BRACE && is_body) {
+            if is_past
+                && depth == 0
+                && (symbol == sym::SEMICOLON && !self.is_in_brackets() || symbol == sym::CLOSE_BRACE && is_body)
+            {
                 return;
             }
         }
+    }
+
+    /// Whether a `)` or a `]` closes something that is already open, before the next statement can end.
+    fn is_in_brackets(&self) -> bool {
+        let mut depth = 0isize;
+        let symbols = (0..).map(|count| self.ahead(count).text);
+        symbols.take_while(|it| !matches!(*it, sym::SEMICOLON | sym::OPEN_BRACE | sym::CLOSE_BRACE | sym::END)).any(
+            |it| {
+                depth += isize::from(matches!(it, sym::OPEN_PAREN | sym::OPEN_BRACKET));
+                depth -= isize::from(matches!(it, sym::CLOSE_PAREN | sym::CLOSE_BRACKET));
+                depth < 0
+            },
+        )
+    }
+
+    /// Outside all functions, reports and skips statements up to a `}` that closes nothing, if that is what is next.
+    /// No such `}` comes before the token with the index `searched`.
+    pub(super) fn skip_stray_statements(&mut self, searched: &mut u32) -> bool {
+        if self.next < *searched || self.is_declaration_ahead() {
+            return false;
+        }
+        let (mut depth, mut length) = (0usize, 0);
+        loop {
+            match self.ahead(length).text {
+                sym::CLOSE_BRACE if depth == 0 => break,
+                sym::CLOSE_BRACE => depth -= 1,
+                sym::OPEN_BRACE => depth += 1,
+                sym::KERNEL | sym::END => {
+                    *searched = self.next + length;
+                    return false;
+                }
+                _ => {}
+            }
+            length += 1;
+        }
+        self.error(self.here(), "this is outside any function").help("a `}` before it may be one too many");
+        (0..=length).for_each(|_| self.excuse_and_take());
+        true
+    }
+
+    /// Reports a keyword that is used as a name, once.
+    pub(super) fn misuse(&mut self, keyword: Span) -> Reported {
+        if self.misused.insert(self.token(keyword).text) {
+            self.error(keyword, format!("`{}` is a keyword, and cannot be a name", self.spelling(keyword)));
+        }
+        Reported
     }
 
     fn excuse_and_take(&mut self) {
@@ -73,7 +122,7 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn expected(&mut self, what: &str) -> Reported {
-        let (here, found) = (self.here(), self.spelling(self.here()));
+        let (here, found, last) = (self.here(), self.spelling(self.here()), self.token(self.last()).text);
         match self.ahead(0).kind {
             TokenKind::End => self.stop(self.last(), format!("expected {what} after this, where the source ends")),
             TokenKind::Stray if found.starts_with(['"', '\'']) => {
@@ -90,10 +139,27 @@ impl Parser<'_, '_> {
                 };
                 self.error(here, format!("the character `{found}` has no meaning here")).suggest(plain).into()
             }
-            _ if self.peek().is_keyword() && what == "a name" => {
-                self.error(here, format!("`{found}` is a keyword, and cannot be a name")).into()
+            _ if self.peek().is_keyword() && what == "a name" => self.misuse(here),
+            _ if last.is_only_opencl() && (what == "a name" || self.misused.contains(&last)) => {
+                self.misuse(self.last())
             }
-            _ => self.error(here, format!("expected {what}, found `{found}`")).into(),
+            _ if self.misused.contains(&self.peek()) => Reported,
+            _ => {
+                let is_from_macro = self.ahead(0).origin.expansion != 0;
+                let help = match (last, self.peek(), self.ahead(1).text) {
+                    (_, sym::SEMICOLON, _) if is_from_macro => Some("a `#define` needs no `;` at its end"),
+                    (_, sym::ASSIGN, _) if is_from_macro => Some("a `#define` needs no `=` before its value"),
+                    (sym::SEMICOLON, sym::OPEN_BRACE, _) => Some("remove the `;` before a function's body"),
+                    (sym::SHIFT_LEFT, sym::LESS, _) => Some("`<<<` belongs to CUDA: launch the kernel from the host"),
+                    (sym::COLON, sym::COLON, _) | (_, sym::COLON, sym::COLON) => Some("`::` belongs to C++"),
+                    (_, keyword, sym::OPEN_PAREN) if keyword <= sym::UNSIGNED && what == "an expression" => {
+                        Some("the type of a cast goes in parentheses, as in `(float)x`")
+                    }
+                    _ => None,
+                };
+                self.error(here, format!("expected {what}, found `{found}`")).help = help.map(Into::into);
+                Reported
+            }
         }
     }
 }

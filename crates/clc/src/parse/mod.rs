@@ -12,6 +12,7 @@ mod expression;
 mod operand;
 mod parser;
 mod scope;
+mod slip;
 mod state;
 mod statement;
 mod unit;

@@ -79,7 +79,9 @@ impl Parser<'_, '_> {
         let Operand { node, ty: Qualified { ty, .. }, form, span, align } = operand;
         match (form, self.tree.types.shape(ty)) {
             (Form::Function(_), _) => {
-                return self.invalid(span, "a function can only be called: OpenCL C has no pointers to functions");
+                self.error(span, "a function can only be called: OpenCL C has no pointers to functions")
+                    .help("put its arguments in parentheses after it");
+                return Operand::error(span);
             }
             (Form::Value, _) | (_, Shape::Error) => return Operand { form: Form::Value, ..operand },
             (_, Shape::Record(_)) if !self.tree.types.is_complete(ty) => {

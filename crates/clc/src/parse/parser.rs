@@ -42,6 +42,10 @@ pub struct Parser<'a, 'o> {
     pub(super) resolved: HashMap<(Symbol, Arguments), Overload>,
     /// Names that may be unknown only because of an earlier error.
     pub(super) excused: HashSet<Symbol>,
+    /// Keywords that have been reported as names, so that their other uses are probably that too.
+    pub(super) misused: HashSet<Symbol>,
+    /// The tokens of the last operation with two operands, and its operator.
+    pub(super) last_operation: Option<(Span, Span)>,
     definitions: OnceCell<HashMap<Symbol, u32>>,
     pub(super) initial_values: usize,
     pub(super) is_in_static_initializer: bool,
@@ -73,6 +77,8 @@ impl<'a, 'o> Parser<'a, 'o> {
             builtins: HashMap::new(),
             resolved: HashMap::new(),
             excused: HashSet::new(),
+            misused: HashSet::new(),
+            last_operation: None,
             definitions: OnceCell::new(),
             initial_values: 0,
             is_in_static_initializer: false,

@@ -10,7 +10,7 @@ use crate::tree::{Body, FunctionId, Label};
 use crate::types::{Qualified, Type};
 
 /// The indices of a first and a last token.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Span(pub u32, pub u32);
 
 impl Span {
@@ -47,6 +47,8 @@ pub struct Current {
     pub targets: Targets,
     pub labels: HashMap<Symbol, NamedLabel>,
     pub gotos: Vec<Span>,
+    /// Whether another's definition has been reported in it, which is how a missing `}` first shows.
+    pub holds_function: bool,
 }
 
 /// The types of a call's arguments, each with whether it is a null pointer constant.

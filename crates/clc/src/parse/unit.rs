@@ -28,12 +28,16 @@ impl Parser<'_, '_> {
     pub fn run(mut self) -> (Tree, Reached) {
         self.predeclare();
         self.scopes.open();
+        let mut searched = 0;
         while self.peek() != sym::END {
             let start = self.here();
             if self.peek() == sym::CLOSE_BRACE {
                 self.error(start, "this `}` closes nothing");
                 self.take();
-            } else if !self.eat(sym::SEMICOLON) && self.declaration().is_err() {
+            } else if !self.eat(sym::SEMICOLON)
+                && !self.skip_stray_statements(&mut searched)
+                && self.declaration().is_err()
+            {
                 self.recover(start);
             }
         }

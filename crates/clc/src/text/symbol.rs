@@ -91,6 +91,11 @@ impl Symbol {
         self < sym::END
     }
 
+    /// Whether it is a keyword of a declaration that C leaves free as a name.
+    pub fn is_only_opencl(self) -> bool {
+        matches!(self, sym::HALF | sym::KERNEL) || (sym::GLOBAL..=sym::READ_WRITE).contains(&self)
+    }
+
     pub fn starts_type(self) -> bool {
         self <= sym::ATTRIBUTE
     }

@@ -91,7 +91,7 @@ impl Parser<'_, '_> {
         self.skip_arguments()
     }
 
-    fn skip_arguments(&mut self) -> Result<()> {
+    pub(super) fn skip_arguments(&mut self) -> Result<()> {
         let mut depth = 0usize;
         while depth > 0 || self.peek() == sym::OPEN_PAREN {
             match self.peek() {

@@ -104,7 +104,14 @@ impl Parser<'_, '_> {
         if self.eat(sym::CLOSE_BRACKET) {
             return Ok(Derivation::Array(None, qualifiers));
         }
-        let length = self.constant_expression("an array's length")?;
+        let length = self.assignment()?;
+        let length = self.value(length);
+        if length.ty.ty.is_integer() && !self.tree.is_constant(length.node) {
+            self.error(length.span, "an array's length must be an integer that is known when the program is compiled")
+                .help("define it with `-D` in the build options, or have the host size a `local` pointer parameter");
+            return self.expect(sym::CLOSE_BRACKET).map(|()| Derivation::Array(None, Type::ERROR.into()));
+        }
+        let length = self.constant_integer(length, "an array's length");
         self.expect(sym::CLOSE_BRACKET)?;
         if length.is_some_and(|length| length < 0) {
             self.error(self.since(start), "an array's length cannot be negative");
@@ -196,7 +203,8 @@ impl Parser<'_, '_> {
         let mut parameters = Parameters::default();
         while !self.eat(sym::CLOSE_PAREN) {
             if !parameters.list.is_empty() && !self.eat(sym::COMMA) {
-                return Err(self.expected("`,` or `)`"));
+                let is_name = self.peek().is_keyword() && matches!(self.ahead(1).text, sym::COMMA | sym::CLOSE_PAREN);
+                return Err(self.expected(if is_name { "a name" } else { "`,` or `)`" }));
             } else if parameters.list.len() == limits::PARAMETERS {
                 return Err(self.exceeded(
                     self.here(),
@@ -235,9 +243,14 @@ impl Parser<'_, '_> {
         } else if ty.ty == Type::VOID {
             ty = self.invalid(span, "a parameter cannot be `void`").ty;
         } else if !matches!(ty.space, Space::Unstated | Space::Private) && ty.ty != Type::ERROR {
-            let help =
-                format!("`{}` goes before the type that a pointer points to, as in `{0} float *data`", ty.space.name());
-            self.error(span, "a parameter itself is always in private memory").help(help);
+            let space = ty.space.name();
+            if name.is_none() && self.token(self.last()).text.is_only_opencl() {
+                self.misuse(self.last());
+            } else {
+                self.error(span, "a parameter itself is always in private memory").help(format!(
+                    "for a buffer, write a pointer such as `{space} float *data`; for one value, remove `{space}`"
+                ));
+            }
             ty = Type::ERROR.into();
         }
         self.check_half(ty.ty, span);

@@ -25,6 +25,7 @@ impl Parser<'_, '_> {
             self.excused.insert(self.token(name).text);
             return Err(self.error(ellipsis, "only `printf` can take a varying number of arguments").into());
         } else if has_body && self.current.function.is_some() {
+            self.current.holds_function = true;
             return Err(self
                 .error(name, "a function cannot be defined inside another")
                 .help("a `}` may be missing before it")

@@ -127,10 +127,21 @@ impl Parser<'_, '_> {
                 symbol if parts.is_empty() && (symbol == sym::TYPEOF || self.is_typeof(0)) => {
                     parts.base = Some(self.type_of()?)
                 }
+                _ if self.skip_launch_bounds()? => {}
                 _ if self.simple_specifier(&mut found, &mut parts) => {}
                 _ => return self.finish_specifiers(found, &parts),
             }
         }
+    }
+
+    /// CUDA's qualifier with arguments would be taken for the name of a function.
+    fn skip_launch_bounds(&mut self) -> Result<bool> {
+        if self.text.symbols.bytes(self.peek()) != b"__launch_bounds__" {
+            return Ok(false);
+        }
+        let name = self.take();
+        self.unknown(name, true);
+        self.skip_arguments().map(|()| true)
     }
 
     /// Reports a new declaration that starts straight after the `}` of a type.
@@ -150,19 +161,27 @@ impl Parser<'_, '_> {
         let (symbol, span) = (self.peek(), self.here());
         match symbol {
             _ if self.qualifier(&mut found.alias.ty) => return true,
+            sym::HALF if !parts.is_empty() && !self.is_name(self.ahead(1)) => return false,
             _ if symbol <= sym::UNSIGNED => {
                 parts.keywords[symbol.index()] = parts.keywords[symbol.index()].saturating_add(1)
             }
             sym::READ_ONLY => parts.access = Some((Access::Read, span)),
             sym::WRITE_ONLY => parts.access = Some((Access::Write, span)),
             sym::READ_WRITE => parts.access = Some((Access::ReadWrite, span)),
+            sym::EXTERN if self.ahead(1).kind == TokenKind::String => {
+                self.error(Span(span.0, span.0 + 1), "C++ is not supported").help("remove this");
+                self.take();
+            }
             sym::TYPEDEF | sym::EXTERN | sym::STATIC => {
                 if found.class.replace(symbol).is_some_and(|earlier| earlier != symbol) {
                     self.error(span, "a declaration can have only one of `typedef`, `extern` and `static`");
                 }
             }
             sym::AUTO | sym::REGISTER | sym::COMPLEX => {
-                _ = self.error(span, format!("OpenCL C does not have `{}`", self.spelling(span)))
+                self.error(span, format!("OpenCL C does not have `{}`", self.spelling(span)));
+                if symbol == sym::AUTO && parts.is_empty() && !self.is_type_ahead(1) {
+                    parts.base = Some(Type::ERROR.into());
+                }
             }
             sym::INLINE => found.is_inline = true,
             sym::KERNEL => found.is_kernel = true,
@@ -199,8 +218,13 @@ impl Parser<'_, '_> {
                 && !parts.is_doubtful
                 && self.is_name(self.ahead(0)) =>
             {
-                self.warn(self.here(), "implicit-int", "this has no type, and is taken to be `int`");
-                Type::INT.into()
+                if found.is_kernel {
+                    self.error(self.here(), "this kernel has no type").help("put `void` before its name");
+                    Type::ERROR.into()
+                } else {
+                    self.warn(self.here(), "implicit-int", "this has no type, and is taken to be `int`");
+                    Type::INT.into()
+                }
             }
             None if parts.is_empty() => return Err(self.expected("a type")),
             _ if parts.is_doubtful => Type::ERROR.into(),

@@ -85,7 +85,9 @@ impl Parser<'_, '_> {
         ty: Qualified,
         is_static: bool,
     ) -> Option<(&'static str, Option<&'static str>)> {
-        let is_in_kernel = self.current.function.is_some_and(|function| self.tree.functions[function].kernel.is_some());
+        // One whose specifiers had an error may be meant as a kernel.
+        let function = self.current.function.map(|function| &self.tree.functions[function]);
+        let is_in_kernel = function.is_some_and(|function| function.kernel.is_some() || function.result == Type::ERROR);
         let is_outermost = is_in_kernel && self.current.scope == 0;
         Some(match (self.tree.types.shape(self.tree.types.innermost(ty.ty)), ty.space) {
             _ if specifiers.is_kernel || specifiers.is_inline => ("only a function can be `kernel` or `inline`", None),
@@ -109,10 +111,13 @@ impl Parser<'_, '_> {
                 "a variable that is outside a function or `static` cannot be `private` or `local`",
                 Some("declare it in a kernel, without `static`"),
             ),
-            (_, Space::Local) if !is_outermost => (
-                "a `local` variable must be declared in the outermost block of a kernel",
-                Some("declare it there, and pass a pointer to the functions that need it"),
+            (_, Space::Local) if !is_in_kernel => (
+                "a `local` variable must be declared in a kernel",
+                Some("make this function a `kernel`, or declare the variable in one and pass a pointer to it"),
             ),
+            (_, Space::Local) if !is_outermost => {
+                ("a `local` variable must be declared in the outermost block of a kernel", Some("move it there"))
+            }
             (_, Space::Constant) if !is_static && !is_outermost => (
                 "a `constant` variable must be outside all functions, or in the outermost block of a kernel",
                 Some("move it there, or make it `const`"),

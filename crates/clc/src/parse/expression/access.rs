@@ -43,6 +43,7 @@ impl Parser<'_, '_> {
         {
             (base, index) = (index, base);
         }
+        self.check_index(index.span);
         let index = self.value(index);
         if let (Form::Components(_), Some(lane)) = (base.form, self.tree.integer(index.node))
             && base.ty.ty.is_vector()

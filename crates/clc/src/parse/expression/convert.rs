@@ -31,7 +31,12 @@ impl Parser<'_, '_> {
                 let mask = self.tree.op(Op::SNegate, to.with_width(1), &[number]);
                 self.tree.widen(mask, to)
             }
-            (Shape::Number(_, 1), Shape::Number(..)) => self.tree.widen(node, to),
+            (Shape::Number(_, 1), Shape::Number(_, width)) => {
+                if width > 1 {
+                    self.check_widening(span, to);
+                }
+                self.tree.widen(node, to)
+            }
             (Shape::Pointer(_), Shape::Number(Scalar::Bool, _)) => {
                 let truth = self.tree.truth(node);
                 self.tree.widen(truth, to)

@@ -135,6 +135,7 @@ impl Parser<'_, '_> {
             }
         }
         match &best[..] {
+            [] | [_, _, ..] if self.report_float(name, operands) => {}
             [] => self.report_mismatch(name, operands, &key.1),
             [Candidate { callee, .. }] => {
                 if let Callee::Builtin(overload) = callee {
@@ -149,6 +150,22 @@ impl Parser<'_, '_> {
 
     fn signature(&self, name: Span, types: impl Iterator<Item = Type>) -> String {
         format!("{}({})", self.spelling(name), types.map(|ty| self.type_name(ty)).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Reports a float that is given to a built-in function for integers, where a cast would not do what is meant.
+    fn report_float(&mut self, name: Span, operands: &[Operand]) -> bool {
+        let first = operands.first().map(|it| self.tree.types.pointee(it.ty.ty).unwrap_or(it.ty).ty);
+        let help = match self.spelling(name) {
+            _ if !first.and_then(Type::component).is_some_and(Scalar::is_float) => return false,
+            "abs" => "for floating-point numbers, use `fabs`",
+            "atomic_add" | "atomic_sub" | "atomic_min" | "atomic_max" | "atom_add" | "atom_sub" => {
+                "with `-cl-std=CL3.0`, use `atomic_fetch_add` or the like on an `atomic_float`; before that, loop on \
+                 `atomic_cmpxchg` of its bits"
+            }
+            _ => return false,
+        };
+        self.error(self.since(name), format!("`{}` takes only integers", self.spelling(name))).help(help);
+        true
     }
 
     fn report_ambiguity(&mut self, name: Span, operands: &[Operand], best: &[Candidate]) {

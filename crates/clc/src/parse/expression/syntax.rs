@@ -160,7 +160,9 @@ impl Parser<'_, '_> {
                 }
                 _ => return operand,
             };
-            stack.pop();
+            if let Some(Pending::Binary(_, operator, _)) = stack.pop() {
+                self.last_operation = Some((operand.span, operator));
+            }
         }
     }
 

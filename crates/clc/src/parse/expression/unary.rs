@@ -28,6 +28,10 @@ impl Parser<'_, '_> {
         let node = match (symbol, self.tree.types.shape(operand.ty.ty)) {
             (_, Shape::Error) => Node::ERROR,
             (sym::STAR, Shape::Pointer(_)) => return self.object(operand.node, span),
+            (sym::STAR, Shape::Number(..)) if self.token_at(operator.0.wrapping_sub(1)).text == sym::STAR => {
+                self.error(operator, "this `*` is before a number, not a pointer").help("for a power, use `pow`");
+                Node::ERROR
+            }
             (sym::NOT, Shape::Number(..) | Shape::Pointer(_)) => {
                 let truth = self.tree.truth(operand.node);
                 let opposite = self.tree.not(truth);

@@ -70,6 +70,9 @@ impl Parser<'_, '_> {
     }
 
     fn unclosed(&mut self, nest: &Nest) -> Reported {
+        if self.current.holds_function {
+            return Reported;
+        }
         let brace =
             nest.open.iter().rev().find_map(|open| if let Open::Block(brace) = open { Some(*brace) } else { None });
         self.stop(brace.unwrap_or(self.here()), "this `{` is never closed")
@@ -157,6 +160,7 @@ impl Parser<'_, '_> {
         if nest.is_expression && nest.open.len() == 1 && self.peek() == sym::CLOSE_BRACE {
             nest.value = Some(operand);
         } else {
+            self.check_statement(operand.span);
             self.evaluate(operand);
         }
         Ok(())
@@ -177,6 +181,10 @@ impl Parser<'_, '_> {
         }
     }
 
+    fn test(&mut self) -> Result<Operand> {
+        self.parenthesized().inspect(|test| self.check_condition(test.span))
+    }
+
     /// Goes on if a condition holds, and otherwise to `exit`.
     fn require(&mut self, test: Operand, keyword: Span, exit: Label) {
         self.locate(test.span);
@@ -187,7 +195,8 @@ impl Parser<'_, '_> {
     }
 
     fn start_if(&mut self) -> Result<Open> {
-        let (keyword, test, after) = (self.take(), self.parenthesized()?, self.new_label());
+        let (keyword, test, after) = (self.take(), self.test()?, self.new_label());
+        self.check_body();
         self.require(test, keyword, after);
         Ok(Open::Then(after))
     }
@@ -211,7 +220,7 @@ impl Parser<'_, '_> {
         self.open_scope(start);
         let header = match is_for {
             true => self.for_header().or_else(|Reported| self.skip_parentheses(start).map(|()| [None; 2])),
-            false => self.parenthesized().map(|test| [Some(test), None]),
+            false => self.test().map(|test| [Some(test), None]),
         };
         let [test, step] = header.inspect_err(|_| self.close_scope())?;
         self.locate(start);
@@ -230,7 +239,8 @@ impl Parser<'_, '_> {
         } else if let Some(first) = self.clause(sym::SEMICOLON)? {
             self.evaluate(first);
         }
-        Ok([self.clause(sym::SEMICOLON)?, self.clause(sym::CLOSE_PAREN)?])
+        let test = self.clause(sym::SEMICOLON)?.inspect(|test| self.check_condition(test.span));
+        Ok([test, self.clause(sym::CLOSE_PAREN)?])
     }
 
     fn clause(&mut self, end: crate::text::Symbol) -> Result<Option<Operand>> {
@@ -299,7 +309,7 @@ impl Parser<'_, '_> {
 
     fn finish_do(&mut self, top: Label, exit: Label) -> Result<()> {
         self.expect(sym::WHILE)?;
-        let test = self.parenthesized()?;
+        let test = self.test()?;
         self.locate(test.span);
         let truth = self.condition(test);
         self.branch(truth, top, exit);
