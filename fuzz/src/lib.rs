@@ -6,6 +6,7 @@ pub mod bytecode;
 pub mod launch;
 pub mod module;
 pub mod mutate;
+pub mod source;
 
 use spirloom::{Context, Device, Error, Limit, Program};
 
