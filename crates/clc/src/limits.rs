@@ -13,8 +13,8 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const TOKENS: usize = 1 << 23;
 /// The tokens that macros may copy, and the bytes that `#` and `##` may make, in all.
 pub const EXPANSION: usize = 1 << 25;
-/// How deeply types, initialisers, statement expressions and the expressions in those may be written inside one
-/// another. Each counts as one, so `({ int x = ...; })` takes three.
+/// How deeply types, lists of initial values, statement expressions, declarations in a `for`, and the expressions in
+/// those may be written inside one another. Each counts as one, so `({ int x = ...; })` takes two.
 pub const NESTING: u32 = 72;
 /// The pointers, arrays and structs on the way from a type to its innermost part.
 pub const TYPE_DEPTH: u32 = 64;

@@ -148,16 +148,24 @@ pub fn locate(text: &Text, tokens: [Token; 2]) -> Option<Location> {
 fn location(text: &Text, start: u32, end: u32) -> Location {
     let position = text.map.position(start);
     let (before, rest) = position.text.split_at(position.indent.min(position.text.len()));
+    // A line can be all of a large source, so no more of it is decoded than can be quoted.
+    let is_first_byte = |byte: &u8| byte & 0xc0 != 0x80;
+    let far = before.len().saturating_sub(4 * CONTEXT + 3);
+    let (far, near) = before.split_at(before[..far].iter().rposition(is_first_byte).unwrap_or(0));
+    let rest = &rest[..rest.len().min(8 * CONTEXT)];
     let marked = &rest[..rest.len().min((end - start) as usize)];
-    let [before, rest, marked] = [before, rest, marked].map(String::from_utf8_lossy);
-    let column = before.chars().count() + 1;
-    let skipped = (column - 1).saturating_sub(CONTEXT);
+    let [near, rest, marked] = [near, rest, marked].map(String::from_utf8_lossy);
+    let (far, indent) = (
+        if far.is_ascii() { far.len() } else { far.iter().filter(|it| is_first_byte(it)).count() },
+        near.chars().count(),
+    );
+    let (column, skipped) = (far + indent + 1, indent.saturating_sub(CONTEXT));
     Location {
         file: position.file.to_string(),
         line: position.line,
         column: column as u32,
         end_column: (column + marked.chars().count().max(1)) as u32,
-        excerpt: before.chars().skip(skipped).chain(rest.chars()).take(2 * CONTEXT).collect(),
-        excerpt_column: skipped as u32 + 1,
+        excerpt: near.chars().skip(skipped).chain(rest.chars()).take(2 * CONTEXT).collect(),
+        excerpt_column: (far + skipped) as u32 + 1,
     }
 }

@@ -43,6 +43,12 @@ fn what_the_parser_recurses_on_meets_a_limit() {
     for shape in [
         ["x = ", "({ int y = ", "1", "; y; })", ""],
         ["x = ", "({ for (int y[] = {[0] = ", "1", "};;) break; 1; })", ""],
+        ["x = ", "({ for (;", "x", ";); 1; })", ""],
+        ["x = ", "({ do ; while (", "x", "); 1; })", ""],
+        ["x = ", "({ switch (x) case ", "1", ":; 1; })", ""],
+        ["x = ", "({ return ", "1", "; 1; })", ""],
+        ["x = ", "({ int y[", "1", "]; 1; })", ""],
+        ["x = ", "({ struct { __typeof__(", "1", ") m; } y; 1; })", ""],
         ["x = ", "({ switch (", "x", ") {} 1; })", ""],
         ["x = ", "(int[]){", "1", "}[0]", ""],
         ["x = ", "sizeof(int[", "1", "])", ""],
@@ -66,6 +72,7 @@ fn what_the_parser_recurses_on_meets_a_limit() {
 fn the_deepest_that_is_allowed_builds() {
     for (shape, depth) in [
         (["x = ", "({ for (int y = ", "min(x, 1)", ";;) break; 1; })", ""], (limits::NESTING - 1) / 3),
+        (["x = ", "({ int y = ", "min(x, 1)", "; y; })", ""], (limits::NESTING - 1) / 2),
         (["constant ", "struct { ", "int", " m; }", " y = {1}; x = *(constant int *)&y"], limits::TYPE_DEPTH),
         (["constant int y", "[1]", "", "", " = {1}; x = *(constant int *)y"], limits::TYPE_DEPTH),
     ] {

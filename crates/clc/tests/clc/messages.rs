@@ -22,6 +22,9 @@ fn an_editor_gets_columns_in_characters() {
     let compilation = build("\n/* é */\tconstant int a = missing;", "");
     let location = compilation.diagnostics[0].location.as_ref().unwrap();
     assert_eq!((location.file.as_str(), location.line, location.column, location.end_column), ("test.cl", 2, 26, 33));
+    let compilation = build(&format!("/*{}*/ constant int a = missing;", "é".repeat(1000)), "");
+    let location = compilation.diagnostics[0].location.as_ref().unwrap();
+    assert_eq!((location.column, location.excerpt_column, location.excerpt.chars().count()), (1023, 923, 108));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use alloc::{format, vec::Vec};
 use super::attribute::Attributes;
 use super::specifier::Specifiers;
 use crate::limits;
+use crate::parse::operand::Operand;
 use crate::parse::parser::{Parser, Result};
 use crate::parse::state::{Parameters, Span, Written};
 use crate::text::sym;
@@ -33,8 +34,12 @@ impl Parser<'_, '_> {
     /// A type with no name, as in a cast.
     pub(in crate::parse) fn written_type(&mut self) -> Result<Qualified> {
         self.descend()?;
-        let declarator = self.specifiers().and_then(|specifiers| self.declarator(&specifiers));
-        match self.ascend(declarator)? {
+        let ty = self.specifiers().and_then(|it| self.declarator(&it).and_then(|it| self.unnamed_type(it)));
+        self.ascend(ty)
+    }
+
+    fn unnamed_type(&mut self, declarator: Declarator) -> Result<Qualified> {
+        match declarator {
             Declarator { name: Some(name), .. } => Err(self.error(name, "expected `)` after the type").into()),
             Declarator { parameters: Some(_), span, .. } => Ok(self.no_function_types(span).into()),
             Declarator { ty, .. } => Ok(ty),
@@ -99,27 +104,27 @@ impl Parser<'_, '_> {
     }
 
     fn array_suffix(&mut self) -> Result<Derivation> {
-        let (start, mut qualifiers) = (self.take(), Type::VOID.into());
+        let mut qualifiers = Type::VOID.into();
+        self.take();
         while self.eat(sym::STATIC) || self.qualifier(&mut qualifiers) {}
         if self.eat(sym::CLOSE_BRACKET) {
             return Ok(Derivation::Array(None, qualifiers));
         }
-        let length = self.assignment()?;
-        let length = self.value(length);
-        if length.ty.ty.is_integer() && !self.tree.is_constant(length.node) {
-            self.error(length.span, "an array's length must be an integer that is known when the program is compiled")
-                .help("define it with `-D` in the build options, or have the host size a `local` pointer parameter");
-            return self.expect(sym::CLOSE_BRACKET).map(|()| Derivation::Array(None, Type::ERROR.into()));
-        }
-        let length = self.constant_integer(length, "an array's length");
+        let length = self.assignment().map(|length| self.array_length(length))?;
         self.expect(sym::CLOSE_BRACKET)?;
-        if length.is_some_and(|length| length < 0) {
-            self.error(self.since(start), "an array's length cannot be negative");
+        Ok(Derivation::Array(length, if length.is_some() { qualifiers } else { Type::ERROR.into() }))
+    }
+
+    /// `None` after an error.
+    fn array_length(&mut self, operand: Operand) -> Option<u64> {
+        let operand = self.value(operand);
+        if operand.ty.ty.is_integer() && !self.tree.is_constant(operand.node) {
+            self.error(operand.span, "an array's length must be an integer that is known when the program is compiled")
+                .help("define it with `-D` in the build options, or have the host size a `local` pointer parameter");
+            return None;
         }
-        Ok(match length.and_then(|length| u64::try_from(length).ok()) {
-            Some(length) => Derivation::Array(Some(length), qualifiers),
-            None => Derivation::Array(None, Type::ERROR.into()),
-        })
+        let length = self.constant_integer(operand, "an array's length")?;
+        u64::try_from(length).map_err(|_| _ = self.error(operand.span, "an array's length cannot be negative")).ok()
     }
 
     /// Applies derivations, which are in order from the name outwards.
@@ -224,8 +229,7 @@ impl Parser<'_, '_> {
 
     fn parameter(&mut self) -> Result<Written> {
         let specifiers = self.specifiers()?;
-        let declarator = self.declarator(&specifiers)?;
-        Ok(self.adjust_parameter(&specifiers, declarator))
+        self.declarator(&specifiers).map(|declarator| self.adjust_parameter(&specifiers, declarator))
     }
 
     fn adjust_parameter(

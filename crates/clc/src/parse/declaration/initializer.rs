@@ -54,9 +54,19 @@ struct Initial {
 impl Parser<'_, '_> {
     /// Gives the type, in which an array now has its length, and the values in order.
     pub(super) fn initializer(&mut self, ty: Type) -> Result<(Type, Vec<Leaf>)> {
+        // Macros nest statement expressions through plain initialisers, so those take as little stack as they can.
+        if self.peek() != sym::OPEN_BRACE {
+            return self.assignment().and_then(|operand| self.one_value(ty, operand));
+        }
         self.descend()?;
         let outcome = self.values(ty);
         self.ascend(outcome)
+    }
+
+    fn one_value(&mut self, ty: Type, operand: Operand) -> Result<(Type, Vec<Leaf>)> {
+        let mut initial = Initial::default();
+        self.place_value(&mut initial, Part { ty, offset: 0 }, operand)?;
+        self.finish_values(ty, initial, operand.span)
     }
 
     fn values(&mut self, ty: Type) -> Result<(Type, Vec<Leaf>)> {
@@ -73,6 +83,10 @@ impl Parser<'_, '_> {
                 self.part_value(&mut initial, part)?;
             }
         }
+        self.finish_values(ty, initial, start)
+    }
+
+    fn finish_values(&mut self, ty: Type, initial: Initial, start: Span) -> Result<(Type, Vec<Leaf>)> {
         let ty = match self.tree.types.shape(ty) {
             Shape::Array(element, None) => self.array_of(element, Some(initial.length), start)?,
             _ => ty,

@@ -156,10 +156,13 @@ impl Parser<'_, '_> {
         if self.peek() == sym::STATIC_ASSERT {
             return self.static_assertion();
         }
-        let specifiers = self.specifiers()?;
+        self.specifiers().and_then(|specifiers| self.member_declarators(members, &specifiers))
+    }
+
+    fn member_declarators(&mut self, members: &mut Members, specifiers: &Specifiers) -> Result<()> {
         loop {
-            let declarator = self.declarator(&specifiers)?;
-            self.add_member(members, &specifiers, &declarator)?;
+            let declarator = self.declarator(specifiers)?;
+            self.add_member(members, specifiers, &declarator)?;
             if self.peek() == sym::CLOSE_BRACE {
                 self.warn(self.last(), "portability", "a last member with no `;` after it is not portable");
                 return Ok(());

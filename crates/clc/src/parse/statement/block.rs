@@ -235,7 +235,9 @@ impl Parser<'_, '_> {
     fn for_header(&mut self) -> Result<[Option<Operand>; 2]> {
         self.expect(sym::OPEN_PAREN)?;
         if self.is_declaration_ahead() {
-            self.declaration()?;
+            self.descend()?;
+            let outcome = self.declaration();
+            self.ascend(outcome)?;
         } else if let Some(first) = self.clause(sym::SEMICOLON)? {
             self.evaluate(first);
         }
