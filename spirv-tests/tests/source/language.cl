@@ -210,6 +210,9 @@ KERNEL(extensions)
     Tagged tagged[2] = {{1, {2, 3}}, {4, {5, 6}}};
     Point taken = tagged[one].point;
     CHECK(taken.y == 6 && sum_of(tagged[zero].point) == 5 && (tagged[zero].point = taken).x == 5);
+    struct { Point at; Either e; } kept = {.at = taken, .at.x = 1};
+    union { Point p; int all[2]; } switched = {.all = {1, 2}, .p.x = 5};
+    CHECK(kept.at.x == 1 && kept.at.y == 6 && switched.all[zero] == 5 && switched.all[one] == 0);
     int4 v = zero;
     v.zw[1] = 3;
     SAME(v, (int4)(0, 0, 0, 3));

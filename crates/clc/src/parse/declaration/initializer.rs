@@ -4,6 +4,8 @@ use alloc::collections::BTreeMap;
 use alloc::{format, vec::Vec};
 use core::mem::take;
 
+use hashbrown::HashMap;
+
 use crate::diagnostic::Reported;
 use crate::parse::operand::{Form, Operand};
 use crate::parse::parser::{Parser, Result};
@@ -13,7 +15,7 @@ use crate::tree::{Kind, Leaf, Node, Storage};
 use crate::types::{Scalar, Shape, Type};
 
 /// An object that gets a value.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Part {
     ty: Type,
     offset: u64,
@@ -45,6 +47,8 @@ struct Range {
 struct Initial {
     levels: Vec<Level>,
     leaves: BTreeMap<u64, Leaf>,
+    /// For each union that has a value, the index of the member that has it.
+    members: HashMap<Part, u64>,
     /// The elements of the outermost array so far.
     length: u64,
     /// Those of the designators before the next value.
@@ -213,7 +217,7 @@ impl Parser<'_, '_> {
             self.assignment()?
         } else if self.tree.types.is_aggregate(part.ty) || part.ty == Type::ERROR {
             self.take();
-            self.clear(initial, part);
+            self.make_room(initial, part);
             initial.levels.push(Level { is_braced: true, ranges: take(&mut initial.ranges), ..Level::inside(part) });
             return Ok(());
         } else {
@@ -324,7 +328,7 @@ impl Parser<'_, '_> {
             }
             initial.levels.push(level);
         }
-        self.clear(initial, part);
+        self.make_room(initial, part);
         let size = self.tree.types.size(part.ty);
         let is_whole = self.fills_array(operand, part.ty) || self.is_in_static_initializer && part.ty == operand.ty.ty;
         if let Some(leaves) = self.literal_leaves(operand).filter(|_| is_whole).map(<[Leaf]>::to_vec) {
@@ -367,16 +371,34 @@ impl Parser<'_, '_> {
         (ty, value)
     }
 
-    /// Drops the earlier values that overlap a part.
-    fn clear(&self, initial: &mut Initial, Part { ty, offset }: Part) {
+    /// Clears a part for its new value, and each union around it that had its value in another member.
+    fn make_room(&mut self, initial: &mut Initial, part: Part) {
+        for depth in (0..initial.levels.len()).filter(|_| part.ty != Type::ERROR) {
+            let Level { whole, index, .. } = initial.levels[depth];
+            let is_union = self.tree.types.record(whole.ty).is_some_and(|record| record.is_union);
+            if is_union && initial.members.insert(whole, index).is_some_and(|earlier| earlier != index) {
+                self.clear(initial, whole);
+            }
+        }
+        self.clear(initial, part);
+    }
+
+    /// Drops the earlier values that overlap a part. Of a struct that was given whole, the other bytes stay.
+    fn clear(&mut self, initial: &mut Initial, Part { ty, offset }: Part) {
         let end = offset + if ty == Type::ERROR { return } else { self.tree.types.size(ty) };
-        while let Some((&start, _)) = initial
-            .leaves
-            .range(..end)
-            .next_back()
-            .filter(|(start, leaf)| **start + self.tree.types.size(leaf.ty) > offset)
+        while let Some((_, &leaf)) = initial.leaves.range(..end).next_back()
+            && let leaf_end = leaf.offset + self.tree.types.size(leaf.ty)
+            && leaf_end.min(end) > offset
         {
-            initial.leaves.remove(&start);
+            initial.leaves.remove(&leaf.offset);
+            for (from, to) in [(leaf.offset, offset), (end, leaf_end)] {
+                if from < to && self.tree.types.is_aggregate(leaf.ty) {
+                    let (ty, source) =
+                        (self.tree.types.array(Type::CHAR, Some(to - from)), self.tree.target(leaf.value));
+                    let value = self.tree.inside(leaf.value, from - leaf.offset, source.with(ty));
+                    initial.leaves.insert(from, Leaf { offset: from, ty, value });
+                }
+            }
         }
     }
 }
