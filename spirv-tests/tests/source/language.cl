@@ -255,6 +255,9 @@ KERNEL(generic_pointers)
     CHECK(shared == 8 && to_local(any) == &shared && !to_global(any) && to_global(to_counter) && any != NULL);
     CHECK(++*to_counter == 5 && counter == 5 && next() == 11 && next() == 12);
     int expected = 3;
+    atomic_int mine;
+    atomic_init(&mine, one);
+    CHECK(atomic_fetch_add(&mine, 2) == 1 && atomic_load(&mine) == 3);
     CHECK(!atomic_compare_exchange_strong(&ticket, &expected, 7) && expected == 2);
     CHECK(atomic_compare_exchange_strong(&ticket, &expected, 7) && atomic_load(&ticket) == 7);
     CHECK(atomic_fetch_sub_explicit(&ticket, 2, (memory_order)zero, memory_scope_device) == 7);

@@ -101,7 +101,9 @@ impl Context<'_> {
     fn pointer(&mut self, spaces: &str, mark: &str, pointee: &str, argument: Type) -> Option<Type> {
         let is_allowed = |space| space != Space::Generic || self.dialect.has_generic;
         let spaces = SPACES.into_iter().filter(|&(letter, space)| spaces.contains(letter) && is_allowed(space));
-        let space = prefer(spaces.map(|(_, space)| space), self.types.pointee(argument).map(|to| to.space))?;
+        let given = self.types.pointee(argument).map(|to| to.space);
+        let distance = |&space: &Space| (Some(space) != given, !given.is_some_and(|given| space.holds(given)));
+        let space = spaces.map(|(_, space)| space).min_by_key(distance)?;
         let ty = self.resolve(pointee, Type::VOID)?;
         Some(self.types.pointer(Qualified { is_const: mark == "&", is_volatile: mark == "!", ..ty.in_space(space) }))
     }

@@ -151,6 +151,7 @@ pub const GNU: &[Row] = &[
     fixed(&["long long long"], &[("__builtin_expect", How::Identity)]),
     fixed(&["long long long float"], &[("__builtin_expect_with_probability", How::Identity)]),
     fixed(&["long long"], &[("__builtin_unpredictable", How::Identity)]),
+    fixed(&["int c&char ..."], &[("__builtin_printf", How::Printf)]),
     fixed(&["void bool"], &[("__builtin_assume", How::Nothing)]),
     fixed(&["void glpcx&void ..."], &[("__builtin_prefetch", How::Nothing)]),
     fixed(&["void"], &[("__builtin_unreachable", op(Op::Unreachable)), ("__builtin_trap", op(Op::Unreachable))]),
