@@ -46,6 +46,7 @@ fn what_the_parser_recurses_on_meets_a_limit() {
         ["x = ", "({ for (;", "x", ";); 1; })", ""],
         ["x = ", "({ do ; while (", "x", "); 1; })", ""],
         ["x = ", "({ switch (x) case ", "1", ":; 1; })", ""],
+        ["x = ", "({ __attribute__((opencl_unroll_hint(", "1", "))) for (;;); 1; })", ""],
         ["x = ", "({ return ", "1", "; 1; })", ""],
         ["x = ", "({ int y[", "1", "]; 1; })", ""],
         ["x = ", "({ struct { __typeof__(", "1", ") m; } y; 1; })", ""],

@@ -77,6 +77,8 @@ fn what_the_specification_forbids_is_refused() {
         ("sampler_t s[2];", "no arrays of them"),
         ("switch (*p) { case 1: case 0 ... 2: ; }", "already has this case"),
         ("goto in; ({ in: 1; });", "into a statement expression"),
+        ("__attribute__((opencl_unroll_hint)) if (*p) {}", "just before a loop"),
+        ("__attribute__((opencl_unroll_hint(*p))) while (*p) {}", "must be an integer that is known"),
         ("break;", "not inside a loop"),
         ("return 1;", "cannot return a value"),
         ("void (^b)(void);", "a block is not supported"),

@@ -19,6 +19,7 @@ pub struct Attributes {
     pub align: Option<u32>,
     pub is_packed: bool,
     pub is_overloadable: bool,
+    is_for_loop: bool,
     /// The components of a vector, or with `true` its bytes.
     pub vector: Option<(u32, bool)>,
     pub kernel: Kernel,
@@ -42,16 +43,21 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// Skips attributes that stand before a statement, and says whether there were any.
-    pub(in crate::parse) fn skip_statement_attributes(&mut self) -> Result<bool> {
-        let start = self.next;
+    /// Reads attributes that stand before a statement, and says whether there were any.
+    pub(in crate::parse) fn statement_attributes(&mut self) -> Result<bool> {
+        let (start, mut attributes) = (self.here(), Attributes::default());
         while self.eat(sym::ATTRIBUTE) {
             self.skip_arguments()?;
         }
-        if self.next != start && self.is_declaration_ahead() {
-            self.next = start;
+        let is_statement = self.next != start.0 && !self.is_declaration_ahead();
+        self.next = start.0;
+        if is_statement {
+            self.attributes(&mut attributes)?;
+            if attributes.is_for_loop && !matches!(self.peek(), sym::FOR | sym::WHILE | sym::DO) {
+                self.error(self.since(start), "`opencl_unroll_hint` must come just before a loop");
+            }
         }
-        Ok(self.next != start)
+        Ok(is_statement)
     }
 
     fn attribute(&mut self, attributes: &mut Attributes) -> Result<()> {
@@ -64,6 +70,12 @@ impl Parser<'_, '_> {
                 attributes.align = attributes.align.max(Some(GREATEST_ALIGNMENT))
             }
             "aligned" => self.alignment(attributes)?,
+            "opencl_unroll_hint" => {
+                attributes.is_for_loop = true;
+                if self.peek() == sym::OPEN_PAREN {
+                    self.counts::<1>()?;
+                }
+            }
             "reqd_work_group_size" => kernel.required_size = Some(self.counts()?),
             "work_group_size_hint" => kernel.size_hint = Some(self.counts()?),
             "intel_reqd_sub_group_size" => kernel.sub_group_size = Some(self.counts::<1>()?[0]),

@@ -141,7 +141,7 @@ impl Parser<'_, '_> {
             _ if self.ahead(1).text == sym::COLON && self.is_name(self.ahead(0)) => {
                 return self.label().map(|()| false);
             }
-            _ if self.skip_statement_attributes()? => return Ok(false),
+            _ if self.statement_attributes()? => return Ok(false),
             _ if self.is_declaration_ahead() => {
                 if !is_in_block {
                     self.error(self.here(), "a declaration cannot stand alone here").help("put it in braces");
