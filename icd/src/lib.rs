@@ -9,7 +9,7 @@
 //! | `tool` | The checker, the profiler or the debugger |
 //! | `objects` | Contexts, queues, events, memory, programs and kernels, with their handles |
 //! | `settings` | The environment variables |
-//! | `system` | Calls to C, raw memory, the clock and standard error |
+//! | `system` | Calls to C, raw memory, threads, the clock and standard error |
 //!
 //! `unsafe` is allowed only on the two sides of the boundary with C, `api` and `system`. What lies between them never
 //! sees a client's pointer.

@@ -33,6 +33,7 @@ enum Tool {
 
 struct Session {
     tool: Mutex<Tool>,
+    is_checking: bool,
     /// A child that was forked has a copy of everything, and nothing of its own to report.
     process: u32,
     /// Where findings are also written: for the user, and for `spirloom exec`.
@@ -78,14 +79,19 @@ pub fn start(engine: spirloom::Context) -> spirloom::Context {
     };
     let engine = engine.for_observer(tool.observer());
     let (logs, page) = (["SPIRLOOM_CHECK_LOG", "SPIRLOOM_EXEC_FINDINGS"].map(path), path("SPIRLOOM_PROFILE_HTML"));
-    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), process: std::process::id(), logs, page });
+    let is_checking = matches!(tool, Tool::Check { .. });
+    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), is_checking, process: std::process::id(), logs, page });
     system::at_exit(finish);
     engine
 }
 
+pub fn is_on() -> bool {
+    SESSION.get().is_some()
+}
+
 /// Whether buffers' read-only and write-only flags are held against kernels.
 pub fn is_checking() -> bool {
-    SESSION.get().is_some_and(|session| matches!(*lock(&session.tool), Tool::Check { .. }))
+    SESSION.get().is_some_and(|session| session.is_checking)
 }
 
 /// Runs a launch with the tool, if there is one, and reports what it finds.

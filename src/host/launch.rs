@@ -107,6 +107,24 @@ impl<'a> Launch<'a> {
         self
     }
 
+    /// For the driver, and not a stable interface. Given a number of shares, `spread` calls its function with 0, and has
+    /// other threads call it with as many of the rest as it can.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn with_pool(mut self, spread: super::threads::Spread) -> Self {
+        self.crew.spread = Some(spread);
+        self
+    }
+
+    /// For the driver, and not a stable interface. Says whether threads outside the launch may use its memory while it
+    /// runs, so that its atomics must be the hardware's.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn with_company(mut self, has_company: bool) -> Self {
+        self.crew.has_company = has_company;
+        self
+    }
+
     /// Runs for about `steps` more steps, and always makes some progress. Gives [`Status::Running`] if there is work
     /// left and [`Status::Complete`] if not. Once it has given a fault, it gives the same one again.
     pub fn advance(&mut self, steps: u64) -> Result<Status, Error> {

@@ -1,7 +1,8 @@
 //! Spreads a launch over threads.
 //!
 //! A launch starts on the calling thread, and gets others only once it has shown that it is long enough to repay them.
-//! They live for one call, so nothing runs in the background and a process can fork at any other time.
+//! They live for one call, so nothing runs in the background and a process can fork at any other time. The driver lends
+//! threads of its own instead.
 
 #![allow(unsafe_code)]
 
@@ -19,6 +20,18 @@ const WORTH_A_THREAD: i64 = 400_000;
 /// How often a worker looks whether another has faulted.
 const STEPS_BETWEEN_LOOKS: i64 = 20_000_000;
 
+/// Given a number of shares, calls the function with 0 on this thread, and on others with as many of the rest as it can.
+pub(super) type Spread = fn(usize, &(dyn Fn(usize) + Sync));
+
+fn on_new_threads(shares: usize, work: &(dyn Fn(usize) + Sync)) {
+    std::thread::scope(|scope| {
+        for share in 1..shares {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || work(share));
+        }
+        work(0);
+    });
+}
+
 /// The workers beside the calling thread's, each with its memory, and the units that nobody has taken.
 #[derive(Default)]
 pub(super) struct Crew {
@@ -26,6 +39,9 @@ pub(super) struct Crew {
     untaken: Range<u64>,
     /// As on the board.
     fault: Option<(u64, Stopped)>,
+    pub spread: Option<Spread>,
+    /// Whether threads outside the launch may use its memory meanwhile.
+    pub has_company: bool,
 }
 
 struct Board {
@@ -33,6 +49,7 @@ struct Board {
     /// The fault in the earliest unit, so that which one is reported does not depend on the threads.
     fault: Option<(u64, Stopped)>,
     spent: u64,
+    has_company: bool,
 }
 
 fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
@@ -60,7 +77,7 @@ impl Crew {
             let so_far = steps.saturating_add(fuel.abs_diff(left));
             let trial = left.min(i64::try_from(so_far).unwrap_or(i64::MAX).max(WORTH_A_THREAD));
             let mut trial_left = trial;
-            let outcome = first.advance(job, &mut trial_left, false);
+            let outcome = first.advance(job, &mut trial_left, self.has_company);
             left -= trial - trial_left;
             if outcome.as_ref().ok() != Some(&Progress::Paused) || left <= 0 {
                 return (fuel.abs_diff(left), outcome.err());
@@ -68,19 +85,21 @@ impl Crew {
             self.hire(context, plan, first, steps.saturating_add(fuel.abs_diff(left)));
         }
 
-        let board = Mutex::new(Board { untaken: self.untaken.clone(), fault: self.fault, spent: fuel.abs_diff(left) });
+        let board = self.board(self.untaken.clone(), fuel.abs_diff(left));
         let count = self.helpers.len() + 1;
         // A worker that polls may be waiting for any other, so none may keep the rest from their turns.
         let polls = job.geometry.polls();
         let share = (left / count as i64).max(left.min(1)).min(if polls { STEPS_BETWEEN_LOOKS } else { i64::MAX });
         if share >= WORTH_A_THREAD {
-            std::thread::scope(|scope| {
-                // A worker whose thread cannot be started keeps its units, for the loop below.
-                for (worker, _) in &mut self.helpers {
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || work(job, worker, &board, count, share));
+            let helpers = self.helpers.iter_mut().map(|(worker, _)| worker);
+            let workers: Vec<_> = [&mut *first].into_iter().chain(helpers).map(Mutex::new).collect();
+            // A worker that gets no thread keeps its units, for the loop below.
+            self.spread.unwrap_or(on_new_threads)(count, &|index| {
+                if let Some(Ok(mut worker)) = workers.get(index).map(Mutex::lock) {
+                    work(job, &mut worker, &board, count, share);
                 }
-                work(job, first, &board, count, share);
             });
+            assert!(!workers.iter().any(Mutex::is_poisoned), "one of the launch's threads panicked");
         }
         for worker in [first].into_iter().chain(self.helpers.iter_mut().map(|(worker, _)| worker)) {
             let left = if polls { share } else { fuel.saturating_sub_unsigned(lock(&board).spent) };
@@ -95,10 +114,10 @@ impl Crew {
     #[cfg(feature = "printf")]
     pub fn run_earliest(&mut self, job: &Job, first: &mut Worker, fuel: i64) -> Option<(u64, Option<Stopped>)> {
         self.helpers.first()?;
+        // With nothing to take, it stops at the end of its batch, after which another is the earliest.
+        let board = self.board(0..0, 0);
         let workers = [first].into_iter().chain(self.helpers.iter_mut().map(|(worker, _)| worker));
         let worker = workers.filter(|worker| !worker.units.is_empty()).min_by_key(|worker| worker.units.start)?;
-        // With nothing to take, it stops at the end of its batch, after which another is the earliest.
-        let board = Mutex::new(Board { untaken: 0..0, fault: self.fault, spent: 0 });
         work(job, worker, &board, 1, fuel);
         let board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.fault = board.fault;
@@ -109,6 +128,10 @@ impl Crew {
     #[cfg(feature = "printf")]
     pub fn faulted_unit(&self) -> Option<u64> {
         self.fault.map(|(unit, _)| unit)
+    }
+
+    fn board(&self, untaken: Range<u64>, spent: u64) -> Mutex<Board> {
+        Mutex::new(Board { untaken, fault: self.fault, spent, has_company: self.has_company })
     }
 
     /// Makes as many helpers as the work that is left repays, and as the memory limit allows.
@@ -133,6 +156,7 @@ impl Crew {
 /// Runs one of `count` workers until it has spent `fuel`, there is nothing to take, or an earlier unit has faulted.
 fn work(job: &Job, worker: &mut Worker, board: &Mutex<Board>, count: usize, mut fuel: i64) {
     let (mut board_now, polls) = (lock(board), job.geometry.polls());
+    let is_concurrent = count > 1 || board_now.has_company;
     while fuel > 0 && board_now.fault.is_none_or(|(unit, _)| !worker.units.is_empty() && worker.units.start < unit) {
         if worker.units.is_empty() {
             // Large batches at first keep the lock cold, and small ones at the end keep the threads level. Work-groups
@@ -147,7 +171,7 @@ fn work(job: &Job, worker: &mut Worker, board: &Mutex<Board>, count: usize, mut 
         drop(board_now);
         let slice = fuel.min(if polls { WORTH_A_THREAD } else { STEPS_BETWEEN_LOOKS });
         let mut left = slice;
-        let outcome = worker.advance(job, &mut left, count > 1);
+        let outcome = worker.advance(job, &mut left, is_concurrent);
         fuel -= slice - left;
         if polls && left <= 0 {
             std::thread::yield_now();

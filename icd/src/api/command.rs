@@ -5,8 +5,8 @@ use opencl_sys::*;
 use super::pointer::{List, Out};
 use super::{event, publish};
 use crate::Result;
-use crate::commands::schedule;
-use crate::objects::event::{Event, Work};
+use crate::commands::{Work, schedule};
+use crate::objects::event::Event;
 use crate::objects::queue::Queue;
 use crate::objects::{Handle, Ref};
 
@@ -36,7 +36,7 @@ impl<'a> Command<'a> {
 
     /// Enqueues `work`, and waits for it if the call is blocking.
     pub fn submit(self, kind: cl_command_type, work: Work) -> Result {
-        let event = schedule::enqueue(&self.queue, kind, &self.wait_list, work);
+        let event = schedule::enqueue(&self.queue, kind, self.wait_list, work);
         if self.blocking {
             schedule::wait(&event)?;
         }

@@ -22,7 +22,7 @@ pub fn of_context(context: &Ref<Context>, handles: Vec<Handle<Event>>, invalid: 
 }
 
 pub fn create_user(context: Handle<Context>) -> Result<Handle<Event>> {
-    created(Event::for_user(context.get()?))
+    created(schedule::user_event(context.get()?))
 }
 
 pub fn set_user_status(event: Handle<Event>, status: cl_int) -> Result {
@@ -49,12 +49,10 @@ pub fn wait(events: List<Handle<Event>>) -> Result {
 pub fn info(event: Handle<Event>, name: cl_event_info) -> Result<Info> {
     let event = event.get()?;
     Ok(match name {
-        CL_EVENT_COMMAND_QUEUE => {
-            Info::handle(event.queue.as_ref().map(|(queue, _)| queue.handle()).unwrap_or_default())
-        }
+        CL_EVENT_COMMAND_QUEUE => Info::handle(event.queue.as_ref().map(|queue| queue.handle()).unwrap_or_default()),
         CL_EVENT_CONTEXT => Info::handle(event.context.handle()),
         CL_EVENT_COMMAND_TYPE => Info::uint(event.kind),
-        CL_EVENT_COMMAND_EXECUTION_STATUS => Info::int(event.status()),
+        CL_EVENT_COMMAND_EXECUTION_STATUS => Info::int(schedule::poll(&event)),
         CL_EVENT_REFERENCE_COUNT => Info::uint(event.reference_count()),
         _ => return Err(CL_INVALID_VALUE),
     })

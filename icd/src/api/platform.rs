@@ -72,7 +72,7 @@ pub fn function_address_for(platform: Handle<Platform>, name: Text) -> Opaque {
     check(platform).map(|()| function_address(name)).unwrap_or_default()
 }
 
-/// The compiler is a child process, so there is never anything to unload.
+/// The compiler keeps nothing between builds.
 pub fn unload_compiler() -> Result {
     Ok(())
 }

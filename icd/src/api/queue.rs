@@ -89,13 +89,12 @@ pub fn info(queue: Handle<Queue>, name: cl_command_queue_info) -> Result<Info> {
     })
 }
 
-/// Commands are never held back, so there is nothing to flush.
 pub fn flush(queue: Handle<Queue>) -> Result {
-    queue.get().map(drop)
+    queue.get().map(|_| schedule::flush())
 }
 
 pub fn finish(queue: Handle<Queue>) -> Result {
-    schedule::finish(&*queue.get()?)
+    schedule::finish(&queue.get()?)
 }
 
 pub fn marker(command: Command) -> Result {

@@ -8,7 +8,8 @@ use opencl_sys::*;
 use spirloom::check::SourceFile;
 use spirloom::{Access, Arg, Error, FaultKind, NdRange, OutOfBounds};
 
-use crate::objects::event::Work;
+use super::printing::Lines;
+use super::{Work, process, schedule};
 use crate::objects::kernel::{Argument, Code, Kernel};
 use crate::objects::memory::Memory;
 use crate::objects::program::{Program, SOURCE_NAME};
@@ -52,8 +53,13 @@ pub fn new(queue: Ref<Queue>, kernel: &Kernel, sizes: Sizes) -> Result<Work> {
     }
     pad_local_arguments(&code, &mut arguments);
     let program = queue.context.engine.is_for_observer().then(|| kernel.program.clone());
+    let loans = arguments.iter().filter_map(|argument| match argument {
+        Argument::Memory(memory) => memory.storage.loan(memory.flags & CL_MEM_READ_ONLY == 0),
+        _ => None,
+    });
+    let loans: Vec<_> = loans.collect();
     let launch = Launch { code, arguments, range, program };
-    Ok(Box::new(move || launch.run(&queue)))
+    Ok(Work::new(loans, move || launch.run(&queue)))
 }
 
 /// Checks a range at once, since the engine may not see it until later.
@@ -166,9 +172,17 @@ impl Launch {
                 None => Some(SourceFile::new(name, clc::file_system::read_named_source(name.as_ref())?)),
             }
         };
-        let event = tool::observe(|observer| match observer {
-            Some(observer) => engine.start(&kernel, self.range)?.with_observer(observer, &sources)?.finish(),
-            None => engine.start(&kernel, self.range)?.finish(),
+        let event = tool::observe(|observer| {
+            if let Some(observer) = observer {
+                return engine.start(&kernel, self.range)?.with_observer(observer, &sources)?.finish();
+            }
+            // Launches that never overlap can do without the hardware's atomics, which are several times slower.
+            let only_core = (SETTINGS.engine.threads() == 1).then(process::only_core);
+            let turn = only_core.as_deref().map(lock);
+            let mut lines = Lines::default();
+            let print = &mut |text: &[u8]| lines.print(text);
+            let launch = engine.start(&kernel, self.range)?.with_printf(print);
+            launch.with_pool(schedule::spread).with_company(turn.is_none()).finish()
         })?;
         if let dropped @ 1.. = event.printf_dropped() {
             let (name, limit) = (self.code.info().name(), device::engine().printf_limit());

@@ -2,8 +2,8 @@
 
 use opencl_sys::*;
 
+use super::Work;
 use crate::objects::Ref;
-use crate::objects::event::Work;
 use crate::objects::memory::Memory;
 use crate::objects::shape::Shape;
 use crate::system::Storage;
@@ -47,7 +47,7 @@ impl Place {
 }
 
 pub fn copy(from: Place, to: Place) -> Work {
-    Box::new(move || to.copy_from(&from))
+    Work::new(from.storage.loan(false).into_iter().chain(to.storage.loan(true)), move || to.copy_from(&from))
 }
 
 /// A copy between memory objects, which must not overlap.
@@ -57,7 +57,7 @@ pub fn copy_apart(from: Place, to: Place) -> Result<Work> {
 }
 
 pub fn fill(place: Place, pattern: Vec<u8>) -> Work {
-    Box::new(move || {
+    Work::new(place.storage.loan(true), move || {
         // Naming the whole place keeps its object in the closure.
         let place = place;
         place.shape.rows().try_for_each(|row| place.storage.fill(row, place.shape.size()[0], &pattern))

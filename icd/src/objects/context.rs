@@ -4,7 +4,7 @@ use opencl_sys::*;
 
 use super::destructors::Destructors;
 use super::{Kind, Object};
-use crate::system::{printable, tell_user};
+use crate::system::{is_ending, printable, tell_user};
 use crate::{Result, ensure};
 
 pub type Listener = Box<dyn Fn(&str) + Send + Sync>;
@@ -30,7 +30,7 @@ impl Object<Context> {
     /// Tells the user and the client's callback what an error code cannot. No lock may be held.
     pub fn report(&self, message: &str) {
         tell_user(message);
-        if let Some(listener) = &self.listener {
+        if let Some(listener) = self.listener.as_ref().filter(|_| !is_ending()) {
             listener(&printable(message));
         }
     }

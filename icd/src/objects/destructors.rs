@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::lock;
+use crate::{lock, system};
 
 #[derive(Default)]
 pub struct Destructors(Mutex<Vec<Box<dyn FnOnce() + Send>>>);
@@ -16,6 +16,6 @@ impl Destructors {
 impl Drop for Destructors {
     fn drop(&mut self) {
         let calls = std::mem::take(&mut *lock(&self.0));
-        calls.into_iter().rev().for_each(|call| call());
+        calls.into_iter().rev().filter(|_| !system::is_ending()).for_each(|call| call());
     }
 }

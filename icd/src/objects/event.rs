@@ -1,59 +1,44 @@
-//! Events: the state of a command, what it waits for, and what waits for it.
-//!
-//! A command counts the events that it still waits for, and is ready when that count comes to zero. At most one event is
-//! locked at a time, and nothing here calls the client or runs a command.
+//! Events: the status of a command, its times, and the callbacks that wait for it. Nothing here calls the client.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use opencl_sys::*;
 
 use super::context::Context;
+use super::destructors::Destructors;
 use super::queue::Queue;
-use super::{Kind, Object, Ref};
-use crate::{Result, ensure, lock, system};
+use super::{Kind, Ref};
+use crate::{Result, lock, system};
 
-/// What a command does. It may run on any thread.
-pub type Work = Box<dyn FnOnce() -> Result + Send>;
 /// A call to the client about an event, with a status.
 pub type Notify = Box<dyn FnOnce(cl_int) + Send>;
 /// Such a call whose time has come.
 pub type Due = (Notify, cl_int);
 
 pub struct Event {
+    pub destructors: Destructors,
     pub context: Ref<Context>,
-    /// The queue and the command's place in it. A user event has none.
-    pub queue: Option<(Ref<Queue>, u64)>,
+    /// A user event has none.
+    pub queue: Option<Ref<Queue>>,
+    /// What the scheduler knows it by. A later command's is greater.
+    pub id: u64,
     pub kind: cl_command_type,
     profiled: bool,
-    /// The events still awaited, plus one while the command is being enqueued or a user event has no status.
-    blockers: AtomicUsize,
-    /// An event in the wait list failed, so the work must not run.
-    doomed: AtomicBool,
+    /// A user event has been given its status.
+    claimed: AtomicBool,
     /// It fails for a fault, its own or one in its wait list, and not because the client called it off.
     faulted: AtomicBool,
     state: Mutex<State>,
-    finished: Condvar,
 }
 
-#[derive(Default)]
 struct State {
     /// Counts down from `CL_QUEUED` to `CL_COMPLETE`, or ends negative.
     status: cl_int,
     /// When each status was reached, indexed by the status.
     times: [cl_ulong; 4],
-    work: Option<Work>,
-    followers: Vec<Follower>,
     /// Each with the status that it waits for.
     callbacks: Vec<(cl_int, Notify)>,
-    /// Signalling a condition variable is a system call, which is spared when no thread waits.
-    awaited: bool,
-}
-
-/// A command that waits for another.
-pub struct Follower {
-    event: Ref<Event>,
-    fails_with_it: bool,
 }
 
 impl Kind for Event {
@@ -61,14 +46,20 @@ impl Kind for Event {
 }
 
 impl Event {
-    fn new(context: Ref<Context>, kind: cl_command_type, state: State) -> Event {
-        let (blockers, (doomed, faulted, finished)) = (AtomicUsize::new(1), Default::default());
-        let state = Mutex::new(state);
-        Event { context, queue: None, kind, profiled: false, blockers, doomed, faulted, state, finished }
+    fn new(context: Ref<Context>, queue: Option<Ref<Queue>>, id: u64, kind: cl_command_type, status: cl_int) -> Event {
+        let profiled = queue.as_ref().is_some_and(|queue| queue.properties() & CL_QUEUE_PROFILING_ENABLE != 0);
+        let times = [if profiled { system::now() } else { 0 }; 4];
+        let state = Mutex::new(State { status, times, callbacks: Vec::new() });
+        let (destructors, claimed, faulted) = Default::default();
+        Event { destructors, context, queue, id, kind, profiled, claimed, faulted, state }
     }
 
-    pub fn for_user(context: Ref<Context>) -> Event {
-        Event::new(context, CL_COMMAND_USER, State { status: CL_SUBMITTED, ..State::default() })
+    pub fn for_user(context: Ref<Context>, id: u64) -> Event {
+        Event::new(context, None, id, CL_COMMAND_USER, CL_SUBMITTED)
+    }
+
+    pub fn for_command(queue: Ref<Queue>, id: u64, kind: cl_command_type) -> Event {
+        Event::new(queue.context.clone(), Some(queue), id, kind, CL_QUEUED)
     }
 
     pub fn status(&self) -> cl_int {
@@ -91,59 +82,37 @@ impl Event {
         None
     }
 
-    /// Blocks until the event has finished, and returns its error if it failed.
-    pub fn wait(&self) -> Result {
-        let mut state = lock(&self.state);
-        while state.status > CL_COMPLETE {
-            state.awaited = true;
-            state = self.finished.wait(state).unwrap_or_else(PoisonError::into_inner);
-        }
-        ensure(state.status == CL_COMPLETE, state.status)
-    }
-
     /// Fails, once, if this command or one before it in its queue has faulted.
     pub fn take_faults(&self) -> Result {
-        self.queue.as_ref().map_or(Ok(()), |(queue, place)| queue.take_faults(place + 1))
+        self.queue.as_ref().map_or(Ok(()), |queue| queue.take_faults(self.id + 1))
     }
 
     /// Records that this command's own work has failed.
     pub fn note_fault(&self) {
         self.faulted.store(true, Ordering::Release);
-        self.queue.iter().for_each(|(queue, place)| queue.note_fault(*place));
+        self.queue.iter().for_each(|queue| queue.note_fault(self.id));
     }
 
-    /// Makes a command fail with one in its wait list.
-    fn doom(&self, failed: &Event) {
-        self.doomed.store(true, Ordering::Release);
+    /// Records why a command in this one's wait list has failed, if that was for a fault.
+    pub fn inherit_fault(&self, failed: &Event) {
         if failed.faulted.load(Ordering::Acquire) {
             self.faulted.store(true, Ordering::Release);
             // The client may wait only on this queue.
-            if let (Some((queue, place)), Some((other, _))) = (&self.queue, &failed.queue)
+            if let (Some(queue), Some(other)) = (&self.queue, &failed.queue)
                 && queue.handle() != other.handle()
             {
-                queue.note_fault(*place);
+                queue.note_fault(self.id);
             }
         }
     }
 
-    /// Counts one blocker off, and says whether it was the last.
-    pub fn unblock(&self) -> bool {
-        self.blockers.fetch_sub(1, Ordering::AcqRel) == 1
-    }
-
     /// True for the first caller only, who may then give a user event its status.
     pub fn claim(&self) -> bool {
-        self.blockers.swap(0, Ordering::AcqRel) == 1
+        !self.claimed.swap(true, Ordering::Relaxed)
     }
 
-    /// The work of a command that is ready, unless its wait list has failed.
-    pub fn take_work(&self) -> Option<Work> {
-        let work = lock(&self.state).work.take();
-        work.filter(|_| !self.doomed.load(Ordering::Acquire))
-    }
-
-    /// Sets the status. Gives the callbacks that are due, in order, and the followers if it has finished.
-    pub fn advance(&self, status: cl_int) -> (Vec<Due>, Vec<Follower>) {
+    /// Sets the status, and gives the callbacks that are due, in order.
+    pub fn advance(&self, status: cl_int) -> Vec<Due> {
         let mut state = lock(&self.state);
         if self.profiled {
             let reached = status.max(CL_COMPLETE) as usize..state.status as usize;
@@ -151,57 +120,12 @@ impl Event {
         }
         state.status = status;
         let mut callbacks: Vec<_> = state.callbacks.extract_if(.., |(on, _)| status <= *on).collect();
-        let finished = status <= CL_COMPLETE;
-        let followers = if finished { std::mem::take(&mut state.followers) } else { Vec::new() };
-        if finished && state.awaited {
-            self.finished.notify_all();
-        }
-        drop(state);
-
-        if let Some((queue, place)) = self.queue.as_ref().filter(|_| finished) {
-            queue.retire(*place);
-        }
         callbacks.sort_by_key(|(on, _)| -on);
-        (callbacks.into_iter().map(|callback| due(callback, status)).collect(), followers)
-    }
-}
-
-impl Follower {
-    /// Tells it that `awaited` has ended with `status`. Gives the command if that made it ready.
-    pub fn release(self, awaited: &Event, status: cl_int) -> Option<Ref<Event>> {
-        if self.fails_with_it && status < CL_COMPLETE {
-            self.event.doom(awaited);
-        }
-        self.event.unblock().then_some(self.event)
+        callbacks.into_iter().map(|callback| due(callback, status)).collect()
     }
 }
 
 /// A callback is told the status that it waited for, or the error.
 fn due((on, notify): (cl_int, Notify), status: cl_int) -> Due {
     (notify, if status < CL_COMPLETE { status } else { on })
-}
-
-pub(super) fn for_command(
-    queue: Ref<Queue>,
-    place: u64,
-    kind: cl_command_type,
-    profiled: bool,
-    work: Work,
-) -> Ref<Event> {
-    let times = [if profiled { system::now() } else { 0 }; 4];
-    let state = State { status: CL_QUEUED, times, work: Some(work), ..State::default() };
-    let event = Event::new(queue.context.clone(), kind, state);
-    Object::new(Event { queue: Some((queue, place)), profiled, ..event })
-}
-
-/// Makes a command that has not started wait for `earlier`.
-pub(super) fn follow(event: &Ref<Event>, earlier: &Event, fails_with_it: bool) {
-    let mut state = lock(&earlier.state);
-    if state.status > CL_COMPLETE {
-        event.blockers.fetch_add(1, Ordering::AcqRel);
-        state.followers.push(Follower { event: event.clone(), fails_with_it });
-    } else if state.status < CL_COMPLETE && fails_with_it {
-        drop(state);
-        event.doom(earlier);
-    }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use opencl_sys::{cl_int, cl_uint};
 
@@ -95,10 +95,19 @@ pub fn publish<T: Kind, D>(dispatch: &'static D, object: Ref<T>) -> Handle<T> {
     handle
 }
 
-/// How many objects the client has yet to release, by [`Kind::INVALID`]. If the table is in use, it gives none.
+/// While this lives, no other thread is in the middle of using the table.
+pub struct Still {
+    _table: MutexGuard<'static, BTreeMap<usize, Entry>>,
+}
+
+pub fn hold_still() -> Still {
+    Still { _table: lock(&LIVE) }
+}
+
+/// How many objects the client has yet to release, by [`Kind::INVALID`].
 pub fn held_by_client() -> BTreeMap<cl_int, usize> {
     let mut held = BTreeMap::new();
-    for entry in LIVE.try_lock().iter().flat_map(|live| live.values()).filter(|entry| entry.client_references > 0) {
+    for entry in lock(&LIVE).values().filter(|entry| entry.client_references > 0) {
         *held.entry(entry.kind).or_default() += 1;
     }
     held

@@ -13,4 +13,4 @@ pub mod queue;
 pub mod sampler;
 pub mod shape;
 
-pub use handle::{Handle, Kind, Object, Ref, WeakRef, held_by_client, publish};
+pub use handle::{Handle, Kind, Object, Ref, Still, WeakRef, held_by_client, hold_still, publish};

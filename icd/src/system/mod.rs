@@ -4,13 +4,30 @@
 mod os;
 #[allow(unsafe_code)]
 mod storage;
+#[allow(unsafe_code)]
+pub mod threads;
 
 use std::io::Write;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-pub use os::{at_exit, physical_memory};
-pub use storage::{ALIGNMENT, Storage};
+pub use os::{at_exit, at_fork, physical_memory, stay_loaded};
+pub use storage::{ALIGNMENT, Loan, Storage};
+
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
+/// Runs the driver's last work, during which the client must not be called: what its callbacks use is gone.
+pub fn as_process_ends<T>(work: impl FnOnce() -> T) -> T {
+    IS_ENDING.store(true, Relaxed);
+    let outcome = work();
+    IS_ENDING.store(false, Relaxed);
+    outcome
+}
+
+pub fn is_ending() -> bool {
+    IS_ENDING.load(Relaxed)
+}
 
 /// Nanoseconds on the one clock that serves as both the host's and the device's. Never 0.
 pub fn now() -> u64 {

@@ -6,6 +6,7 @@
 
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::cell::Cell;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
@@ -27,6 +28,21 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         // SAFETY: `Storage::zeroed` got this block with this layout, and its last user has gone.
         unsafe { dealloc(self.0.as_ptr(), self.1) }
+    }
+}
+
+/// Something of the client's that a command uses.
+pub enum Loan {
+    /// Memory that it only reads.
+    Read(Range<usize>),
+    /// Memory that it writes, or a function that it calls.
+    Other,
+}
+
+impl Loan {
+    /// A program that ends without waiting has often lent the stack of `main`, or memory that it has freed since.
+    pub fn is_safe_at_exit(&self) -> bool {
+        matches!(self, Loan::Read(bytes) if super::os::is_mapped(bytes))
     }
 }
 
@@ -74,6 +90,12 @@ impl Storage {
 
     pub fn address(&self) -> usize {
         self.start.as_ptr().expose_provenance()
+    }
+
+    /// What a command owes to the client for using these bytes.
+    pub fn loan(&self, writes: bool) -> Option<Loan> {
+        let bytes = self.address()..self.address() + self.len;
+        self.owner.is_none().then_some(if writes { Loan::Other } else { Loan::Read(bytes) })
     }
 
     fn at(&self, offset: usize, len: usize) -> Result<NonNull<u8>> {

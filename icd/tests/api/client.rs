@@ -2,7 +2,8 @@
 
 use std::ffi::{CStr, CString, c_char, c_void};
 pub use std::ptr::{null, null_mut};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use opencl_sys::cl_icd::_cl_icd_dispatch;
@@ -13,12 +14,17 @@ unsafe extern "C" {
     -> cl_int;
 }
 
+pub type ListPlatforms = extern "C" fn(cl_uint, &mut cl_platform_id, Option<&mut cl_uint>) -> cl_int;
+
+/// The way into the driver: the one that is linked in, unless a test has first put another here.
+pub static DRIVER: OnceLock<ListPlatforms> = OnceLock::new();
+
 pub const KERNELS: &[u8] = include_bytes!("../kernels/kernels.spv");
 pub const CALLER: &[u8] = include_bytes!("../kernels/caller.spv");
 
 pub fn platform() -> cl_platform_id {
     let mut platform = null_mut();
-    assert_eq!(clIcdGetPlatformIDsKHR(1, &mut platform, None), CL_SUCCESS);
+    assert_eq!(DRIVER.get_or_init(|| clIcdGetPlatformIDsKHR)(1, &mut platform, None), CL_SUCCESS);
     platform
 }
 
@@ -66,6 +72,32 @@ pub fn status(event: cl_event) -> cl_int {
     query!(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS)).unwrap()[0]
 }
 
+/// The status that an event ends with. It makes no blocking call, so one of the driver's threads must do the work.
+pub fn ending(event: cl_event) -> cl_int {
+    eventually(|| status(event) <= CL_COMPLETE);
+    status(event)
+}
+
+#[track_caller]
+pub fn eventually(holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_micros(200));
+    }
+}
+
+/// Something for callbacks, which may outlive the test.
+pub fn lasting<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+pub fn marker(queue: cl_command_queue, after: &[cl_event]) -> cl_event {
+    let (mut event, list) = (null_mut(), if after.is_empty() { null() } else { after.as_ptr() });
+    ok!(clEnqueueMarkerWithWaitList(queue, after.len() as cl_uint, list, &mut event));
+    event
+}
+
 pub fn log(program: cl_program) -> String {
     text(query!(clGetProgramBuildInfo(program, device(), CL_PROGRAM_BUILD_LOG)))
 }
@@ -86,7 +118,7 @@ pub struct Client {
     pub context: cl_context,
     pub queue: cl_command_queue,
     /// What the context's callback was told.
-    pub reports: Box<Mutex<String>>,
+    pub reports: &'static Mutex<String>,
 }
 
 // SAFETY: OpenCL's handles may be used from any thread.
@@ -103,8 +135,8 @@ impl Client {
     }
 
     pub fn with_queue(properties: cl_command_queue_properties) -> Client {
-        let reports = Box::<Mutex<String>>::default();
-        let context = create!(clCreateContext(null(), 1, &device(), Some(record), to_c(&*reports))).unwrap();
+        let reports = lasting(Mutex::default());
+        let context = create!(clCreateContext(null(), 1, &device(), Some(record), to_c(reports))).unwrap();
         Client { context, queue: create!(clCreateCommandQueue(context, device(), properties)).unwrap(), reports }
     }
 
@@ -144,6 +176,20 @@ impl Client {
         ok!(clReleaseProgram(program));
         set(kernel, 0, buffer);
         kernel
+    }
+
+    /// The kernel `k` of this source, with `buffer` as its first argument.
+    pub fn compiled(&self, text: &str, buffer: cl_mem) -> cl_kernel {
+        let program = self.source(text);
+        assert_eq!(build(program, c"-cl-std=CL3.0"), CL_SUCCESS, "{}", log(program));
+        let kernel = kernel_of(program, c"k");
+        set(kernel, 0, buffer);
+        kernel
+    }
+
+    /// The same context with a new queue.
+    pub fn beside(&self) -> Client {
+        Client { queue: create!(clCreateCommandQueue(self.context, device(), 0)).unwrap(), ..*self }
     }
 
     /// Enqueues a kernel over `size` work-items, after some events.

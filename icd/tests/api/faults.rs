@@ -4,16 +4,10 @@ use crate::client::*;
 use crate::process::in_child;
 
 /// Launches a kernel that writes past the end of a buffer.
-fn fault(client: &Client, after: &[cl_event]) -> cl_event {
+pub fn fault(client: &Client, after: &[cl_event]) -> cl_event {
     let kernel = client.kernel(c"shift_left", client.buffer(&[0]));
     set(kernel, 1, client.buffer(&[1, 2, 3]));
     client.launch(kernel, 2, after)
-}
-
-fn marker(queue: cl_command_queue, after: &[cl_event]) -> cl_event {
-    let (mut event, list) = (null_mut(), if after.is_empty() { null() } else { after.as_ptr() });
-    ok!(clEnqueueMarkerWithWaitList(queue, after.len() as cl_uint, list, &mut event));
-    event
 }
 
 #[test]
@@ -44,13 +38,15 @@ fn faults_fail_the_next_blocking_call_once() {
             &|| cl!(clWaitForEvents(1, &marker(queue, &[]))),
         ];
         for (index, call) in calls.into_iter().enumerate() {
-            fault(&client, &[]);
-            fault(&client, &[]);
+            let faults = [(); 2].map(|()| fault(&client, &[]));
+            // Out of order, a blocking call answers only for the faults that have happened.
+            assert!(properties == 0 || faults.map(ending) == [CL_OUT_OF_RESOURCES; 2]);
             ok!(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, host, 0, null(), null_mut()));
             ok!(clFinish(Client::new().queue));
             let error = if index == 0 { CL_OUT_OF_RESOURCES } else { CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST };
             assert_eq!([call(), call()], [error, CL_SUCCESS]);
         }
+        ok!(clFinish(queue));
         assert_eq!(query!(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT)), Ok(vec![1u32]));
     }
 }
@@ -98,7 +94,7 @@ fn names_from_a_module_reach_the_terminal_as_text() {
         assert_eq!(build(program, c""), CL_SUCCESS);
         let kernel = kernel_of(program, c"halve");
         set(kernel, 0, null_mut::<u8>());
-        client.launch(kernel, 1, &[]);
+        ending(client.launch(kernel, 1, &[]));
         eprintln!("{}", client.reports.lock().unwrap());
     };
     let Some(stderr) = in_child(&[("SPIRLOOM_THREADS", "\x1b[2J")], body) else { return };

@@ -8,7 +8,7 @@ fn a_remainder_by_zero_completes() {
     let buffer = client.buffer(&[7, i32::MIN]);
     let kernel = client.kernel(c"remainder_by", buffer);
     set(kernel, 1, 0);
-    assert_eq!(status(client.launch(kernel, 2, &[])), CL_COMPLETE);
+    assert_eq!(ending(client.launch(kernel, 2, &[])), CL_COMPLETE);
     client.expect(buffer, [7, i32::MIN]);
 }
 
@@ -86,7 +86,9 @@ fn the_clients_flush_to_zero_mode_does_not_reach_kernels() {
     let buffer = client.buffer(&[f32::MIN_POSITIVE]);
     let kernel = client.kernel(c"halve", buffer);
     load(0x9fc0);
-    client.launch(kernel, 1, &[]);
+    // First on a thread that this one has started, and then most likely on this one.
+    ending(client.launch(kernel, 1, &[]));
+    ok!(clWaitForEvents(1, &client.launch(kernel, 1, &[])));
     load(0x1f80);
-    client.expect(buffer, [0x0040_0000u32]);
+    client.expect(buffer, [0x0020_0000u32]);
 }

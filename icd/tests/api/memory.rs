@@ -120,6 +120,7 @@ fn a_released_buffer_lives_until_its_command_has_run() {
     ok!(clReleaseMemObject(buffer));
     assert!(!freed.load(SeqCst));
     ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+    ok!(clFinish(client.queue));
     assert!(freed.load(SeqCst));
 }
 
@@ -130,6 +131,6 @@ fn a_kernel_cannot_write_to_the_clients_constants() {
     let flags = CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR;
     let kernel = client.kernel(c"add", create!(clCreateBuffer(client.context, flags, 16, to_c(&TABLE))).unwrap());
     set(kernel, 1, 1);
-    assert_eq!(status(client.launch(kernel, 4, &[])), CL_OUT_OF_RESOURCES);
+    assert_eq!(ending(client.launch(kernel, 4, &[])), CL_OUT_OF_RESOURCES);
     assert!(client.reports.lock().unwrap().contains("read-only"));
 }

@@ -4,6 +4,11 @@ use crate::client::*;
 
 /// Runs `body` in a process that has only these variables, and returns its standard error. The child gets `None`.
 pub fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
+    output_of_child(variables, body).map(|[_, stderr]| stderr)
+}
+
+/// The same, with its standard output first.
+pub fn output_of_child(variables: &[(&str, &str)], body: fn()) -> Option<[String; 2]> {
     const MARK: &str = "IS_TEST_CHILD";
     if std::env::var_os(MARK).is_some() {
         body();
@@ -14,17 +19,25 @@ pub fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
     child.args([&test, "--exact", "--include-ignored", "--nocapture"]).env_clear().env(MARK, "1");
     let output = child.envs(variables.iter().copied()).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(stdout.contains("1 passed"), "{stdout}{stderr}");
-    Some(stderr)
+    assert!(output.status.success() && stdout.contains("1 passed"), "{}\n{stdout}{stderr}", output.status);
+    Some([stdout, stderr])
+}
+
+/// One of the numbers that Linux gives about this process.
+#[cfg(target_os = "linux")]
+pub fn figure(name: &str) -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':')).unwrap();
+    line.split_whitespace().next().unwrap().parse().unwrap()
 }
 
 /// Enough work-items to keep several threads busy.
-fn runs_spirv() {
+pub fn runs_spirv() {
     let client = Client::new();
     let buffer = client.buffer(&vec![1; 1 << 20]);
     let kernel = client.kernel(c"add", buffer);
     set(kernel, 1, 2);
-    assert_eq!(status(client.launch(kernel, 1 << 20, &[])), CL_COMPLETE);
+    assert_eq!(ending(client.launch(kernel, 1 << 20, &[])), CL_COMPLETE);
     client.expect(buffer, [3; 100]);
 }
 
@@ -116,20 +129,6 @@ fn a_local_argument_is_not_refused_for_its_padding() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_context_starts_no_thread_and_handles_no_signal_and_a_fork_can_launch() {
-    fn fork_and_launch() {
-        // SAFETY: the only other thread is the test harness's, which is waiting; the child ends without unwinding.
-        let exit_status = unsafe {
-            let child = libc::fork();
-            if child == 0 {
-                libc::alarm(60);
-                libc::_exit(std::panic::catch_unwind(runs_spirv).is_err().into());
-            }
-            let mut exit_status = -1;
-            libc::waitpid(child, &mut exit_status, 0);
-            exit_status
-        };
-        assert_eq!(exit_status, 0);
-    }
     in_child(&[("SPIRLOOM_THREADS", "4")], || {
         let threads_and_handlers = || {
             let status = std::fs::read_to_string("/proc/self/status").unwrap();
@@ -138,9 +137,9 @@ fn a_context_starts_no_thread_and_handles_no_signal_and_a_fork_can_launch() {
         let before = threads_and_handlers();
         let _client = Client::new();
         assert_eq!(threads_and_handlers(), before);
-        fork_and_launch();
+        crate::lifetime::in_fork(runs_spirv);
         // The parent's workers do not exist in a child.
         runs_spirv();
-        fork_and_launch();
+        crate::lifetime::in_fork(runs_spirv);
     });
 }

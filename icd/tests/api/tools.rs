@@ -12,7 +12,7 @@ fn shift(flags: [cl_mem_flags; 2], len: usize, kept: usize) {
     let kernel = client.kernel(c"shift_left", buffers[0]);
     set(kernel, 1, buffers[1]);
     for event in [(); 2].map(|()| client.launch(kernel, 4, &[])) {
-        assert_eq!(status(event), CL_COMPLETE);
+        assert_eq!(ending(event), CL_COMPLETE);
         ok!(clReleaseEvent(event));
     }
     buffers[kept..].iter().for_each(|&buffer| ok!(clReleaseMemObject(buffer)));

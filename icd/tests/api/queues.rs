@@ -1,0 +1,187 @@
+//! Commands run beside the client, on the driver's threads.
+
+use std::ffi::c_void;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::SeqCst};
+use std::thread::ThreadId;
+
+use crate::client::*;
+use crate::process::{in_child, output_of_child};
+
+/// A launch that runs until it is let go.
+pub struct Spinner {
+    pub event: cl_event,
+    pub stop: &'static AtomicI32,
+}
+
+impl Spinner {
+    /// Returns once the kernel is running.
+    pub fn start(client: &Client) -> Spinner {
+        let flags = lasting(<[AtomicI32; 2]>::default());
+        let buffer = create!(clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, 8, to_c(flags))).unwrap();
+        let source = "kernel void k(global atomic_int *f) { atomic_store(f, 1); while (!atomic_load(f + 1)); }";
+        let event = client.launch(client.compiled(source, buffer), 1, &[]);
+        eventually(|| flags[0].load(SeqCst) == 1);
+        Spinner { event, stop: &flags[1] }
+    }
+
+    pub fn stop(self) {
+        assert_eq!(status(self.event), CL_RUNNING);
+        self.stop.store(1, SeqCst);
+        assert_eq!(ending(self.event), CL_COMPLETE);
+    }
+}
+
+#[test]
+fn independent_commands_run_side_by_side_with_no_further_call() {
+    in_child(&[("SPIRLOOM_THREADS", "3")], || {
+        let client = Client::with_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        [&client, &client, &client.beside()].map(Spinner::start).into_iter().for_each(Spinner::stop);
+    });
+}
+
+#[test]
+fn a_caller_runs_what_it_waits_for_while_every_thread_is_busy() {
+    in_child(&[("SPIRLOOM_THREADS", "2")], || {
+        let client = Client::new();
+        let spinners = [(); 2].map(|()| Spinner::start(&client.beside()));
+        let buffer = client.buffer(&vec![1; 1 << 20]);
+        let kernel = client.kernel(c"add", buffer);
+        set(kernel, 1, 2);
+        marker(client.queue, &[client.beside().launch(kernel, 1 << 20, &[])]);
+        client.expect(buffer, [3; 100]);
+        spinners.into_iter().for_each(Spinner::stop);
+    });
+}
+
+#[test]
+fn a_callback_comes_from_another_thread_and_may_wait_for_the_callers_lock() {
+    extern "C" fn note(_: cl_event, _: cl_int, callers: *mut c_void) {
+        from_c::<Mutex<Vec<ThreadId>>>(callers).lock().unwrap().push(std::thread::current().id());
+    }
+    in_child(&[], || {
+        let (client, callers) = (Client::new(), lasting(Mutex::new(Vec::<ThreadId>::new())));
+        let held = callers.lock().unwrap();
+        for _ in 0..1000 {
+            let event = marker(client.queue, &[]);
+            ok!(clSetEventCallback(event, CL_COMPLETE, Some(note), to_c(callers)));
+            ok!(clFinish(client.queue));
+            ok!(clSetEventCallback(event, CL_COMPLETE, Some(note), to_c(callers)));
+        }
+        drop(held);
+        eventually(|| callers.lock().unwrap().len() == 2000);
+        assert!(!callers.lock().unwrap().contains(&std::thread::current().id()));
+    });
+}
+
+#[test]
+fn a_callback_may_make_a_blocking_call() {
+    extern "C" fn read(_: cl_event, _: cl_int, shared: *mut c_void) {
+        let (client, seen) = from_c::<(Client, AtomicI32)>(shared);
+        seen.store(client.read::<i32, 1>(client.buffer(&[7]))[0], SeqCst);
+    }
+    let shared = lasting((Client::new(), AtomicI32::new(0)));
+    ok!(clSetEventCallback(marker(shared.0.queue, &[]), CL_COMPLETE, Some(read), to_c(shared)));
+    eventually(|| shared.1.load(SeqCst) == 7);
+}
+
+#[test]
+fn a_wait_ends_although_callbacks_keep_the_queue_full() {
+    extern "C" fn feed(event: cl_event, _: cl_int, shared: *mut c_void) {
+        let (client, fed, stop) = from_c::<(Client, AtomicUsize, AtomicUsize)>(shared);
+        ok!(clReleaseEvent(event));
+        if stop.load(SeqCst) == 0 {
+            fed.fetch_add(1, SeqCst);
+            ok!(clSetEventCallback(marker(client.queue, &[]), CL_COMPLETE, Some(feed), shared));
+        }
+    }
+    let shared = lasting((Client::new(), AtomicUsize::new(0), AtomicUsize::new(0)));
+    (0..3).for_each(|_| feed(marker(shared.0.queue, &[]), CL_COMPLETE, to_c(shared)));
+    ok!(clFinish(shared.0.queue));
+    let before = shared.1.load(SeqCst);
+    eventually(|| shared.1.load(SeqCst) > before + 10);
+    shared.2.store(1, SeqCst);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn waiting_barriers_take_memory_in_proportion() {
+    in_child(&[], || {
+        const COMMANDS: usize = 20_000;
+        let client = Client::with_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        let (gate, before) = (client.user_event(), crate::process::figure("VmHWM"));
+        for _ in 0..COMMANDS / 4 {
+            ok!(clEnqueueMarkerWithWaitList(client.queue, 1, &gate, null_mut()));
+            ok!(clEnqueueMarkerWithWaitList(client.queue, 0, null(), null_mut()));
+            ok!(clEnqueueBarrierWithWaitList(client.queue, 1, &gate, null_mut()));
+            ok!(clEnqueueBarrier(client.queue));
+        }
+        ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+        ok!(clFinish(client.queue));
+        let kibibytes = crate::process::figure("VmHWM") - before;
+        assert!(kibibytes < 3 * COMMANDS, "{kibibytes}");
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn large_launches_share_the_pools_threads_which_take_no_signal_and_retire() {
+    in_child(&[("SPIRLOOM_THREADS", "3")], || {
+        let before = crate::process::figure("Threads");
+        let client = Client::new();
+        let buffer = client.buffer(&vec![0; 1 << 21]);
+        let kernel = client.kernel(c"add", buffer);
+        set(kernel, 1, 1);
+        (0..8).for_each(|_| _ = client.launch(kernel, 1 << 21, &[]));
+        client.expect(buffer, [8; 100]);
+        let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path().join("status"));
+        let masks = tasks.map(|task| std::fs::read_to_string(task).unwrap()).filter_map(|status| {
+            u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigBlk:\t"))?, 16).ok()
+        });
+        let deaf = masks.filter(|mask| mask >> (libc::SIGINT - 1) & 1 == 1).count();
+        assert!((2..=3).contains(&deaf) && crate::process::figure("Threads") == before + deaf, "{deaf}");
+        eventually(|| crate::process::figure("Threads") == before);
+        assert_eq!(ending(client.launch(kernel, 1, &[])), CL_COMPLETE);
+    });
+}
+
+fn launches_count_together() {
+    let client = Client::new();
+    let (buffer, gate) = (client.buffer(&[0]), client.user_event());
+    let kernel =
+        client.compiled("kernel void k(global int *n) { for (int i = 0; i < 20000; i++) atomic_inc(n); }", buffer);
+    let events = [(); 8].map(|()| client.beside().launch(kernel, 8, &[gate]));
+    ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+    events.iter().rev().for_each(|event| ok!(clWaitForEvents(1, event)));
+    client.expect(buffer, [8 * 8 * 20000]);
+}
+
+#[test]
+fn atomics_hold_between_launches() {
+    in_child(&[("SPIRLOOM_THREADS", "4")], launches_count_together);
+}
+
+#[test]
+fn atomics_hold_between_launches_on_one_core() {
+    in_child(&[("SPIRLOOM_THREADS", "1")], launches_count_together);
+}
+
+#[test]
+fn launches_print_whole_lines_in_their_own_order() {
+    const LINES: usize = 5000;
+    let body = || {
+        let client = Client::new();
+        let source =
+            r#"kernel void k(global int *tag) { printf("@%d", *tag); printf(" %d\n", (int)get_global_id(0)); }"#;
+        let (kernels, gate) =
+            ([0, 1, 2].map(|tag| client.compiled(source, client.buffer(&[tag]))), client.user_event());
+        let events = kernels.map(|kernel| client.beside().launch(kernel, LINES, &[gate]));
+        println!();
+        ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+        ok!(clWaitForEvents(3, events.as_ptr()));
+    };
+    let Some([stdout, _]) = output_of_child(&[("SPIRLOOM_THREADS", "4")], body) else { return };
+    for tag in ["@0 ", "@1 ", "@2 "] {
+        assert!(stdout.lines().filter_map(|line| line.strip_prefix(tag)?.parse::<usize>().ok()).eq(0..LINES));
+    }
+}
