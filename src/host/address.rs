@@ -65,6 +65,11 @@ pub(super) struct Packed(pub u64);
 
 /// Gives an address to memory that is to be the argument with this index.
 pub(super) fn place(kernel: &Kernel, index: Option<usize>, memory: &mut Memory, home: Option<Home>) -> Option<()> {
+    #[cfg(feature = "std")]
+    if memory.address != Packed(0) {
+        // It is at the host's address.
+        return Some(());
+    }
     let (mask, all) = (kernel.program.address_mask, kernel.arguments.as_slice());
     let others = all.iter().enumerate().filter_map(|(at, bound)| match bound {
         Bound::Memory(other) if other.address != Packed(0) && Some(at) != index => Some(other),

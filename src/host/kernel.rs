@@ -49,6 +49,9 @@ pub struct Kernel<'a> {
     pub(super) compiled: &'a Compiled,
     pub(super) arguments: List<Bound<'a>, MAX_PARAMS>,
     pub(super) bytes: List<u8, MAX_ARGUMENT_BYTES>,
+    /// Allocations that it may follow pointers into, beside its arguments.
+    #[cfg(feature = "std")]
+    pub(super) reachable: alloc::vec::Vec<Memory<'a>>,
 }
 
 impl<'a> Kernel<'a> {
@@ -58,7 +61,14 @@ impl<'a> Kernel<'a> {
         let needed = (count * size_of::<Bound>() + size) as u64;
         let (arguments, bytes) =
             lists.ok_or(Error::OutOfMemory { what: "the list of arguments", needed, limit: None })?;
-        Ok(Self { program, compiled, arguments, bytes })
+        Ok(Self {
+            program,
+            compiled,
+            arguments,
+            bytes,
+            #[cfg(feature = "std")]
+            reachable: alloc::vec::Vec::new(),
+        })
     }
 
     /// Its name, parameters and needs.

@@ -54,7 +54,26 @@ impl Plan<'_> {
     pub(super) unsafe fn worker(&self, memory: &mut [MaybeUninit<u8>]) -> Option<Worker> {
         // SAFETY: the plan borrows the kernel, and so its code and its arguments' memory, which their owners reach only
         // by copying, on the thread that advances the launch.
-        unsafe { Worker::new(&self.job, memory, self.kernel.info().regions.len(), |regions| self.fill(regions)) }
+        unsafe { Worker::new(&self.job, memory, self.region_count(), |regions| self.fill_all(regions)) }
+    }
+}
+
+/// Without `std` there is no shared virtual memory, so a kernel's own regions are all.
+#[cfg(not(feature = "std"))]
+impl Plan<'_> {
+    #[inline(always)]
+    pub(super) fn region_count(&self) -> usize {
+        self.kernel.info().regions.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_all(&self, regions: &mut [engine::exec::Region]) {
+        self.fill(regions);
+    }
+
+    #[inline(always)]
+    pub(super) fn describe_all(&self, stopped: &Stopped) -> Fault {
+        self.describe(stopped)
     }
 }
 
@@ -152,7 +171,7 @@ impl<'a> Launch<'a> {
         if let Some(error) = &self.output.failure {
             return Err(error.clone());
         }
-        self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe(fault))))
+        self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe_all(fault))))
     }
 
     /// Gives the steps spent, and the fault if there was one.
@@ -223,7 +242,7 @@ impl<'a> Launch<'a> {
     pub fn event(&self) -> Event {
         let ignored = self.workers().filter_map(|worker| worker.ignored.as_ref());
         let first = ignored.min_by_key(|stopped| [2, 1, 0].map(|d| stopped.position[d]));
-        let ignored = first.map(|stopped| self.plan.describe(stopped));
+        let ignored = first.map(|stopped| self.plan.describe_all(stopped));
         Event {
             status: self.status,
             elapsed: self.elapsed,
@@ -256,7 +275,7 @@ impl<'a> Launch<'a> {
     /// Gives the launch up and says where it was, as a timeout should.
     pub fn interrupt(mut self) -> Fault {
         self.flush();
-        self.plan.describe(&self.fault.unwrap_or_else(|| self.whereabouts(FaultKind::Interrupted)))
+        self.plan.describe_all(&self.fault.unwrap_or_else(|| self.whereabouts(FaultKind::Interrupted)))
     }
 }
 

@@ -26,6 +26,8 @@ mod plan;
 mod program;
 mod queue;
 mod range;
+#[cfg(feature = "std")]
+mod shared;
 #[cfg(feature = "source")]
 mod source;
 #[cfg(feature = "std")]

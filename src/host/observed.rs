@@ -54,9 +54,12 @@ impl<'a> Launch<'a> {
         let probed = kernel.program.probed.get(kernel.program.index_of(kernel.compiled));
         let probed = probed.filter(|probed| probed.detail == observer.detail());
         let probed = probed.filter(|_| self.steps == 0 && !self.worker.is_suspended()).ok_or(Error::NotObservable)?;
-        let mut regions = vec![Region::NULL; kernel.info().regions.len()];
-        self.plan.fill(&mut regions);
-        let areas = regions.iter().zip(kernel.info().regions.iter()).map(|(region, info)| {
+        let mut regions = vec![Region::NULL; self.plan.region_count()];
+        self.plan.fill_all(&mut regions);
+        let infos = kernel.info().regions.iter();
+        #[cfg(feature = "std")]
+        let infos = infos.chain(core::iter::repeat(&super::shared::ALLOCATION));
+        let areas = regions.iter().zip(infos).map(|(region, info)| {
             let (host, is_writable) = match region.placement {
                 Placement::Host { start, writable, .. } => (Some(start.addr()), writable),
                 Placement::Local(_) | Placement::Private(_) => (None, true),
@@ -141,7 +144,7 @@ impl Observed<'_> {
         if core::mem::replace(&mut self.is_over, true) {
             return;
         }
-        let (fault, view) = (fault.map(|stopped| plan.describe(stopped)), worker.view(&plan.job));
+        let (fault, view) = (fault.map(|stopped| plan.describe_all(stopped)), worker.view(&plan.job));
         self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, view)));
     }
 }

@@ -66,6 +66,8 @@ impl<'m> Queue<'m> {
     #[inline(never)]
     fn start_range<'a>(&'a mut self, kernel: &'a Kernel<'a>, range: &NdRange) -> Result<Launch<'a>, Error> {
         let plan = Plan::new(&self.context, kernel, range)?;
+        #[cfg(feature = "std")]
+        let plan = plan.widened(&self.context)?;
         let memory = match &mut self.memory {
             WorkingMemory::Lent(memory) => &mut **memory,
             #[cfg(feature = "alloc")]

@@ -19,6 +19,11 @@ unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: Hos
     check_flags(flags)?;
     ensure(size > 0 && size as u64 <= device::max_allocation(), CL_INVALID_BUFFER_SIZE)?;
     memory::check_host_pointer(flags, host)?;
+    if let Some(pointer) = (flags & CL_MEM_USE_HOST_PTR != 0).then(|| context.shared.find(host.address())).flatten() {
+        let mut buffer = Memory::new(context, flags, pointer.bytes(size).map_err(|_| CL_INVALID_BUFFER_SIZE)?);
+        buffer.shared = Some(pointer.allocation);
+        return Ok(buffer);
+    }
     // SAFETY: the client orders all uses of a buffer, and lends `size` bytes for its life if it says so.
     let storage = unsafe { if flags & CL_MEM_USE_HOST_PTR == 0 { Storage::zeroed(size) } else { host.storage(size) } }?;
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
@@ -162,11 +167,16 @@ pub fn copy_rect(
     command.submit(CL_COMMAND_COPY_BUFFER_RECT, transfer::copy_apart(from, to)?)
 }
 
-pub fn fill(command: Command, buffer: Handle<Memory>, pattern: List<u8>, offset: usize, size: usize) -> Result {
-    let place = Place::in_object(&used_by(&command, buffer)?, Shape::linear(offset, size)?)?;
+/// Checks a pattern with which `size` bytes from `start` are to be filled.
+pub fn pattern(pattern: List<u8>, start: usize, size: usize) -> Result<Vec<u8>> {
     ensure(pattern.len().is_power_of_two() && pattern.len() <= ALIGNMENT, CL_INVALID_VALUE)?;
-    ensure(offset.is_multiple_of(pattern.len()) && size.is_multiple_of(pattern.len()), CL_INVALID_VALUE)?;
-    command.submit(CL_COMMAND_FILL_BUFFER, transfer::fill(place, pattern.non_empty()?))
+    ensure(start.is_multiple_of(pattern.len()) && size.is_multiple_of(pattern.len()), CL_INVALID_VALUE)?;
+    pattern.non_empty()
+}
+
+pub fn fill(command: Command, buffer: Handle<Memory>, bytes: List<u8>, offset: usize, size: usize) -> Result {
+    let place = Place::in_object(&used_by(&command, buffer)?, Shape::linear(offset, size)?)?;
+    command.submit(CL_COMMAND_FILL_BUFFER, transfer::fill(place, pattern(bytes, offset, size)?))
 }
 
 pub fn map(

@@ -6,11 +6,13 @@ use opencl_sys::*;
 
 use super::pointer::Opaque;
 use crate::objects::context::Listener;
+use crate::objects::queue::Queue;
 use crate::objects::{Handle, event};
 use crate::{Result, ensure};
 
 pub type ErrorFunction = unsafe extern "C" fn(*const c_char, *const c_void, usize, Opaque);
 pub type EventFunction = unsafe extern "C" fn(Handle<event::Event>, cl_int, Opaque);
+pub type FreeFunction = unsafe extern "C" fn(Handle<Queue>, cl_uint, *mut Opaque, Opaque);
 /// One that is told about an object.
 pub type Function<T> = unsafe extern "C" fn(Handle<T>, Opaque);
 
@@ -51,6 +53,16 @@ impl Callback<EventFunction> {
         let function = self.function?;
         // SAFETY: `new` was promised this.
         Some(Box::new(move |status| unsafe { function(event, status, self.user_data) }))
+    }
+}
+
+impl Callback<FreeFunction> {
+    pub fn freeing(self) -> Option<impl FnOnce(Handle<Queue>, Vec<Opaque>) + Send> {
+        let (function, user_data) = (self.function?, self.user_data);
+        // SAFETY: the list has this length and outlives the call, and `new` was promised the rest.
+        Some(move |queue, mut list: Vec<_>| unsafe {
+            function(queue, list.len() as cl_uint, list.as_mut_ptr(), user_data)
+        })
     }
 }
 

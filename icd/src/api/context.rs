@@ -27,7 +27,8 @@ fn new(properties: Properties<cl_context_properties>, callback: Callback<ErrorFu
         }
     }
     callback.check()?;
-    Ok(Context { destructors: Default::default(), engine: &ENGINE, properties, listener: callback.listener() })
+    let (destructors, shared) = Default::default();
+    Ok(Context { destructors, shared, engine: &ENGINE, properties, listener: callback.listener() })
 }
 
 pub fn create(

@@ -8,7 +8,7 @@ use super::platform::{self, PLATFORM, Platform};
 use super::pointer::{List, Out, Room};
 use super::table;
 use crate::objects::device::{MEMORY_SIZE, engine, extensions, has, max_allocation, most_sub_groups};
-use crate::objects::{Handle, Object, kernel, queue};
+use crate::objects::{Handle, Object, kernel, queue, shared};
 use crate::settings::SETTINGS;
 use crate::{Result, ensure, system};
 
@@ -211,6 +211,7 @@ fn memory(name: cl_device_info) -> Option<Info> {
     Some(match name {
         CL_DEVICE_ADDRESS_BITS => Info::uint(usize::BITS),
         CL_DEVICE_ENDIAN_LITTLE | CL_DEVICE_HOST_UNIFIED_MEMORY => Info::flag(true),
+        CL_DEVICE_SVM_CAPABILITIES => Info::ulong(shared::CAPABILITIES),
         CL_DEVICE_ERROR_CORRECTION_SUPPORT => Info::flag(false),
         CL_DEVICE_GLOBAL_MEM_SIZE => Info::ulong((*MEMORY_SIZE).min(max_allocation().saturating_mul(4))),
         CL_DEVICE_MAX_MEM_ALLOC_SIZE => Info::ulong(max_allocation()),
@@ -251,7 +252,7 @@ fn images(name: cl_device_info) -> Option<Info> {
     })
 }
 
-/// Sub-devices, built-in kernels, shared virtual memory, pipes and device-side queues.
+/// Sub-devices, built-in kernels, pipes and device-side queues.
 fn missing_features(name: cl_device_info) -> Option<Info> {
     Some(match name {
         CL_DEVICE_PARENT_DEVICE => Info::handle(Handle::<Device>::default()),
@@ -260,7 +261,6 @@ fn missing_features(name: cl_device_info) -> Option<Info> {
         CL_DEVICE_BUILT_IN_KERNELS => Info::text(""),
         CL_DEVICE_PIPE_SUPPORT => Info::flag(false),
         CL_DEVICE_PARTITION_AFFINITY_DOMAIN
-        | CL_DEVICE_SVM_CAPABILITIES
         | CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES
         | CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES => Info::ulong(0),
         CL_DEVICE_PARTITION_MAX_SUB_DEVICES

@@ -17,6 +17,14 @@ pub fn check_host_pointer(flags: cl_mem_flags, host: HostPointer) -> Result {
     ensure(host.is_null() == (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) == 0), CL_INVALID_HOST_PTR)
 }
 
+pub fn check_map_flags(flags: cl_map_flags) -> Result {
+    ensure(flags == CL_MAP_WRITE_INVALIDATE_REGION || flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0, CL_INVALID_VALUE)
+}
+
+pub fn check_migration_flags(flags: cl_mem_migration_flags) -> Result {
+    ensure(flags & !(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, CL_INVALID_VALUE)
+}
+
 /// Reads a property list, in which OpenCL 3.0 defines no property.
 pub fn properties(list: Properties<cl_mem_properties>) -> Result<Vec<cl_mem_properties>> {
     ensure(list.is_empty(), CL_INVALID_PROPERTY)?;
@@ -37,7 +45,7 @@ pub fn map(
     flags: cl_map_flags,
     offset: usize,
 ) -> Result<Opaque> {
-    ensure(flags == CL_MAP_WRITE_INVALIDATE_REGION || flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0, CL_INVALID_VALUE)?;
+    check_map_flags(flags)?;
     if flags & CL_MAP_READ != 0 {
         memory.check_host_reads()?;
     }
@@ -63,7 +71,7 @@ pub fn unmap(command: Command, memory: Handle<Memory>, pointer: Opaque) -> Resul
 pub fn migrate(command: Command, objects: List<Handle<Memory>>, flags: cl_mem_migration_flags) -> Result {
     let objects = objects.non_empty()?.into_iter().map(|memory| used_by(&command, memory));
     let objects = objects.collect::<Result<Vec<_>>>()?;
-    ensure(flags & !(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, CL_INVALID_VALUE)?;
+    check_migration_flags(flags)?;
     command.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, holding(objects))
 }
 
@@ -87,7 +95,7 @@ pub fn info(memory: Handle<Memory>, name: cl_mem_info) -> Result<Info> {
             Info::handle(memory.parent.as_ref().map(|parent| parent.handle()).unwrap_or_default())
         }
         CL_MEM_OFFSET => Info::size(memory.offset()),
-        CL_MEM_USES_SVM_POINTER => Info::flag(false),
+        CL_MEM_USES_SVM_POINTER => Info::flag(memory.shared.is_some()),
         CL_MEM_PROPERTIES => Info::list(&memory.properties),
         _ => return Err(CL_INVALID_VALUE),
     })

@@ -24,6 +24,8 @@ mod pointer;
 #[allow(unsafe_code)]
 mod program;
 #[allow(unsafe_code)]
+mod shared;
+#[allow(unsafe_code)]
 mod table;
 
 mod absent;

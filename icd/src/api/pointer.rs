@@ -232,6 +232,10 @@ impl<T: Copy> Out<'_, T> {
 pub struct HostPointer(*mut u8);
 
 impl HostPointer {
+    pub fn address(self) -> usize {
+        self.0.addr()
+    }
+
     pub fn is_null(self) -> bool {
         self.0.is_null()
     }

@@ -8,14 +8,14 @@ use opencl_sys::{
     CL_INVALID_OPERATION, cl_buffer_region, cl_image_desc,
 };
 
-use super::callback::{Callback, ErrorFunction, EventFunction, Function};
+use super::callback::{Callback, ErrorFunction, EventFunction, FreeFunction, Function};
 use super::command::Command;
 use super::entry::{Slot, status, value};
 use super::info::Reply;
 use super::pointer::{Array, HostPointer, In, Opaque, Out, OutArray, Properties, Text};
 use super::{
     absent, buffer, build, context, device, event, image, image_transfer, kernel, launch, memory, platform, program,
-    queue, sampler, sub_group,
+    queue, sampler, shared, sub_group,
 };
 use crate::objects::image::FormatCode;
 use crate::objects::shape::Triple;
@@ -196,22 +196,22 @@ entry_points! {
     clCreateCommandQueueWithProperties: create(Context, Device, Properties<u64>) = queue::create_with_properties;
     clCreatePipe: create(Context, u64, u32, u32, Opaque) = |context, _, _, _, _| absent::object(context);
     clGetPipeInfo: status() = || Err(CL_INVALID_MEM_OBJECT);
-    clSVMAlloc: pointer() = Opaque::default;
-    clSVMFree: status() = || Ok(());
-    clEnqueueSVMFree: status(Queue) = absent::on;
-    clEnqueueSVMMemcpy: status(Queue) = absent::on;
-    clEnqueueSVMMemFill: status(Queue) = absent::on;
-    clEnqueueSVMMap: status(Queue) = absent::on;
-    clEnqueueSVMUnmap: status(Queue) = absent::on;
+    clSVMAlloc: pointer(Context, u64, usize, u32) = shared::allocate;
+    clSVMFree: status(Context, Opaque) = shared::free;
+    clEnqueueSVMFree: enqueue(List<Opaque>, Callback<FreeFunction>) = shared::enqueue_free;
+    clEnqueueSVMMemcpy: enqueue(u32, HostPointer, HostPointer, usize) = shared::copy;
+    clEnqueueSVMMemFill: enqueue(HostPointer, BytesAndSize, usize) = shared::fill;
+    clEnqueueSVMMap: enqueue(u32, u64, Opaque, usize) = shared::map;
+    clEnqueueSVMUnmap: enqueue(Opaque) = shared::unmap;
     clCreateSamplerWithProperties: create(Context, Properties<u64>) = sampler::create_with_properties;
-    clSetKernelArgSVMPointer: status(Kernel) = absent::on;
-    clSetKernelExecInfo: status(Kernel) = absent::on;
+    clSetKernelArgSVMPointer: status(Kernel, u32, Opaque) = shared::set_argument;
+    clSetKernelExecInfo: status(Kernel, u32, SizeAndBytes) = shared::set_execution_info;
     clGetKernelSubGroupInfoKHR: status(Kernel, Device, u32, SizeAndBytes, Reply) = sub_group::info;
 
     // OpenCL 2.1
     clCloneKernel: create(Kernel) = kernel::clone;
     clCreateProgramWithIL: create(Context, BytesAndSize) = program::create_with_il;
-    clEnqueueSVMMigrateMem: status(Queue) = absent::on;
+    clEnqueueSVMMigrateMem: enqueue(List<Opaque>, Array<usize>, u64) = shared::migrate;
     clGetDeviceAndHostTimer: status(Device, Out<u64>, Out<u64>) = device::both_timers;
     clGetHostTimer: status(Device, Out<u64>) = device::host_timer;
     clGetKernelSubGroupInfo: status(Kernel, Device, u32, SizeAndBytes, Reply) = sub_group::info;

@@ -1,5 +1,6 @@
 //! Runs kernels on the engine, and reports their faults.
 
+use std::collections::BTreeMap;
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::sync::Once;
@@ -14,6 +15,7 @@ use crate::objects::kernel::{Argument, Code, Kernel};
 use crate::objects::memory::Memory;
 use crate::objects::program::{Program, SOURCE_NAME};
 use crate::objects::queue::Queue;
+use crate::objects::shared::Allocation;
 use crate::objects::{Ref, device};
 use crate::settings::SETTINGS;
 use crate::system::{ALIGNMENT, tell_user};
@@ -23,6 +25,8 @@ use crate::{Result, ensure, lock, tool};
 struct Launch {
     code: Code,
     arguments: Vec<Argument<Ref<Memory>>>,
+    /// The shared virtual memory that it may use, by address.
+    shared: BTreeMap<usize, Allocation>,
     range: NdRange,
     /// Kept for its source, if a tool may quote that.
     program: Option<Ref<Program>>,
@@ -38,6 +42,7 @@ pub struct Sizes<'a> {
 pub fn new(queue: Ref<Queue>, kernel: &Kernel, sizes: Sizes) -> Result<Work> {
     queue.context.owns(&kernel.program.context)?;
     let mut arguments = kernel.bound_arguments()?;
+    let shared = kernel.allocations(&arguments)?;
     if sizes.global.contains(&0) {
         return Ok(super::holding(()));
     }
@@ -58,7 +63,7 @@ pub fn new(queue: Ref<Queue>, kernel: &Kernel, sizes: Sizes) -> Result<Work> {
         _ => None,
     });
     let loans: Vec<_> = loans.collect();
-    let launch = Launch { code, arguments, range, program };
+    let launch = Launch { code, arguments, shared, range, program };
     Ok(Work::new(loans, move || launch.run(&queue)))
 }
 
@@ -122,13 +127,22 @@ fn pad_local_arguments(code: &Code, arguments: &mut Vec<Argument<Ref<Memory>>>) 
 
 impl Launch {
     fn run(self, queue: &Queue) -> Result {
-        let idle = lock(&queue.idle_engines).pop();
-        let mut engine = idle.unwrap_or_else(|| spirloom::Queue::new(queue.context.engine));
+        // The engine takes an argument to start where it points. What lies before that is real data, and no stray read
+        // may give zeros for it.
+        let is_inner = |it: &Argument<_>| matches!(it, Argument::Shared(address) if !self.shared.contains_key(address));
+        let is_strict = self.arguments.iter().any(is_inner);
+        let mut engine = match is_strict {
+            true => spirloom::Queue::new(&queue.engine.clone().with_out_of_bounds(OutOfBounds::Fault)),
+            false => lock(&queue.idle_engines).pop().unwrap_or_else(|| spirloom::Queue::new(&queue.engine)),
+        };
         let outcome = spirloom::float_mode::with_default(|| self.execute(&mut engine));
-        lock(&queue.idle_engines).push(engine);
+        lock(&queue.idle_engines).extend((!is_strict).then_some(engine));
         outcome.map_err(|error| {
             let help = match &error {
-                Error::Fault(fault) if fault.kind() == FaultKind::OutOfBounds => {
+                Error::Fault(fault) if is_strict && fault.access().is_some_and(|access| access.offset() < 0) => {
+                    "\n   = help: an argument cannot reach back from where it points; pass the allocation and an offset"
+                }
+                Error::Fault(fault) if !is_strict && fault.kind() == FaultKind::OutOfBounds => {
                     "\n   = help: with SPIRLOOM_OUT_OF_BOUNDS=ignore, stray reads give zeros and stray writes are dropped"
                 }
                 _ => "",
@@ -137,6 +151,12 @@ impl Launch {
             queue.context.report(&format!("error: {}{help}", error.to_string().trim_end()));
             CL_OUT_OF_RESOURCES
         })
+    }
+
+    /// The rest of the allocation that an address is in.
+    fn shared_from(&self, address: usize) -> Arg<'_> {
+        let (start, Allocation { storage, flags }) = self.shared.range(..=address).next_back().expect("`new` found it");
+        Arg::memory(&storage.cells()[address - start..], access(*flags)).at_host_address()
     }
 
     fn execute(&self, engine: &mut spirloom::Queue<'static>) -> std::result::Result<(), Error> {
@@ -155,8 +175,11 @@ impl Launch {
                 Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
                 Argument::Null => kernel.set_arg(index, Arg::null()),
                 Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
+                Argument::Shared(address) => kernel.set_arg(index, self.shared_from(*address)),
                 Argument::Memory(memory) => match memory.image.and_then(|_| images.next()) {
                     Some(image) => kernel.set_arg(index, image),
+                    None if memory.shared.is_some() => kernel
+                        .set_arg(index, Arg::memory(memory.storage.cells(), access(memory.flags)).at_host_address()),
                     None => {
                         let bytes = Arg::memory(memory.storage.cells(), access(memory.flags));
                         kernel.set_arg(index, bytes.within(memory.addresses(), memory.offset()))
@@ -164,6 +187,7 @@ impl Launch {
                 },
             }?;
         }
+        self.shared.keys().for_each(|&address| kernel.reach(self.shared_from(address)));
         let sources = |name: &str| {
             let own =
                 self.program.as_ref().and_then(|program| program.source()).filter(|_| name.ends_with(SOURCE_NAME));
@@ -182,7 +206,7 @@ impl Launch {
             let mut lines = Lines::default();
             let print = &mut |text: &[u8]| lines.print(text);
             let launch = engine.start(&kernel, self.range)?.with_printf(print);
-            launch.with_pool(schedule::spread).with_company(turn.is_none()).finish()
+            launch.with_pool(schedule::spread).with_company(turn.is_none() || !self.shared.is_empty()).finish()
         })?;
         if let dropped @ 1.. = event.printf_dropped() {
             let (name, limit) = (self.code.info().name(), device::engine().printf_limit());

@@ -3,6 +3,7 @@
 use opencl_sys::*;
 
 use super::destructors::Destructors;
+use super::shared::Allocations;
 use super::{Kind, Object};
 use crate::system::{is_ending, printable, tell_user};
 use crate::{Result, ensure};
@@ -15,6 +16,7 @@ pub struct Context {
     pub engine: &'static spirloom::Context,
     pub properties: Vec<cl_context_properties>,
     pub listener: Option<Listener>,
+    pub shared: Allocations,
 }
 
 impl Kind for Context {

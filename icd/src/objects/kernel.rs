@@ -1,5 +1,6 @@
 //! Kernels and their arguments.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
@@ -8,8 +9,9 @@ use spirloom::{KernelInfo, Param};
 
 use super::memory::Memory;
 use super::program::{Executable, Groups, Program};
+use super::shared::Allocation;
 use super::{Kind, Ref, WeakRef};
-use crate::{Result, lock};
+use crate::{Result, ensure, lock};
 
 /// Whole SIMD registers on every processor, and the same on all of them.
 pub const PREFERRED_GROUP_MULTIPLE: usize = 32;
@@ -19,6 +21,8 @@ pub struct Kernel {
     pub code: Code,
     /// As the specification requires, a kernel does not keep its arguments' memory objects alive.
     pub arguments: Mutex<Vec<Option<Argument<WeakRef<Memory>>>>>,
+    /// Addresses in the shared virtual memory that it may use beside its arguments.
+    pub reachable: Mutex<Vec<usize>>,
 }
 
 /// One kernel of a built program.
@@ -36,6 +40,8 @@ pub enum Argument<M> {
     Local(usize),
     Null,
     Memory(M),
+    /// An address in shared virtual memory.
+    Shared(usize),
     Sampler(spirloom::Sampler),
 }
 
@@ -80,13 +86,14 @@ impl Kernel {
         };
         let arguments = Mutex::new(vec![None; code.info().params().len()]);
         state.kernels += 1;
-        Ok(Kernel { program: program.clone(), code, arguments })
+        Ok(Kernel { program: program.clone(), code, arguments, reachable: Mutex::default() })
     }
 
     /// Another object for the same kernel, with the same arguments.
     pub fn duplicate(&self) -> Result<Kernel> {
         let kernel = Kernel::new(&self.program, |_| Ok(self.code.index))?;
         lock(&kernel.arguments).clone_from(&lock(&self.arguments));
+        lock(&kernel.reachable).clone_from(&lock(&self.reachable));
         Ok(kernel)
     }
 
@@ -99,10 +106,27 @@ impl Kernel {
                 Argument::Value(bytes) => Argument::Value(bytes),
                 Argument::Local(size) => Argument::Local(size),
                 Argument::Sampler(sampler) => Argument::Sampler(sampler),
+                Argument::Shared(address) => Argument::Shared(address),
                 Argument::Null => Argument::Null,
             })
         });
         arguments.collect::<Option<_>>().ok_or(CL_INVALID_KERNEL_ARGS)
+    }
+
+    /// Every allocation of shared virtual memory that a launch with these arguments may use, by address.
+    pub fn allocations(&self, arguments: &[Argument<Ref<Memory>>]) -> Result<BTreeMap<usize, Allocation>> {
+        let find = |address| self.program.context.shared.find(address).map(|pointer| pointer.allocation);
+        // One that has been freed does no harm until the kernel uses it, which is a fault.
+        let mut all: Vec<_> = lock(&self.reachable).iter().filter_map(|&address| find(address)).collect();
+        for argument in arguments {
+            match argument {
+                Argument::Shared(address) => all.push(find(*address).ok_or(CL_INVALID_KERNEL_ARGS)?),
+                Argument::Memory(memory) => all.extend(memory.shared.clone()),
+                _ => {}
+            }
+        }
+        ensure(all.is_empty() || self.code.executable.program.address_bits() == usize::BITS, CL_INVALID_KERNEL_ARGS)?;
+        Ok(all.into_iter().map(|allocation| (allocation.storage.address(), allocation)).collect())
     }
 
     pub fn param(&self, index: cl_uint) -> Result<&Param> {

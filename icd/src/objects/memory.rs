@@ -8,11 +8,12 @@ use spirloom::AddressRange;
 use super::context::Context;
 use super::destructors::Destructors;
 use super::image::Image;
+use super::shared::Allocation;
 use super::{Kind, Ref};
 use crate::system::Storage;
 use crate::{Result, ensure};
 
-const KERNEL_ACCESS: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+pub const KERNEL_ACCESS: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
 const HOST_ACCESS: cl_mem_flags = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 const PLACEMENT: cl_mem_flags = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
@@ -24,6 +25,8 @@ pub struct Memory {
     pub storage: Storage,
     /// The buffer whose bytes this sub-buffer or image uses.
     pub parent: Option<Ref<Memory>>,
+    /// The shared virtual memory that its bytes are in.
+    pub shared: Option<Allocation>,
     pub image: Option<Image>,
     pub properties: Vec<cl_mem_properties>,
     /// The address that each mapping gave.
@@ -40,7 +43,18 @@ impl Memory {
     pub fn new(context: Ref<Context>, flags: cl_mem_flags, storage: Storage) -> Memory {
         let (destructors, properties, mappings) = Default::default();
         let addresses = AddressRange::new(storage.len());
-        Memory { destructors, context, flags, storage, parent: None, image: None, properties, mappings, addresses }
+        Memory {
+            destructors,
+            context,
+            flags,
+            storage,
+            parent: None,
+            shared: None,
+            image: None,
+            properties,
+            mappings,
+            addresses,
+        }
     }
 
     /// A view of part of `parent`. Its flags may narrow the parent's, and inherit what they leave out.
@@ -55,7 +69,7 @@ impl Memory {
         let flags =
             narrowed(KERNEL_ACCESS, 0)? | narrowed(HOST_ACCESS, CL_MEM_HOST_NO_ACCESS)? | parent.flags & PLACEMENT;
         let view = Memory::new(parent.context.clone(), flags, storage);
-        Ok(Memory { parent: Some(parent), ..view })
+        Ok(Memory { shared: parent.shared.clone(), parent: Some(parent), ..view })
     }
 
     /// How many bytes into its parent it starts.

@@ -12,5 +12,6 @@ pub mod program;
 pub mod queue;
 pub mod sampler;
 pub mod shape;
+pub mod shared;
 
 pub use handle::{Handle, Kind, Object, Ref, Still, WeakRef, held_by_client, hold_still, publish};

@@ -15,6 +15,8 @@ pub const SUPPORTED_PROPERTIES: cl_command_queue_properties =
 
 pub struct Queue {
     pub context: Ref<Context>,
+    /// What its launches run with.
+    pub engine: spirloom::Context,
     pub property_list: Vec<cl_queue_properties>,
     properties: AtomicU64,
     /// The ids of the commands whose faults no blocking call has failed for yet.
@@ -36,7 +38,8 @@ impl Queue {
         property_list: Vec<cl_queue_properties>,
     ) -> Queue {
         let (faults, last_callback, idle_engines) = Default::default();
-        Queue { context, property_list, properties: properties.into(), faults, last_callback, idle_engines }
+        let engine = context.engine.clone();
+        Queue { context, engine, property_list, properties: properties.into(), faults, last_callback, idle_engines }
     }
 
     pub fn properties(&self) -> cl_command_queue_properties {

@@ -19,6 +19,39 @@ pub fn physical_memory() -> Option<u64> {
     None
 }
 
+/// Zeroed pages of their own. The system puts them among its high addresses, where the heap need not be.
+#[cfg(unix)]
+pub struct Pages(std::ptr::NonNull<u8>, usize);
+
+#[cfg(unix)]
+impl Pages {
+    pub fn new(len: usize) -> Option<Pages> {
+        let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANON);
+        // SAFETY: with no address given, this replaces nothing.
+        let start = unsafe { libc::mmap(std::ptr::null_mut(), len, access, kind, -1, 0) };
+        std::ptr::NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED).map(|start| Pages(start, len))
+    }
+
+    pub fn start(&self) -> std::ptr::NonNull<u8> {
+        self.0
+    }
+}
+
+#[cfg(unix)]
+// SAFETY: the pages belong to no thread.
+unsafe impl Send for Pages {}
+#[cfg(unix)]
+// SAFETY: a shared reference gives only their address.
+unsafe impl Sync for Pages {}
+
+#[cfg(unix)]
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: `new` mapped just these, and their last user has gone.
+        unsafe { libc::munmap(self.0.as_ptr().cast(), self.1) };
+    }
+}
+
 /// Whether these addresses are known to have memory behind them.
 pub fn is_mapped(bytes: &Range<usize>) -> bool {
     #[cfg(unix)]

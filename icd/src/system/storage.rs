@@ -51,7 +51,7 @@ impl Loan {
 pub struct Storage {
     start: NonNull<u8>,
     len: usize,
-    owner: Option<Arc<Allocation>>,
+    owner: Option<Arc<dyn Send + Sync>>,
 }
 
 // SAFETY: the bytes belong to no thread, and each constructor's caller has promised that accesses do not race.
@@ -71,6 +71,24 @@ impl Storage {
         let block = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
         let whole = Storage { start: block, len: layout.size(), owner: Some(Arc::new(Allocation(block, layout))) };
         whole.slice(block.addr().get().wrapping_neg() % ALIGNMENT, len)
+    }
+
+    /// The same, far from the addresses of a launch's variables, and with no other allocation at its end.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Storage::zeroed`].
+    pub unsafe fn apart(len: usize) -> Result<Storage> {
+        #[cfg(unix)]
+        {
+            let pages = super::os::Pages::new(len.saturating_add(1)).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+            Ok(Storage { start: pages.start(), len, owner: Some(Arc::new(pages)) })
+        }
+        #[cfg(not(unix))]
+        // SAFETY: passed on from the caller.
+        unsafe {
+            Storage::zeroed(len)
+        }
     }
 
     /// The client's memory. Null is an error.

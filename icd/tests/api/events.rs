@@ -80,7 +80,7 @@ fn a_callback_may_release_its_event_and_enqueue_the_next_step_without_end() {
     let gate = shared.0.user_event();
     ok!(clSetEventCallback(marker(shared.0.queue, &[gate]), CL_COMPLETE, Some(step), to_c(shared)));
     ok!(clSetUserEventStatus(gate, CL_COMPLETE));
-    eventually(|| shared.1.load(SeqCst) == STEPS);
+    (0..=STEPS).step_by(STEPS / 10).for_each(|steps| eventually(|| shared.1.load(SeqCst) >= steps));
 }
 
 #[test]

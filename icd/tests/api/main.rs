@@ -50,6 +50,7 @@ mod process;
 mod programs;
 mod queues;
 mod released;
+mod shared;
 mod source;
 mod threads;
 mod tools;

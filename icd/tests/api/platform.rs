@@ -78,8 +78,7 @@ fn destructors_run_newest_first_when_the_last_user_goes() {
 #[test]
 fn absent_features_say_so() {
     let client = Client::new();
-    assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_SVM_CAPABILITIES)), Ok(vec![0u64]));
-    assert!(cl!(clSVMAlloc(client.context, CL_MEM_READ_WRITE, 16, 0)).is_null());
+    assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_PIPE_SUPPORT)), Ok(vec![CL_FALSE]));
     assert_eq!(create!(clCreatePipe(client.context, 0, 4, 4, null())), Err(CL_INVALID_OPERATION));
     let on_device = [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0];
     let queue = create!(clCreateCommandQueueWithProperties(client.context, device(), on_device.as_ptr()));

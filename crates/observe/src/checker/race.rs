@@ -77,7 +77,9 @@ pub struct Races {
 impl Races {
     pub fn new(scene: &Scene) -> Self {
         let mut races = Self { clock: Clock::new(scene), places: vec![None; scene.areas.len()], ..Self::default() };
-        let is_written = |region: usize| scene.probed.written[region] && scene.areas[region].is_writable;
+        // The compiler has not seen the areas that a launch adds.
+        let is_written =
+            |region: usize| scene.probed.written.get(region) != Some(&false) && scene.areas[region].is_writable;
         let mut hosted = Vec::new();
         for (region, area) in scene.areas.iter().enumerate().filter(|(_, area)| area.len > 0) {
             hosted.extend(area.host.map(|start| (start..start + area.len, region)));

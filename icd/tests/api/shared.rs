@@ -1,0 +1,179 @@
+//! Shared virtual memory.
+
+#![cfg(target_pointer_width = "64")]
+
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use crate::client::*;
+use crate::process::in_child;
+
+/// An allocation of words, each of which can hold a number or a pointer.
+fn words<const N: usize>(client: &Client) -> &'static [AtomicUsize; N] {
+    let start = cl!(clSVMAlloc(client.context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, 8 * N, 0));
+    assert!(!start.is_null() && start.addr().is_multiple_of(128));
+    from_c(start)
+}
+
+fn values<const N: usize>(words: &[AtomicUsize; N]) -> [usize; N] {
+    words.each_ref().map(|word| word.load(SeqCst))
+}
+
+fn kernel_on<T>(client: &Client, source: &str, argument: &T) -> cl_kernel {
+    let kernel = client.compiled(source, null_mut());
+    ok!(clSetKernelArgSVMPointer(kernel, 0, to_c(argument)));
+    kernel
+}
+
+fn reach(kernel: cl_kernel, pointers: &[*mut c_void]) {
+    ok!(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, size_of_val(pointers), to_c(pointers)));
+}
+
+/// The report, if it faults.
+fn run(client: &Client, kernel: cl_kernel, size: usize) -> Result<(), String> {
+    client.launch(kernel, size, &[]);
+    if cl!(clFinish(client.queue)) == CL_SUCCESS {
+        Ok(())
+    } else {
+        Err(std::mem::take(&mut client.reports.lock().unwrap()))
+    }
+}
+
+const THROUGH: &str = "kernel void k(global ulong *global *table) {
+    local ulong staged[8];
+    ulong own[8];
+    size_t i = get_global_id(0);
+    own[i] = (ulong)&table[0][i];
+    staged[i] = own[i];
+    table[0][i] = staged[i];
+}";
+
+#[test]
+fn a_pointer_in_memory_leads_to_an_allocation_that_the_kernel_was_told_of_and_no_further() {
+    let client = Client::new();
+    let (table, target) = (words::<1>(&client), words::<3>(&client));
+    table[0].store(to_c(&target[1]).addr(), SeqCst);
+    let kernel = kernel_on(&client, THROUGH, table);
+    assert!(run(&client, kernel, 2).unwrap_err().contains("invalid pointer"));
+    reach(kernel, &[null_mut(), to_c(&target[2])]);
+    let copy = create!(clCloneKernel(kernel)).unwrap();
+    assert_eq!(run(&client, copy, 2), Ok(()));
+    assert_eq!(values(target), [0, to_c(&target[1]).addr(), to_c(&target[2]).addr()]);
+    let report = run(&client, copy, 3).unwrap_err();
+    assert!(report.contains("write past the end of `<SVM allocation>`"), "{report}");
+    cl!(clSVMFree(client.context, to_c(target)));
+    assert!(run(&client, copy, 2).unwrap_err().contains("invalid pointer"));
+}
+
+#[test]
+fn the_checker_sees_races_through_pointers() {
+    let body = || {
+        let client = Client::new();
+        let (table, target) = (words::<1>(&client), words::<1>(&client));
+        table[0].store(to_c(target).addr(), SeqCst);
+        let kernel = kernel_on(&client, "kernel void k(global long *global *t) { **t = get_global_id(0); }", table);
+        reach(kernel, &[to_c(target)]);
+        assert_eq!(run(&client, kernel, 2), Ok(()));
+    };
+    let Some(stderr) = in_child(&[("SPIRLOOM_CHECK", "1"), ("SPIRLOOM_ALLOW", "leak")], body) else { return };
+    assert!(stderr.contains("data-race") && stderr.matches("error").count() == 1, "{stderr}");
+}
+
+#[test]
+fn an_argument_may_point_into_an_allocation_and_never_reads_zeros_for_its_data() {
+    let client = Client::new();
+    let data = words::<3>(&client);
+    data[0].store(5, SeqCst);
+    assert_eq!(run(&client, kernel_on(&client, "kernel void k(global long *p) { p[1] = 7; }", &data[1]), 1), Ok(()));
+    assert!(run(&client, kernel_on(&client, "kernel void k(global long *p) { p[2] = 7; }", &data[1]), 1).is_err());
+    let report = run(&client, kernel_on(&client, "kernel void k(global long *p) { *p = p[-1]; }", &data[1]), 1);
+    assert!(report.unwrap_err().contains("pass the allocation and an offset"));
+    assert_eq!(values(data), [5, 0, 7]);
+}
+
+#[test]
+fn a_buffer_over_an_allocation_has_its_address_and_keeps_it_alive() {
+    let client = Client::new();
+    let data = words::<2>(&client);
+    let buffer = |size| create!(clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, size, to_c(data)));
+    assert_eq!(buffer(17), Err(CL_INVALID_BUFFER_SIZE));
+    let buffer = buffer(16).unwrap();
+    assert_eq!(query!(clGetMemObjectInfo(buffer, CL_MEM_USES_SVM_POINTER)), Ok(vec![CL_TRUE]));
+    cl!(clSVMFree(client.context, to_c(data)));
+    client.launch(client.compiled("kernel void k(global ulong *p) { p[1] = (ulong)p; }", buffer), 1, &[]);
+    client.expect(buffer, [0, to_c(data).addr()]);
+}
+
+#[test]
+fn the_host_and_a_running_kernel_share_atomics() {
+    in_child(&[("SPIRLOOM_THREADS", "1")], || {
+        let client = Client::new();
+        let counter = words::<1>(&client);
+        let source = "kernel void k(global ulong *n) { for (int i = 0; i < 100000; i++) atom_inc(n); }";
+        let (event, mut own) = (client.launch(kernel_on(&client, source, counter), 16, &[]), 0);
+        while status(event) > CL_COMPLETE {
+            (0..1000).for_each(|_| _ = counter[0].fetch_add(1, SeqCst));
+            own += 1000;
+        }
+        assert_eq!(values(counter), [own + 1_600_000]);
+    });
+}
+
+#[test]
+fn commands_are_checked_against_the_allocation() {
+    let client = Client::new();
+    let (queue, data, mut host) = (client.queue, words::<4>(&client), [0usize; 4]);
+    let fill = |start, size| cl!(clEnqueueSVMMemFill(queue, start, to_c(&9usize), 8, size, 0, null(), null_mut()));
+    let copy = |to, from, size| cl!(clEnqueueSVMMemcpy(queue, CL_TRUE, to, from, size, 0, null(), null_mut()));
+    let map = |start, size| cl!(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, start, size, 0, null(), null_mut()));
+    let migrate =
+        |start, size| cl!(clEnqueueSVMMigrateMem(queue, 1, to_c(&start).cast(), &size, 0, 0, null(), null_mut()));
+    let (second, outside) = (to_c(&data[1]), host.as_mut_ptr().cast());
+    for (size, code) in [(32, CL_INVALID_VALUE), (24, CL_SUCCESS)] {
+        let codes = [fill(second, size), map(second, size), migrate(second, size), copy(outside, second, size)];
+        assert_eq!(codes, [code; 4]);
+    }
+    assert_eq!([fill(second.wrapping_byte_add(4), 8), map(outside, 8), map(second, 0)], [CL_INVALID_VALUE; 3]);
+    assert_eq!([copy(to_c(data), second, 16), copy(second, null_mut(), 8)], [CL_MEM_COPY_OVERLAP, CL_INVALID_VALUE]);
+    assert_eq!((values(data), host), ([0, 9, 9, 9], [9, 9, 9, 0]));
+}
+
+#[test]
+fn a_queue_frees_in_its_turn_or_leaves_that_to_the_client() {
+    extern "C" fn note(_: cl_command_queue, count: cl_uint, list: *mut *mut c_void, seen: *mut c_void) {
+        from_c::<AtomicUsize>(seen).store(from_c::<usize>(list.cast()) + count as usize, SeqCst);
+    }
+    let (client, seen) = (Client::new(), lasting(AtomicUsize::new(0)));
+    let (data, gate) = (words::<1>(&client), client.user_event());
+    let (kernel, list) = (kernel_on(&client, THROUGH, data), [to_c(data)]);
+    let free = |callback| {
+        ok!(clEnqueueSVMFree(
+            client.queue,
+            1,
+            list.as_ptr().cast_mut().cast(),
+            callback,
+            to_c(seen),
+            1,
+            &gate,
+            null_mut()
+        ));
+    };
+    free(Some(note));
+    free(None);
+    ok!(clSetKernelArgSVMPointer(kernel, 0, list[0]));
+    ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+    ok!(clFinish(client.queue));
+    assert_eq!(seen.load(SeqCst), list[0].addr() + 1);
+    assert_eq!(cl!(clEnqueueTask(client.queue, kernel, 0, null(), null_mut())), CL_INVALID_KERNEL_ARGS);
+    assert_eq!(cl!(clSetKernelArgSVMPointer(kernel, 0, list[0])), CL_INVALID_ARG_VALUE);
+}
+
+#[test]
+fn bad_requests_get_null() {
+    let client = Client::new();
+    let conflicting = CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+    let bad = [(0, 0, 0), (0, usize::MAX, 0), (0, 8, 3), (0, 8, 256), (CL_MEM_SVM_ATOMICS, 8, 0), (conflicting, 8, 0)];
+    for (flags, size, alignment) in bad {
+        assert!(cl!(clSVMAlloc(client.context, flags, size, alignment)).is_null());
+    }
+}
