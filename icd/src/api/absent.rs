@@ -2,10 +2,11 @@
 
 use opencl_sys::*;
 
-use super::device::{self, Device};
+use super::device;
 use super::pointer::{List, Opaque, Text};
 use crate::Result;
 use crate::objects::context::Context;
+use crate::objects::device::Device;
 use crate::objects::{Handle, Kind};
 
 /// The usual answer.
@@ -18,13 +19,12 @@ pub fn object(context: Handle<Context>) -> Result<Opaque> {
     on(context).map(|()| Opaque::default())
 }
 
-/// No way of partitioning the device is supported.
+/// The ways of `cl_ext_device_fission` are not supported, only those of OpenCL 1.2.
 pub fn partition(device: Handle<Device>) -> Result {
-    device::check(device).and(Err(CL_INVALID_VALUE))
+    device.get().and(Err(CL_INVALID_VALUE))
 }
 
 /// No name is that of a built-in kernel.
 pub fn built_in_kernels(context: Handle<Context>, devices: List<Handle<Device>>, _names: Text) -> Result<Opaque> {
-    context.get()?;
-    device::check_list(devices).and(Err(CL_INVALID_VALUE))
+    device::among(devices, &context.get()?.devices).and(Err(CL_INVALID_VALUE))
 }

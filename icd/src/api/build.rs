@@ -3,19 +3,20 @@
 use opencl_sys::*;
 
 use super::callback::{Callback, Function};
-use super::device::{self, Device};
+use super::device;
 use super::pointer::{Array, List, Out, Text};
 use super::publish;
-use crate::objects::Handle;
 use crate::objects::context::Context;
+use crate::objects::device::Device;
 use crate::objects::program::{Program, build};
+use crate::objects::{Handle, Ref};
 use crate::{Result, guard};
 
 type Built = Callback<Function<Program>>;
 
-fn check_request(devices: List<Handle<Device>>, callback: &Built) -> Result {
-    device::check_list(devices)?;
-    callback.check()
+fn check_request(devices: List<Handle<Device>>, allowed: &[Ref<Device>], callback: &Built) -> Result<Vec<Ref<Device>>> {
+    let devices = device::among(devices, allowed)?;
+    callback.check().map(|()| devices)
 }
 
 /// Calls the client back, unless the job was refused before it began.
@@ -28,7 +29,7 @@ fn announce(program: Handle<Program>, outcome: Result, callback: Built) -> Resul
 
 pub fn build(program: Handle<Program>, devices: List<Handle<Device>>, options: Text, callback: Built) -> Result {
     let program = program.get()?;
-    check_request(devices, &callback)?;
+    check_request(devices, &program.devices, &callback)?;
     announce(program.handle(), build::build(&program, options.get().as_deref()), callback)
 }
 
@@ -41,7 +42,7 @@ pub unsafe fn compile(
     callback: Built,
 ) -> Result {
     let program = program.get()?;
-    check_request(devices, &callback)?;
+    check_request(devices, &program.devices, &callback)?;
     // SAFETY: it is null or has a name for each header.
     let names = unsafe { names.with_len(headers.len()) }.optional(CL_INVALID_VALUE)?;
     let headers = (names.into_iter().zip(headers.optional(CL_INVALID_VALUE)?))
@@ -62,9 +63,9 @@ pub fn link(
     let mut handle = Handle::default();
     let outcome = guard(|| {
         let context = context.get()?;
-        check_request(devices, &callback)?;
+        let devices = check_request(devices, &context.devices, &callback)?;
         let inputs = inputs.non_empty()?.into_iter().map(Handle::get).collect::<Result<Vec<_>>>()?;
-        let (program, outcome) = build::link(context, options.get().as_deref(), &inputs)?;
+        let (program, outcome) = build::link(context, devices, options.get().as_deref(), &inputs)?;
         handle = publish(program);
         announce(handle, outcome, callback)
     });

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use opencl_sys::*;
 
 use super::callback::{Callback, ErrorFunction, Function};
-use super::device::{self, DEVICE, Device};
+use super::device;
 use super::info::Info;
 use super::pointer::{List, Properties};
 use super::{created, platform};
 use crate::objects::Handle;
 use crate::objects::context::Context;
+use crate::objects::device::Device;
 use crate::settings::SETTINGS;
 use crate::{Result, tool};
 
@@ -28,7 +29,7 @@ fn new(properties: Properties<cl_context_properties>, callback: Callback<ErrorFu
     }
     callback.check()?;
     let (destructors, shared) = Default::default();
-    Ok(Context { destructors, shared, engine: &ENGINE, properties, listener: callback.listener() })
+    Ok(Context { destructors, shared, devices: Vec::new(), engine: &ENGINE, properties, listener: callback.listener() })
 }
 
 pub fn create(
@@ -36,8 +37,12 @@ pub fn create(
     devices: List<Handle<Device>>,
     callback: Callback<ErrorFunction>,
 ) -> Result<Handle<Context>> {
-    let context = new(properties, callback)?;
-    devices.non_empty()?.into_iter().try_for_each(device::check)?;
+    let mut context = new(properties, callback)?;
+    for device in devices.non_empty()? {
+        if context.devices.iter().all(|earlier| earlier.handle() != device) {
+            context.devices.push(device.get()?);
+        }
+    }
     created(context)
 }
 
@@ -46,8 +51,8 @@ pub fn create_from_type(
     types: cl_device_type,
     callback: Callback<ErrorFunction>,
 ) -> Result<Handle<Context>> {
-    let context = new(properties, callback)?;
-    device::of_type(types)?.ok_or(CL_DEVICE_NOT_FOUND)?;
+    let mut context = new(properties, callback)?;
+    context.devices.push(device::of_type(types)?.ok_or(CL_DEVICE_NOT_FOUND)?.get()?);
     created(context)
 }
 
@@ -60,8 +65,8 @@ pub fn info(context: Handle<Context>, name: cl_context_info) -> Result<Info> {
     let context = context.get()?;
     Ok(match name {
         CL_CONTEXT_REFERENCE_COUNT => Info::uint(context.reference_count()),
-        CL_CONTEXT_NUM_DEVICES => Info::uint(1),
-        CL_CONTEXT_DEVICES => Info::handle(DEVICE.handle()),
+        CL_CONTEXT_NUM_DEVICES => Info::uint(context.devices.len() as cl_uint),
+        CL_CONTEXT_DEVICES => Info::handles(&context.devices),
         CL_CONTEXT_PROPERTIES => Info::list(&context.properties),
         _ => return Err(CL_INVALID_VALUE),
     })

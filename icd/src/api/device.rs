@@ -1,4 +1,6 @@
-//! The one device, and its queries.
+//! The root device, and the queries of any device.
+
+use std::sync::LazyLock;
 
 use opencl_sys::*;
 use spirloom::{ImageType, Scalar};
@@ -6,15 +8,19 @@ use spirloom::{ImageType, Scalar};
 use super::info::Info;
 use super::platform::{self, PLATFORM, Platform};
 use super::pointer::{List, Out, Room};
-use super::table;
-use crate::objects::device::{MEMORY_SIZE, engine, extensions, has, max_allocation, most_sub_groups};
-use crate::objects::{Handle, Object, kernel, queue, shared};
+use super::{publish, sub_device};
+use crate::objects::device::{
+    Device, MEMORY_SIZE, check_among, engine, extensions, has, max_allocation, most_sub_groups,
+};
+use crate::objects::{Handle, Object, Ref, kernel, queue, shared};
 use crate::settings::SETTINGS;
 use crate::{Result, ensure, system};
 
-pub struct Device;
-
-pub static DEVICE: Object<Device> = Object::fixed(&table::DISPATCH, Device);
+pub static ROOT: LazyLock<Ref<Device>> = LazyLock::new(|| {
+    let root = Object::new(Device { parent: None, compute_units: SETTINGS.engine.threads(), partition: Vec::new() });
+    publish(root.clone());
+    root
+});
 
 /// Neither the driver nor the engine limits the number of a kernel's arguments of any kind.
 const MANY_ARGUMENTS: cl_uint = 128;
@@ -26,13 +32,23 @@ const CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4233;
 /// Loads and stores, addition, and minimum and maximum: in global memory, and from bit 16 in local memory.
 const FLOAT_ATOMICS: cl_device_fp_atomic_capabilities_ext = 0b111 | 0b111 << 16;
 
-pub fn check(device: Handle<Device>) -> Result {
-    ensure(device == DEVICE.handle(), CL_INVALID_DEVICE)
+/// Looks up devices that must be among `allowed`, in a list that may be left out.
+pub fn among(devices: List<Handle<Device>>, allowed: &[Ref<Device>]) -> Result<Vec<Ref<Device>>> {
+    devices.optional(CL_INVALID_VALUE)?.into_iter().map(|device| one_of(device, allowed)).collect()
 }
 
-/// Checks a list of devices that may be left out.
-pub fn check_list(devices: List<Handle<Device>>) -> Result {
-    devices.optional(CL_INVALID_VALUE)?.into_iter().try_for_each(check)
+pub fn one_of(device: Handle<Device>, allowed: &[Ref<Device>]) -> Result<Ref<Device>> {
+    let device = device.get()?;
+    check_among(&device, allowed).map(|()| device)
+}
+
+/// The root device's references are not counted.
+pub fn retain(device: Handle<Device>) -> Result {
+    if device == ROOT.handle() { Ok(()) } else { device.retain() }
+}
+
+pub fn release(device: Handle<Device>) -> Result {
+    if device == ROOT.handle() { Ok(()) } else { device.release() }
 }
 
 /// The device, if it is of one of these types.
@@ -43,7 +59,7 @@ pub fn of_type(types: cl_device_type) -> Result<Option<Handle<Device>>> {
         | CL_DEVICE_TYPE_ACCELERATOR
         | CL_DEVICE_TYPE_CUSTOM;
     ensure(types == CL_DEVICE_TYPE_ALL || (types != 0 && types & !known == 0), CL_INVALID_DEVICE_TYPE)?;
-    Ok((types & (CL_DEVICE_TYPE_DEFAULT | SETTINGS.device_type) != 0).then(|| DEVICE.handle()))
+    Ok((types & (CL_DEVICE_TYPE_DEFAULT | SETTINGS.device_type) != 0).then(|| ROOT.handle()))
 }
 
 pub fn ids(
@@ -61,7 +77,7 @@ pub fn host_timer(device: Handle<Device>, host: Out<cl_ulong>) -> Result {
 }
 
 pub fn both_timers(device: Handle<Device>, on_device: Out<cl_ulong>, on_host: Out<cl_ulong>) -> Result {
-    check(device)?;
+    device.get()?;
     ensure(!on_device.is_null() && !on_host.is_null(), CL_INVALID_VALUE)?;
     let now = system::now();
     on_device.set(now);
@@ -70,10 +86,11 @@ pub fn both_timers(device: Handle<Device>, on_device: Out<cl_ulong>, on_host: Ou
 }
 
 pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
-    check(device)?;
+    let device = device.get()?;
     [identity, language, arithmetic, execution, memory, images, missing_features]
         .into_iter()
         .find_map(|topic| topic(name))
+        .or_else(|| sub_device::info(&device, name))
         .ok_or(CL_INVALID_VALUE)
 }
 
@@ -94,7 +111,6 @@ fn identity(name: cl_device_info) -> Option<Info> {
         CL_DEVICE_EXTENSIONS => Info::text(extensions().collect::<Vec<_>>().join(" ")),
         CL_DEVICE_EXTENSIONS_WITH_VERSION => platform::with_versions(extensions()),
         CL_DEVICE_AVAILABLE => Info::flag(true),
-        CL_DEVICE_REFERENCE_COUNT => Info::uint(1),
         _ => return None,
     })
 }
@@ -181,7 +197,6 @@ fn arithmetic(name: cl_device_info) -> Option<Info> {
 
 fn execution(name: cl_device_info) -> Option<Info> {
     Some(match name {
-        CL_DEVICE_MAX_COMPUTE_UNITS => Info::uint(SETTINGS.engine.threads() as cl_uint),
         // Nominal, since the host is never probed. Schedulers divide by it, so it is not 0.
         CL_DEVICE_MAX_CLOCK_FREQUENCY => Info::uint(1000),
         CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Info::uint(3),
@@ -252,19 +267,14 @@ fn images(name: cl_device_info) -> Option<Info> {
     })
 }
 
-/// Sub-devices, built-in kernels, pipes and device-side queues.
+/// Built-in kernels, pipes and device-side queues.
 fn missing_features(name: cl_device_info) -> Option<Info> {
     Some(match name {
-        CL_DEVICE_PARENT_DEVICE => Info::handle(Handle::<Device>::default()),
-        CL_DEVICE_PARTITION_PROPERTIES => Info::list::<cl_device_partition_property>(&[0]),
-        CL_DEVICE_PARTITION_TYPE | CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => Info::list::<u8>(&[]),
+        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => Info::list::<u8>(&[]),
         CL_DEVICE_BUILT_IN_KERNELS => Info::text(""),
         CL_DEVICE_PIPE_SUPPORT => Info::flag(false),
-        CL_DEVICE_PARTITION_AFFINITY_DOMAIN
-        | CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES
-        | CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES => Info::ulong(0),
-        CL_DEVICE_PARTITION_MAX_SUB_DEVICES
-        | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE
+        CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES | CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES => Info::ulong(0),
+        CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE
         | CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE
         | CL_DEVICE_MAX_ON_DEVICE_QUEUES
         | CL_DEVICE_MAX_ON_DEVICE_EVENTS

@@ -3,7 +3,7 @@
 use opencl_sys::*;
 
 use super::pointer::{Out, Room};
-use crate::objects::Handle;
+use crate::objects::{Handle, Ref};
 use crate::{Result, ensure};
 
 /// The bytes of an answer. Each constructor names the C type, so no literal gets its width by accident.
@@ -59,6 +59,10 @@ impl Info {
 
     pub fn handle<T>(handle: Handle<T>) -> Info {
         Info::size(handle.address())
+    }
+
+    pub fn handles<T>(objects: &[Ref<T>]) -> Info {
+        Info::list(&objects.iter().map(|object| object.handle().address()).collect::<Vec<_>>())
     }
 
     pub fn text(text: impl AsRef<[u8]>) -> Info {

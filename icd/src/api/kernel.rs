@@ -5,11 +5,11 @@ use std::sync::Arc;
 use opencl_sys::*;
 use spirloom::{Access, Param, ParamKind};
 
-use super::device::{self, Device};
+use super::device;
 use super::info::Info;
 use super::pointer::{List, Out, Room, Text};
 use super::{created, publish};
-use crate::objects::device::engine;
+use crate::objects::device::{Device, engine};
 use crate::objects::kernel::{Argument, Kernel, PREFERRED_GROUP_MULTIPLE};
 use crate::objects::memory::Memory;
 use crate::objects::program::Program;
@@ -100,10 +100,13 @@ pub fn info(kernel: Handle<Kernel>, name: cl_kernel_info) -> Result<Info> {
     })
 }
 
-/// Looks up a kernel for a query in which the only device may be left out.
+/// Looks up a kernel for a query in which an only device may be left out.
 pub fn on_device(kernel: Handle<Kernel>, device: Handle<Device>) -> Result<Ref<Kernel>> {
     let kernel = kernel.get()?;
-    if device.is_null() { Ok(kernel) } else { device::check(device).map(|()| kernel) }
+    if !device.is_null() || kernel.program.devices.len() > 1 {
+        device::one_of(device, &kernel.program.devices)?;
+    }
+    Ok(kernel)
 }
 
 pub fn work_group_info(

@@ -39,6 +39,7 @@ mod memory;
 mod platform;
 mod queue;
 mod sampler;
+mod sub_device;
 mod sub_group;
 
 use crate::Result;

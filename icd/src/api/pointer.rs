@@ -125,6 +125,13 @@ impl<T: Copy + Default + PartialEq> Properties<'_, T> {
         In(self.0).get().is_none_or(|name| name == T::default())
     }
 
+    /// For a list in which no value is zero either.
+    pub fn before_zero(self) -> Vec<T> {
+        // SAFETY: it is called only if the list is not null, and not past the zero.
+        let at = |index| unsafe { self.0.0.add(index).read_unaligned() };
+        (0..).take_while(|_| !self.0.0.is_null()).map(at).take_while(|item| *item != T::default()).collect()
+    }
+
     /// The list with its zero, or nothing for null. No name may come twice.
     pub fn to_vec(self, repeated: cl_int) -> Result<Vec<T>> {
         // SAFETY: the loop has ruled out null, and stops at the zero.
@@ -196,15 +203,19 @@ impl<T: Copy> Room<'_, T> {
 }
 
 impl<'a> Room<'a, u8> {
-    /// The places that this room points at, for the one query whose answer goes through a second pointer.
+    /// The places that one of this room's pointers points at, for the one query whose answer goes through a second pointer.
     ///
     /// # Safety
     ///
-    /// If it is large enough for a pointer, the client must have put one there.
-    pub unsafe fn indirect(self) -> OutArray<'a, u8> {
-        let has_pointer = !self.is_null() && self.len >= size_of::<OutArray<u8>>();
+    /// If it is large enough for that pointer, the client must have put one there.
+    pub unsafe fn indirect(self, index: usize) -> OutArray<'a, u8> {
+        let has_pointer = !self.is_null() && self.len / size_of::<OutArray<u8>>() > index;
         // SAFETY: passed on from the caller.
-        if has_pointer { unsafe { self.start.0.cast::<OutArray<u8>>().read_unaligned() } } else { Out::NULL.0 }
+        if has_pointer {
+            unsafe { self.start.0.cast::<OutArray<u8>>().add(index).read_unaligned() }
+        } else {
+            Out::NULL.0
+        }
     }
 }
 

@@ -3,11 +3,12 @@
 use opencl_sys::*;
 
 use super::created;
-use super::device::{self, DEVICE, Device};
+use super::device;
 use super::info::{Info, Reply};
 use super::pointer::{Array, List, OutArray};
 use crate::objects::Handle;
 use crate::objects::context::Context;
+use crate::objects::device::Device;
 use crate::objects::program::{Binary, Origin, Program};
 use crate::{Result, ensure, lock};
 
@@ -26,13 +27,13 @@ pub unsafe fn create_with_source(
         // Many clients count the terminator in the length.
         source.extend(bytes.into_iter().take_while(|&byte| byte != 0));
     }
-    created(Program::new(context, Origin::Source(source)))
+    created(Program::new(context, Vec::new(), Origin::Source(source)))
 }
 
 pub fn create_with_il(context: Handle<Context>, il: List<u8>) -> Result<Handle<Program>> {
     let context = context.get()?;
     let il = il.to_vec().filter(|il| Binary::parse(il).is_some()).ok_or(CL_INVALID_VALUE)?;
-    created(Program::new(context, Origin::Il(il)))
+    created(Program::new(context, Vec::new(), Origin::Il(il)))
 }
 
 pub unsafe fn create_with_binary(
@@ -43,7 +44,7 @@ pub unsafe fn create_with_binary(
     statuses: OutArray<cl_int>,
 ) -> Result<Handle<Program>> {
     let context = context.get()?;
-    devices.non_empty()?.into_iter().try_for_each(device::check)?;
+    let devices = device::among(devices, &context.devices)?;
     let count = devices.len();
     // SAFETY: each is null or has an entry for each device.
     let (binaries, lengths, statuses) =
@@ -54,8 +55,9 @@ pub unsafe fn create_with_binary(
     };
     let parsed: Vec<_> = binaries.non_empty()?.into_iter().zip(lengths.non_empty()?).map(parse).collect();
     statuses.fill(parsed.iter().map(|binary| binary.as_ref().err().copied().unwrap_or(CL_SUCCESS)));
+    // Every device gives the same binary.
     let binary = parsed.into_iter().collect::<Result<Vec<_>>>()?.swap_remove(0);
-    created(Program::new(context, Origin::Binary(binary)))
+    created(Program::new(context, devices, Origin::Binary(binary)))
 }
 
 pub fn set_spec_constant(program: Handle<Program>, id: cl_uint, value: List<u8>) -> Result {
@@ -73,20 +75,23 @@ pub fn set_spec_constant(program: Handle<Program>, id: cl_uint, value: List<u8>)
 pub unsafe fn info(program: Handle<Program>, name: cl_program_info, reply: Reply) -> Result {
     let program = program.get()?;
     let state = lock(&program.state);
+    let count = program.devices.len();
     let exported = || state.binary.as_ref().map(Binary::export).unwrap_or_default();
     let info = match name {
         CL_PROGRAM_REFERENCE_COUNT => Info::uint(program.reference_count()),
         CL_PROGRAM_CONTEXT => Info::handle(program.context.handle()),
-        CL_PROGRAM_NUM_DEVICES => Info::uint(1),
-        CL_PROGRAM_DEVICES => Info::handle(DEVICE.handle()),
+        CL_PROGRAM_NUM_DEVICES => Info::uint(count as cl_uint),
+        CL_PROGRAM_DEVICES => Info::handles(&program.devices),
         CL_PROGRAM_SOURCE => Info::text(program.source().unwrap_or_default()),
         CL_PROGRAM_IL => Info::list::<u8>(if let Origin::Il(il) = &program.origin { il } else { &[] }),
-        CL_PROGRAM_BINARY_SIZES => Info::size(exported().len()),
+        CL_PROGRAM_BINARY_SIZES => Info::list(&vec![exported().len(); count]),
         CL_PROGRAM_BINARIES => {
-            reply.announce(size_of::<OutArray<u8>>())?;
+            reply.announce(count * size_of::<OutArray<u8>>())?;
             let bytes = exported();
-            // SAFETY: the client gives a pointer to as much room as `CL_PROGRAM_BINARY_SIZES` says.
-            unsafe { reply.value.indirect().with_len(bytes.len()) }.fill(bytes);
+            for index in 0..count {
+                // SAFETY: for each device, the client gives null or as much room as `CL_PROGRAM_BINARY_SIZES` says.
+                unsafe { reply.value.indirect(index).with_len(bytes.len()) }.fill(bytes.iter().copied());
+            }
             return Ok(());
         }
         CL_PROGRAM_NUM_KERNELS => Info::size(state.executable()?.program.kernels().count()),
@@ -103,7 +108,7 @@ pub unsafe fn info(program: Handle<Program>, name: cl_program_info, reply: Reply
 
 pub fn build_info(program: Handle<Program>, device: Handle<Device>, name: cl_program_build_info) -> Result<Info> {
     let program = program.get()?;
-    device::check(device)?;
+    device::one_of(device, &program.devices)?;
     let state = lock(&program.state);
     Ok(match name {
         CL_PROGRAM_BUILD_STATUS => Info::int(state.status.unwrap_or(CL_BUILD_NONE)),

@@ -3,12 +3,13 @@
 use opencl_sys::*;
 
 use super::command::Command;
-use super::device::{self, DEVICE, Device};
+use super::device;
 use super::info::Info;
 use super::pointer::{List, Out, Properties};
 use super::{created, event};
 use crate::commands::{holding, schedule};
 use crate::objects::context::Context;
+use crate::objects::device::Device;
 use crate::objects::event::Event;
 use crate::objects::queue::{Queue, SUPPORTED_PROPERTIES};
 use crate::objects::{Handle, Ref};
@@ -28,9 +29,9 @@ fn new(
     properties: cl_command_queue_properties,
     property_list: Vec<cl_queue_properties>,
 ) -> Result<Handle<Queue>> {
-    device::check(device)?;
+    let device = device::one_of(device, &context.devices)?;
     check_properties(properties)?;
-    created(Queue::new(context, properties, property_list))
+    created(Queue::new(context, device, properties, property_list))
 }
 
 pub fn create(
@@ -79,7 +80,7 @@ pub fn info(queue: Handle<Queue>, name: cl_command_queue_info) -> Result<Info> {
     let queue = queue.get()?;
     Ok(match name {
         CL_QUEUE_CONTEXT => Info::handle(queue.context.handle()),
-        CL_QUEUE_DEVICE => Info::handle(DEVICE.handle()),
+        CL_QUEUE_DEVICE => Info::handle(queue.device.handle()),
         CL_QUEUE_REFERENCE_COUNT => Info::uint(queue.reference_count()),
         CL_QUEUE_PROPERTIES => Info::ulong(queue.properties()),
         CL_QUEUE_PROPERTIES_ARRAY => Info::list(&queue.property_list),

@@ -2,12 +2,11 @@
 
 use opencl_sys::*;
 
-use super::device::Device;
 use super::info::{Info, Reply};
 use super::kernel;
 use super::pointer::List;
 use crate::objects::Handle;
-use crate::objects::device::{self, most_sub_groups};
+use crate::objects::device::{self, Device, most_sub_groups};
 use crate::objects::kernel::Kernel;
 use crate::{Result, ensure};
 

@@ -15,14 +15,14 @@ use super::info::Reply;
 use super::pointer::{Array, HostPointer, In, Opaque, Out, OutArray, Properties, Text};
 use super::{
     absent, buffer, build, context, device, event, image, image_transfer, kernel, launch, memory, platform, program,
-    queue, sampler, shared, sub_group,
+    queue, sampler, shared, sub_device, sub_group,
 };
 use crate::objects::image::FormatCode;
 use crate::objects::shape::Triple;
 use crate::objects::{self, Handle};
 
 type Platform = Handle<platform::Platform>;
-type Device = Handle<device::Device>;
+type Device = Handle<objects::device::Device>;
 type Context = Handle<objects::context::Context>;
 type Queue = Handle<objects::queue::Queue>;
 type Memory = Handle<objects::memory::Memory>;
@@ -151,14 +151,14 @@ entry_points! {
         = buffer::host_rect::<CL_COMMAND_WRITE_BUFFER_RECT>;
     clEnqueueCopyBufferRect: enqueue(Memory, Memory, Xyz, Xyz, Xyz, usize, usize, usize, usize) = buffer::copy_rect;
     clCreateSubDevicesEXT: status(Device) = absent::partition;
-    clRetainDeviceEXT: status(Device) = device::check;
-    clReleaseDeviceEXT: status(Device) = device::check;
+    clRetainDeviceEXT: status(Device) = device::retain;
+    clReleaseDeviceEXT: status(Device) = device::release;
     clCreateEventFromGLsyncKHR: create(Context, Opaque) = |context, _| absent::object(context);
 
     // OpenCL 1.2
-    clCreateSubDevices: status(Device) = absent::partition;
-    clRetainDevice: status(Device) = device::check;
-    clReleaseDevice: status(Device) = device::check;
+    clCreateSubDevices: status(Device, Properties<isize>, Room<Device>, Out<u32>) = sub_device::create;
+    clRetainDevice: status(Device) = device::retain;
+    clReleaseDevice: status(Device) = device::release;
     clCreateImage: create(Context, u64, In<FormatCode>, In<cl_image_desc>, HostPointer) = image::create;
     clCreateProgramWithBuiltInKernels: create(Context, List<Device>, Text) = absent::built_in_kernels;
     clCompileProgram: status(Program, List<Device>, Text, List<Program>, Array<Text>, Callback<Function<objects::program::Program>>)

@@ -3,8 +3,9 @@
 use opencl_sys::*;
 
 use super::destructors::Destructors;
+use super::device::Device;
 use super::shared::Allocations;
-use super::{Kind, Object};
+use super::{Kind, Object, Ref};
 use crate::system::{is_ending, printable, tell_user};
 use crate::{Result, ensure};
 
@@ -12,6 +13,7 @@ pub type Listener = Box<dyn Fn(&str) + Send + Sync>;
 
 pub struct Context {
     pub destructors: Destructors,
+    pub devices: Vec<Ref<Device>>,
     /// What programs are built and run with.
     pub engine: &'static spirloom::Context,
     pub properties: Vec<cl_context_properties>,

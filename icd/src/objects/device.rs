@@ -1,11 +1,32 @@
-//! The one device: what it offers, and its limits.
+//! The device and its sub-devices: what they offer, and their limits. They differ only in their compute units.
 
 use std::sync::LazyLock;
 
 use clc::Target;
+use opencl_sys::*;
 
+use super::{Kind, Ref};
 use crate::settings::SETTINGS;
-use crate::system;
+use crate::{Result, ensure, system};
+
+pub struct Device {
+    /// The root device has none.
+    pub parent: Option<Ref<Device>>,
+    /// The most threads that one of its launches uses.
+    pub compute_units: usize,
+    /// The properties that it was made with.
+    pub partition: Vec<cl_device_partition_property>,
+}
+
+impl Kind for Device {
+    const INVALID: cl_int = CL_INVALID_DEVICE;
+}
+
+/// Checks that a device is one of these, or was cut from one.
+pub fn check_among(device: &Ref<Device>, devices: &[Ref<Device>]) -> Result {
+    let mut lineage = std::iter::successors(Some(device), |device| device.parent.as_ref());
+    ensure(lineage.any(|own| devices.iter().any(|other| other.handle() == own.handle())), CL_INVALID_DEVICE)
+}
 
 /// The extensions that are the driver's work and not the engine's.
 pub const DRIVER_EXTENSIONS: [&str; 4] =

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use opencl_sys::*;
 
 use super::context::Context;
+use super::device::Device;
 use super::{Kind, Ref};
 use crate::{Result, ensure, lock};
 
@@ -15,6 +16,7 @@ pub const SUPPORTED_PROPERTIES: cl_command_queue_properties =
 
 pub struct Queue {
     pub context: Ref<Context>,
+    pub device: Ref<Device>,
     /// What its launches run with.
     pub engine: spirloom::Context,
     pub property_list: Vec<cl_queue_properties>,
@@ -34,12 +36,22 @@ impl Kind for Queue {
 impl Queue {
     pub fn new(
         context: Ref<Context>,
+        device: Ref<Device>,
         properties: cl_command_queue_properties,
         property_list: Vec<cl_queue_properties>,
     ) -> Queue {
         let (faults, last_callback, idle_engines) = Default::default();
-        let engine = context.engine.clone();
-        Queue { context, engine, property_list, properties: properties.into(), faults, last_callback, idle_engines }
+        let engine = context.engine.clone().with_threads(device.compute_units.min(context.engine.threads()));
+        Queue {
+            context,
+            device,
+            engine,
+            property_list,
+            properties: properties.into(),
+            faults,
+            last_callback,
+            idle_engines,
+        }
     }
 
     pub fn properties(&self) -> cl_command_queue_properties {

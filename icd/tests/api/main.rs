@@ -52,5 +52,6 @@ mod queues;
 mod released;
 mod shared;
 mod source;
+mod sub_devices;
 mod threads;
 mod tools;

@@ -10,7 +10,7 @@ use opencl_sys::*;
 use super::behaviour::{Behaviour, Groups, Subnormals, has_option};
 use super::{Binary, Executable, Origin, Program, SOURCE_NAME};
 use crate::objects::context::Context;
-use crate::objects::device::TARGET;
+use crate::objects::device::{Device, TARGET};
 use crate::objects::{Object, Ref};
 use crate::{Result, ensure, guard, lock};
 
@@ -46,7 +46,12 @@ pub fn compile(program: &Ref<Program>, options: Option<&str>, headers: Vec<Heade
 }
 
 /// A link that begins gives a program even if it fails, since that holds the log.
-pub fn link(context: Ref<Context>, options: Option<&str>, inputs: &[Ref<Program>]) -> Result<(Ref<Program>, Result)> {
+pub fn link(
+    context: Ref<Context>,
+    devices: Vec<Ref<Device>>,
+    options: Option<&str>,
+    inputs: &[Ref<Program>],
+) -> Result<(Ref<Program>, Result)> {
     let library = creates_library(options.unwrap_or_default())?;
     let module_of = |input: &Ref<Program>| {
         let state = lock(&input.state);
@@ -56,7 +61,7 @@ pub fn link(context: Ref<Context>, options: Option<&str>, inputs: &[Ref<Program>
     };
     let (modules, behaviours): (Vec<_>, Vec<_>) = inputs.iter().map(module_of).collect::<Result<_>>()?;
 
-    let program = Object::new(Program::new(context, Origin::Link));
+    let program = Object::new(Program::new(context, devices, Origin::Link));
     let outcome = Job::run(&program, options, CL_LINK_PROGRAM_FAILURE, |job| {
         let modules: Vec<&[u8]> = modules.iter().map(Vec::as_slice).collect();
         let spirv = spirloom::link(program.context.engine, &modules).map_err(|error| job.fail(error))?;

@@ -13,6 +13,7 @@ pub use binary::Binary;
 use opencl_sys::*;
 
 use super::context::Context;
+use super::device::Device;
 use super::{Kind, Ref};
 use crate::Result;
 
@@ -21,6 +22,8 @@ pub const SOURCE_NAME: &str = "program.cl";
 
 pub struct Program {
     pub context: Ref<Context>,
+    /// One build serves them all.
+    pub devices: Vec<Ref<Device>>,
     pub origin: Origin,
     pub state: Mutex<State>,
 }
@@ -66,9 +69,11 @@ impl Kind for Program {
 }
 
 impl Program {
-    pub fn new(context: Ref<Context>, origin: Origin) -> Program {
+    /// With no devices, it is for all of the context's.
+    pub fn new(context: Ref<Context>, devices: Vec<Ref<Device>>, origin: Origin) -> Program {
+        let devices = if devices.is_empty() { context.devices.clone() } else { devices };
         let binary = if let Origin::Binary(binary) = &origin { Some(binary.clone()) } else { None };
-        Program { context, origin, state: Mutex::new(State { binary, ..State::default() }) }
+        Program { context, devices, origin, state: Mutex::new(State { binary, ..State::default() }) }
     }
 
     pub fn source(&self) -> Option<&[u8]> {
