@@ -24,6 +24,10 @@ pub fn partition(device: Handle<Device>) -> Result {
     device.get().and(Err(CL_INVALID_VALUE))
 }
 
+pub fn default_queue(context: Handle<Context>, device: Handle<Device>) -> Result {
+    device::one_of(device, &context.get()?.devices).and(Err(CL_INVALID_OPERATION))
+}
+
 /// No name is that of a built-in kernel.
 pub fn built_in_kernels(context: Handle<Context>, devices: List<Handle<Device>>, _names: Text) -> Result<Opaque> {
     device::among(devices, &context.get()?.devices).and(Err(CL_INVALID_VALUE))

@@ -19,10 +19,13 @@ unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: Hos
     check_flags(flags)?;
     ensure(size > 0 && size as u64 <= device::max_allocation(), CL_INVALID_BUFFER_SIZE)?;
     memory::check_host_pointer(flags, host)?;
-    if let Some(pointer) = (flags & CL_MEM_USE_HOST_PTR != 0).then(|| context.shared.find(host.address())).flatten() {
-        let mut buffer = Memory::new(context, flags, pointer.bytes(size).map_err(|_| CL_INVALID_BUFFER_SIZE)?);
-        buffer.shared = Some(pointer.allocation);
-        return Ok(buffer);
+    if let Some(pointer) = context.shared.find(host.address()) {
+        let bytes = pointer.bytes(size).map_err(|_| CL_INVALID_BUFFER_SIZE)?;
+        if flags & CL_MEM_USE_HOST_PTR != 0 {
+            let mut buffer = Memory::new(context, flags, bytes);
+            buffer.shared = Some(pointer.allocation);
+            return Ok(buffer);
+        }
     }
     // SAFETY: the client orders all uses of a buffer, and lends `size` bytes for its life if it says so.
     let storage = unsafe { if flags & CL_MEM_USE_HOST_PTR == 0 { Storage::zeroed(size) } else { host.storage(size) } }?;

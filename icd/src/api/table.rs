@@ -215,7 +215,7 @@ entry_points! {
     clGetDeviceAndHostTimer: status(Device, Out<u64>, Out<u64>) = device::both_timers;
     clGetHostTimer: status(Device, Out<u64>) = device::host_timer;
     clGetKernelSubGroupInfo: status(Kernel, Device, u32, SizeAndBytes, Reply) = sub_group::info;
-    clSetDefaultDeviceCommandQueue: status(Context) = absent::on;
+    clSetDefaultDeviceCommandQueue: status(Context, Device) = absent::default_queue;
 
     // OpenCL 2.2
     clSetProgramReleaseCallback: status(Program) = absent::on;

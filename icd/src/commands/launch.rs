@@ -41,6 +41,7 @@ pub struct Sizes<'a> {
 
 pub fn new(queue: Ref<Queue>, kernel: &Kernel, sizes: Sizes) -> Result<Work> {
     queue.context.owns(&kernel.program.context)?;
+    device::check_among(&queue.device, &kernel.program.devices).map_err(|_| CL_INVALID_PROGRAM_EXECUTABLE)?;
     let mut arguments = kernel.bound_arguments()?;
     let shared = kernel.allocations(&arguments)?;
     if sizes.global.contains(&0) {

@@ -97,6 +97,10 @@ fn a_buffer_over_an_allocation_has_its_address_and_keeps_it_alive() {
     let data = words::<2>(&client);
     let buffer = |size| create!(clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, size, to_c(data)));
     assert_eq!(buffer(17), Err(CL_INVALID_BUFFER_SIZE));
+    assert_eq!(
+        create!(clCreateBuffer(client.context, CL_MEM_COPY_HOST_PTR, 17, to_c(data))),
+        Err(CL_INVALID_BUFFER_SIZE)
+    );
     let buffer = buffer(16).unwrap();
     assert_eq!(query!(clGetMemObjectInfo(buffer, CL_MEM_USES_SVM_POINTER)), Ok(vec![CL_TRUE]));
     cl!(clSVMFree(client.context, to_c(data)));

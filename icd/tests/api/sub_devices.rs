@@ -58,6 +58,7 @@ fn one_program_serves_the_devices_of_its_context_and_no_other() {
         );
         for stranger in [parts[2], device()] {
             assert_eq!(create!(clCreateCommandQueue(client.context, stranger, 0)), Err(CL_INVALID_DEVICE));
+            assert_eq!(cl!(clSetDefaultDeviceCommandQueue(client.context, stranger, client.queue)), CL_INVALID_DEVICE);
         }
         let program = client.il(KERNELS);
         assert_eq!(cl!(clBuildProgram(program, 1, &parts[2], null(), None, null_mut())), CL_INVALID_DEVICE);
@@ -73,8 +74,12 @@ fn one_program_serves_the_devices_of_its_context_and_no_other() {
             null_mut()
         ));
         let other = Client { queue: create!(clCreateCommandQueue(client.context, parts[1], 0)).unwrap(), ..client };
-        let copy = other.il(&second);
+        let (length, mut bytes) = (second.len(), second.as_ptr());
+        let copy =
+            create!(clCreateProgramWithBinary(client.context, 1, &parts[1], &length, &mut bytes, null_mut())).unwrap();
         assert_eq!(build(copy, c""), CL_SUCCESS);
+        let elsewhere = cl!(clEnqueueTask(client.queue, kernel_of(copy, c"halve"), 0, null(), null_mut()));
+        assert_eq!(elsewhere, CL_INVALID_PROGRAM_EXECUTABLE);
         assert_eq!(
             [(&client, program), (&other, copy)].map(|(it, code)| it.apply(code, c"halve", [1 << 24])),
             [[1 << 23]; 2]
