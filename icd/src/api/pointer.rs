@@ -209,13 +209,11 @@ impl<'a> Room<'a, u8> {
     ///
     /// If it is large enough for that pointer, the client must have put one there.
     pub unsafe fn indirect(self, index: usize) -> OutArray<'a, u8> {
-        let has_pointer = !self.is_null() && self.len / size_of::<OutArray<u8>>() > index;
-        // SAFETY: passed on from the caller.
-        if has_pointer {
-            unsafe { self.start.0.cast::<OutArray<u8>>().add(index).read_unaligned() }
-        } else {
-            Out::NULL.0
+        if self.is_null() || index >= self.len / size_of::<OutArray<u8>>() {
+            return Out::NULL.0;
         }
+        // SAFETY: passed on from the caller.
+        unsafe { self.start.0.cast::<OutArray<u8>>().add(index).read_unaligned() }
     }
 }
 

@@ -92,3 +92,39 @@ fn objects_may_be_released_while_other_threads_use_them() {
     assert_eq!(destroyed.load(SeqCst), THREADS * ROUNDS);
     assert!(launched.load(SeqCst) > ROUNDS && client.reports.lock().unwrap().is_empty());
 }
+
+/// Each thread chains launches, some large enough to be shared out, through a queue of its own and one that is out of
+/// order. It learns of them by a wait, by polling or by a callback.
+#[test]
+fn chains_of_launches_from_many_threads_keep_their_order() {
+    const THREADS: usize = 8;
+    const ROUNDS: i32 = 30;
+    extern "C" fn count(_: cl_event, status: cl_int, called: *mut c_void) {
+        from_c::<AtomicUsize>(called).fetch_add(usize::from(status == CL_COMPLETE), SeqCst);
+    }
+    crate::process::in_child(&[("SPIRLOOM_THREADS", "4")], || {
+        let (common, called) =
+            (&Client::with_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), lasting(AtomicUsize::new(0)));
+        let work = || {
+            let (own, buffer) = (common.beside(), common.buffer(&vec![0; 1 << 19]));
+            let source = "kernel void k(global int *a, int round) { a += get_global_id(0); *a = *a * 3u + round; }";
+            let (kernel, mut last) = (own.compiled(source, buffer), marker(own.queue, &[]));
+            for round in 0..ROUNDS {
+                set(kernel, 1, round);
+                last = [&own, common][round as usize % 2].launch(
+                    kernel,
+                    if round % 4 == 0 { 1 << 19 } else { 8 },
+                    &[last],
+                );
+                match round % 3 {
+                    0 => ok!(clSetEventCallback(last, CL_COMPLETE, Some(count), to_c(called))),
+                    1 => assert_eq!(ending(last), CL_COMPLETE),
+                    _ => ok!(clWaitForEvents(1, &last)),
+                }
+            }
+            own.expect(buffer, [(0..ROUNDS).fold(0i32, |value, round| value.wrapping_mul(3).wrapping_add(round)); 8]);
+        };
+        std::thread::scope(|scope| (0..THREADS).for_each(|_| _ = scope.spawn(work)));
+        eventually(|| called.load(SeqCst) == THREADS * ROUNDS as usize / 3);
+    });
+}
