@@ -19,7 +19,8 @@ pub fn create(
     let units = parent.compute_units;
     let sizes = match partition[..] {
         [CL_DEVICE_PARTITION_EQUALLY, size] if size > 0 => {
-            ensure(size as usize <= units, CL_DEVICE_PARTITION_FAILED)?;
+            ensure(size as usize <= units, CL_INVALID_DEVICE_PARTITION_COUNT)?;
+            ensure(size as usize != units, CL_DEVICE_PARTITION_FAILED)?;
             vec![size as usize; units / size as usize]
         }
         [CL_DEVICE_PARTITION_BY_COUNTS, _, ..] => {

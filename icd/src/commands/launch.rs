@@ -43,7 +43,7 @@ pub fn new(queue: Ref<Queue>, kernel: &Kernel, sizes: Sizes) -> Result<Work> {
     queue.context.owns(&kernel.program.context)?;
     device::check_among(&queue.device, &kernel.program.devices).map_err(|_| CL_INVALID_PROGRAM_EXECUTABLE)?;
     let mut arguments = kernel.bound_arguments()?;
-    let shared = kernel.allocations(&arguments)?;
+    let shared = kernel.allocations(&arguments, tool::is_checking())?;
     if sizes.global.contains(&0) {
         return Ok(super::holding(()));
     }
@@ -154,10 +154,15 @@ impl Launch {
         })
     }
 
-    /// The rest of the allocation that an address is in.
-    fn shared_from(&self, address: usize) -> Arg<'_> {
+    /// The rest of the allocation that an address is in, with its own flags unless it is seen through a buffer.
+    fn shared_from(&self, address: usize, through: Option<&Memory>) -> Arg<'_> {
         let (start, Allocation { storage, flags }) = self.shared.range(..=address).next_back().expect("`new` found it");
-        Arg::memory(&storage.cells()[address - start..], access(*flags)).at_host_address()
+        let bytes = match through {
+            // The Khronos tests run from one sub-buffer into the next, so only the checker minds.
+            Some(buffer) if tool::is_checking() => &storage.cells()[address - start..][..buffer.storage.len()],
+            _ => &storage.cells()[address - start..],
+        };
+        Arg::memory(bytes, access(through.map_or(*flags, |buffer| buffer.flags))).at_host_address()
     }
 
     fn execute(&self, engine: &mut spirloom::Queue<'static>) -> std::result::Result<(), Error> {
@@ -176,11 +181,12 @@ impl Launch {
                 Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
                 Argument::Null => kernel.set_arg(index, Arg::null()),
                 Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
-                Argument::Shared(address) => kernel.set_arg(index, self.shared_from(*address)),
+                Argument::Shared(address) => kernel.set_arg(index, self.shared_from(*address, None)),
                 Argument::Memory(memory) => match memory.image.and_then(|_| images.next()) {
                     Some(image) => kernel.set_arg(index, image),
-                    None if memory.shared.is_some() => kernel
-                        .set_arg(index, Arg::memory(memory.storage.cells(), access(memory.flags)).at_host_address()),
+                    None if memory.shared.is_some() => {
+                        kernel.set_arg(index, self.shared_from(memory.storage.address(), Some(memory)))
+                    }
                     None => {
                         let bytes = Arg::memory(memory.storage.cells(), access(memory.flags));
                         kernel.set_arg(index, bytes.within(memory.addresses(), memory.offset()))
@@ -188,7 +194,7 @@ impl Launch {
                 },
             }?;
         }
-        self.shared.keys().for_each(|&address| kernel.reach(self.shared_from(address)));
+        self.shared.keys().for_each(|&address| kernel.reach(self.shared_from(address, None)));
         let sources = |name: &str| {
             let own =
                 self.program.as_ref().and_then(|program| program.source()).filter(|_| name.ends_with(SOURCE_NAME));

@@ -114,10 +114,20 @@ impl Kernel {
     }
 
     /// Every allocation of shared virtual memory that a launch with these arguments may use, by address.
-    pub fn allocations(&self, arguments: &[Argument<Ref<Memory>>]) -> Result<BTreeMap<usize, Allocation>> {
-        let find = |address| self.program.context.shared.find(address).map(|pointer| pointer.allocation);
-        // One that has been freed does no harm until the kernel uses it, which is a fault.
-        let mut all: Vec<_> = lock(&self.reachable).iter().filter_map(|&address| find(address)).collect();
+    ///
+    /// Programs that work elsewhere name some that they reach through pointers and use others, the Khronos tests among
+    /// them. So naming one opens all, unless `is_strict`.
+    pub fn allocations(
+        &self,
+        arguments: &[Argument<Ref<Memory>>],
+        is_strict: bool,
+    ) -> Result<BTreeMap<usize, Allocation>> {
+        let shared = &self.program.context.shared;
+        let find = |address| shared.find(address).map(|pointer| pointer.allocation);
+        let mut all = match &lock(&self.reachable)[..] {
+            [_, ..] if !is_strict => shared.all(),
+            named => named.iter().filter_map(|&address| find(address)).collect(),
+        };
         for argument in arguments {
             match argument {
                 Argument::Shared(address) => all.push(find(*address).ok_or(CL_INVALID_KERNEL_ARGS)?),

@@ -41,6 +41,10 @@ impl Allocations {
         let _dropped_after_the_lock = lock(&self.0).remove(&address);
     }
 
+    pub fn all(&self) -> Vec<Allocation> {
+        lock(&self.0).values().cloned().collect()
+    }
+
     pub fn find(&self, address: usize) -> Option<Pointer> {
         let all = lock(&self.0);
         let (start, allocation) = all.range(..=address).next_back()?;

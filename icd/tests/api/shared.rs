@@ -49,13 +49,13 @@ const THROUGH: &str = "kernel void k(global ulong *global *table) {
 }";
 
 #[test]
-fn a_pointer_in_memory_leads_to_an_allocation_that_the_kernel_was_told_of_and_no_further() {
+fn a_pointer_in_memory_leads_into_its_allocation_and_no_further() {
     let client = Client::new();
     let (table, target) = (words::<1>(&client), words::<3>(&client));
     table[0].store(to_c(&target[1]).addr(), SeqCst);
     let kernel = kernel_on(&client, THROUGH, table);
     assert!(run(&client, kernel, 2).unwrap_err().contains("invalid pointer"));
-    reach(kernel, &[null_mut(), to_c(&target[2])]);
+    reach(kernel, &[null_mut(), to_c(table)]);
     let copy = create!(clCloneKernel(kernel)).unwrap();
     assert_eq!(run(&client, copy, 2), Ok(()));
     assert_eq!(values(target), [0, to_c(&target[1]).addr(), to_c(&target[2]).addr()]);
@@ -66,17 +66,23 @@ fn a_pointer_in_memory_leads_to_an_allocation_that_the_kernel_was_told_of_and_no
 }
 
 #[test]
-fn the_checker_sees_races_through_pointers() {
+fn the_checker_sees_races_through_pointers_and_allocations_that_are_not_named() {
     let body = || {
         let client = Client::new();
         let (table, target) = (words::<1>(&client), words::<1>(&client));
         table[0].store(to_c(target).addr(), SeqCst);
         let kernel = kernel_on(&client, "kernel void k(global long *global *t) { **t = get_global_id(0); }", table);
-        reach(kernel, &[to_c(target)]);
-        assert_eq!(run(&client, kernel, 2), Ok(()));
+        for named in [target, table] {
+            reach(kernel, &[to_c(named)]);
+            assert_eq!(run(&client, kernel, 2), Ok(()));
+        }
     };
     let Some(stderr) = in_child(&[("SPIRLOOM_CHECK", "1"), ("SPIRLOOM_ALLOW", "leak")], body) else { return };
-    assert!(stderr.contains("data-race") && stderr.matches("error").count() == 1, "{stderr}");
+    let reports: Vec<_> = stderr.lines().filter(|line| line.starts_with("spirloom: ")).collect();
+    assert!(
+        matches!(reports[..], [race, stray] if race.contains("data-race") && stray.contains("invalid pointer")),
+        "{stderr}"
+    );
 }
 
 #[test]
@@ -101,10 +107,10 @@ fn a_buffer_over_an_allocation_has_its_address_and_keeps_it_alive() {
         create!(clCreateBuffer(client.context, CL_MEM_COPY_HOST_PTR, 17, to_c(data))),
         Err(CL_INVALID_BUFFER_SIZE)
     );
-    let buffer = buffer(16).unwrap();
+    let (first_half, buffer) = (buffer(8).unwrap(), buffer(16).unwrap());
     assert_eq!(query!(clGetMemObjectInfo(buffer, CL_MEM_USES_SVM_POINTER)), Ok(vec![CL_TRUE]));
     cl!(clSVMFree(client.context, to_c(data)));
-    client.launch(client.compiled("kernel void k(global ulong *p) { p[1] = (ulong)p; }", buffer), 1, &[]);
+    client.launch(client.compiled("kernel void k(global ulong *p) { p[1] = (ulong)p; }", first_half), 1, &[]);
     client.expect(buffer, [0, to_c(data).addr()]);
 }
 

@@ -39,7 +39,8 @@ fn a_device_splits_equally_or_by_counts_and_again() {
 
         assert_eq!(split(parts[0], &counts), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
         assert_eq!(split(device(), &[CL_DEVICE_PARTITION_BY_COUNTS, -1, 0, 0]), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
-        assert_eq!(split(device(), &[CL_DEVICE_PARTITION_EQUALLY, 6, 0]), Err(CL_DEVICE_PARTITION_FAILED));
+        assert_eq!(split(device(), &[CL_DEVICE_PARTITION_EQUALLY, 6, 0]), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
+        assert_eq!(split(device(), &[CL_DEVICE_PARTITION_EQUALLY, 5, 0]), Err(CL_DEVICE_PARTITION_FAILED));
         assert_eq!(split(device(), &[CL_DEVICE_PARTITION_EQUALLY, 0, 0]), Err(CL_INVALID_VALUE));
         assert_eq!(split(device(), &[CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, 1, 0]), Err(CL_INVALID_VALUE));
         assert_eq!([parts[1]; 2].map(|it| cl!(clReleaseDevice(it))), [CL_SUCCESS, CL_INVALID_DEVICE]);
