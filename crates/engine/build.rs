@@ -9,4 +9,11 @@ fn main() {
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "none") || env::var_os("CARGO_FEATURE_SMALL").is_some() {
         println!("cargo::rustc-cfg=small");
     }
+    // See `exec/chain.rs`.
+    println!("cargo::rustc-check-cfg=cfg(optimised, values(\"lightly\", \"fully\"))");
+    match env::var("OPT_LEVEL").as_deref() {
+        Ok("2" | "3") => println!("cargo::rustc-cfg=optimised=\"fully\""),
+        Ok("1" | "s" | "z") => println!("cargo::rustc-cfg=optimised=\"lightly\""),
+        _ => {}
+    }
 }

@@ -69,7 +69,7 @@ fn word(assembly: &Assembly, pc: usize, operand: Operand, rng: &mut Rng) -> u32 
         Operand::Truth => return pick(rng, &[0, u32::MAX]),
         Operand::Ahead => return rng.u32(pc as u32..=len),
         Operand::Behind => return rng.u32(..=pc as u32 + 1),
-        Operand::Loan(_) => pick(rng, &[Reg::NONE, Reg::borrowed(uniform)]),
+        Operand::Loan(_) => pick(rng, &[Reg::NONE, Reg::borrowed(varying)]),
         Operand::State => Reg::uniform(uniform),
         Operand::Records => Reg::varying(varying, Width::W32),
         Operand::Read(fit) | Operand::Write(fit) => match fit {

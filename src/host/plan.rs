@@ -21,6 +21,8 @@ pub(super) const ADDRESS_SPACE: &str = "the module's address space";
 const CACHE_BYTES: usize = 32 << 10;
 /// Below this width, dispatch costs more than the cache misses that it avoids.
 const MIN_WIDTH: usize = 128;
+/// The most work-items that are run one at a time although they could share a chunk.
+const MOST_SCALAR: u64 = 64;
 /// The private memory of one chunk is kept within this, down to one block of lanes, which any chunk takes.
 const MAX_PRIVATE_BYTES: usize = 1 << 20;
 
@@ -119,7 +121,12 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
     if context.chunk_width != 0 {
         return context.chunk_width.min(MAX_WIDTH);
     }
-    let Extent { varyings, stream_varyings, .. } = code.extent();
+    let Extent { varyings, stream_varyings, block_cost, .. } = code.extent();
+    // A program that sees a CPU may launch a work-item for each core.
+    let is_few = |items: u64| items <= MOST_SCALAR && items.div_ceil(context.threads() as u64) < block_cost.into();
+    if !SMALL && is_few(geometry.items()) && geometry.can_run_singly() {
+        return 1;
+    }
     let in_cache = (CACHE_BYTES / 4 / (varyings.saturating_sub(stream_varyings) as usize).max(1)).max(MIN_WIDTH);
     let mut width = in_cache.min((MAX_PRIVATE_BYTES / private.max(1)).max(BLOCK)).min(MAX_WIDTH);
     if geometry.items() > MIN_WIDTH as u64 && context.threads() > 1 {

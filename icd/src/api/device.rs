@@ -192,7 +192,9 @@ fn arithmetic(name: cl_device_info) -> Option<Info> {
         _ => return None,
     };
     // Clients paste this number into a type's name, and the longest vector has 16 components.
-    Some(Info::uint(scalar.map_or(0, |scalar| engine().vector_width(scalar).min(16) as cl_uint)))
+    // The lanes of the CPU's vectors are work-items, as on a GPU. A program that is told of wider vectors packs its work into
+    // fewer work-items, which is slower: hashcat is by a factor of 30.
+    Some(Info::uint(scalar.map_or(0, |scalar| engine().vector_width(scalar).min(1) as cl_uint)))
 }
 
 fn execution(name: cl_device_info) -> Option<Info> {

@@ -14,6 +14,7 @@ use engine::interface::{Site, Space};
 use engine::ops::{Op, Width};
 
 use super::loans::Loans;
+use super::measures::{block_cost, max_waiting};
 use super::registers::Allocation;
 use super::strides::{Role, Strides};
 use crate::ir::{BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Transfer, Value};
@@ -34,6 +35,8 @@ struct Emitter<'a> {
     labels: Vec<u32>,
     /// For breaking a cycle of copies: a uniform, a 32-bit and a 64-bit register.
     spares: [Option<Reg>; 3],
+    /// The first block at whose end lanes may part.
+    first_split: BlockId,
 }
 
 pub fn emit(
@@ -60,12 +63,13 @@ pub fn emit(
         sites: vec![],
         labels,
         spares: [None; 3],
+        first_split: if SMALL { 0 } else { (0..).take_while(|&id| id < masked.len() && !function.splits(id)).count() },
     };
     for (id, block) in function.blocks.iter().enumerate() {
         emitter.labels[id] = emitter.instrs.len() as u32;
         let lends = !function.tuning.is_small();
         if lends {
-            emitter.loans.plan(function, &block.nodes);
+            emitter.loans.plan(function, block);
         }
         for (position, &value) in block.nodes.iter().enumerate() {
             emitter.node(value);
@@ -85,42 +89,9 @@ pub fn emit(
     }
     let Allocation { constants, inputs, axes, uniforms, varyings, .. } = allocation;
     let stream_varyings = streams.len() as u32 * STREAM_VARYINGS;
-    let extent = Extent { body: labels[ENTRY], uniforms, varyings, stream_varyings, max_waiting: max_waiting(&instrs) };
+    let (max_waiting, block_cost) = (max_waiting(&instrs), if SMALL { 0 } else { block_cost(&instrs) });
+    let extent = Extent { body: labels[ENTRY], uniforms, varyings, stream_varyings, max_waiting, block_cost };
     Assembly { instructions: instrs, constants, inputs, axes, sites, extent }
-}
-
-/// The most jump targets that lie ahead of any one instruction while a jump to them lies behind it.
-fn max_waiting(instrs: &[Instruction]) -> u32 {
-    if !instrs.iter().any(|instr| matches!(instr.opcode, Opcode::SplitIf(..))) {
-        return 0;
-    }
-    // A jump in a loop lies behind the instructions before it too, so a target counts from the start of such loops.
-    let mut opened = vec![u32::MAX; instrs.len()];
-    let mut loops: Vec<(u32, usize)> = Vec::new();
-    for (pc, instr) in instrs.iter().enumerate().rev() {
-        loops.retain(|&(start, _)| start as usize <= pc);
-        match instr.jump() {
-            Some((Operand::Behind, start)) => loops.push((start, pc)),
-            Some((_, target)) => {
-                let target = target as usize;
-                let from = loops.iter().find(|&&(_, end)| end < target).map_or(pc as u32, |&(start, _)| start);
-                if let Some(opened) = opened.get_mut(target) {
-                    *opened = from.min(*opened);
-                }
-            }
-            None => {}
-        }
-    }
-    let mut change = vec![0i32; instrs.len()];
-    for (target, &from) in opened.iter().enumerate().filter(|(_, from)| **from != u32::MAX) {
-        change[from as usize] += 1;
-        change[target] -= 1;
-    }
-    let open = change.into_iter().scan(0, |open, change| {
-        *open += change;
-        Some(*open)
-    });
-    open.max().unwrap_or(0) as u32
 }
 
 impl Emitter<'_> {
@@ -142,6 +113,17 @@ impl Emitter<'_> {
         regs
     }
 
+    /// The same for arithmetic, which can read through loans.
+    fn sources(&self, value: Value) -> [Reg; 3] {
+        let mut sources = self.args(value);
+        if self.function[value].varying && !self.function.tuning.is_small() {
+            for (source, &arg) in sources.iter_mut().zip(self.function.args(value)) {
+                *source = self.loans.of(arg).unwrap_or(*source);
+            }
+        }
+        sources
+    }
+
     fn node(&mut self, value: Value) {
         let f = self.function;
         let (node, result, args) = (&f[value], self.allocation.reg(value), self.args::<6>(value));
@@ -150,12 +132,7 @@ impl Emitter<'_> {
         let bare = |opcode| Instruction::new(opcode, Bare {});
         let collective = |opcode| Instruction::new(opcode, Collective { result, value: a, other: b, reach: c });
         let compute = |uniform, varying| {
-            let mut sources = [a, b, c];
-            if node.varying && !f.tuning.is_small() {
-                for (source, &arg) in sources.iter_mut().zip(f.args(value)) {
-                    *source = self.loans.of(arg).unwrap_or(*source);
-                }
-            }
+            let sources = self.sources(value);
             Instruction::new(if node.varying { varying } else { uniform }, Compute { result, sources, named: [0; 3] })
         };
         let instruction = match node.kind {
@@ -223,7 +200,7 @@ impl Emitter<'_> {
             }
             _ => {
                 let may_lend = matches!(path, Path::Varying | Path::Private) && is_varying && !f.tuning.is_small();
-                let loan = if may_lend { self.loans.lend(node, &mut self.allocation) } else { None };
+                let loan = if may_lend { self.loans.lend(node, result) } else { None };
                 operands.value = loan.unwrap_or(Reg::NONE);
                 Opcode::Load(path, datum, width)
             }
@@ -298,7 +275,7 @@ impl Emitter<'_> {
         };
         let target = if has_copies[taken] { self.labels.len() } else { block.edges[taken].target } as u32;
         let wanted = if taken == 0 { u32::MAX } else { 0 };
-        let mut operands = Branch { target, sources: self.args(test), wanted, axis: 0, is_lane: 0 };
+        let mut operands = Branch { target, sources: self.sources(test), wanted, axis: 0, is_lane: 0 };
         let opcode = match self.function[test].kind {
             Kind::Op(op, width) if self.function[test].varying => Opcode::SplitIf(op, width),
             Kind::Op(op, width) => Opcode::BranchIf(op, width),
@@ -334,8 +311,9 @@ impl Emitter<'_> {
             self.push(Opcode::Repeat, BackEdge { target, cost: self.instrs.len() as u32 + 1 - target }, site);
             return;
         }
-        // Lanes can be waiting only where another forward edge leads.
-        let is_only_way = self.cfg.predecessors(edge.target).filter(|&from| from < edge.target).take(2).count() == 1;
+        // Lanes can be waiting only where another forward edge leads, and only once some have parted.
+        let is_only_way = !SMALL && source < self.first_split
+            || self.cfg.predecessors(edge.target).filter(|&from| from < edge.target).take(2).count() == 1;
         let target = &self.function.blocks[edge.target];
         if target.nodes.is_empty() && target.exit == Exit::Return {
             self.push(Opcode::Return, Bare {}, site);

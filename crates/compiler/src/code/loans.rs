@@ -4,18 +4,14 @@
 use alloc::{vec, vec::Vec};
 
 use engine::bytecode::Reg;
-use engine::ops::Width;
 
-use super::registers::Allocation;
-use crate::ir::{Exit, Function, Kind, Value};
+use crate::ir::{Block, Exit, Function, Kind, Value};
 
 #[derive(Default)]
 pub struct Loans {
     /// For each value, how many of its uses are not known to be able to borrow it.
     other_uses: Vec<u32>,
     lent: Vec<Option<Reg>>,
-    /// For each varying register, the borrowed one through which a load into it lends.
-    slots: Vec<Option<Reg>>,
 }
 
 impl Loans {
@@ -27,40 +23,30 @@ impl Loans {
                 function.args(test).iter().for_each(|arg| other_uses[arg.index()] += 1);
             }
         }
-        Self { other_uses, lent: vec![None; function.node_count()], slots: Vec::new() }
+        Self { other_uses, lent: vec![None; function.node_count()] }
     }
 
-    /// Looks through a block's nodes before they are emitted.
-    pub fn plan(&mut self, function: &Function, nodes: &[Value]) {
-        for stretch in nodes.split(|&value| function[value].kind.has_effect()) {
-            let mut loads: Vec<Value> = Vec::new();
-            for &value in stretch {
-                match function[value].kind {
-                    Kind::Load(access) if access.size >= 4 => loads.push(value),
-                    Kind::Op(..) | Kind::Pair(..) if function[value].varying => {
-                        for arg in function
-                            .args(value)
-                            .iter()
-                            .filter(|arg| loads.iter().rev().take(16).any(|load| load == *arg))
-                        {
-                            self.other_uses[arg.index()] -= 1;
-                        }
+    /// Looks through a block's nodes, and the test of its branch, before they are emitted.
+    pub fn plan(&mut self, function: &Function, block: &Block) {
+        let test = if let Exit::Branch(test) = block.exit { Some(test) } else { None };
+        let mut loads: Vec<Value> = Vec::new();
+        for value in block.nodes.iter().copied().chain(test) {
+            match function[value].kind {
+                kind if kind.has_effect() => loads.clear(),
+                Kind::Load(access) if access.size >= 4 => loads.push(value),
+                Kind::Op(..) | Kind::Pair(..) if function[value].varying => {
+                    for arg in function.args(value) {
+                        self.other_uses[arg.index()] -= u32::from(loads.iter().rev().take(16).any(|load| load == arg));
                     }
-                    _ => {}
                 }
+                _ => {}
             }
         }
     }
 
-    /// The register through which `load` is read, if it can lend.
-    pub fn lend(&mut self, load: Value, allocation: &mut Allocation) -> Option<Reg> {
-        if self.other_uses[load.index()] == 0 {
-            let index = allocation.reg(load).index() as usize;
-            self.slots.resize(self.slots.len().max(index + 1), None);
-            let slot =
-                self.slots[index].get_or_insert_with(|| Reg::borrowed(allocation.fresh(false, Width::W64).index()));
-            self.lent[load.index()] = Some(*slot);
-        }
+    /// The register through which `load` is read, if it can lend. Its result is in `register`.
+    pub fn lend(&mut self, load: Value, register: Reg) -> Option<Reg> {
+        self.lent[load.index()] = (self.other_uses[load.index()] == 0).then(|| Reg::borrowed(register.index()));
         self.of(load)
     }
 

@@ -2,6 +2,7 @@
 
 mod emit;
 mod loans;
+mod measures;
 mod registers;
 mod stragglers;
 mod strides;

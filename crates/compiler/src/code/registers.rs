@@ -3,6 +3,8 @@
 //! A chunk runs blocks in that order, and an operation overwrites inactive lanes too. So a register is kept from its
 //! value's first write to its last read in that order, whatever paths lie between, and around any loop that reads it.
 
+mod webs;
+
 use alloc::{vec, vec::Vec};
 
 use engine::SMALL;
@@ -44,7 +46,7 @@ struct Interval {
 impl Allocation {
     pub fn of(function: &Function, cfg: &Cfg, masked: &[bool]) -> Self {
         let mut liveness = Liveness::of(function, cfg, masked);
-        let owners = if !SMALL { liveness.share_joins(masked) } else { function.values().collect() };
+        let owners = if !SMALL { liveness.share(masked) } else { function.values().collect() };
         let mut intervals = liveness.intervals;
         let mut allocation = Self { regs: vec![None; function.node_count()], ..Self::default() };
         allocation.place_leaves(function, &intervals);
@@ -158,12 +160,17 @@ impl<'a> Liveness<'a> {
         liveness
     }
 
+    /// Gives for each value the one whose register it has.
+    fn share(&mut self, masked: &[bool]) -> Vec<Value> {
+        let (mut owners, is_in_web) = webs::weave(self, masked);
+        self.share_joins(masked, &mut owners, &is_in_web);
+        owners
+    }
+
     /// Lets a parameter that is written under a mask carry on in the register of one of its arguments, which saves
     /// that argument's copy. The lanes that arrive have no more use for the argument, and the mask spares the others.
-    /// Gives for each value the one whose register it has.
-    fn share_joins(&mut self, masked: &[bool]) -> Vec<Value> {
+    fn share_joins(&mut self, masked: &[bool], owners: &mut [Value], is_in_web: &[bool]) {
         let function = self.function;
-        let mut owners: Vec<Value> = function.values().collect();
         // A survey speaks of inactive lanes too.
         let mut is_surveyed = vec![false; owners.len()];
         for survey in function.listed().filter(|&value| function[value].kind == Kind::Survey) {
@@ -179,6 +186,7 @@ impl<'a> Liveness<'a> {
                     let written_until = if masked[node.block()] { 0 } else { self.starts[node.block()] };
                     node.varying
                         && !is_surveyed[owner.index()]
+                        && !is_in_web[owner.index()]
                         && own.start.max(written_until) < joined.start
                         && own.last_read <= self.starts[id]
                         && self.cfg.outermost_between(node.block(), id).is_none()
@@ -194,7 +202,6 @@ impl<'a> Liveness<'a> {
                 own.feeds = joined.feeds.filter(|&fed| fed != owner);
             }
         }
-        owners
     }
 
     fn end_of(&self, block: BlockId) -> u32 {

@@ -242,6 +242,11 @@ impl Function {
         self.listed().any(|value| self[value].kind == kind)
     }
 
+    /// Whether lanes may part at the end of a block.
+    pub fn splits(&self, block: BlockId) -> bool {
+        matches!(self.blocks[block].exit, Exit::Branch(test) if self[test].varying)
+    }
+
     /// How often each value is used.
     pub fn use_counts(&self) -> Vec<u32> {
         let mut counts = alloc::vec![0; self.nodes.len()];

@@ -33,7 +33,7 @@ pub fn run(function: &mut Function, optimize: bool) {
     for value in listed {
         fuser
             .fuse_pair(value)
-            .or_else(|| has_vectors.then(|| fuser.fuse_listed_pair(value))?)
+            .or_else(|| has_vectors.then(|| fuser.fuse_bit_select(value).or_else(|| fuser.fuse_listed_pair(value)))?)
             .or_else(|| (!SMALL).then(|| fuser.fuse_shifted_sum(value))?)
             .or_else(|| fuser.fuse_signed_load(value));
     }
@@ -85,6 +85,21 @@ impl Fuser<'_> {
         })?;
         self.function.redefine(value, Kind::Pair(op, outer), &args);
         self.listed_as[inner.index()] = None;
+        Some(())
+    }
+
+    /// `a ^ (a ^ b) & mask`, of which the last two operations are a pair by now.
+    fn fuse_bit_select(&mut self, value: Value) -> Option<()> {
+        let f = &*self.function;
+        let [left, right] = f.operands(value, Op::Xor)?;
+        let (pair, args) = [(left, right), (right, left)].into_iter().find_map(|(a, pair)| {
+            let (Kind::Pair(Op::Xor, Op::And), &[x, y, mask]) = (f[pair].kind, f.args(pair)) else { return None };
+            ((x == a || y == a) && self.can_absorb(value, pair))
+                .then_some((pair, [a, if x == a { y } else { x }, mask]))
+        })?;
+        let kind = Kind::Op(Op::BitSelect, f[value].width);
+        self.function.redefine(value, kind, &args);
+        self.listed_as[pair.index()] = None;
         Some(())
     }
 

@@ -10,7 +10,7 @@ use core::cmp::Reverse;
 use engine::bytecode::Layout;
 use engine::interface::Space;
 
-use crate::ir::{BlockId, Cfg, Exit, Function, Kind, Value};
+use crate::ir::{BlockId, Cfg, Function, Kind, Value};
 
 /// After this many sweeps, or this many steps a block in search of meeting places, the analysis assumes the worst.
 const MAX_SWEEPS: usize = 32;
@@ -51,7 +51,7 @@ pub fn run(function: &mut Function, layout: Layout) -> Vec<bool> {
                 let varies = differs_by_lane || args.iter().any(|&arg| function[arg].varying);
                 changed |= mark(function, value, varies);
             }
-            if matches!(function.blocks[id].exit, Exit::Branch(test) if function[test].varying) && !*traced {
+            if function.splits(id) && !*traced {
                 meetings.trace(function, id);
                 (*traced, changed) = (true, true);
             }

@@ -38,7 +38,7 @@ impl fmt::Display for Opcode {
 impl Bytecode<'_> {
     fn write_register(&self, f: &mut fmt::Formatter<'_>, reg: Reg) -> fmt::Result {
         match (reg.is_varying(), self.constants.get(reg.index() as usize)) {
-            _ if reg.is_borrowed() => write!(f, "*u{}", reg.index()),
+            _ if reg.is_borrowed() => write!(f, "*v{}", reg.index()),
             (true, _) => write!(f, "{}{}", if reg.is_wide() { 'w' } else { 'v' }, reg.index()),
             (false, Some(constant @ ..4096)) => write!(f, "{constant}"),
             (false, Some(constant)) => write!(f, "{constant:#x}"),

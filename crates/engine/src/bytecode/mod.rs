@@ -72,6 +72,8 @@ pub struct Extent {
     pub stream_varyings: u32,
     /// At how many places lanes can be waiting at once.
     pub max_waiting: u32,
+    /// How many work-items could run its longest loop one after another, as scalar code, in the time that one block takes.
+    pub block_cost: u32,
 }
 
 /// A kernel compiled for one layout of chunks. Nothing is trusted about it until it has been [verified](Self::verify).

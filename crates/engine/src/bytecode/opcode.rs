@@ -148,11 +148,11 @@ macro_rules! instructions {
 instructions! {
     /// An operation on uniform values.
     Uniform(op: Op, width: Width) => Compute {
-        result: Write(Uniform), sources: sources(op, width, Some(Uniform), false), named: [Unused; 3]
+        result: Write(Uniform), sources: sources(op, width, Some(Uniform)), named: [Unused; 3]
     };
     /// An operation in every lane of the live blocks. Its result may share a register with a source.
     Varying(op: Op, width: Width) => Compute {
-        result: Write(Varying(op.signature(width).result)), sources: sources(op, width, None, true), named: [Unused; 3]
+        result: Write(Varying(op.signature(width).result)), sources: sources(op, width, None), named: [Unused; 3]
     };
     /// `outer(inner(a, b), c)`, on uniform values.
     UniformPair(inner: Op, outer: Op, width: Width) => Compute {
@@ -168,11 +168,11 @@ instructions! {
     Jump => Forward { target: Ahead };
     /// Jumps if a test of uniform values gives what is wanted.
     BranchIf(op: Op, width: Width) => Branch {
-        target: Ahead, sources: sources(op, width, Some(Uniform), false), wanted: Truth, axis: Unused, is_lane: Unused
+        target: Ahead, sources: sources(op, width, Some(Uniform)), wanted: Truth, axis: Unused, is_lane: Unused
     };
     /// Sends forward the lanes in which a test gives what is wanted.
     SplitIf(op: Op, width: Width) => Branch {
-        target: Ahead, sources: sources(op, width, None, false), wanted: Truth, axis: Number, is_lane: Number
+        target: Ahead, sources: sources(op, width, None), wanted: Truth, axis: Number, is_lane: Number
     };
     /// The back edge of a loop, where fuel is counted.
     Repeat => BackEdge { target: Behind, cost: Cost };
@@ -242,14 +242,14 @@ instructions! {
     };
 }
 
-/// The sources of an operation: each of the `fixed` fit, or else of its own width, where it may be `lent`.
-const fn sources(op: Op, width: Width, fixed: Option<Fit>, lent: bool) -> [Operand; 3] {
+/// The sources of an operation: each of the `fixed` fit, or else of its own width, where it may be borrowed.
+const fn sources(op: Op, width: Width, fixed: Option<Fit>) -> [Operand; 3] {
     let (widths, mut all, mut index) = (op.signature(width).operands, [Operand::Unused; 3], 0);
     while index < all.len() {
         all[index] = match (widths[index], fixed) {
             (None, _) => Operand::Unused,
             (Some(_), Some(fit)) => Operand::Read(fit),
-            (Some(width), None) => Operand::Read(if lent { Fit::Lent(width) } else { Fit::Either(width) }),
+            (Some(width), None) => Operand::Read(Fit::Lent(width)),
         };
         index += 1;
     }

@@ -26,19 +26,20 @@ impl Reg {
         Self(index << 2 | (width as u32) << 1 | 1)
     }
 
-    /// A varying value that is read through the pointer in a uniform register. A load sets it: to memory itself where
-    /// that holds the lanes as a register would, which saves copying them, and otherwise to the load's own register.
+    /// What a load into the varying register with this index gives, read through a pointer that the load sets: to memory
+    /// itself where that holds the lanes as a register would, which saves copying them, and otherwise to that register.
     pub const fn borrowed(index: u32) -> Self {
-        Self(index << 3 | 4)
+        Self(index << 2 | 2)
     }
 
+    #[inline(always)]
     pub const fn is_uniform(self) -> bool {
         self.0 & 7 == 0
     }
 
     #[inline(always)]
     pub const fn is_borrowed(self) -> bool {
-        self.0 & 7 == 4
+        self.0 & 3 == 2
     }
 
     #[inline(always)]
@@ -46,7 +47,7 @@ impl Reg {
         self.0 & 1 != 0
     }
 
-    /// Whether this is a varying register of 64 bits.
+    /// Whether this register, if it is varying, has 64 bits.
     #[inline(always)]
     pub const fn is_wide(self) -> bool {
         self.0 & 2 != 0
@@ -55,6 +56,6 @@ impl Reg {
     /// Its number among the uniform registers or the varying ones.
     #[inline(always)]
     pub const fn index(self) -> u32 {
-        if self.is_varying() { self.0 >> 2 } else { self.0 >> 3 }
+        if self.0 & 3 != 0 { self.0 >> 2 } else { self.0 >> 3 }
     }
 }

@@ -92,7 +92,7 @@ impl Bytecode<'_> {
             Operand::Ahead => pc < given as usize && (given as usize) < self.instructions.len(),
             Operand::Behind => given as usize <= pc,
             Operand::Read(fit) | Operand::Write(fit) => self.has_fit(reg, fit, loans),
-            Operand::Loan(_) => given == Reg::NONE.0 || reg.is_borrowed() && reg.index() < extent.uniforms,
+            Operand::Loan(_) => given == Reg::NONE.0 || reg.is_borrowed() && reg.index() < extent.varyings,
             Operand::State => reg.is_uniform() && reg.index() + STREAM_UNIFORMS <= extent.uniforms,
             Operand::Records => reg.is_varying() && !reg.is_wide() && reg.index() + STREAM_VARYINGS <= extent.varyings,
         }

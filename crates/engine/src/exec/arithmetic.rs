@@ -9,12 +9,11 @@ use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
 use super::mask::{BLOCK, WHOLE_BLOCK};
-use super::registers::{Blocks, Registers, Spare, block_of, lane_mask, write_block};
+use super::registers::{Blocks, Registers, Spare, block_of, lane_mask, lanes_from, write_block};
 use super::tally::{self, Work};
-use crate::SMALL;
 use crate::bytecode::Reg;
 use crate::bytecode::forms::{Compute, Unary};
-use crate::ops::{Lane, Operation, Word};
+use crate::ops::{Lane, Op, Operation, Word};
 
 type WordOf<L> = <L as Lane>::Word;
 
@@ -39,55 +38,102 @@ pub(super) unsafe fn apply_to_uniforms<R: Operation, I: Isa>(registers: Register
 pub(super) unsafe fn apply_to_blocks<R: Operation, I: Isa>(
     chunk: &Chunk,
     sources: &[Reg; 3],
-    sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+    mut sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) {
-    tally::count(Work::Block, chunk.active.live().count_ones() as usize);
-    let registers = chunk.registers;
-    let mut spares = (Spare::new(), Spare::new(), Spare::new());
-    // SAFETY: the caller's operands have the operation's widths, and the spares outlive the loop.
-    let (a, b, c) = unsafe {
-        (
-            registers.feed::<WordOf<R::A>>(sources[0], &mut spares.0),
-            registers.feed::<WordOf<R::B>>(sources[1], &mut spares.1),
-            registers.feed::<WordOf<R::C>>(sources[2], &mut spares.2),
-        )
-    };
-    // SAFETY: each loop is told only the forms that its operands have.
+    // SAFETY: passed on from the caller.
     unsafe {
-        if const { I::SPECIALISES && R::OP.is_cheap() } && a.is_varying() {
-            if const { WordOf::<R::C>::WIDTH.is_some() } && c.is_varying() {
-                return match b.is_varying() {
-                    true => sweep::<R, I>(chunk, (a.varying(), b.varying(), c.varying()), sink),
-                    false => sweep::<R, I>(chunk, (a.varying(), b.uniform(), c.varying()), sink),
-                };
-            }
-            if const { WordOf::<R::B>::WIDTH.is_some() } && b.is_varying() {
-                return sweep::<R, I>(chunk, (a.varying(), b.varying(), c.uniform()), sink);
-            }
-            return sweep::<R, I>(chunk, (a.varying(), b.uniform(), c.uniform()), sink);
+        if !apply_by_mix::<R, I>(chunk, sources, None, &mut sink) {
+            apply_to_any_mix::<R, I>(chunk, sources, &mut sink);
         }
-        sweep::<R, I>(chunk, (a, b, c), sink);
     }
 }
 
-/// The lane loop. The operands must have every live block.
+/// The same, in one loop that serves every mix of uniform and varying operands.
+#[inline(always)]
+unsafe fn apply_to_any_mix<R: Operation, I: Isa>(
+    chunk: &Chunk,
+    &[a, b, c]: &[Reg; 3],
+    sink: &mut impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+) {
+    let (registers, mut spares) = (chunk.registers, (Spare::new(), Spare::new(), Spare::new()));
+    // SAFETY: the caller's operands have the operation's widths, and the spares outlive the loop.
+    unsafe {
+        let operands =
+            (registers.feed(a, &mut spares.0), registers.feed(b, &mut spares.1), registers.feed(c, &mut spares.2));
+        sweep::<R, I>(chunk, operands, None, sink);
+    }
+}
+
+/// The same if there is a loop just for this mix, as it says. `result` is as for [`sweep`].
+#[inline(always)]
+unsafe fn apply_by_mix<R: Operation, I: Isa>(
+    chunk: &Chunk,
+    &[a, b, c]: &[Reg; 3],
+    result: Option<*mut WordOf<R::Out>>,
+    sink: &mut impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+) -> bool {
+    if const { !I::SPECIALISES || !R::OP.is_cheap() } {
+        return false;
+    }
+    if a.is_uniform() {
+        return false;
+    }
+    let registers = chunk.registers;
+    // SAFETY: the caller's operands have the operation's widths, and each is read in the form that it has.
+    unsafe {
+        let a = registers.lanes_of(a);
+        if const { WordOf::<R::C>::WIDTH.is_some() } && !c.is_uniform() {
+            let c = registers.lanes_of(c);
+            if const { WordOf::<R::B>::WIDTH.is_some() } && !b.is_uniform() {
+                sweep::<R, I>(chunk, (a, registers.lanes_of(b), c), result, sink);
+            } else {
+                sweep::<R, I>(chunk, (a, registers.fixed(b), c), result, sink);
+            }
+        } else if const { WordOf::<R::B>::WIDTH.is_some() } && !b.is_uniform() {
+            sweep::<R, I>(chunk, (a, registers.lanes_of(b), registers.fixed(c)), result, sink);
+        } else {
+            sweep::<R, I>(chunk, (a, registers.fixed(b), registers.fixed(c)), result, sink);
+        }
+    }
+    true
+}
+
+#[inline(always)]
+fn compute<R: Operation, I: Isa, const N: usize>(
+    a: &[WordOf<R::A>; N],
+    b: &[WordOf<R::B>; N],
+    c: &[WordOf<R::C>; N],
+) -> [WordOf<R::Out>; N] {
+    lanes_from(
+        #[inline(always)]
+        |i| {
+            let (a, b, c) = (Lane::from_word(a[i]), Lane::from_word(b[i]), Lane::from_word(c[i]));
+            if I::FUSES { R::fused(a, b, c) } else { R::quick(a, b, c) }.to_word()
+        },
+    )
+}
+
+/// The lane loop. The operands must have every live block. If `sink` only writes to a varying register, that may be given
+/// as `result`, so that a chunk with few lanes computes only half a block.
 #[inline(always)]
 unsafe fn sweep<R: Operation, I: Isa>(
     chunk: &Chunk,
     (a, b, c): (impl Blocks<WordOf<R::A>>, impl Blocks<WordOf<R::B>>, impl Blocks<WordOf<R::C>>),
-    mut sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+    result: Option<*mut WordOf<R::Out>>,
+    sink: &mut impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) {
+    tally::count(Work::Block, chunk.active.live().count_ones() as usize);
+    if let Some(result) = result.filter(|_| !R::HAS_QUICK && chunk.active.is_within_half_a_block()) {
+        // SAFETY: the first block is live.
+        return unsafe {
+            result.cast::<[_; BLOCK / 2]>().write(compute::<R, I, _>(&a.part(0), &b.part(0), &c.part(0)))
+        };
+    }
     for stretch in chunk.active.stretches() {
         for block in stretch {
             // SAFETY: passed on from the caller.
             let (a, b, c) = unsafe { (a.block(block), b.block(block), c.block(block)) };
-            let mut results = block_of(
-                #[inline(always)]
-                |i| {
-                    let (a, b, c) = (Lane::from_word(a[i]), Lane::from_word(b[i]), Lane::from_word(c[i]));
-                    if I::FUSES { R::fused(a, b, c) } else { R::quick(a, b, c) }.to_word()
-                },
-            );
+            let mut results = compute::<R, I, BLOCK>(&a, &b, &c);
             if const { R::HAS_QUICK }
                 && results.iter().fold(false, |any, &result| any | R::Out::from_word(result).is_nan())
             {
@@ -115,7 +161,14 @@ fn redo_hard_lanes<R: Operation>(
 pub struct Uniform<R>(PhantomData<R>);
 
 impl<R: Operation> Handler for Uniform<R> {
-    const HAS_LOOPS: bool = false;
+    const HAS_LOOPS: bool = matches!(R::OP, Op::Fma);
+    const IS_LINK: bool = R::OP.is_cheap();
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        // SAFETY: passed on from the caller.
+        Some(unsafe { Self::run::<I>(chunk, instr, next) })
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
@@ -129,21 +182,42 @@ impl<R: Operation> Handler for Uniform<R> {
 /// An operation whose result is varying, and may share its register with a source.
 pub struct Varying<R>(PhantomData<R>);
 
-impl<R: Operation> Handler for Varying<R> {
+impl<R: Operation> Varying<R> {
+    /// The result's register, and what writes a block of the result to where it goes.
     #[inline(always)]
-    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        let Compute { result, sources, .. } = instr.of();
+    unsafe fn target(
+        chunk: &Chunk,
+        instr: &Instr,
+    ) -> (*mut WordOf<R::Out>, impl FnMut(usize, [WordOf<R::Out>; BLOCK]) + use<R>) {
+        // SAFETY: verified to have the operation's width. A direct result has every live block, all of them whole.
+        unsafe {
+            let register = chunk.registers.varying(instr.of::<Compute>().result);
+            let start = if chunk.direct.is_null() { register } else { chunk.direct.cast() };
+            (
+                register,
+                #[inline(always)]
+                move |block, values| write_block(start, block, values),
+            )
+        }
+    }
+}
+
+impl<R: Operation> Handler for Varying<R> {
+    const IS_LINK: bool = R::OP.is_cheap();
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
         // SAFETY: verified to have the operation's widths; each block is read before it is written.
         unsafe {
-            let is_direct = !SMALL && !chunk.direct.is_null();
-            let result = if is_direct { chunk.direct.cast() } else { chunk.registers.varying(*result) };
-            apply_to_blocks::<R, I>(
-                chunk,
-                sources,
-                #[inline(always)]
-                |block, values| write_block(result, block, values),
-            );
+            let (register, mut sink) = Self::target(chunk, instr);
+            apply_by_mix::<R, I>(chunk, &instr.of::<Compute>().sources, Some(register), &mut sink).then_some(next)
         }
+    }
+
+    #[inline(always)]
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: as above.
+        unsafe { apply_to_any_mix::<R, I>(chunk, &instr.of::<Compute>().sources, &mut Self::target(chunk, instr).1) };
         next
     }
 }

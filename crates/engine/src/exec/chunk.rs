@@ -9,6 +9,7 @@ mod places;
 
 use core::ptr;
 
+use super::chain::Chain;
 use super::code::Instr;
 use super::mask::{MAX_BLOCKS, Mask};
 use super::memory::{OutOfBounds, Region, Strays};
@@ -124,7 +125,7 @@ impl Chunk {
         while !instr.is_null() {
             tally::count(Work::Dispatch, 1);
             // SAFETY: verified code only ever leads to its own instructions, and handlers keep a lane active.
-            instr = unsafe { ((*instr).handler)(self, instr) };
+            instr = unsafe { ((*instr).handler)(self, instr, Chain::WHOLE) };
         }
         self.stop
     }
@@ -159,7 +160,13 @@ impl Chunk {
     /// Sends the active lanes forward to `target`, and gives the instruction to run next.
     #[inline(always)]
     pub(super) fn go_to(&mut self, target: u32) -> *const Instr {
-        if target < self.earliest { self.at(target) } else { self.meet_at(target) }
+        self.go_straight_to(target).unwrap_or_else(|| self.meet_at(target))
+    }
+
+    /// The same, if no lanes wait at `target` or before it.
+    #[inline(always)]
+    pub(super) fn go_straight_to(&self, target: u32) -> Option<*const Instr> {
+        (target < self.earliest).then(|| self.at(target))
     }
 
     #[inline(never)]

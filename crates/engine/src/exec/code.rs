@@ -95,7 +95,7 @@ impl<const N: usize> Linked<N> {
     /// If the bytecode is malformed or needs a feature that is off. In a `static` that is an error of compilation.
     pub const fn new(bytecode: Bytecode) -> Self {
         assert!(bytecode.instructions.len() == N && bytecode.verify_plain().is_ok(), "{}", DAMAGED);
-        let (mut instrs, mut pc) = ([Instr { handler: |_, _| core::ptr::null(), words: [0; 8] }; N], 0);
+        let (mut instrs, mut pc) = ([Instr { handler: |_, _, _| core::ptr::null(), words: [0; 8] }; N], 0);
         while pc < N {
             let Some(handler) = bind::<false>(bytecode.instructions[pc].opcode) else {
                 panic!("a lowered kernel needs a feature of spirloom that is off in [dependencies]");

@@ -21,6 +21,12 @@ pub struct Jump;
 
 impl Handler for Jump {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> Option<*const Instr> {
+        chunk.go_straight_to(instr.of::<Forward>().target)
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> *const Instr {
@@ -33,13 +39,31 @@ pub struct BranchIf<R>(PhantomData<R>);
 
 impl<R: Operation> Handler for BranchIf<R> {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        // SAFETY: passed on from the caller.
+        if unsafe { Self::jumps::<I>(chunk, instr) } {
+            chunk.go_straight_to(instr.of::<Branch>().target)
+        } else {
+            Some(next)
+        }
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        if unsafe { Self::jumps::<I>(chunk, instr) } { chunk.go_to(instr.of::<Branch>().target) } else { next }
+    }
+}
+
+impl<R: Operation> BranchIf<R> {
+    #[inline(always)]
+    unsafe fn jumps<I: Isa>(chunk: &Chunk, instr: &Instr) -> bool {
         let branch = instr.of::<Branch>();
         // SAFETY: verified to be uniform registers.
-        let truth = unsafe { apply_to_uniforms::<R, I>(chunk.registers, &branch.sources) };
-        if truth as u32 == branch.wanted { chunk.go_to(branch.target) } else { next }
+        unsafe { apply_to_uniforms::<R, I>(chunk.registers, &branch.sources) as u32 == branch.wanted }
     }
 }
 
@@ -125,13 +149,28 @@ pub(super) unsafe fn split<I: Isa>(
 /// The back edge of a loop, where fuel is counted.
 pub struct Repeat;
 
+impl Repeat {
+    #[inline(always)]
+    fn charge(chunk: &Chunk, cost: u32) -> i64 {
+        i64::from(cost) * i64::from(chunk.active.count())
+    }
+}
+
 impl Handler for Repeat {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> Option<*const Instr> {
+        let &BackEdge { target, cost } = instr.of();
+        chunk.fuel = Some(chunk.fuel - Self::charge(chunk, cost)).filter(|&fuel| fuel > 0)?;
+        Some(chunk.at(target))
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, _: *const Instr) -> *const Instr {
         let &BackEdge { target, cost } = instr.of();
-        chunk.fuel -= i64::from(cost) * i64::from(chunk.active.count());
+        chunk.fuel -= Self::charge(chunk, cost);
         if chunk.fuel > 0 { chunk.at(target) } else { chunk.stop(Stop::Paused(chunk.pc_of(instr)), target) }
     }
 }
@@ -178,6 +217,12 @@ pub struct Barrier;
 
 impl Handler for Barrier {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, _: &Instr, next: *const Instr) -> Option<*const Instr> {
+        (chunk.active.count() == chunk.started.count() && chunk.shared().whole_groups).then_some(next)
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {

@@ -116,6 +116,11 @@ impl Geometry {
         matches!(self.grouping, Grouping::Polling | Grouping::Independent)
     }
 
+    /// Whether each work-item can run to its end before the next starts.
+    pub fn can_run_singly(&self) -> bool {
+        self.grouping <= Grouping::Memory || self.grouping <= Grouping::Barriers && self.local == [1; 3]
+    }
+
     pub fn groups_per_chunk(&self) -> usize {
         self.shape[3].into()
     }

@@ -1,7 +1,9 @@
 //! SIMD levels. A handler is written once, as plain loops over blocks, and compiled once for each level.
 
 use core::fmt;
+use core::ptr::NonNull;
 
+use super::chain::Chain;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
@@ -120,13 +122,15 @@ pub(super) trait Isa {
 }
 
 /// Runs an instruction and gives the next one, or null once the chunk has recorded why it stops.
-pub(super) type HandlerFn = unsafe fn(&mut Chunk, *const Instr) -> *const Instr;
+pub(super) type HandlerFn = unsafe fn(&mut Chunk, *const Instr, Chain) -> *const Instr;
 
 /// The behaviour of an instruction.
 pub(super) trait Handler {
     /// Whether it has lane loops, and so gains from being compiled for each level.
     #[allow(dead_code, reason = "some builds have one level")]
     const HAS_LOOPS: bool = true;
+    /// Whether it has a [`quick`](Self::quick) way. A microcontroller makes no use of that.
+    const IS_LINK: bool = false;
 
     /// Runs `instr`, and gives `next` unless it jumps or stops.
     ///
@@ -135,23 +139,68 @@ pub(super) trait Handler {
     /// active, and the CPU must have the level `I`.
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr;
 
-    /// The handler for any CPU. As methods, this and the next are compiled with their handler's module, which
+    /// Does the same where that is simple, and gives the next instruction; or else does nothing. It makes no call and
+    /// keeps nothing on the stack, so that it can be a link of a [`Chain`].
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(_chunk: &mut Chunk, _instr: &Instr, _next: *const Instr) -> Option<*const Instr> {
+        None
+    }
+
+    /// The handler for any CPU. As methods, this and the next ones are compiled with their handler's module, which
     /// spreads the thousands of them over the compiler's threads.
     ///
     /// # Safety
     /// As for [`run`](Self::run).
-    unsafe fn portable(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+    #[inline(never)]
+    unsafe fn portable(chunk: &mut Chunk, instr: *const Instr, _: Chain) -> *const Instr {
         // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
         unsafe { Self::run::<Baseline>(chunk, &*instr, instr.add(1)) }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run).
+    unsafe fn portable_link(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        unsafe { link::<Self, Baseline>(chunk, instr, chain, Self::portable) }
     }
 
     /// # Safety
     /// As for [`run`](Self::run), on a CPU that has these features.
     #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
     #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-    unsafe fn avx2(chunk: &mut Chunk, instr: *const Instr) -> *const Instr {
+    #[inline(never)]
+    unsafe fn avx2(chunk: &mut Chunk, instr: *const Instr, _: Chain) -> *const Instr {
         // SAFETY: as in `portable`.
         unsafe { Self::run::<avx2::Avx2>(chunk, &*instr, instr.add(1)) }
+    }
+
+    /// # Safety
+    /// As for [`avx2`](Self::avx2).
+    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
+    unsafe fn avx2_link(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        unsafe { link::<Self, avx2::Avx2>(chunk, instr, chain, Self::avx2) }
+    }
+}
+
+/// Runs an instruction of `H` the quick way and follows the chain, or else leaves it to `otherwise`.
+#[inline(always)]
+unsafe fn link<H: Handler + ?Sized, I: Isa>(
+    chunk: &mut Chunk,
+    instr: *const Instr,
+    chain: Chain,
+    otherwise: HandlerFn,
+) -> *const Instr {
+    // SAFETY: as in `portable`; what `quick` gives is an instruction.
+    unsafe {
+        match H::quick::<I>(chunk, &*instr, instr.add(1)) {
+            Some(next) => chain.follow(chunk, NonNull::new_unchecked(next.cast_mut())),
+            None => otherwise(chunk, instr, chain),
+        }
     }
 }
 
@@ -184,10 +233,17 @@ pub(super) struct Levels {
 
 impl Levels {
     pub const fn of<H: Handler>() -> Self {
+        let portable = if const { H::IS_LINK && !crate::SMALL } { H::portable_link } else { H::portable };
         Self {
-            portable: H::portable,
+            portable,
             #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
-            avx2: if const { H::HAS_LOOPS } { H::avx2 } else { H::portable },
+            avx2: if const { !H::HAS_LOOPS } {
+                portable
+            } else if const { H::IS_LINK } {
+                H::avx2_link
+            } else {
+                H::avx2
+            },
         }
     }
 

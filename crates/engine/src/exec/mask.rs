@@ -152,6 +152,49 @@ impl Mask {
         self.count == self.live.count_ones() * BLOCK as u32
     }
 
+    /// Whether all its lanes are in the first half of the first block.
+    #[inline(always)]
+    pub fn is_within_half_a_block(&self) -> bool {
+        self.live == 1 && self.bits[0] >> (BLOCK / 2) == 0
+    }
+
+    /// Whether it is lane 0 alone.
+    #[inline(always)]
+    pub fn is_first_lane(&self) -> bool {
+        self.live == 1 && self.bits[0] == 1
+    }
+
+    /// Calls `f` for its lanes in `blocks`, lowest first. They are listed beforehand, since a loop over each block's bits
+    /// would end where the CPU cannot foresee it.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn for_lanes_in(&self, blocks: u32, mut f: impl FnMut(usize)) {
+        /// The positions of the set bits of each byte.
+        static POSITIONS: [[u8; 8]; 256] = {
+            let (mut table, mut index) = ([[0; 8]; 256], 0);
+            while index < 256 * 8 {
+                let (byte, bit) = (index / 8, index % 8);
+                if byte >> bit & 1 != 0 {
+                    table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
+                }
+                index += 1;
+            }
+            table
+        };
+        let (mut list, mut len) = ([core::mem::MaybeUninit::<u16>::uninit(); MAX_WIDTH], 0);
+        for block in Ones(blocks) {
+            for (half, byte) in self.bits(block).to_le_bytes().into_iter().enumerate() {
+                let first = (block * BLOCK + half * 8) as u16;
+                for (entry, position) in list[len..len + 8].iter_mut().zip(POSITIONS[usize::from(byte)]) {
+                    entry.write(first + u16::from(position));
+                }
+                len += byte.count_ones() as usize;
+            }
+        }
+        // SAFETY: each byte wrote eight entries, and counted no more.
+        list[..len].iter().for_each(|lane| f(unsafe { lane.assume_init() }.into()));
+    }
+
     /// The lanes of `block` that are in the set.
     #[inline(always)]
     pub fn lanes_of(&self, block: usize) -> impl Iterator<Item = usize> + use<> {

@@ -23,6 +23,7 @@
 
 mod arithmetic;
 mod bind;
+mod chain;
 mod chunk;
 mod code;
 mod control;

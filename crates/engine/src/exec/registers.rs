@@ -14,12 +14,41 @@ use crate::ops::Word;
 #[derive(Clone, Copy)]
 pub(super) struct Registers {
     pub uniforms: *mut u64,
-    pub varyings: *mut u32,
+    /// Where lane 0 is, for each varying or borrowed register, by the bits of its name.
+    #[cfg(not(small))]
+    places: *mut *mut u32,
+    #[cfg(small)]
+    varyings: *mut u32,
     /// The chunk's width, rounded up to whole blocks.
     pub lanes: usize,
 }
 
 impl Registers {
+    /// The pointers that each varying register has beside it.
+    pub const PLACES: usize = if SMALL { 0 } else { 4 };
+
+    /// There must be room for `count` varying registers, and for their [places](Self::PLACES).
+    pub unsafe fn new(
+        uniforms: *mut u64,
+        places: *mut *mut u32,
+        varyings: *mut u32,
+        count: usize,
+        lanes: usize,
+    ) -> Self {
+        for index in 0..count * Self::PLACES {
+            // SAFETY: passed on from the caller.
+            unsafe { places.add(index).write(varyings.add(index / 4 * lanes)) };
+        }
+        Self {
+            uniforms,
+            #[cfg(not(small))]
+            places,
+            #[cfg(small)]
+            varyings,
+            lanes,
+        }
+    }
+
     #[inline(always)]
     pub unsafe fn uniform(self, reg: Reg) -> u64 {
         // SAFETY: the caller names a declared register.
@@ -35,22 +64,24 @@ impl Registers {
     /// Points a borrowed register at the place of lane 0. Every live block from there must be readable, and aligned.
     #[inline(always)]
     pub unsafe fn lend<W: Word>(self, reg: Reg, lanes: *const W) {
-        // SAFETY: the caller names a declared register, which is large enough for a pointer.
-        unsafe { self.uniforms.add(reg.index() as usize).cast::<*const W>().write(lanes) }
-    }
-
-    /// Where a borrowed register points.
-    #[inline(always)]
-    pub unsafe fn lent(self, reg: Reg) -> *const u8 {
+        #[cfg(not(small))]
         // SAFETY: the caller names a declared register.
-        unsafe { self.uniforms.add(reg.index() as usize).cast::<*const u8>().read() }
+        unsafe {
+            self.places.add(reg.0 as usize).write(lanes.cast_mut().cast())
+        };
+        let _ = (reg, lanes);
     }
 
-    /// The first lane of a varying register.
+    /// The first lane of a varying register, or of a borrowed one, which may only be read.
     #[inline(always)]
     pub unsafe fn varying<W: Word>(self, reg: Reg) -> *mut W {
         // SAFETY: the caller names a declared register.
-        unsafe { self.varyings.byte_add((reg.0 & !3) as usize * self.lanes).cast() }
+        unsafe {
+            #[cfg(not(small))]
+            return self.places.add(reg.0 as usize).read().cast();
+            #[cfg(small)]
+            self.varyings.byte_add((reg.0 & !3) as usize * self.lanes).cast()
+        }
     }
 
     /// One lane of a register of any form and width.
@@ -85,15 +116,25 @@ impl Registers {
     pub unsafe fn feed<W: Word>(self, reg: Reg, spare: &mut Spare<W>) -> Feed<W> {
         // SAFETY: the caller names a declared register of width `W`, unless `W` is `()` and nothing is read.
         unsafe {
-            if W::WIDTH.is_some() && reg.is_varying() {
-                return Feed { start: self.varying(reg), step: 1 };
+            if W::WIDTH.is_some() && !reg.is_uniform() {
+                return self.lanes_of(reg);
             }
-            if W::WIDTH.is_some() && reg.is_borrowed() {
-                return Feed { start: self.uniforms.add(reg.index() as usize).cast::<*const W>().read(), step: 1 };
-            }
-            let value = if W::WIDTH.is_some() { W::from_u64(self.uniform(reg)) } else { W::default() };
-            Feed { start: spare.0.write([value; BLOCK]).as_ptr(), step: 0 }
+            Feed { start: spare.0.write([self.fixed(reg).0; BLOCK]).as_ptr(), step: 0 }
         }
+    }
+
+    /// The same for a register that is varying or borrowed.
+    #[inline(always)]
+    pub unsafe fn lanes_of<W: Word>(self, reg: Reg) -> Feed<W> {
+        // SAFETY: passed on from the caller.
+        Feed { start: unsafe { self.varying(reg) }, step: 1 }
+    }
+
+    /// The same for a register that is uniform, or for none if `W` is `()`.
+    #[inline(always)]
+    pub unsafe fn fixed<W: Word>(self, reg: Reg) -> Fixed<W> {
+        // SAFETY: passed on from the caller.
+        Fixed(if W::WIDTH.is_some() { W::from_u64(unsafe { self.uniform(reg) }) } else { W::default() })
     }
 }
 
@@ -118,15 +159,23 @@ pub(super) struct Feed<W> {
 
 /// Something that gives a lane loop an operand, a block at a time.
 pub(super) trait Blocks<W>: Copy {
+    /// The first `N` lanes of a block, which must be live.
+    unsafe fn part<const N: usize>(self, block: usize) -> [W; N];
+
     /// `block` must be live.
-    unsafe fn block(self, block: usize) -> [W; BLOCK];
+    #[inline(always)]
+    unsafe fn block(self, block: usize) -> [W; BLOCK] {
+        // SAFETY: passed on from the caller.
+        unsafe { self.part(block) }
+    }
 }
 
 impl<W: Word> Blocks<W> for Feed<W> {
     #[inline(always)]
-    unsafe fn block(self, block: usize) -> [W; BLOCK] {
+    unsafe fn part<const N: usize>(self, block: usize) -> [W; N] {
+        const { assert!(N <= BLOCK) };
         // SAFETY: a varying or borrowed register has every live block, and a spare has the one block that is read.
-        unsafe { self.start.wrapping_add(block * BLOCK * self.step).cast::<[W; BLOCK]>().read() }
+        unsafe { self.start.wrapping_add(block * BLOCK * self.step).cast::<[W; N]>().read() }
     }
 }
 
@@ -136,32 +185,14 @@ pub(super) struct Fixed<W>(W);
 
 impl<W: Word> Blocks<W> for Fixed<W> {
     #[inline(always)]
-    unsafe fn block(self, _: usize) -> [W; BLOCK] {
-        [self.0; BLOCK]
+    unsafe fn part<const N: usize>(self, _: usize) -> [W; N] {
+        [self.0; N]
     }
 }
 
 impl<W: Word> Feed<W> {
     /// A placeholder, which must not be read.
     pub const NONE: Self = Self { start: core::ptr::null(), step: 0 };
-
-    #[inline(always)]
-    pub fn is_varying(self) -> bool {
-        self.step != 0
-    }
-
-    /// The same feed, which must be varying, in a form from which the compiler can tell so.
-    #[inline(always)]
-    pub unsafe fn varying(self) -> Self {
-        Self { step: 1, ..self }
-    }
-
-    /// The same feed, which must be uniform.
-    #[inline(always)]
-    pub unsafe fn uniform(self) -> Fixed<W> {
-        // SAFETY: a uniform feed points at its spare.
-        Fixed(unsafe { self.start.read() })
-    }
 
     /// As [`block`](Blocks::block), in place. Nothing may write the register while the reference is held.
     #[inline(always)]
@@ -224,8 +255,14 @@ impl<'a, W: Word> InMemory<'a, W> {
 
 /// Builds a block. Unlike `array::from_fn`, this is certain to be inlined, and so to get its caller's SIMD features.
 #[inline(always)]
-pub(super) fn block_of<W: Word>(mut lane: impl FnMut(usize) -> W) -> [W; BLOCK] {
-    let mut block = [W::default(); BLOCK];
+pub(super) fn block_of<W: Word>(lane: impl FnMut(usize) -> W) -> [W; BLOCK] {
+    lanes_from(lane)
+}
+
+/// The same for any number of lanes.
+#[inline(always)]
+pub(super) fn lanes_from<W: Word, const N: usize>(mut lane: impl FnMut(usize) -> W) -> [W; N] {
+    let mut block = [W::default(); N];
     for (index, value) in block.iter_mut().enumerate() {
         *value = lane(index);
     }

@@ -20,30 +20,43 @@ pub struct Sequence<First, Second>(PhantomData<(First, Second)>);
 
 impl<First: Handler, Second: Handler> Handler for Sequence<First, Second> {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        // SAFETY: a sequence is bound only to verified instructions of its handlers.
+        unsafe { First::quick::<I>(chunk, instr, next).map(|to| then::<Second, I>(chunk, to, next)) }
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        // SAFETY: a sequence is bound only to verified instructions of its handlers.
-        unsafe {
-            let to = First::run::<I>(chunk, instr, next);
-            if to == next { Second::run::<I>(chunk, &*next, next.add(1)) } else { to }
-        }
+        // SAFETY: passed on from the caller.
+        unsafe { First::run::<I>(chunk, instr, next) }
     }
+}
+
+/// Goes on through the instruction `to` if it is `expected`, which must be one of `H`, and that is quick.
+#[inline(always)]
+unsafe fn then<H: Handler, I: Isa>(chunk: &mut Chunk, to: *const Instr, expected: *const Instr) -> *const Instr {
+    // SAFETY: passed on from the caller.
+    if to == expected { unsafe { H::quick::<I>(chunk, &*to, to.add(1)).unwrap_or(to) } } else { to }
 }
 
 /// `Jump`, and then if it goes to its target, `Second` for that instruction, which must be one of `Second`.
 pub struct Taken<Jump, Second>(PhantomData<(Jump, Second)>);
 
 impl<Jump: Handler, Second: Handler> Handler for Taken<Jump, Second> {
-    const HAS_LOOPS: bool = false;
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        let target = chunk.at(instr.of::<Forward>().target);
+        // SAFETY: as for a sequence.
+        unsafe { Jump::quick::<I>(chunk, instr, next).map(|to| then::<Second, I>(chunk, to, target)) }
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        // SAFETY: as for a sequence.
-        unsafe {
-            let to = Jump::run::<I>(chunk, instr, next);
-            if to == chunk.at(instr.of::<Forward>().target) { Second::run::<I>(chunk, &*to, to.add(1)) } else { to }
-        }
+        // SAFETY: passed on from the caller.
+        unsafe { Jump::run::<I>(chunk, instr, next) }
     }
 }
 

@@ -18,6 +18,17 @@ pub struct IfStraggling;
 
 impl Handler for IfStraggling {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        let counter = instr.of::<Straggle>().turns;
+        (chunk.active.count() > FEW_LANES).then(|| {
+            // SAFETY: verified to be a uniform register.
+            unsafe { chunk.registers.set_uniform(counter, 0) };
+            next
+        })
+    }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {

@@ -206,7 +206,8 @@ impl Worker {
                 let lanes = core::slice::from_raw_parts_mut(varyings.add(register * layout.lanes), layout.lanes);
                 job.geometry.fill_coordinates(axis, lanes);
             }
-            let registers = Registers { uniforms, varyings, lanes: layout.lanes };
+            let places = frame.add(Workspace::places(layout.uniforms, code)).cast();
+            let registers = Registers::new(uniforms, places, varyings, code.extent.varyings as usize, layout.lanes);
             let waiting = ptr::slice_from_raw_parts_mut(frame.add(layout.waiting).cast(), layout.waiting_capacity);
             let chunk = frame.cast::<Chunk>();
             chunk.write(Chunk::new(

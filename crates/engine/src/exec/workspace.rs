@@ -2,13 +2,14 @@
 //!
 //! ```text
 //! shared state | regions | local memory | frame | frame | ...
-//! frame: chunk | waiting lanes | uniform registers | varying registers | private memory
+//! frame: chunk | waiting lanes | uniform registers | places | varying registers | private memory
 //! ```
 
 use super::chunk::{Chunk, Shared, Waiting};
 use super::code::Code;
 use super::mask::BLOCK;
 use super::memory::Region;
+use super::registers::Registers;
 
 /// A cache line, or on a microcontroller the largest alignment that any part needs.
 pub(super) const ALIGN: usize = if crate::SMALL { 8 } else { 64 };
@@ -53,7 +54,10 @@ impl Workspace {
             if (code.extent.max_waiting as usize) < width { code.extent.max_waiting as usize } else { width };
         let waiting = after(0, 1, size_of::<Chunk>());
         let uniforms = after(waiting, waiting_capacity, size_of::<Waiting>());
-        let varyings = after(uniforms, code.extent.uniforms as usize, size_of::<u64>());
+        let places = Self::places(uniforms, code);
+        let per_register = Registers::PLACES * size_of::<usize>();
+        let varyings =
+            if per_register == 0 { places } else { after(places, code.extent.varyings as usize, per_register) };
         let private_start = after(varyings, code.extent.varyings as usize, lanes * size_of::<u32>());
         let regions = after(0, 1, size_of::<Shared>());
         let local_start = after(regions, region_count, size_of::<Region>());
@@ -72,6 +76,11 @@ impl Workspace {
             varyings,
             private: private_start,
         }
+    }
+
+    /// Where the registers' places start, if the uniform registers start at `uniforms`.
+    pub(super) const fn places(uniforms: usize, code: &Code) -> usize {
+        after(uniforms, code.extent.uniforms as usize, size_of::<u64>())
     }
 
     /// The bytes that a worker needs, at any alignment.

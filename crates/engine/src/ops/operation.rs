@@ -110,7 +110,7 @@ impl super::table::Op {
     pub const fn is_cheap(self) -> bool {
         use super::table::Op::*;
         matches!(self, Copy | Select | Add | Sub | Mul | MulAdd | MinU | MinS | MaxU | MaxS | Abs | And | Or | Xor)
-            || matches!(self, Shl | ShrU | ShrS | Rotate | ExtendSign | WidenU | WidenS | Narrow)
+            || matches!(self, BitSelect | Shl | ShrU | ShrS | Rotate | ExtendSign | WidenU | WidenS | Narrow)
             || matches!(self, Eq | Ne | LtU | LtS | LeU | LeS | FEq | FLt | FLe | FUnordered | FFromS32 | FToS32)
             || matches!(self, FAdd | FSub | FMul | FMulAdd | FMulSub | FSubMul | Fma | Fmin | Fmax)
     }

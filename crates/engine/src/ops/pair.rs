@@ -70,7 +70,10 @@ pairs! {
         Fmin: Fmax;
     }
     W64 wide {
-        Xor: Shl ShrU;
+        Add: Add Xor Rotate;
+        And: Xor ShrU;
+        Xor: Xor And Shl ShrU Rotate;
+        Rotate: Xor;
         FAdd: FAdd;
         FMul: FAdd FSub FMul;
     }

@@ -63,6 +63,8 @@ operations! {
     And(U, U) -> U = |a, b| a & b;
     Or(U, U) -> U = |a, b| a | b;
     Xor(U, U) -> U = |a, b| a ^ b;
+    /// The bits of the second operand where the third has ones, and elsewhere those of the first.
+    BitSelect(U, U, U) -> U = |a, b, mask| a ^ (a ^ b) & mask, when !crate::SMALL;
     Shl(U, U) -> U = |a: U, n| a.wrapping_shl(n as u32);
     ShrU(U, U) -> U = |a: U, n| a.wrapping_shr(n as u32);
     ShrS(S, U) -> S = |a: S, n| a.wrapping_shr(n as u32);

@@ -5,6 +5,7 @@
 //! where a constant is.
 
 mod division;
+mod idioms;
 mod narrowing;
 
 use engine::SMALL;
@@ -23,6 +24,7 @@ impl Builder {
                 .and_then(|constant| self.simplify_immediate(op, width, a, constant))
                 .or_else(|| self.simplify_binary(op, width, a, b))
                 .or_else(|| (!SMALL).then(|| self.simplify_negation(op, width, a, b))?)
+                .or_else(|| (!SMALL).then(|| self.recognise_idiom(op, width, a, b))?)
                 .or_else(|| (!SMALL).then(|| self.isolate_axis(op, a, b))?)
                 .or_else(|| self.simplify_division(op, width, a, b))
                 .or_else(|| (!SMALL).then(|| self.narrow_binary(op, a, b))?)

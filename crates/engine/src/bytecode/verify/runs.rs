@@ -3,8 +3,8 @@
 use alloc::{vec, vec::Vec};
 
 use super::Malformed;
-use crate::bytecode::forms::{Memory, Stream};
-use crate::bytecode::{Bytecode, Instruction, Opcode, Operand, Path, Reg, STREAM_UNIFORMS};
+use crate::bytecode::forms::Memory;
+use crate::bytecode::{Bytecode, Instruction, Opcode, Path, Reg};
 use crate::ops::Width;
 
 pub fn verify(code: &Bytecode) -> Result<(), Malformed> {
@@ -15,31 +15,25 @@ pub fn verify(code: &Bytecode) -> Result<(), Malformed> {
     for (_, target) in code.instructions.iter().filter_map(|instruction| instruction.jump()) {
         is_target.get_mut(target as usize).into_iter().for_each(|is_target| *is_target = true);
     }
-    // A loan lasts for as long as the same lanes run straight on, and its register is left alone.
+    // A loan lasts for as long as the same lanes run straight on.
     let mut loans: Vec<(Reg, Width)> = Vec::new();
     for (pc, instruction) in code.instructions.iter().enumerate() {
-        let (opcode, result) = (instruction.opcode, instruction.result());
-        let runs_on = opcode.is_prefix() || result.is_some() && instruction.jump().is_none();
-        if is_target[pc] || pc == code.extent.body as usize || !runs_on {
+        let opcode = instruction.opcode;
+        if is_target[pc] || pc == code.extent.body as usize {
             loans.clear();
         }
         let rest = &code.instructions[pc + 1..];
         if !code.is_sound(pc, &loans) || opcode.is_prefix() && !is_followed_rightly(opcode, rest) {
             return Err(Malformed(pc));
         }
-        let mut overwrite = |first: Reg, count: u32| {
-            loans.retain(|(loan, _)| first.is_varying() || loan.index().wrapping_sub(first.index()) >= count);
-        };
-        result.into_iter().for_each(|result| overwrite(result, 1));
         match (opcode, instruction.operands::<Memory>().loan()) {
-            (Opcode::Stream(..), _) => overwrite(instruction.operands::<Stream>().state, STREAM_UNIFORMS),
             (Opcode::Load(_, datum, _), loan) if loan.is_borrowed() => {
-                overwrite(loan, 1);
+                loans.retain(|&(other, _)| other != loan);
                 loans.push((loan, datum.width()));
             }
-            _ => {}
+            _ if opcode.is_prefix() || instruction.result().is_some() && instruction.jump().is_none() => {}
+            _ => loans.clear(),
         }
-        debug_assert!(opcode.operands().iter().filter(|operand| matches!(operand, Operand::Write(_))).count() <= 1);
     }
     Ok(())
 }

@@ -57,7 +57,7 @@ fn samples(operand: Operand) -> (u32, Vec<u32>) {
     let other = |width| if width == W32 { W64 } else { W32 };
     let last = |width: Width| Reg::varying(VARYINGS - width.bits() / 32, width);
     let beyond = |width| Reg::varying(last(width).index() + 1, width);
-    let (uniform, past, ragged) = (Reg::uniform(UNIFORMS - 1), Reg::uniform(UNIFORMS), Reg(2));
+    let (uniform, past, ragged) = (Reg::uniform(UNIFORMS - 1), Reg::uniform(UNIFORMS), Reg(4));
     let (good, bad) = match operand {
         Operand::Unused => return (0, [1].into()),
         Operand::Number => return (0, Vec::new()),
@@ -73,7 +73,7 @@ fn samples(operand: Operand) -> (u32, Vec<u32>) {
             }
             Fit::Any => (last(W64), [beyond(W32), beyond(W64), past, ragged, LOAN].to_vec()),
         },
-        Operand::Loan(_) => (Reg::borrowed(UNIFORMS - 1), [Reg::borrowed(UNIFORMS), uniform, V].to_vec()),
+        Operand::Loan(_) => (Reg::borrowed(VARYINGS - 1), [Reg::borrowed(VARYINGS), uniform, V].to_vec()),
         Operand::State | Operand::Records => unreachable!("a stream has a test of its own"),
     };
     (good.0, bad.into_iter().map(|reg| reg.0).collect())
@@ -160,22 +160,22 @@ fn a_loan_is_read_only_while_it_stands() {
     check(&[lend, reading(U, W32), read], Ok(()));
     check(&[lend, reading(LOAN, W64)], Err(Malformed(2)));
     check(&[lending(Reg::borrowed(4)), read], Err(Malformed(2)));
-    let slot = Reg::uniform(LOAN.index());
+    let test = forms::Branch { target: 4, sources: [LOAN, U, Reg::NONE], ..Default::default() };
+    let split = one(Opcode::SplitIf(Op::LtU, W32), test);
+    check(&[lend, read, split], Ok(()));
     let wide = Memory { result: Reg::varying(4, W64), index: V, value: LOAN, ..Memory::default() };
     for between in [
         store(W32),
         one(Opcode::Barrier, Bare {}),
         one(Opcode::SingleOut, Forward { target: 4 }),
         one(Opcode::IfStraggling, forms::Straggle { target: 4, turns: U }),
-        one(Opcode::Pick, forms::Unary { result: slot, value: U }),
+        split,
         load(Path::Varying, Datum::U64, wide),
     ] {
         check(&[lend, between, read], Err(Malformed(3)));
     }
     check(&[one(Opcode::Jump, Forward { target: 3 }), lend, read], Err(Malformed(3)));
     check(&[lend, read, one(Opcode::Repeat, BackEdge { target: 2, cost: 1 })], Err(Malformed(2)));
-    let stream = one(Opcode::Stream(Datum::U32, W32), forms::Stream { state: U, records: V, written: 0 });
-    check(&[lend, stream, lending(Reg::NONE), read], Err(Malformed(4)));
 }
 
 #[test]

@@ -39,6 +39,13 @@ impl<X: Word> Address<X> {
         Self { base, bias, scale: instr.memory().scale, mask: chunk.shared().address_mask, index: PhantomData }
     }
 
+    /// The offset of an access instruction of the chunk's code whose index is uniform.
+    #[inline(always)]
+    pub unsafe fn uniform(chunk: &Chunk, instr: &Instr) -> u64 {
+        // SAFETY: passed on from the caller.
+        unsafe { Self::of(chunk, instr).offset(X::from_u64(chunk.registers.uniform(instr.memory().index))) }
+    }
+
     #[inline(always)]
     fn biased(&self, index: X) -> u64 {
         X::from_u64(self.bias.wrapping_add(index.to_u64())).to_u64()

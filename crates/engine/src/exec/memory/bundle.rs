@@ -11,7 +11,7 @@ use super::records::{self, Records, Visitor};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::mask::BLOCK;
+use crate::exec::mask::{BLOCK, Mask, Ones, WHOLE_BLOCK};
 use crate::exec::registers::{Feed, Spare, block_of, write_block};
 
 /// Whether each access of the chunk's code is `size` bytes past the one before.
@@ -84,6 +84,7 @@ impl<T: Stored<Word = u32>, const N: usize> Visitor for LoadBundle<T, N> {
 /// Comes before `N` stores of a `T`.
 pub struct StoreBundle<T, const N: usize> {
     values: [Feed<u32>; N],
+    active: Mask,
     element: PhantomData<T>,
 }
 
@@ -92,11 +93,10 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for StoreBundle<T, N> {
     unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, next: *const Instr) -> *const Instr {
         let bytes = N * T::SIZE;
         let mut spares = [const { Spare::new() }; N];
-        // SAFETY: the instructions that follow are verified to be `N` stores of lanes, with one narrow index. Every
-        // lane of a live block is active, so no other lane's record is written.
+        // SAFETY: the instructions that follow are verified to be `N` stores of lanes, with one narrow index.
         unsafe {
             let stores = &*next.cast::<[Instr; N]>();
-            if !chunk.active.has_whole_blocks() || !are_neighbours(chunk, stores, T::SIZE) {
+            if !are_neighbours(chunk, stores, T::SIZE) {
                 return next;
             }
             let Some(records) = Records::<u32>::find(chunk, &stores[0], T::SIZE, bytes, true) else { return next };
@@ -105,7 +105,7 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for StoreBundle<T, N> {
                 *value = chunk.registers.feed(store.memory().value, spare);
             }
             let dense = bytes.is_power_of_two().then_some(bytes);
-            records.visit::<I>(chunk, dense, &mut Self { values, element: PhantomData });
+            records.visit::<I>(chunk, dense, &mut Self { values, active: chunk.active, element: PhantomData });
             next.add(N)
         }
     }
@@ -119,6 +119,13 @@ impl<T: Stored<Word = u32>, const N: usize> Visitor for StoreBundle<T, N> {
         unsafe {
             let mut blocks = [self.values[0].lanes(block); N];
             blocks.iter_mut().zip(&self.values).for_each(|(lanes, source)| *lanes = source.lanes(block));
+            if self.active.bits(block) != WHOLE_BLOCK {
+                for lane in Ones(self.active.bits(block).into()) {
+                    let record = place(lane % BLOCK);
+                    (0..N).for_each(|k| T::write(record.add(k * T::SIZE), blocks[k][lane % BLOCK]));
+                }
+                return;
+            }
             if bytes > 8 {
                 return I::write_quads(place, &blocks);
             }

@@ -6,6 +6,7 @@ use core::ptr;
 use super::address::Addresses;
 use super::survey::Pattern;
 use crate::bytecode::forms::Compute;
+use crate::exec::chain::Chain;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
@@ -38,11 +39,12 @@ impl<W: Word, X: Word> Handler for Direct<W, X> {
             {
                 chunk.direct = line.place(region.start, 0);
                 if !chunk.direct.is_null() {
-                    ((*operation).handler)(chunk, operation);
+                    ((*operation).handler)(chunk, operation, Chain::LAST);
                     chunk.direct = ptr::null_mut();
                     // The next chunk very likely goes on where this one ended. Let memory work while it is set up.
                     let sources = (*operation).of::<Compute>().sources.into_iter().filter(|reg| reg.is_borrowed());
-                    let ends = sources.map(|reg| registers.lent(reg)).chain([line.place(region.start, 0).cast_const()]);
+                    let ends =
+                        sources.map(|reg| registers.varying::<u32>(reg).cast()).chain([line.place(region.start, 0)]);
                     for end in ends.map(|start| start.wrapping_add(registers.lanes * size_of::<W>())) {
                         (0..LINES_AHEAD).for_each(|line| I::prefetch(end.wrapping_add(line * 64)));
                     }

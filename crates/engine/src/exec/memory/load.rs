@@ -25,20 +25,23 @@ pub struct LoadUniform<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for LoadUniform<T, X> {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
 
     #[inline(always)]
-    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
         let registers = chunk.registers;
         // SAFETY: verified to be uniform registers; the bytes are read only once found within the region.
         unsafe {
-            let region = chunk.region(registers.uniform(instr.memory().region));
-            let offset = Address::<X>::of(chunk, instr).offset(X::from_u64(registers.uniform(instr.memory().index)));
-            let Some(offset) = within(offset, T::SIZE, region.readable) else {
-                return proceed(chunk.load_each(instr, Format::of::<T, X>()), next);
-            };
+            let region = chunk.known_region(registers.uniform(instr.memory().region))?;
+            let offset = within(Address::<X>::uniform(chunk, instr), T::SIZE, region.readable)?;
             registers.set_uniform(instr.memory().result, T::read(region.start.add(offset)).to_u64());
         }
-        next
+        Some(next)
+    }
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        proceed(unsafe { chunk.load_each(instr, Format::of::<T, X>()) }, next)
     }
 }
 

@@ -97,6 +97,14 @@ impl<X: Word> Variable<X> {
         offset.is_multiple_of(T::SIZE.min(WORD)).then_some(self.start + offset)
     }
 
+    /// The same for an instruction of the chunk's code, if it `is_scalar`. Then its index must be uniform.
+    #[inline(always)]
+    unsafe fn scalar<T: Stored>(chunk: &Chunk, instr: &Instr, is_scalar: bool) -> Option<usize> {
+        is_scalar.then_some(())?;
+        // SAFETY: passed on from the caller.
+        unsafe { Self::of(chunk, instr).check::<T>(X::from_u64(chunk.registers.uniform(instr.memory().index))) }
+    }
+
     /// For an instruction of the chunk's code with a varying index, if each of its elements lies within one word.
     #[inline(always)]
     unsafe fn words<T: Stored>(&self, chunk: &Chunk, instr: &Instr) -> Option<Words<X>> {
@@ -139,6 +147,19 @@ impl<X: Word> Words<X> {
 pub struct LoadPrivate<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for LoadPrivate<T, X> {
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        let (registers, result) = (chunk.registers, instr.memory().result);
+        // SAFETY: verified to have a uniform index if the result is uniform. The offset is checked.
+        unsafe {
+            let offset = Variable::<X>::scalar::<T>(chunk, instr, !result.is_varying())?;
+            registers.set_uniform(result, Interleaved::of(chunk).read::<T>(0, offset).to_u64());
+        }
+        Some(next)
+    }
+
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         let (registers, memory, format) = (chunk.registers, Interleaved::of(chunk), Format::of::<T, X>());
@@ -195,6 +216,20 @@ impl<T: Stored, X: Word> Handler for LoadPrivate<T, X> {
 pub struct StorePrivate<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for StorePrivate<T, X> {
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        let (index, value) = (instr.memory().index, instr.memory().value);
+        let is_scalar = !index.is_varying() && !value.is_varying() && chunk.active.is_first_lane();
+        // SAFETY: the registers are verified, and found to be uniform. The offset is checked.
+        unsafe {
+            let offset = Variable::<X>::scalar::<T>(chunk, instr, is_scalar)?;
+            Interleaved::of(chunk).write::<T>(0, offset, Word::from_u64(chunk.registers.uniform(value)));
+        }
+        Some(next)
+    }
+
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         let (registers, memory, format) = (chunk.registers, Interleaved::of(chunk), Format::of::<T, X>());

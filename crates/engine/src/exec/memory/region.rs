@@ -94,7 +94,12 @@ impl Chunk {
     /// The region with this number. Numbers are values, so they are not trusted.
     #[inline(always)]
     pub(super) fn region(&self, number: u64) -> Region {
-        self.regions().get(number as u32 as usize).copied().unwrap_or(Region::NULL)
+        self.known_region(number).copied().unwrap_or(Region::NULL)
+    }
+
+    #[inline(always)]
+    pub(super) fn known_region(&self, number: u64) -> Option<&Region> {
+        self.regions().get(number as u32 as usize)
     }
 
     /// The region that an address is in or near. Where arguments overlap it is the one that allows the most. If none of

@@ -20,20 +20,23 @@ pub struct StoreUniform<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for StoreUniform<T, X> {
     const HAS_LOOPS: bool = false;
+    const IS_LINK: bool = true;
 
     #[inline(always)]
-    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
         let registers = chunk.registers;
         // SAFETY: verified to be uniform registers; the bytes are written only once found within the region.
         unsafe {
-            let region = chunk.region(registers.uniform(instr.memory().region));
-            let offset = Address::<X>::of(chunk, instr).offset(X::from_u64(registers.uniform(instr.memory().index)));
-            let Some(offset) = within(offset, T::SIZE, region.writable) else {
-                return proceed(chunk.store_each(instr, Format::of::<T, X>()), next);
-            };
+            let region = chunk.known_region(registers.uniform(instr.memory().region))?;
+            let offset = within(Address::<X>::uniform(chunk, instr), T::SIZE, region.writable)?;
             T::write(region.start.add(offset), Word::from_u64(registers.uniform(instr.memory().value)));
         }
-        next
+        Some(next)
+    }
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        proceed(unsafe { chunk.store_each(instr, Format::of::<T, X>()) }, next)
     }
 }
 
@@ -88,12 +91,12 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
                 }
                 return Some(());
             }
+            // The order matters only between lanes that overlap.
+            let (mut in_part, are_apart) = (0, line.step.unsigned_abs() >= T::SIZE);
             for block in chunk.active.blocks() {
                 let first = line.place(region.start, block * BLOCK);
-                if chunk.active.bits(block) != WHOLE_BLOCK {
-                    for lane in chunk.active.lanes_of(block) {
-                        T::write(line.place(region.start, lane), values.lane(lane));
-                    }
+                if chunk.active.bits(block) != WHOLE_BLOCK || !are_apart {
+                    in_part |= 1 << block;
                 } else if line.step == T::SIZE as isize {
                     write_all::<T>(first, T::SIZE as isize, &values.block(block));
                 } else {
@@ -104,6 +107,7 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
                     }
                 }
             }
+            chunk.active.for_lanes_in(in_part, |lane| T::write(line.place(region.start, lane), values.lane(lane)));
             return Some(());
         }
 

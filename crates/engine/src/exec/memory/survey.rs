@@ -68,7 +68,7 @@ impl Pattern {
 
 /// Whether `lanes` are `first`, `first + step`, and so on.
 #[inline(always)]
-fn follows<X: Word>(lanes: &[X], first: u64, step: u64) -> bool {
+pub(super) fn follows<X: Word>(lanes: &[X], first: u64, step: u64) -> bool {
     let mut stray = X::default();
     for (lane, value) in lanes.iter().enumerate() {
         let expected = X::from_u64(first.wrapping_add(step.wrapping_mul(lane as u64)));
