@@ -9,7 +9,7 @@ use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
 use super::mask::{BLOCK, WHOLE_BLOCK};
-use super::registers::{Blocks, Registers, Spare, block_of, lane_mask, lanes_from, write_block};
+use super::registers::{Blocks, Registers, Spare, block_of, end_block, lane_mask, lanes_from, write_block};
 use super::tally::{self, Work};
 use crate::bytecode::Reg;
 use crate::bytecode::forms::{Compute, Unary};
@@ -42,7 +42,7 @@ pub(super) unsafe fn apply_to_blocks<R: Operation, I: Isa>(
 ) {
     // SAFETY: passed on from the caller.
     unsafe {
-        if !apply_by_mix::<R, I>(chunk, sources, None, &mut sink) {
+        if !apply_by_mix::<R, I>(chunk, sources, &mut sink) {
             apply_to_any_mix::<R, I>(chunk, sources, &mut sink);
         }
     }
@@ -60,16 +60,15 @@ unsafe fn apply_to_any_mix<R: Operation, I: Isa>(
     unsafe {
         let operands =
             (registers.feed(a, &mut spares.0), registers.feed(b, &mut spares.1), registers.feed(c, &mut spares.2));
-        sweep::<R, I>(chunk, operands, None, sink);
+        sweep::<R, I>(chunk, operands, sink);
     }
 }
 
-/// The same if there is a loop just for this mix, as it says. `result` is as for [`sweep`].
+/// The same if there is a loop just for this mix, as it says.
 #[inline(always)]
 unsafe fn apply_by_mix<R: Operation, I: Isa>(
     chunk: &Chunk,
     &[a, b, c]: &[Reg; 3],
-    result: Option<*mut WordOf<R::Out>>,
     sink: &mut impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) -> bool {
     if const { !I::SPECIALISES || !R::OP.is_cheap() } {
@@ -85,14 +84,49 @@ unsafe fn apply_by_mix<R: Operation, I: Isa>(
         if const { WordOf::<R::C>::WIDTH.is_some() } && !c.is_uniform() {
             let c = registers.lanes_of(c);
             if const { WordOf::<R::B>::WIDTH.is_some() } && !b.is_uniform() {
-                sweep::<R, I>(chunk, (a, registers.lanes_of(b), c), result, sink);
+                sweep::<R, I>(chunk, (a, registers.lanes_of(b), c), sink);
             } else {
-                sweep::<R, I>(chunk, (a, registers.fixed(b), c), result, sink);
+                sweep::<R, I>(chunk, (a, registers.fixed(b), c), sink);
             }
         } else if const { WordOf::<R::B>::WIDTH.is_some() } && !b.is_uniform() {
-            sweep::<R, I>(chunk, (a, registers.lanes_of(b), registers.fixed(c)), result, sink);
+            sweep::<R, I>(chunk, (a, registers.lanes_of(b), registers.fixed(c)), sink);
         } else {
-            sweep::<R, I>(chunk, (a, registers.fixed(b), registers.fixed(c)), result, sink);
+            sweep::<R, I>(chunk, (a, registers.fixed(b), registers.fixed(c)), sink);
+        }
+    }
+    true
+}
+
+/// Applies `R` to the first half of the first block, which must be live, unless it is not worth the code.
+#[inline(always)]
+unsafe fn apply_to_half<R: Operation, I: Isa>(registers: Registers, result: Reg, &[a, b, c]: &[Reg; 3]) -> bool {
+    const HALF: usize = BLOCK / 2;
+    if const { !I::SPECIALISES || !R::OP.is_cheap() || R::HAS_QUICK } {
+        return false;
+    }
+    if a.is_uniform() {
+        return false;
+    }
+    tally::count(Work::Block, 1);
+    // SAFETY: as in `apply_by_mix`. Each operand is read before the branches that share it, which keeps it in vectors.
+    unsafe {
+        let (result, a) = (registers.varying::<WordOf<R::Out>>(result), registers.lanes_of(a).part::<HALF>(0));
+        macro_rules! with {
+            ($c:expr) => {{
+                let c = $c.part(0);
+                if const { WordOf::<R::B>::WIDTH.is_some() } && !b.is_uniform() {
+                    result.cast::<[_; HALF]>().write(compute::<R, I, HALF>(&a, &registers.lanes_of(b).part(0), &c));
+                    end_block();
+                } else {
+                    result.cast::<[_; HALF]>().write(compute::<R, I, HALF>(&a, &registers.fixed(b).part(0), &c));
+                    end_block();
+                }
+            }};
+        }
+        if const { WordOf::<R::C>::WIDTH.is_some() } && !c.is_uniform() {
+            with!(registers.lanes_of(c));
+        } else {
+            with!(registers.fixed(c));
         }
     }
     true
@@ -113,22 +147,14 @@ fn compute<R: Operation, I: Isa, const N: usize>(
     )
 }
 
-/// The lane loop. The operands must have every live block. If `sink` only writes to a varying register, that may be given
-/// as `result`, so that a chunk with few lanes computes only half a block.
+/// The lane loop. The operands must have every live block.
 #[inline(always)]
 unsafe fn sweep<R: Operation, I: Isa>(
     chunk: &Chunk,
     (a, b, c): (impl Blocks<WordOf<R::A>>, impl Blocks<WordOf<R::B>>, impl Blocks<WordOf<R::C>>),
-    result: Option<*mut WordOf<R::Out>>,
     sink: &mut impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) {
     tally::count(Work::Block, chunk.active.live().count_ones() as usize);
-    if let Some(result) = result.filter(|_| !R::HAS_QUICK && chunk.active.is_within_half_a_block()) {
-        // SAFETY: the first block is live.
-        return unsafe {
-            result.cast::<[_; BLOCK / 2]>().write(compute::<R, I, _>(&a.part(0), &b.part(0), &c.part(0)))
-        };
-    }
     for stretch in chunk.active.stretches() {
         for block in stretch {
             // SAFETY: passed on from the caller.
@@ -140,6 +166,7 @@ unsafe fn sweep<R: Operation, I: Isa>(
                 redo_hard_lanes::<R>(&mut results, &a, &b, &c);
             }
             sink(block, results);
+            end_block();
         }
     }
 }
@@ -183,21 +210,15 @@ impl<R: Operation> Handler for Uniform<R> {
 pub struct Varying<R>(PhantomData<R>);
 
 impl<R: Operation> Varying<R> {
-    /// The result's register, and what writes a block of the result to where it goes.
+    /// What writes a block of the result to where it goes.
     #[inline(always)]
-    unsafe fn target(
-        chunk: &Chunk,
-        instr: &Instr,
-    ) -> (*mut WordOf<R::Out>, impl FnMut(usize, [WordOf<R::Out>; BLOCK]) + use<R>) {
-        // SAFETY: verified to have the operation's width. A direct result has every live block, all of them whole.
+    unsafe fn sink(chunk: &Chunk, instr: &Instr) -> impl FnMut(usize, [WordOf<R::Out>; BLOCK]) + use<R> {
+        // SAFETY: verified to have the operation's width. A direct result has every live block.
         unsafe {
             let register = chunk.registers.varying(instr.of::<Compute>().result);
             let start = if chunk.direct.is_null() { register } else { chunk.direct.cast() };
-            (
-                register,
-                #[inline(always)]
-                move |block, values| write_block(start, block, values),
-            )
+            #[inline(always)]
+            move |block, values| write_block(start, block, values)
         }
     }
 }
@@ -207,17 +228,21 @@ impl<R: Operation> Handler for Varying<R> {
 
     #[inline(always)]
     unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
-        // SAFETY: verified to have the operation's widths; each block is read before it is written.
+        let Compute { result, sources, .. } = instr.of();
+        // SAFETY: verified to have the operation's widths; each block is read before it is written. A result is direct
+        // only if its blocks are whole.
         unsafe {
-            let (register, mut sink) = Self::target(chunk, instr);
-            apply_by_mix::<R, I>(chunk, &instr.of::<Compute>().sources, Some(register), &mut sink).then_some(next)
+            if chunk.active.is_within_half_a_block() {
+                return apply_to_half::<R, I>(chunk.registers, *result, sources).then_some(next);
+            }
+            apply_by_mix::<R, I>(chunk, sources, &mut Self::sink(chunk, instr)).then_some(next)
         }
     }
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: as above.
-        unsafe { apply_to_any_mix::<R, I>(chunk, &instr.of::<Compute>().sources, &mut Self::target(chunk, instr).1) };
+        unsafe { apply_to_any_mix::<R, I>(chunk, &instr.of::<Compute>().sources, &mut Self::sink(chunk, instr)) };
         next
     }
 }

@@ -45,6 +45,13 @@ impl Chain {
             return unsafe { (next.as_ref().handler)(chunk, next.as_ptr(), Self(self.0 - 1)) };
         }
         let _ = chunk;
+        if LINKS > 1 {
+            seldom();
+        }
         next.as_ptr()
     }
 }
+
+/// Has the compiler lay the code out for the other way.
+#[cold]
+fn seldom() {}

@@ -49,9 +49,15 @@ pub(super) struct Shared {
     pub group_of_block: [u8; MAX_BLOCKS],
     /// Whether no work-group extends beyond its chunk, so that a barrier has nothing to wait for.
     pub whole_groups: bool,
+    /// Whether there is padding between a chunk's work-groups, so that a lane's place along x is not its number.
+    #[cfg(not(small))]
+    pub has_gaps: bool,
     /// Whether other threads run the same launch just now.
     pub concurrent: bool,
     pub out_of_bounds: OutOfBounds,
+    /// Where tiled accesses last started, by the low bits of their instructions' indices. It only guides prefetching.
+    #[cfg(not(small))]
+    pub last_origins: [usize; 32],
     pub trap: Option<Trap>,
     /// The first stray access that was let pass.
     pub ignored: Option<Trap>,

@@ -85,6 +85,8 @@ impl<R: Operation> Handler for SplitIf<R> {
             if bound >= chunk.registers.lanes as u64 {
                 return if test(0) as u32 == branch.wanted { chunk.go_to(target) } else { next };
             }
+            #[cfg(not(small))]
+            let axis = if chunk.shared().has_gaps { 0 } else { axis };
             if axis != 0 && branch.is_lane == 1 {
                 passed = around(bound as usize, [0, bound, bound + 1].map(|place| test(place) as BlockBits));
             } else {

@@ -5,6 +5,7 @@
 //! several small ones that fill a chunk together.
 
 use super::mask::{BLOCK, BlockBits, MAX_WIDTH, Mask};
+use crate::SMALL;
 use crate::bytecode::{Axis, Dimension, Input, Layout};
 use crate::interface::{Grouping, SUB_GROUP};
 
@@ -12,6 +13,8 @@ use crate::interface::{Grouping, SUB_GROUP};
 const NARROW_ROW: usize = 64;
 /// Work-groups up to this size share a chunk. Larger ones do not, as that keeps their group id uniform.
 const SMALL_GROUP: usize = 128;
+/// One with memory or barriers takes whole blocks there, which below this size costs more than it saves.
+const TINY_GROUP: usize = 4;
 
 /// A box of work-items. Positions leave out the range's offset.
 #[derive(Clone, Copy, Default)]
@@ -59,13 +62,15 @@ pub struct Geometry {
     grouping: Grouping,
     /// A chunk's lanes along x, y and z within one work-group, and its number of work-groups.
     shape: [u16; 4],
+    /// The lanes from the start of one work-group of a chunk to the next, of which the last few may be padding.
+    pitch: u16,
     unit_counts: [usize; 3],
 }
 
 impl Geometry {
     /// The product of `global` must fit in a `usize`, and no `local` size may be zero. It has no units until it is shaped.
     pub fn new(dimensions: u8, global: [usize; 3], offset: [usize; 3], local: [usize; 3], grouping: Grouping) -> Self {
-        Self { dimensions, global, offset, local, grouping, shape: [1; 4], unit_counts: [0; 3] }
+        Self { dimensions, global, offset, local, grouping, shape: [1; 4], pitch: 1, unit_counts: [0; 3] }
     }
 
     /// With chunks of at most `width` lanes, which extend beyond one row only if `any_layout` is set.
@@ -75,7 +80,7 @@ impl Geometry {
         // Equal parts, in whole blocks where the width allows, waste the fewest lanes.
         let parts = extent[0].div_ceil(width);
         let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK } else { 1 }).min(width);
-        let mut shape = [x, 1, 1, 1];
+        let (mut shape, mut padding) = ([x, 1, 1, 1], 0);
         if self.grouping >= Grouping::SubGroups {
             let step = SUB_GROUP;
             let most = if self.grouping == Grouping::Independent { 1 } else { width / step };
@@ -84,17 +89,18 @@ impl Geometry {
             shape[1] = extent[1].min(width / x);
             shape[2] = extent[2].min(width / (x * shape[1]));
             let lanes = x * shape[1] * shape[2];
-            let can_share = match self.grouping {
-                Grouping::None | Grouping::Polling | Grouping::SubGroups | Grouping::Independent => false,
-                Grouping::Ids => true,
-                Grouping::Memory | Grouping::Barriers => lanes.is_multiple_of(BLOCK),
+            let pitch = match self.grouping {
+                Grouping::Ids => lanes,
+                Grouping::Memory | Grouping::Barriers if lanes >= TINY_GROUP => lanes.next_multiple_of(BLOCK),
+                _ => usize::MAX,
             };
             let is_uniform = (0..3).all(|d| self.global[d].is_multiple_of(self.local[d]));
-            if can_share && is_uniform && shape[..3] == extent && lanes <= SMALL_GROUP {
-                shape[3] = (self.global[0] / self.local[0]).min(width / lanes).max(1);
+            if is_uniform && shape[..3] == extent && pitch <= SMALL_GROUP {
+                shape[3] = (self.global[0] / self.local[0]).min(width / pitch).max(1);
+                padding = if shape[3] > 1 { pitch - lanes } else { 0 };
             }
         }
-        self.shape = shape.map(|lanes| lanes as u16);
+        (self.shape, self.pitch) = (shape.map(|lanes| lanes as u16), (shape[0] * shape[1] * shape[2] + padding) as u16);
         self.unit_counts = self.whole().counts(self.unit_size());
         self
     }
@@ -107,7 +113,12 @@ impl Geometry {
 
     /// The lanes of a chunk that is not clipped.
     pub fn width(&self) -> usize {
-        self.shape.iter().map(|&lanes| usize::from(lanes)).product()
+        usize::from(self.pitch) * self.groups_per_chunk()
+    }
+
+    /// Whether there is padding between a chunk's work-groups.
+    pub(super) fn has_gaps(&self) -> bool {
+        !SMALL && self.pitch != self.shape[0] * self.shape[1] * self.shape[2]
     }
 
     /// Whether a work-item may wait in a loop for one of another unit.
@@ -122,7 +133,7 @@ impl Geometry {
     }
 
     pub fn groups_per_chunk(&self) -> usize {
-        self.shape[3].into()
+        if SMALL { 1 } else { self.shape[3].into() }
     }
 
     pub fn items(&self) -> u64 {
@@ -200,10 +211,11 @@ impl Geometry {
         [0, 1, 2].map(|d| origin[d] + displacement[d])
     }
 
-    /// A lane's place in its chunk. The padding after the last lane carries the outermost axis on, which keeps a
-    /// linear index linear.
+    /// A lane's place in its chunk. Padding carries the outermost axis on, which keeps a linear index linear.
     pub(super) fn coordinate(&self, lane: usize, axis: Axis) -> u32 {
-        let outermost = self.shape.iter().rposition(|&lanes| lanes > 1).unwrap_or(0);
+        let pitch = usize::from(self.pitch).max(1);
+        let (group, lane) = if self.groups_per_chunk() > 1 { ((lane / pitch) as u32, lane % pitch) } else { (0, lane) };
+        let outermost = self.shape[..3].iter().rposition(|&lanes| lanes > 1).unwrap_or(0);
         let along = |axis: usize| {
             let inner: u32 = self.shape.iter().take(axis).map(|&lanes| u32::from(lanes)).product();
             match axis.cmp(&outermost) {
@@ -215,8 +227,8 @@ impl Geometry {
         };
         match axis {
             Axis::Item(dimension) => along(dimension as usize),
-            Axis::Group => along(3),
-            Axis::Across => along(0) + along(3) * u32::from(self.shape[0]),
+            Axis::Group => group,
+            Axis::Across => along(0) + group * u32::from(self.shape[0]),
             Axis::Zero => 0,
         }
     }
@@ -224,10 +236,13 @@ impl Geometry {
     /// Every lane's coordinate. Along a row it either counts up or stays, so only a row's first lane takes divisions.
     pub(super) fn fill_coordinates(&self, axis: Axis, lanes: &mut [u32]) {
         let step = u32::from(matches!(axis, Axis::Item(Dimension::X) | Axis::Across));
-        let row = if self.width() == self.shape[0].into() { lanes.len() } else { self.shape[0].into() }.max(1);
-        for (index, lanes) in lanes.chunks_mut(row).enumerate() {
-            let first = self.coordinate(index * row, axis);
-            lanes.iter_mut().zip(0..).for_each(|(lane, place)| *lane = first + place * step);
+        let pitch = if self.groups_per_chunk() > 1 { self.pitch.into() } else { lanes.len() }.max(1);
+        let row = if self.shape[1..3] == [1; 2] { pitch } else { self.shape[0].into() }.max(1);
+        let mut start = 0;
+        while start < lanes.len() {
+            let (first, len) = (self.coordinate(start, axis), row.min(pitch - start % pitch));
+            lanes.iter_mut().skip(start).take(len).zip(0..).for_each(|(lane, place)| *lane = first + place * step);
+            start += len;
         }
     }
 
@@ -240,6 +255,13 @@ impl Geometry {
     /// The lanes that lie within a chunk's tile.
     pub(super) fn lanes(&self, chunk: &Tile) -> Mask {
         let [x, y, z, _] = self.shape.map(usize::from);
+        if self.has_gaps() {
+            let (one, blocks, mut mask) = (Mask::first(x * y * z), usize::from(self.pitch) / BLOCK, Mask::EMPTY);
+            for group in 0..chunk.extent[0] / x {
+                one.blocks().for_each(|block| mask.add(group * blocks + block, one.bits(block)));
+            }
+            return mask;
+        }
         // Clipping the outermost axis alone leaves the first lanes.
         if self.shape[3] > 1 || (y * z == 1 || chunk.extent[0] == x) && (z == 1 || chunk.extent[1] == y) {
             return Mask::first(chunk.volume() as usize);

@@ -7,6 +7,7 @@ use super::chain::Chain;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
+use super::registers::block_of;
 
 /// The instructions that the lane loops use. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +106,26 @@ pub(super) trait Isa {
                 unsafe { start.add(word).write_unaligned(block[lane].to_le()) };
             }
         }
+    }
+
+    /// The two little-endian words at each lane's `place`, as a block of each.
+    ///
+    /// # Safety
+    /// The CPU must have this level, and 8 bytes at each place must be readable.
+    #[inline(always)]
+    unsafe fn read_pairs(place: impl Fn(usize) -> *mut u8) -> [[u32; BLOCK]; 2] {
+        // SAFETY: passed on from the caller.
+        let both = block_of(|lane| u64::from_le(unsafe { place(lane).cast::<u64>().read_unaligned() }));
+        [block_of(|lane| both[lane] as u32), block_of(|lane| (both[lane] >> 32) as u32)]
+    }
+
+    /// Each lane's words from two blocks, side by side.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    #[inline(always)]
+    unsafe fn pair_up(low: [u32; BLOCK], high: [u32; BLOCK]) -> [u64; BLOCK] {
+        block_of(|lane| u64::from(high[lane]) << 32 | u64::from(low[lane]))
     }
 
     /// Asks for the cache line of any address, valid or not.

@@ -213,7 +213,17 @@ impl<W: Word> Feed<W> {
 #[inline(always)]
 pub(super) unsafe fn write_block<W: Word>(register: *mut W, block: usize, values: [W; BLOCK]) {
     // SAFETY: a varying register has every block of the chunk.
-    unsafe { register.wrapping_add(block * BLOCK).cast::<[W; BLOCK]>().write(values) }
+    unsafe { register.wrapping_add(block * BLOCK).cast::<[W; BLOCK]>().write(values) };
+    end_block();
+}
+
+/// Ends the work on a block, and takes no instruction. Without it the compiler may make vectors across blocks, or across
+/// the arms of a branch, which it can fill only a lane at a time.
+#[inline(always)]
+pub(super) fn end_block() {
+    if !SMALL {
+        core::hint::black_box(());
+    }
 }
 
 /// All ones if a lane's bit is set. Choosing with it keeps the compiler from branching for each lane.

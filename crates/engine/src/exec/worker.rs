@@ -160,8 +160,12 @@ impl Worker {
             address_mask: job.address_mask,
             group_of_block: [0; _],
             whole_groups: layout.frame_count == 1,
+            #[cfg(not(small))]
+            has_gaps: job.geometry.has_gaps(),
             concurrent: false,
             out_of_bounds: job.out_of_bounds,
+            #[cfg(not(small))]
+            last_origins: [0; _],
             trap: None,
             ignored: None,
             #[cfg(feature = "printf")]

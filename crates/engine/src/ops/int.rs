@@ -49,6 +49,12 @@ macro_rules! integers {
                 (<$ds>::from(a) * <$ds>::from(b) + <$ds>::from(c)).clamp(<$s>::MIN.into(), <$s>::MAX.into()) as $s
             }
 
+            /// The second count is minus the first. Written so, 64-bit lanes get vector shifts and not a rotation each.
+            #[inline(always)]
+            pub fn rotate(a: $u, count: $u) -> $u {
+                a.wrapping_shl(count as u32) | a.wrapping_shr((count as u32).wrapping_mul(<$u>::BITS - 1))
+            }
+
             /// Replaces the top `spare` bits with copies of the bit below them.
             #[inline(always)]
             pub fn extend_sign(a: $s, spare: $u) -> $s {

@@ -68,7 +68,7 @@ operations! {
     Shl(U, U) -> U = |a: U, n| a.wrapping_shl(n as u32);
     ShrU(U, U) -> U = |a: U, n| a.wrapping_shr(n as u32);
     ShrS(S, U) -> S = |a: S, n| a.wrapping_shr(n as u32);
-    Rotate(U, U) -> U = |a: U, n| a.rotate_left(n as u32);
+    Rotate(U, U) -> U = int::rotate;
     LeadingZeros(U) -> U = |a: U| a.leading_zeros() as U;
     TrailingZeros(U) -> U = |a: U| a.trailing_zeros() as U;
     CountOnes(U) -> U = |a: U| a.count_ones() as U;

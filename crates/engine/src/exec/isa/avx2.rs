@@ -68,6 +68,36 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    unsafe fn read_pairs(place: impl Fn(usize) -> *mut u8) -> [[u32; BLOCK]; 2] {
+        // SAFETY: passed on from the caller; both types are 128 bytes of plain data.
+        unsafe {
+            let mut words = [[_mm256_setzero_ps(); 2]; 2];
+            for half in 0..2 {
+                let pair = |lane: usize| place(8 * half + lane).cast::<i64>().read_unaligned();
+                let a = _mm256_castsi256_ps(_mm256_setr_epi64x(pair(0), pair(1), pair(4), pair(5)));
+                let b = _mm256_castsi256_ps(_mm256_setr_epi64x(pair(2), pair(3), pair(6), pair(7)));
+                words[0][half] = _mm256_shuffle_ps::<0b10_00_10_00>(a, b);
+                words[1][half] = _mm256_shuffle_ps::<0b11_01_11_01>(a, b);
+            }
+            transmute(words)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn pair_up(low: [u32; BLOCK], high: [u32; BLOCK]) -> [u64; BLOCK] {
+        // SAFETY: the caller vouches for AVX2, and these types are plain data of the same sizes.
+        unsafe {
+            let [low, high] = transmute::<[[u32; BLOCK]; 2], [[__m256; 2]; 2]>([low, high]);
+            let mut pairs = [[_mm256_setzero_ps(); 2]; 2];
+            for half in 0..2 {
+                let (a, b) = (_mm256_unpacklo_ps(low[half], high[half]), _mm256_unpackhi_ps(low[half], high[half]));
+                pairs[half] = [_mm256_permute2f128_ps::<0x20>(a, b), _mm256_permute2f128_ps::<0x31>(a, b)];
+            }
+            transmute(pairs)
+        }
+    }
+
+    #[inline(always)]
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
         // SAFETY: both arrays are 64 bytes of plain data, and the caller vouches for AVX2.
         unsafe {

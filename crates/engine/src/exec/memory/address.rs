@@ -5,8 +5,10 @@ use core::num::NonZeroU64;
 
 use super::records::MAX_RECORD;
 use super::survey::{Pattern, RUN, difference};
+use crate::SMALL;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
+use crate::exec::isa::Isa;
 use crate::exec::mask::{BLOCK, BlockBits, Mask};
 use crate::exec::registers::{block_of, lane_mask};
 use crate::ops::{Width, Word};
@@ -24,7 +26,7 @@ pub(super) struct Address<X> {
 /// `offset`, if `size` bytes there lie within `len`.
 #[inline(always)]
 pub(super) fn within(offset: u64, size: usize, len: usize) -> Option<usize> {
-    (offset < (len as u64 + 1).saturating_sub(size as u64)).then_some(offset as usize)
+    (offset <= len.checked_sub(size)? as u64).then_some(offset as usize)
 }
 
 impl<X: Word> Address<X> {
@@ -37,13 +39,6 @@ impl<X: Word> Address<X> {
         // SAFETY: verified to be uniform registers.
         let (base, bias) = unsafe { (registers.uniform(instr.memory().base), registers.uniform(instr.memory().bias)) };
         Self { base, bias, scale: instr.memory().scale, mask: chunk.shared().address_mask, index: PhantomData }
-    }
-
-    /// The offset of an access instruction of the chunk's code whose index is uniform.
-    #[inline(always)]
-    pub unsafe fn uniform(chunk: &Chunk, instr: &Instr) -> u64 {
-        // SAFETY: passed on from the caller.
-        unsafe { Self::of(chunk, instr).offset(X::from_u64(chunk.registers.uniform(instr.memory().index))) }
     }
 
     #[inline(always)]
@@ -111,6 +106,20 @@ impl Tiles {
         self.steps[0]
     }
 
+    /// Asks for the rows that the same instruction will want next, if they are far apart and it goes on as it last moved.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn look_ahead<I: Isa>(self, chunk: &mut Chunk, instr: &Instr, start: *mut u8) {
+        /// The CPU foresees rows that are closer than this many bytes by itself.
+        const FAR: usize = 512;
+        if self.steps[2].unsigned_abs() >= FAR {
+            let (slot, origins) = (chunk.pc_of(instr) as usize, &mut chunk.shared_mut().last_origins);
+            let last = core::mem::replace(&mut origins[slot % origins.len()], self.origin);
+            let ahead = start.wrapping_add(self.origin.wrapping_sub(last));
+            chunk.active.blocks().for_each(|block| I::prefetch(self.run(ahead, block, BLOCK / RUN - 1)));
+        }
+    }
+
     /// The start of a run of a block.
     #[inline(always)]
     pub fn run(self, start: *mut u8, block: usize, run: usize) -> *mut u8 {
@@ -158,27 +167,28 @@ impl<X: Word> Addresses<X> {
     }
 
     /// As [`line`](Self::line), for a tiled index with this step from block to block.
-    #[inline(never)]
+    #[inline(always)]
     pub unsafe fn tiles(&self, active: &Mask, block_step: i64, size: usize, len: usize) -> Option<Tiles> {
         let span = active.span();
         // SAFETY: `active` is the chunk's mask, as the caller requires.
         let lanes = unsafe { &*self.index.add(span.start).cast::<[X; BLOCK]>() };
         let index_steps = [difference(lanes[0], lanes[1]), difference(lanes[0], lanes[BLOCK - RUN]), block_step];
-        let (mut steps, mut least, mut most) = ([0; 3], 0, 0);
-        for ((step, index_step), count) in steps.iter_mut().zip(index_steps).zip([RUN, BLOCK / RUN, span.len() / BLOCK])
-        {
-            *step = i32::try_from(index_step.checked_mul(self.address.scale.max(1).into())?).ok()? as isize;
-            let reach = index_step * (count as i64 - 1);
-            (least, most) = (least + reach.min(0), most + reach.max(0));
-        }
         let (biased, scale) = (self.address.biased(lanes[0]), i64::from(self.address.scale));
-        let offset = self.address.scaled(biased);
-        for corner in [least, most] {
-            if scale == 0 || Address::<X>::IS_NARROW && u32::try_from(biased as i64 + corner).is_err() {
-                return None;
-            }
-            within(offset.wrapping_add_signed(corner * scale), size, len)?;
+        // With steps of 24 bits, nothing below overflows.
+        if scale == 0 || index_steps.iter().fold(0, |all, step| all | step.unsigned_abs()) >> 24 != 0 {
+            return None;
         }
+        let counts = [RUN, BLOCK / RUN, span.len() / BLOCK];
+        let reaches = [0, 1, 2].map(|k| index_steps[k] * (counts[k] as i64 - 1));
+        let least = reaches[0].min(0) + reaches[1].min(0) + reaches[2].min(0);
+        let most = reaches[0] + reaches[1] + reaches[2] - least;
+        if Address::<X>::IS_NARROW && ((biased as i64 + least) | (biased as i64 + most)) >> 32 != 0 {
+            return None;
+        }
+        let offset = self.address.scaled(biased);
+        let lowest = within(offset.wrapping_add_signed(least * scale), size, len)?;
+        within(lowest as u64 + ((most - least) * scale) as u64, size, len)?;
+        let steps = index_steps.map(|step| (step * scale) as isize);
         let before = steps[2].wrapping_mul((span.start / BLOCK) as isize);
         Some(Tiles { origin: (offset as usize).wrapping_add_signed(before.wrapping_neg()), steps })
     }
@@ -270,19 +280,31 @@ impl<X: Word> Window<X> {
         Some(starts)
     }
 
-    /// The elements of one of the chunk's blocks, if those of the lanes in `bits` are in bounds. The rest are 0.
+    /// The elements of one of the chunk's blocks, if those of the lanes in `bits` are in bounds. The rest are some that are.
     #[inline(always)]
     pub unsafe fn block(&self, block: usize, bits: BlockBits) -> Option<[X; BLOCK]> {
         // SAFETY: the index register has every block of the chunk.
         let indices = unsafe { self.index.add(block * BLOCK).cast::<[X; BLOCK]>().read() };
-        let elements = block_of(
+        let mut elements = block_of(
             #[inline(always)]
-            |i| X::from_u64(self.element(indices[i]).to_u64() & lane_mask(bits.into(), i)),
+            |i| self.element(indices[i]),
         );
+        if SMALL || !self.has_all(&elements) {
+            elements = block_of(
+                #[inline(always)]
+                |i| X::from_u64(elements[i].to_u64() & lane_mask(bits.into(), i)),
+            );
+            return self.has_all(&elements).then_some(elements);
+        }
+        Some(elements)
+    }
+
+    #[inline(always)]
+    fn has_all(&self, elements: &[X; BLOCK]) -> bool {
         let mut is_outside = false;
         for element in elements {
             is_outside |= element.to_u64() > self.last.to_u64();
         }
-        (!is_outside).then_some(elements)
+        !is_outside
     }
 }

@@ -13,7 +13,8 @@ use crate::SMALL;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
-use crate::exec::registers::Spare;
+use crate::exec::mask::{BLOCK, WHOLE_BLOCK};
+use crate::exec::registers::{InMemory, Spare};
 use crate::ops::Op;
 use crate::ops::{Lane, Operation, Word};
 
@@ -55,16 +56,25 @@ unsafe fn update_all<R: Operation, T: Stored, X: Word>(chunk: &mut Chunk, instr:
         let expected = registers.feed::<T::Word>(instr.memory().expected(), &mut spares.1);
         for block in chunk.active.blocks() {
             let start = start_of(block);
-            for lane in chunk.active.lanes_of(block) {
-                let Some(element) = window.lane(lane, 0) else {
-                    update_lane(chunk, instr, lane, format, R::on_bits)?;
-                    continue;
-                };
+            let update = |lane: usize, element: usize| {
                 let place = start.add(element * window.scale);
                 let old = T::read(place);
                 let new = R::on_bits(old.to_u64(), values.lane(lane).to_u64(), expected.lane(lane).to_u64());
                 T::write(place, Word::from_u64(new));
                 result.add(lane).write(old);
+            };
+            if chunk.active.bits(block) == WHOLE_BLOCK
+                && let Some(elements) = window.block(block, WHOLE_BLOCK)
+            {
+                let elements = InMemory::new(&elements);
+                (0..BLOCK).for_each(|i| update(block * BLOCK + i, elements.get(i).to_u64() as usize));
+                continue;
+            }
+            for lane in chunk.active.lanes_of(block) {
+                match window.lane(lane, 0) {
+                    Some(element) => update(lane, element),
+                    None => update_lane(chunk, instr, lane, format, R::on_bits)?,
+                }
             }
         }
     }

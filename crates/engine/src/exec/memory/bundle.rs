@@ -64,10 +64,7 @@ impl<T: Stored<Word = u32>, const N: usize> Visitor for LoadBundle<T, N> {
         unsafe {
             let words = match N * T::SIZE {
                 ..=4 => [block_of(|lane| u32::read(place(lane))); 2],
-                5..=8 => {
-                    let both = block_of(|lane| u64::read(place(lane)));
-                    [block_of(|lane| both[lane] as u32), block_of(|lane| (both[lane] >> 32) as u32)]
-                }
+                5..=8 => I::read_pairs(place),
                 _ => {
                     let mut blocks = self.results;
                     blocks.iter_mut().for_each(|lanes| *lanes = lanes.add(block * BLOCK));
@@ -137,8 +134,8 @@ impl<T: Stored<Word = u32>, const N: usize> Visitor for StoreBundle<T, N> {
             if bytes <= 4 {
                 copy_each(block_of(|lane| word(0, lane).to_le()), bytes, place);
             } else {
-                let both = block_of(|lane| (u64::from(word(1, lane)) << 32 | u64::from(word(0, lane))).to_le());
-                copy_each(both, bytes, place);
+                let both = I::pair_up(block_of(|lane| word(0, lane)), block_of(|lane| word(1, lane)));
+                copy_each(block_of(|lane| both[lane].to_le()), bytes, place);
             }
         }
     }

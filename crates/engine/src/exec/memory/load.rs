@@ -23,20 +23,29 @@ const SPARSE: u32 = 4;
 /// A load whose operands and result are all uniform.
 pub struct LoadUniform<T, X>(PhantomData<(T, X)>);
 
+impl<T: Stored, X: Word> LoadUniform<T, X> {
+    /// Runs such an instruction of the chunk's code with this for its index, if that is in bounds.
+    #[inline(always)]
+    pub(in crate::exec) unsafe fn at(chunk: &mut Chunk, instr: &Instr, index: u64) -> Option<()> {
+        let registers = chunk.registers;
+        // SAFETY: verified to be uniform registers; the bytes are read only once found within the region.
+        unsafe {
+            let region = chunk.known_region(registers.uniform(instr.memory().region))?;
+            let offset = within(Address::<X>::of(chunk, instr).offset(X::from_u64(index)), T::SIZE, region.readable)?;
+            registers.set_uniform(instr.memory().result, T::read(region.start.add(offset)).to_u64());
+        }
+        Some(())
+    }
+}
+
 impl<T: Stored, X: Word> Handler for LoadUniform<T, X> {
     const HAS_LOOPS: bool = false;
     const IS_LINK: bool = true;
 
     #[inline(always)]
     unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
-        let registers = chunk.registers;
-        // SAFETY: verified to be uniform registers; the bytes are read only once found within the region.
-        unsafe {
-            let region = chunk.known_region(registers.uniform(instr.memory().region))?;
-            let offset = within(Address::<X>::uniform(chunk, instr), T::SIZE, region.readable)?;
-            registers.set_uniform(instr.memory().result, T::read(region.start.add(offset)).to_u64());
-        }
-        Some(next)
+        // SAFETY: passed on from the caller.
+        unsafe { Self::at(chunk, instr, chunk.registers.uniform(instr.memory().index)).map(|()| next) }
     }
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
@@ -52,12 +61,12 @@ impl<T: Stored, X: Word> Handler for Load<T, X> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: passed on from the caller.
-        proceed(unsafe { load::<T, X>(chunk, instr) }, next)
+        proceed(unsafe { load::<T, X, I>(chunk, instr) }, next)
     }
 }
 
 #[inline(always)]
-unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
+unsafe fn load<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
     let registers = chunk.registers;
     // SAFETY: the operands are verified to have these forms and widths. Every read is at an offset that `line`, `tiles`
     // or the window found to be inside the region. A lane's index is read before its result is written.
@@ -88,6 +97,7 @@ unsafe fn load<T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<(
         if let Some(step) = pattern.tiled().filter(|_| region.group_stride == 0)
             && let Some(tiles) = addresses.tiles(&chunk.active, step, T::SIZE, len)
         {
+            tiles.look_ahead::<I>(chunk, instr, region.start);
             match tiles.step() {
                 0 => load_tiles::<T>(&chunk.active, region.start, tiles, 0, result),
                 step if step == T::SIZE as isize => {

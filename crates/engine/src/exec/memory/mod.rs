@@ -32,6 +32,8 @@ mod survey;
 
 #[cfg(feature = "printf")]
 pub use print::Printer;
+#[cfg(not(small))]
+pub(super) use raw::Stored;
 pub use region::{Placement, Region};
 pub use stray::OutOfBounds;
 pub(super) use stray::Strays;

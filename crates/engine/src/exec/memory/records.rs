@@ -6,7 +6,7 @@
 use super::address::{Address, Addresses, Line, Window};
 use super::raw::Stored;
 use super::region::Region;
-use super::survey::{Pattern, follows};
+use super::survey::{Pattern, Ramp};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::Isa;
@@ -71,11 +71,12 @@ impl<X: Word> Records<X> {
                 (None, _) => {
                     let (start_of, scale) = (self.region.starts(chunk, self.window.origin), self.window.scale);
                     let spacing = dense.unwrap_or(0) >> scale.trailing_zeros();
+                    let ramp = Ramp::new(spacing as u64);
                     for block in chunk.active.blocks() {
                         let Some(elements) = self.window.block(block, chunk.active.bits(block)) else { continue };
                         if let Some(step) = dense.filter(|&step| spacing * scale == step)
                             && elements[0].to_u64() < elements[BLOCK - 1].to_u64()
-                            && follows(&elements, elements[0].to_u64(), spacing as u64)
+                            && ramp.fits(&elements, elements[0].to_u64())
                         {
                             let first = start_of(block).add(elements[0].to_u64() as usize * scale);
                             visitor.visit::<I>(block, |lane| first.add(lane * step));

@@ -11,7 +11,7 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, WHOLE_BLOCK};
-use crate::exec::registers::{Blocks, InMemory, Spare};
+use crate::exec::registers::{Blocks, InMemory, Spare, end_block};
 use crate::exec::tally::{self, Work};
 use crate::ops::Word;
 
@@ -28,7 +28,8 @@ impl<T: Stored, X: Word> Handler for StoreUniform<T, X> {
         // SAFETY: verified to be uniform registers; the bytes are written only once found within the region.
         unsafe {
             let region = chunk.known_region(registers.uniform(instr.memory().region))?;
-            let offset = within(Address::<X>::uniform(chunk, instr), T::SIZE, region.writable)?;
+            let offset = Address::<X>::of(chunk, instr).offset(X::from_u64(registers.uniform(instr.memory().index)));
+            let offset = within(offset, T::SIZE, region.writable)?;
             T::write(region.start.add(offset), Word::from_u64(registers.uniform(instr.memory().value)));
         }
         Some(next)
@@ -58,6 +59,7 @@ unsafe fn write_all<T: Stored>(first: *mut u8, step: isize, values: &[T::Word]) 
         // SAFETY: passed on from the caller.
         unsafe { T::write(first.offset(i as isize * step), value) };
     }
+    end_block();
 }
 
 #[inline(always)]
@@ -95,6 +97,7 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
             let (mut in_part, are_apart) = (0, line.step.unsigned_abs() >= T::SIZE);
             for block in chunk.active.blocks() {
                 let first = line.place(region.start, block * BLOCK);
+                I::prefetch(first.wrapping_offset(line.step.wrapping_mul(registers.lanes as isize)));
                 if chunk.active.bits(block) != WHOLE_BLOCK || !are_apart {
                     in_part |= 1 << block;
                 } else if line.step == T::SIZE as isize {
@@ -115,6 +118,7 @@ unsafe fn store<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) ->
             && let Some(tiles) =
                 addresses.tiles(&chunk.active, step, T::SIZE, len).filter(|tiles| tiles.step() == T::SIZE as isize)
         {
+            tiles.look_ahead::<I>(chunk, instr, region.start);
             for block in chunk.active.blocks() {
                 for (index, run) in values.block(block).as_chunks::<RUN>().0.iter().enumerate() {
                     write_all::<T>(tiles.run(region.start, block, index), T::SIZE as isize, run);

@@ -11,6 +11,7 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, Ones};
+use crate::exec::registers::block_of;
 use crate::ops::Word;
 
 /// The lanes that are related or not as a whole: one vector, and the row of an 8x8 work-group.
@@ -66,13 +67,41 @@ impl Pattern {
     }
 }
 
-/// Whether `lanes` are `first`, `first + step`, and so on.
+/// The first multiples of a step, to compare lanes with.
+pub(super) struct Ramp<X>([X; BLOCK]);
+
+impl<X: Word> Ramp<X> {
+    #[inline(always)]
+    pub fn new(step: u64) -> Self {
+        let ramp = Self(block_of(|lane| X::from_u64(step.wrapping_mul(lane as u64))));
+        // A compiler that knows the numbers works each lane out in another way, and not in vectors.
+        if SMALL { ramp } else { core::hint::black_box(ramp) }
+    }
+
+    /// Whether `lanes` are `first`, `first + step`, and so on.
+    #[inline(always)]
+    pub fn fits(&self, lanes: &[X], first: u64) -> bool {
+        are_shifted(lanes, &self.0, first)
+    }
+
+    /// The same for each run, from wherever it starts.
+    #[inline(always)]
+    fn fits_runs(&self, lanes: &[X; BLOCK]) -> bool {
+        let mut all = true;
+        for run in lanes.as_chunks::<RUN>().0 {
+            // SAFETY: a reference is readable. Volatile, or the compiler takes this lane out of the vector.
+            all &= self.fits(run, unsafe { core::ptr::read_volatile(&run[0]) }.to_u64());
+        }
+        all
+    }
+}
+
+/// Whether each of `lanes` is `distance` past its like in `from`.
 #[inline(always)]
-pub(super) fn follows<X: Word>(lanes: &[X], first: u64, step: u64) -> bool {
+fn are_shifted<X: Word>(lanes: &[X], from: &[X; BLOCK], distance: u64) -> bool {
     let mut stray = X::default();
-    for (lane, value) in lanes.iter().enumerate() {
-        let expected = X::from_u64(first.wrapping_add(step.wrapping_mul(lane as u64)));
-        stray = X::from_u64(stray.to_u64() | (value.to_u64() ^ expected.to_u64()));
+    for (lane, from) in lanes.iter().zip(from) {
+        stray = X::from_u64(stray.to_u64() | lane.to_u64() ^ from.to_u64().wrapping_add(distance));
     }
     stray == X::default()
 }
@@ -91,10 +120,10 @@ impl<X: Word> Handler for Survey<X> {
         let start = chunk.active.span().start;
         let (first, second) = (lanes_of(start / BLOCK)[0].to_u64(), lanes_of(start / BLOCK)[1].to_u64());
         let step = second.wrapping_sub(first);
-        let mut blocks = chunk.active.blocks();
+        let (ramp, mut blocks) = (Ramp::new(step), chunk.active.blocks());
         let is_linear = loop {
             let Some(block) = blocks.next() else { break true };
-            if !follows(lanes_of(block), first.wrapping_add(step.wrapping_mul((block * BLOCK - start) as u64)), step) {
+            if !ramp.fits(lanes_of(block), first.wrapping_add(step.wrapping_mul((block * BLOCK - start) as u64))) {
                 break false;
             }
         };
@@ -102,20 +131,20 @@ impl<X: Word> Handler for Survey<X> {
         let mut pattern = Pattern::LINEAR;
         if !SMALL
             && !is_linear
-            && let Some(tiled) = tiling(chunk.active.live(), &lanes_of)
+            && let Some(tiled) = tiling(chunk.active.live(), &ramp, &lanes_of)
         {
             pattern = tiled;
         } else if !is_linear {
             pattern = Pattern(0);
+            let (level, rising) = (Ramp::new(0), Ramp::new(1));
             for (seen, block) in chunk.active.blocks().enumerate() {
                 if seen == PATIENCE && pattern.0 == 0 {
                     break;
                 }
                 let lanes = lanes_of(block);
-                let step = X::from_u64(lanes[1].to_u64().wrapping_sub(lanes[0].to_u64())).to_u64();
-                if step == 1 && runs_follow(lanes, 1) {
+                if rising.fits_runs(lanes) {
                     pattern.0 |= 1 << block;
-                } else if step == 0 && runs_follow(lanes, 0) {
+                } else if level.fits_runs(lanes) {
                     pattern.0 |= 1 << (32 + block);
                 }
             }
@@ -127,20 +156,15 @@ impl<X: Word> Handler for Survey<X> {
 }
 
 #[inline(always)]
-fn tiling<'a, X: Word>(live: u32, lanes_of: &impl Fn(usize) -> &'a [X; BLOCK]) -> Option<Pattern> {
+fn tiling<'a, X: Word>(live: u32, ramp: &Ramp<X>, lanes_of: &impl Fn(usize) -> &'a [X; BLOCK]) -> Option<Pattern> {
     let start = live.trailing_zeros() as usize;
     let first = lanes_of(start);
-    if live >> start & 2 == 0 || !runs_follow(first, first[1].to_u64().wrapping_sub(first[0].to_u64())) {
+    if live >> start & 2 == 0 || !ramp.fits_runs(first) {
         return None;
     }
     let step = difference(first[0], lanes_of(start + 1)[0]);
     for block in Ones(live) {
-        let distance = (step as u64).wrapping_mul((block - start) as u64);
-        let mut stray = X::default();
-        for (lane, first) in lanes_of(block).iter().zip(first) {
-            stray = X::from_u64(stray.to_u64() | lane.to_u64() ^ first.to_u64().wrapping_add(distance));
-        }
-        if stray != X::default() {
+        if !are_shifted(lanes_of(block), first, (step as u64).wrapping_mul((block - start) as u64)) {
             return None;
         }
     }
@@ -152,13 +176,4 @@ fn tiling<'a, X: Word>(live: u32, lanes_of: &impl Fn(usize) -> &'a [X; BLOCK]) -
 pub(super) fn difference<X: Word>(from: X, to: X) -> i64 {
     let difference = to.to_u64().wrapping_sub(from.to_u64());
     if size_of::<X>() == 4 { (difference as i32).into() } else { difference as i64 }
-}
-
-#[inline(always)]
-fn runs_follow<X: Word>(lanes: &[X; BLOCK], step: u64) -> bool {
-    let mut all = true;
-    for run in lanes.as_chunks::<RUN>().0 {
-        all &= follows(run, run[0].to_u64(), step);
-    }
-    all
 }
