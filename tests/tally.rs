@@ -144,3 +144,53 @@ fn unoptimised_modules_do_as_little_as_optimised_ones() {
         assert!(own <= plain, "{name}: {own} from source, and {plain} through clang");
     }
 }
+
+/// What a launch counts, for a kernel `k` that takes two buffers of `N` words and then the number `turns`.
+fn from_source(text: &str, range: impl Into<NdRange>, turns: usize, work: Work) -> usize {
+    let context = Context::default().with_threads(1);
+    let source = format!("kernel void k(global uint *a, global uint *b, int turns) {{ {text} }}");
+    let program = Program::build_source(&context, &source).unwrap();
+    let (buffers, mut kernel) =
+        ([(); 2].map(|()| Buffer::<u32>::zeroed(&context, N).unwrap()), program.kernel("k").unwrap());
+    buffers.iter().enumerate().for_each(|(index, buffer)| kernel.set_arg(index, buffer).unwrap());
+    kernel.set_arg(2, turns as i32).unwrap();
+    tally::take(work);
+    Queue::new(&context).run(&kernel, range).unwrap();
+    tally::take(work)
+}
+
+#[test]
+fn variables_that_one_arm_changes_are_not_copied() {
+    let text = "int i = 0, j = 0; for (int n = 0; n < turns; n++) if (a[n] > 5) b[i++] = 1; else b[j++] = 2;";
+    // The load, the branch, the step, the store, perhaps a jump over the other arm, and the end of the loop.
+    assert!(from_source(text, 1, N, Work::Dispatch) <= 6 * N + 20);
+}
+
+#[test]
+fn a_look_up_in_a_table_is_one_dispatch() {
+    let text = "uint x = 1; for (int n = 0; n < turns; n++) x = a[x >> 8 & 255]; *b = x;";
+    assert!(from_source(text, 1, N, Work::Dispatch) <= 2 * N + 20);
+}
+
+#[test]
+fn a_rotation_and_a_choice_of_bits_are_one_instruction_each() {
+    let text = "uint x = a[get_global_id(0)], y = b[get_global_id(0)];
+                for (int n = 0; n < turns; n++) { uint r = x << 5 | x >> 27; x = (r & y) | (x & ~y); }
+                a[get_global_id(0)] = x;";
+    assert!(from_source(text, MAX_WIDTH, 100, Work::Block) <= (2 * 100 + 5) * MAX_WIDTH / BLOCK);
+}
+
+#[test]
+fn two_work_items_that_chase_pointers_run_as_scalar_code() {
+    let text = "uint at = get_global_id(0); for (int n = 0; n < turns; n++) at = a[at]; b[get_global_id(0)] = at;";
+    assert_eq!(from_source(text, 2, N, Work::Block) + from_source(text, 2, N, Work::LoneAccess), 0);
+}
+
+#[test]
+fn groups_of_an_odd_size_share_their_dispatches() {
+    let text = "local uint s[30]; size_t me = get_local_id(0); s[me] = a[get_global_id(0)];
+                barrier(CLK_LOCAL_MEM_FENCE); b[get_global_id(0)] = s[29 - me];";
+    let [one, sixteen] =
+        [1, 16].map(|groups| from_source(text, NdRange::new([30 * groups]).with_local([30]), 0, Work::Dispatch));
+    assert!(sixteen < 2 * one, "{one} and {sixteen}");
+}

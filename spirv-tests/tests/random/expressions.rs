@@ -120,7 +120,7 @@ impl Generator {
         let (unsigned, bits) = self.pick(&[("uint", 32), ("uint", 32), ("ulong", 64)]);
         let any = self.pick(&["int", "uint", "int", "uint", "long", "ulong"]);
         let a = self.expression(inner);
-        match self.rng.u8(..23) {
+        match self.rng.u8(..25) {
             0..=5 => {
                 let operator = self.pick(&["+", "+", "-", "*", "&", "|", "^"]);
                 format!("(({unsigned}){a} {operator} ({unsigned}){})", self.expression(inner))
@@ -142,6 +142,19 @@ impl Generator {
             20 => format!("(({}){a} >> {})", self.pick(&["long", "ulong"]), self.rng.u8(..64)),
             21 => format!("(({unsigned}){a} << {})", self.rng.u8(..bits)),
             22 => format!("(({unsigned}){a} & {:#x}UL)", u64::MAX >> self.rng.u8(..64) << self.pick(&[0, 0, 1, 4])),
+            // A rotation and a choice of bits, as C spells them, and what only looks like one.
+            23 => {
+                let (x, join) = (self.leaf(), self.pick(&["|", "|", "^", "+"]));
+                let count = if self.rng.bool() { self.rng.u8(..bits).to_string() } else { self.leaf() };
+                let whole = self.pick(&[0, bits, bits, bits - 1]);
+                let [up, down] = [format!("(uint){count}"), format!("{whole}u - (uint){count}")];
+                format!("((({unsigned}){x} << (({up}) % {bits})) {join} (({unsigned}){x} >> (({down}) % {bits})))")
+            }
+            24 => {
+                let (mask, b, join) = (self.leaf(), self.leaf(), self.pick(&["|", "^", "+"]));
+                let other = if self.rng.u8(..4) == 0 { self.leaf() } else { mask.clone() };
+                format!("((({unsigned}){a} & ({unsigned}){mask}) {join} (({unsigned}){b} & ~({unsigned}){other}))")
+            }
             _ => {
                 let element = self.pick(&["uint", "uint", "int", "uchar", "char", "short", "ushort"]);
                 format!("((global const {element} *)in)[{}]", self.input_index(inner))

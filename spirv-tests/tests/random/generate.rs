@@ -9,8 +9,10 @@ use crate::expressions::TYPES;
 use crate::{MAX_GROUP, SLOTS};
 
 /// The sizes of a range and of its work-groups.
-const RANGES: [([usize; 3], [usize; 3]); 10] = [
+const RANGES: [([usize; 3], [usize; 3]); 12] = [
     ([1, 1, 1], [1, 1, 1]),
+    ([7, 1, 1], [7, 1, 1]),
+    ([90, 1, 1], [30, 1, 1]),
     ([37, 1, 1], [37, 1, 1]),
     ([45, 1, 1], [3, 1, 1]),
     ([96, 1, 1], [32, 1, 1]),

@@ -99,10 +99,20 @@ fn units_link() {
 #[test]
 #[ignore = "needs spirv-tools"]
 fn modules_are_valid() {
+    // The second adds what `-g` does.
+    let contexts = [Context::default(), Context::default().for_observer(&spirloom::check::Checker::new())];
     let cases = spirloom_tests::cases().unwrap().into_iter().filter(|case| case.route.starts_with("source"));
-    let mut modules: BTreeMap<_, _> =
-        cases.map(|case| (case.spirv(&Context::default()).unwrap(), format!("{} {}", case.name, case.route))).collect();
-    modules.extend([32, 64].map(|bits| (compile(LANGUAGE, bits, "").spirv().to_vec(), "language.cl".into())));
+    let mut modules: BTreeMap<_, _> = cases
+        .map(|case| {
+            (
+                case.spirv(&contexts[usize::from(case.route.ends_with("32"))]).unwrap(),
+                format!("{} {}", case.name, case.route),
+            )
+        })
+        .collect();
+    modules.extend(
+        VARIANTS.map(|(bits, options)| (compile(LANGUAGE, bits, options).spirv().to_vec(), "language.cl".into())),
+    );
     assert!(modules.len() > 150);
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("from-source.spv");
     for (module, name) in modules {
