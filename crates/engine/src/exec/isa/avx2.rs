@@ -71,15 +71,15 @@ impl Isa for Avx2 {
     unsafe fn read_pairs(place: impl Fn(usize) -> *mut u8) -> [[u32; BLOCK]; 2] {
         // SAFETY: passed on from the caller; both types are 128 bytes of plain data.
         unsafe {
-            let mut words = [[_mm256_setzero_ps(); 2]; 2];
+            let (mut low, mut high) = ([_mm256_setzero_ps(); 2], [_mm256_setzero_ps(); 2]);
             for half in 0..2 {
                 let pair = |lane: usize| place(8 * half + lane).cast::<i64>().read_unaligned();
                 let a = _mm256_castsi256_ps(_mm256_setr_epi64x(pair(0), pair(1), pair(4), pair(5)));
                 let b = _mm256_castsi256_ps(_mm256_setr_epi64x(pair(2), pair(3), pair(6), pair(7)));
-                words[0][half] = _mm256_shuffle_ps::<0b10_00_10_00>(a, b);
-                words[1][half] = _mm256_shuffle_ps::<0b11_01_11_01>(a, b);
+                low[half] = _mm256_shuffle_ps::<0b10_00_10_00>(a, b);
+                high[half] = _mm256_shuffle_ps::<0b11_01_11_01>(a, b);
             }
-            transmute(words)
+            transmute([low, high])
         }
     }
 
