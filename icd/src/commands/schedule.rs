@@ -13,7 +13,7 @@ use crate::objects::event::{Event, Notify};
 use crate::objects::queue::Queue;
 use crate::objects::{Object, Ref};
 use crate::system::threads;
-use crate::{Result, ensure};
+use crate::{Result, ensure, lock};
 
 pub fn enqueue(queue: &Ref<Queue>, kind: cl_command_type, wait_list: Vec<Ref<Event>>, work: Work) -> Ref<Event> {
     process::enter();
@@ -98,7 +98,7 @@ pub fn drain(queue: &Ref<Queue>) -> u64 {
 /// rightly wait while they hold a lock that a callback needs. Halving the patience bounds what those lose in all.
 fn await_callbacks(queue: &Queue) {
     static MILLISECONDS: AtomicU32 = AtomicU32::new(256);
-    let last = queue.last_callback.load(Relaxed);
+    let last = *lock(&queue.last_callback);
     if last != 0 {
         let patience = MILLISECONDS.load(Relaxed);
         if !CALLBACKS.look_on(last, Duration::from_millis(patience.into())) {

@@ -1,6 +1,5 @@
 //! What the driver's threads do, and the two pools that they belong to.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 
 use opencl_sys::*;
@@ -12,7 +11,7 @@ use crate::objects::{Ref, WeakRef};
 use crate::settings::SETTINGS;
 use crate::system::threads::Lent;
 use crate::system::{Loan, tell_user};
-use crate::{guard, tool};
+use crate::{guard, lock, tool};
 
 /// Runs the commands of every queue, and the shares of large launches. A tool sees one launch at a time.
 pub static COMMANDS: LazyLock<Pool<Task>> =
@@ -89,5 +88,7 @@ pub fn advance(event: &Ref<Event>, status: cl_int) {
 pub fn deliver(event: &Ref<Event>, due: Due) {
     let in_turn = Order { line: 0, gathers: true, is_barrier: false };
     let id = CALLBACKS.submit(in_turn, Vec::new(), |id| (Task::Callback(event.clone(), due), id));
-    event.queue.iter().for_each(|queue| _ = queue.last_callback.fetch_max(id, Ordering::Relaxed));
+    if let Some(mut last) = event.queue.as_ref().map(|queue| lock(&queue.last_callback)) {
+        *last = id.max(*last);
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use opencl_sys::*;
 
@@ -20,11 +19,11 @@ pub struct Queue {
     /// What its launches run with.
     pub engine: spirloom::Context,
     pub property_list: Vec<cl_queue_properties>,
-    properties: AtomicU64,
+    properties: Mutex<cl_command_queue_properties>,
     /// The ids of the commands whose faults no blocking call has failed for yet.
     faults: Mutex<BTreeSet<u64>>,
     /// The scheduler's id of the latest callback that fell due for one of its commands, or 0.
-    pub last_callback: AtomicU64,
+    pub last_callback: Mutex<u64>,
     /// The engine's working memory, kept between launches.
     pub idle_engines: Mutex<Vec<spirloom::Queue<'static>>>,
 }
@@ -55,12 +54,14 @@ impl Queue {
     }
 
     pub fn properties(&self) -> cl_command_queue_properties {
-        self.properties.load(Relaxed)
+        *lock(&self.properties)
     }
 
     /// Sets or clears some properties, and gives all that there were.
     pub fn switch(&self, properties: cl_command_queue_properties, on: bool) -> cl_command_queue_properties {
-        if on { self.properties.fetch_or(properties, Relaxed) } else { self.properties.fetch_and(!properties, Relaxed) }
+        let mut all = lock(&self.properties);
+        let new = if on { *all | properties } else { *all & !properties };
+        std::mem::replace(&mut all, new)
     }
 
     /// Most clients keep no events, so a fault also fails the next call that waits for this command or a later one.

@@ -17,6 +17,7 @@ pub fn output_of_child(variables: &[(&str, &str)], body: fn()) -> Option<[String
     let test = std::thread::current().name().unwrap().to_owned();
     let mut child = std::process::Command::new(std::env::current_exe().unwrap());
     child.args([&test, "--exact", "--include-ignored", "--nocapture"]).env_clear().env(MARK, "1");
+    child.envs(std::env::vars_os().filter(|(name, _)| name == "ASAN_OPTIONS"));
     let output = child.envs(variables.iter().copied()).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success() && stdout.contains("1 passed"), "{}\n{stdout}{stderr}", output.status);
