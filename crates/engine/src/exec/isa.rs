@@ -9,6 +9,10 @@ use super::code::Instr;
 use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
 use super::registers::block_of;
 
+/// A build that makes no vectors would only take longer for another level.
+#[cfg(all(target_arch = "x86_64", not(small)))]
+const HAS_AVX512: bool = cfg!(optimised = "fully");
+
 /// The instructions that the lane loops use. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,6 +25,8 @@ pub enum Simd {
     Neon,
     /// WebAssembly's 128-bit SIMD, if it was enabled at compile time.
     Simd128,
+    /// AVX-512 (F, CD, DQ, BW and VL) as well as AVX2, found at run time. Only a fully optimised build has it.
+    Avx512,
 }
 
 impl Simd {
@@ -30,6 +36,7 @@ impl Simd {
         match self {
             Self::Portable => 0,
             Self::Avx2 => 32,
+            Self::Avx512 => 64,
             Self::Neon | Self::Simd128 => 16,
         }
     }
@@ -40,8 +47,9 @@ impl Simd {
         #[cfg(all(target_arch = "x86_64", not(small)))]
         {
             cpufeatures::new!(avx2_level, "avx2", "fma", "bmi1", "bmi2", "popcnt");
+            cpufeatures::new!(avx512_level, "avx512f", "avx512cd", "avx512dq", "avx512bw", "avx512vl");
             if avx2_level::get() {
-                return Self::Avx2;
+                return if HAS_AVX512 && avx512_level::get() { Self::Avx512 } else { Self::Avx2 };
             }
         }
         if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
@@ -59,6 +67,7 @@ impl fmt::Display for Simd {
         f.pad(match self {
             Self::Portable => "portable",
             Self::Avx2 => "AVX2",
+            Self::Avx512 => "AVX-512",
             Self::Neon => "NEON",
             Self::Simd128 => "SIMD128",
         })
@@ -145,6 +154,30 @@ pub(super) trait Isa {
 /// Runs an instruction and gives the next one, or null once the chunk has recorded why it stops.
 pub(super) type HandlerFn = unsafe fn(&mut Chunk, *const Instr, Chain) -> *const Instr;
 
+/// The methods of [`Handler`] that are like `portable` and `portable_link`, for a CPU with these features.
+macro_rules! x86_level {
+    ($plain:ident, $link:ident, $features:literal) => {
+        /// # Safety
+        /// As for [`run`](Self::run), on a CPU that has these features.
+        #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+        #[target_feature(enable = $features)]
+        #[inline(never)]
+        unsafe fn $plain(chunk: &mut Chunk, instr: *const Instr, _: Chain) -> *const Instr {
+            // SAFETY: as in `portable`.
+            unsafe { Self::run::<avx2::Avx2>(chunk, &*instr, instr.add(1)) }
+        }
+
+        /// # Safety
+        /// Likewise.
+        #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+        #[target_feature(enable = $features)]
+        unsafe fn $link(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
+            // SAFETY: passed on from the caller.
+            unsafe { link::<Self, avx2::Avx2>(chunk, instr, chain, Self::$plain) }
+        }
+    };
+}
+
 /// The behaviour of an instruction.
 pub(super) trait Handler {
     /// Whether it has lane loops, and so gains from being compiled for each level.
@@ -188,24 +221,9 @@ pub(super) trait Handler {
         unsafe { link::<Self, Baseline>(chunk, instr, chain, Self::portable) }
     }
 
-    /// # Safety
-    /// As for [`run`](Self::run), on a CPU that has these features.
-    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-    #[inline(never)]
-    unsafe fn avx2(chunk: &mut Chunk, instr: *const Instr, _: Chain) -> *const Instr {
-        // SAFETY: as in `portable`.
-        unsafe { Self::run::<avx2::Avx2>(chunk, &*instr, instr.add(1)) }
-    }
-
-    /// # Safety
-    /// As for [`avx2`](Self::avx2).
-    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-    unsafe fn avx2_link(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
-        // SAFETY: passed on from the caller.
-        unsafe { link::<Self, avx2::Avx2>(chunk, instr, chain, Self::avx2) }
-    }
+    x86_level!(avx2, avx2_link, "avx2,fma,bmi1,bmi2,popcnt");
+    // It has no code of its own: the compiler widens the same loops.
+    x86_level!(avx512, avx512_link, "avx2,fma,bmi1,bmi2,popcnt,avx512f,avx512cd,avx512dq,avx512bw,avx512vl");
 }
 
 /// Runs an instruction of `H` the quick way and follows the chain, or else leaves it to `otherwise`.
@@ -250,6 +268,8 @@ pub(super) struct Levels {
     portable: HandlerFn,
     #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
     avx2: HandlerFn,
+    #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+    avx512: HandlerFn,
 }
 
 impl Levels {
@@ -265,6 +285,14 @@ impl Levels {
             } else {
                 H::avx2
             },
+            #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
+            avx512: if const { !H::HAS_LOOPS || !HAS_AVX512 } {
+                portable
+            } else if const { H::IS_LINK } {
+                H::avx512_link
+            } else {
+                H::avx512
+            },
         }
     }
 
@@ -276,8 +304,10 @@ impl Levels {
     #[cfg(feature = "alloc")]
     pub fn pick(self, simd: bool) -> HandlerFn {
         #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
-        if simd && Simd::detect() == Simd::Avx2 {
-            return self.avx2;
+        match Simd::detect() {
+            Simd::Avx2 if simd => return self.avx2,
+            Simd::Avx512 if simd => return self.avx512,
+            _ => {}
         }
         let _ = simd;
         self.portable
