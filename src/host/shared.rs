@@ -12,6 +12,7 @@ use engine::storage::Text;
 
 use super::address::Packed;
 use super::argument::{Given, Memory};
+use super::kernel::Bound;
 use super::plan::{ADDRESS_SPACE, Plan, WORKING_MEMORY};
 use super::{Arg, Context, Kernel};
 use crate::Error;
@@ -34,10 +35,16 @@ impl Arg<'_> {
 }
 
 impl<'a> Kernel<'a> {
-    /// Lets the kernel follow pointers into this memory, at the address that it has on the host.
+    /// Lets the kernel follow pointers into this memory, at the address that it has on the host. They may be addresses
+    /// that it comes by, or arguments that have been set.
     #[doc(hidden)]
     pub fn reach(&mut self, allocation: Arg<'a>) {
-        if let (Given::Memory(memory, ..), true) = (allocation.at_host_address().0, self.info().uses_addresses) {
+        let Given::Memory(memory, ..) = allocation.at_host_address().0 else { return };
+        let is_inner = |argument: &Bound| match argument {
+            Bound::Memory(inner) => (1..=memory.len).contains(&inner.start.addr().wrapping_sub(memory.start.addr())),
+            _ => false,
+        };
+        if self.info().uses_addresses || self.arguments.as_slice().iter().any(is_inner) {
             self.reachable.push(memory);
         }
     }

@@ -128,22 +128,12 @@ fn pad_local_arguments(code: &Code, arguments: &mut Vec<Argument<Ref<Memory>>>) 
 
 impl Launch {
     fn run(self, queue: &Queue) -> Result {
-        // The engine takes an argument to start where it points. What lies before that is real data, and no stray read
-        // may give zeros for it.
-        let is_inner = |it: &Argument<_>| matches!(it, Argument::Shared(address) if !self.shared.contains_key(address));
-        let is_strict = self.arguments.iter().any(is_inner);
-        let mut engine = match is_strict {
-            true => spirloom::Queue::new(&queue.engine.clone().with_out_of_bounds(OutOfBounds::Fault)),
-            false => lock(&queue.idle_engines).pop().unwrap_or_else(|| spirloom::Queue::new(&queue.engine)),
-        };
+        let mut engine = lock(&queue.idle_engines).pop().unwrap_or_else(|| spirloom::Queue::new(&queue.engine));
         let outcome = spirloom::float_mode::with_default(|| self.execute(&mut engine));
-        lock(&queue.idle_engines).extend((!is_strict).then_some(engine));
+        lock(&queue.idle_engines).push(engine);
         outcome.map_err(|error| {
             let help = match &error {
-                Error::Fault(fault) if is_strict && fault.access().is_some_and(|access| access.offset() < 0) => {
-                    "\n   = help: an argument cannot reach back from where it points; pass the allocation and an offset"
-                }
-                Error::Fault(fault) if !is_strict && fault.kind() == FaultKind::OutOfBounds => {
+                Error::Fault(fault) if fault.kind() == FaultKind::OutOfBounds => {
                     "\n   = help: with SPIRLOOM_OUT_OF_BOUNDS=ignore, stray reads give zeros and stray writes are dropped"
                 }
                 _ => "",

@@ -92,9 +92,12 @@ fn an_argument_may_point_into_an_allocation_and_never_reads_zeros_for_its_data()
     data[0].store(5, SeqCst);
     assert_eq!(run(&client, kernel_on(&client, "kernel void k(global long *p) { p[1] = 7; }", &data[1]), 1), Ok(()));
     assert!(run(&client, kernel_on(&client, "kernel void k(global long *p) { p[2] = 7; }", &data[1]), 1).is_err());
-    let report = run(&client, kernel_on(&client, "kernel void k(global long *p) { *p = p[-1]; }", &data[1]), 1);
-    assert!(report.unwrap_err().contains("pass the allocation and an offset"));
-    assert_eq!(values(data), [5, 0, 7]);
+    assert_eq!(
+        run(&client, kernel_on(&client, "kernel void k(global long *p) { *p = p[-1]++; }", &data[1]), 1),
+        Ok(())
+    );
+    assert!(run(&client, kernel_on(&client, "kernel void k(global long *p) { p[-2] = 7; }", &data[1]), 1).is_err());
+    assert_eq!(values(data), [6, 5, 7]);
 }
 
 #[test]

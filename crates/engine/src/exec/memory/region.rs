@@ -66,6 +66,13 @@ impl Region {
         }
     }
 
+    /// Whether both are seen at the host's own addresses, and this runs from within `whole` to its end.
+    fn is_rest_of(&self, whole: &Self) -> bool {
+        let is_shared = |region: &Self| region.address != 0 && region.address == region.start.addr() as u64;
+        let end = |region: &Self| region.address.wrapping_add(region.len as u64);
+        is_shared(self) && is_shared(whole) && whole.address < self.address && end(whole) == end(self)
+    }
+
     /// Whether the two have a byte in common.
     pub(super) fn overlaps(&self, other: &Self) -> bool {
         let (start, other_start) = (self.start.addr(), other.start.addr());
@@ -120,9 +127,16 @@ impl Chunk {
     }
 
     /// The region and offset of an access, which are as given unless it is through region 0, into an argument or
-    /// just beside one.
+    /// just beside one; or reaches back from an argument into the shared allocation that it is the rest of.
     pub(super) fn follow(&self, number: u32, offset: u64, size: u8) -> (u32, u64) {
         let (mut found, mut best) = ((number, offset), 0);
+        if cfg!(feature = "std") && (offset as i64) < 0 {
+            let rest = self.region(number.into());
+            let wholes = (0..).zip(self.regions()).filter(|(_, whole)| rest.is_rest_of(whole));
+            if let Some((number, whole)) = wholes.max_by_key(|(_, whole)| whole.len) {
+                return (number, offset.wrapping_add(rest.address - whole.address));
+            }
+        }
         if number == 0 && offset >= first_buffer_address(self.shared().address_mask) {
             for (number, region) in (0..).zip(self.regions()) {
                 let offset = offset.wrapping_sub(region.address);
