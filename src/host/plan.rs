@@ -123,8 +123,8 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
     }
     let Extent { varyings, stream_varyings, block_cost, .. } = code.extent();
     // A program that sees a CPU may launch a work-item for each core.
-    let is_few = |items: u64| items <= MOST_SCALAR && items.div_ceil(context.threads() as u64) < block_cost.into();
-    if !SMALL && is_few(geometry.items()) && geometry.can_run_singly() {
+    let is_quicker = |in_turn: u64| in_turn < block_cost.into();
+    if !SMALL && geometry.items() <= MOST_SCALAR && geometry.single_file(context.threads()).is_some_and(is_quicker) {
         return 1;
     }
     let in_cache = (CACHE_BYTES / 4 / (varyings.saturating_sub(stream_varyings) as usize).max(1)).max(MIN_WIDTH);

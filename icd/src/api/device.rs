@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use opencl_sys::*;
-use spirloom::{ImageType, Scalar};
+use spirloom::ImageType;
 
 use super::info::Info;
 use super::platform::{self, PLATFORM, Platform};
@@ -167,7 +167,7 @@ fn atomic_capabilities() -> cl_device_atomic_capabilities {
 
 fn arithmetic(name: cl_device_info) -> Option<Info> {
     let ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
-    let scalar = match name {
+    let has_type = match name {
         CL_DEVICE_SINGLE_FP_CONFIG => return Some(Info::ulong(ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)),
         // OpenCL 1.2 clients expect the directed modes, which apply to conversions.
         CL_DEVICE_DOUBLE_FP_CONFIG => {
@@ -178,23 +178,18 @@ fn arithmetic(name: cl_device_info) -> Option<Info> {
             }));
         }
         CL_DEVICE_HALF_FP_CONFIG => return Some(Info::ulong(if has("cl_khr_fp16") { ieee } else { 0 })),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR | CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR => Some(Scalar::Int8),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT | CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT => Some(Scalar::Int16),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT | CL_DEVICE_NATIVE_VECTOR_WIDTH_INT => Some(Scalar::Int32),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG | CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG => Some(Scalar::Int64),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT | CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT => Some(Scalar::Float32),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF => {
-            has("cl_khr_fp16").then_some(Scalar::Float16)
-        }
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE | CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE => {
-            has("cl_khr_fp64").then_some(Scalar::Float64)
-        }
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR | CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR => true,
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT | CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT => true,
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT | CL_DEVICE_NATIVE_VECTOR_WIDTH_INT => true,
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG | CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG => true,
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT | CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT => true,
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF => has("cl_khr_fp16"),
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE | CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE => has("cl_khr_fp64"),
         _ => return None,
     };
-    // Clients paste this number into a type's name, and the longest vector has 16 components.
     // The lanes of the CPU's vectors are work-items, as on a GPU. A program that is told of wider vectors packs its work into
-    // fewer work-items, which is slower: hashcat is by a factor of 30.
-    Some(Info::uint(scalar.map_or(0, |scalar| engine().vector_width(scalar).min(1) as cl_uint)))
+    // fewer work-items, which is slower.
+    Some(Info::uint(has_type.into()))
 }
 
 fn execution(name: cl_device_info) -> Option<Info> {

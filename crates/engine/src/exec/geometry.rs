@@ -127,9 +127,15 @@ impl Geometry {
         matches!(self.grouping, Grouping::Polling | Grouping::Independent)
     }
 
-    /// Whether each work-item can run to its end before the next starts.
-    pub fn can_run_singly(&self) -> bool {
-        self.grouping <= Grouping::Memory || self.grouping <= Grouping::Barriers && self.local == [1; 3]
+    /// The most work-items that one of these threads gets, if each runs by itself. Those that share local memory never do.
+    pub fn single_file(&self, threads: usize) -> Option<u64> {
+        let together = match self.grouping {
+            Grouping::None => 1,
+            Grouping::Ids => self.local.iter().product::<usize>() as u64,
+            Grouping::Memory | Grouping::Barriers if self.local == [1; 3] => 1,
+            _ => return None,
+        };
+        Some(self.items().div_ceil(together).div_ceil(threads as u64) * together)
     }
 
     pub fn groups_per_chunk(&self) -> usize {
