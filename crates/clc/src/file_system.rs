@@ -1,4 +1,4 @@
-//! Source on a disk. Source and modules can name any path, so nothing here reads a device, a pipe or without bound.
+//! Source on a disk. Source and modules can name any path, so what they name is read only if it is an ordinary file.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -32,6 +32,7 @@ impl Files for FileSystem {
         // As in a search of `PATH`, a folder that is missing or closed just does not have the file.
         match fs::metadata(&path) {
             Ok(file) if file.is_file() => read(&path).map(Some).map_err(|error| error.to_string()),
+            Ok(_) if path == Path::new("/dev/null") => Ok(Some(Vec::new())),
             Ok(file) if !file.is_dir() => Err("it is not an ordinary file".into()),
             _ => Ok(None),
         }
@@ -85,6 +86,7 @@ mod tests {
         let mut files = FileSystem::around(&folder.join("k.cl"));
         let mut beside = |name| files.read(&folder.join(name).display().to_string());
         assert_eq!(["a.h", "sub", "a.h/b.h"].map(&mut beside), [Ok(Some(b"text".to_vec())), Ok(None), Ok(None)]);
+        assert_eq!(files.read("/dev/null"), Ok(Some(Vec::new())));
         assert_eq!(files.read("/dev/zero"), Err("it is not an ordinary file".into()));
     }
 }
