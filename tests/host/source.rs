@@ -39,3 +39,13 @@ fn text_reads_only_the_files_that_it_is_allowed() {
     let program = Program::build_source(&Context::default(), Source::from_file(format!("{HERE}/add.cl")).unwrap());
     assert!(program.unwrap().kernel("add").is_ok());
 }
+
+#[test]
+fn each_of_thousands_of_kernels_keeps_the_name_of_its_type() {
+    let text: String = (0..3000).map(|n| format!("typedef int t{n}; kernel void k{n}(t{n} x) {{}}\n")).collect();
+    let program = Program::build_source(&Context::default(), &text).unwrap();
+    assert_eq!(program.kernels().count(), 3000);
+    for kernel in program.kernels() {
+        assert_eq!(kernel.params()[0].type_name(), Some(kernel.name().replace('k', "t").as_str()));
+    }
+}

@@ -70,7 +70,7 @@ impl Module {
             return Err(super::module::undefined("kernel", &entry.name));
         }
         let [type_names, qualifiers] =
-            ["kernel_arg_type.", "kernel_arg_type_qual."].map(|key| self.spellings(key, entry));
+            ["kernel_arg_type", "kernel_arg_type_qual"].map(|key| self.spellings(key, &entry.name));
         let (mut type_names, mut qualifiers) = (type_names.split_terminator([',']), qualifiers.split_terminator([',']));
         let (mut params, mut arguments, mut argument_bytes) = (Vec::new(), Vec::new(), 0);
         for inst in self.parameters(position) {
@@ -106,15 +106,6 @@ impl Module {
         let head =
             self.instructions(position).take_while(|inst| !matches!(inst.op(), Some(Op::Label | Op::FunctionEnd)));
         head.filter(|inst| inst.op() == Some(Op::FunctionParameter))
-    }
-
-    /// The list that follows `KEYNAME.` in one of llvm-spirv's strings.
-    fn spellings(&self, key: &str, entry: &EntryPoint) -> String {
-        let find = |&position: &u32| {
-            let text = self.string(self.inst(position).ok()?.rest(1)).0;
-            Some(text.strip_prefix(key)?.strip_prefix(entry.name.as_str())?.strip_prefix('.')?.into())
-        };
-        self.type_names.iter().find_map(find).unwrap_or_default()
     }
 
     fn group_size(&self, entry: &EntryPoint, literal: ExecutionMode, by_id: ExecutionMode) -> Result<Option<[u32; 3]>> {

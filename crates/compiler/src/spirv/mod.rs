@@ -16,6 +16,7 @@ mod module;
 #[cfg(feature = "check")]
 mod observe;
 mod operands;
+mod spellings;
 mod translate;
 mod types;
 mod variables;

@@ -65,8 +65,8 @@ pub struct Module {
     pub(super) entry_points: Vec<EntryPoint>,
     /// For each id and kind of annotation, the position of the instruction that gives it.
     annotations: HashMap<(Id, Annotation), u32>,
-    /// The strings by which llvm-spirv passes on a kernel's argument types.
-    pub(super) type_names: Vec<u32>,
+    /// The positions of the strings that spell kernels' argument types.
+    pub(super) spellings: HashMap<u32, u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -103,7 +103,7 @@ impl Module {
             globals: Vec::new(),
             entry_points: Vec::new(),
             annotations: HashMap::default(),
-            type_names: Vec::new(),
+            spellings: HashMap::default(),
         };
         let mut reader = Reader::default();
         let mut position = HEADER_WORDS;

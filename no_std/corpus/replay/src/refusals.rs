@@ -6,7 +6,8 @@ use alloc::{vec, vec::Vec};
 use spirloom::{Context, Program};
 
 // SPIR-V's opcodes.
-const STRING: u32 = 7;
+const EXT_INST_IMPORT: u32 = 11;
+const EXT_INST: u32 = 12;
 const MEMORY_MODEL: u32 = 14;
 const ENTRY_POINT: u32 = 15;
 const TYPE_VOID: u32 = 19;
@@ -89,12 +90,12 @@ pub fn check(context: &Context) {
     let kernel = module.doubling(18);
     module.assert_refused(context, kernel, 100, "the size of all the kernels");
 
-    // Each kernel looks for the names of its arguments' types in such a string.
+    // Each kernel reads the name of the instruction set.
     let mut module = Module::new();
-    let mut text = vec![0; 60_000];
-    text[..2].copy_from_slice(&[*b"kern", *b"el_a"].map(u32::from_le_bytes));
-    module.define(STRING, &[], &text);
-    let kernel = module.doubling(0);
+    let mut name = vec![0; 60_000];
+    name[..3].copy_from_slice(&[*b"NonS", *b"eman", *b"tic."].map(u32::from_le_bytes));
+    let set = module.define(EXT_INST_IMPORT, &[], &name);
+    let kernel = module.function(&[], |module, _| _ = module.define(EXT_INST, &[VOID], &[set, 0]));
     module.assert_refused(context, kernel, 400, "the work of reading the module");
 
     let mut module = Module::new();

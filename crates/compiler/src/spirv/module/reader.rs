@@ -61,7 +61,7 @@ impl Reader {
             Some(Op::ExtInstImport) => module.define(first?, Definition::InstructionSet(position))?,
             Some(Op::String) => {
                 if inst.rest(1).starts_with(&[*b"kern", *b"el_a"].map(u32::from_le_bytes)) {
-                    module.type_names.push(position);
+                    module.add_spellings(&words::string(inst.rest(1)).0, position)?;
                 }
                 module.define(first?, Definition::String(position))?;
             }
