@@ -19,7 +19,7 @@ unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: Hos
     check_flags(flags)?;
     ensure(size > 0 && size as u64 <= device::max_allocation(), CL_INVALID_BUFFER_SIZE)?;
     memory::check_host_pointer(flags, host)?;
-    if let Some(pointer) = context.shared.find(host.address()) {
+    if let Some(pointer) = context.shared.holding(host.address()) {
         let bytes = pointer.bytes(size).map_err(|_| CL_INVALID_BUFFER_SIZE)?;
         if flags & CL_MEM_USE_HOST_PTR != 0 {
             let mut buffer = Memory::new(context, flags, bytes);
@@ -28,10 +28,11 @@ unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: Hos
         }
     }
     // SAFETY: the client orders all uses of a buffer, and lends `size` bytes for its life if it says so.
-    let storage = unsafe { if flags & CL_MEM_USE_HOST_PTR == 0 { Storage::zeroed(size) } else { host.storage(size) } }?;
+    let storage =
+        unsafe { if flags & CL_MEM_USE_HOST_PTR == 0 { Storage::zeroed(size) } else { host.storage(&context, size) } }?;
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
         // SAFETY: the client lends `size` bytes for this call.
-        storage.copy_from(0, &unsafe { host.storage(size) }?, 0, size)?;
+        storage.copy_from(0, &unsafe { host.storage(&context, size) }?, 0, size)?;
     }
     Ok(Memory::new(context, flags, storage))
 }
@@ -110,7 +111,7 @@ pub unsafe fn host_range<const KIND: cl_command_type>(
     let buffer = used_by(&command, buffer)?;
     let inside = Place::in_object(&buffer, Shape::linear(offset, size)?)?;
     // SAFETY: the client lends `size` bytes until the command has ended.
-    let outside = unsafe { host.place(Shape::linear(0, size)?) }?;
+    let outside = unsafe { host.place(&command.queue.context, Shape::linear(0, size)?) }?;
     with_host(command.blocking(blocking), KIND, &buffer, inside, outside)
 }
 
@@ -130,8 +131,9 @@ pub unsafe fn host_rect<const KIND: cl_command_type>(
 ) -> Result {
     let buffer = used_by(&command, buffer)?;
     let inside = Place::in_object(&buffer, rectangle(origin, region, [row_pitch, slice_pitch])?)?;
+    let shape = rectangle(host_origin, region, [host_row_pitch, host_slice_pitch])?;
     // SAFETY: the client lends the rectangle that it describes until the command has ended.
-    let outside = unsafe { host.place(rectangle(host_origin, region, [host_row_pitch, host_slice_pitch])?) }?;
+    let outside = unsafe { host.place(&command.queue.context, shape) }?;
     with_host(command.blocking(blocking), KIND, &buffer, inside, outside)
 }
 

@@ -42,7 +42,8 @@ unsafe fn new(
     } else if flags & CL_MEM_USE_HOST_PTR != 0 {
         memory::check_host_pointer(flags, host)?;
         // SAFETY: the client lends the image that it describes for the life of the object, and orders all uses of it.
-        Memory::new(context, flags, unsafe { host.storage(image.len()) }?)
+        let storage = unsafe { host.storage(&context, image.len()) }?;
+        Memory::new(context, flags, storage)
     } else {
         memory::check_host_pointer(flags, host)?;
         let given = Shape::new([0; 3], image.in_bytes(image.size), image.strides)?;
@@ -53,7 +54,7 @@ unsafe fn new(
         let storage = unsafe { Storage::zeroed(image.len()) }?;
         if flags & CL_MEM_COPY_HOST_PTR != 0 {
             // SAFETY: the client lends the image that it describes for this call.
-            Place::new(&storage, packed)?.copy_from(&unsafe { host.place(given) }?)?;
+            Place::new(&storage, packed)?.copy_from(&unsafe { host.place(&context, given) }?)?;
         }
         Memory::new(context, flags, storage)
     };

@@ -57,8 +57,9 @@ pub unsafe fn host<const KIND: cl_command_type>(
 ) -> Result {
     let pixels = Pixels::new(&command, image, origin, region)?;
     ensure(slice_pitch == 0 || pixels.image.has_slices(), CL_INVALID_VALUE)?;
+    let shape = pixels.image.host_shape(triple(region)?, [row_pitch, slice_pitch])?;
     // SAFETY: the client lends the pixels that it describes until the command has ended.
-    let outside = unsafe { host.place(pixels.image.host_shape(triple(region)?, [row_pitch, slice_pitch])?) }?;
+    let outside = unsafe { host.place(&command.queue.context, shape) }?;
     let (from, to) = if KIND == CL_COMMAND_READ_IMAGE {
         pixels.memory.check_host_reads()?;
         (pixels.place()?, outside)

@@ -10,6 +10,7 @@ use opencl_sys::*;
 
 use crate::commands::transfer::Place;
 use crate::objects::Handle;
+use crate::objects::context::Context;
 use crate::objects::shape::{Shape, Triple};
 use crate::system::Storage;
 use crate::{Result, ensure};
@@ -249,19 +250,24 @@ impl HostPointer {
         self.0.is_null()
     }
 
+    /// Bytes of the context's shared memory are checked, and kept while the result is.
+    ///
     /// # Safety
     ///
     /// The call must oblige the client to keep `len` bytes there while the result is in use, as [`Storage::borrowed`] needs.
-    pub unsafe fn storage(self, len: usize) -> Result<Storage> {
-        // SAFETY: passed on from the caller.
-        unsafe { Storage::borrowed(self.0, len) }
+    pub unsafe fn storage(self, context: &Context, len: usize) -> Result<Storage> {
+        match context.shared.holding(self.address()) {
+            Some(pointer) => pointer.bytes(len),
+            // SAFETY: passed on from the caller.
+            None => unsafe { Storage::borrowed(self.0, len) },
+        }
     }
 
     /// # Safety
     ///
     /// As for [`HostPointer::storage`], up to the end of the shape.
-    pub unsafe fn place(self, shape: Shape) -> Result<Place> {
+    pub unsafe fn place(self, context: &Context, shape: Shape) -> Result<Place> {
         // SAFETY: passed on from the caller.
-        Place::new(&unsafe { self.storage(shape.end()) }?, shape)
+        Place::new(&unsafe { self.storage(context, shape.end()) }?, shape)
     }
 }

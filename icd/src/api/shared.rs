@@ -61,19 +61,13 @@ pub fn enqueue_free(command: Command, pointers: List<Opaque>, callback: Callback
     command.submit(CL_COMMAND_SVM_FREE, work)
 }
 
-/// `size` bytes, which are checked if they start in an allocation.
-///
 /// # Safety
 ///
-/// Otherwise as for [`HostPointer::place`].
+/// As for [`HostPointer::place`].
 unsafe fn place(command: &Command, start: HostPointer, size: usize) -> Result<Place> {
     check_support()?;
-    let shape = Shape::linear(0, size)?;
-    match command.queue.context.shared.find(start.address()) {
-        Some(pointer) => Place::new(&pointer.bytes(size)?, shape),
-        // SAFETY: passed on from the caller.
-        None => unsafe { start.place(shape) },
-    }
+    // SAFETY: passed on from the caller.
+    unsafe { start.place(&command.queue.context, Shape::linear(0, size)?) }
 }
 
 pub unsafe fn copy(command: Command, blocking: cl_bool, to: HostPointer, from: HostPointer, size: usize) -> Result {

@@ -22,7 +22,7 @@ const RETIREMENT: Duration = Duration::from_secs(2);
 pub trait Job: Send + 'static {
     /// Must not panic.
     fn run(self);
-    /// What a forked child runs instead, if this was running at the fork. It is made and dropped under the lock.
+    /// What a forked child runs instead, if this was running or rushed at the fork. It is made and dropped under the lock.
     fn stand_in(&self) -> Self;
     /// Whether it may start unasked once the program has ended.
     fn is_safe_at_exit(&self) -> bool;
@@ -414,6 +414,10 @@ impl<J: Job> Frozen<J> {
     pub fn thaw_in_child(mut self) {
         let state = &mut *self.state;
         (state.pauses, state.threads, state.sleepers, state.onlookers, state.is_watched) = (0, 0, 0, 0, false);
+        // A rushed job borrows from the thread that offered it.
+        for job in state.nodes.values_mut().filter(|node| node.line.is_none()).filter_map(|node| node.job.as_mut()) {
+            *job = job.stand_in();
+        }
         for lost in state.running.extract_if(.., |running| running.thread != threads::current()) {
             if let Some(node) = state.nodes.get_mut(&lost.id) {
                 node.job = Some(lost.stand_in);

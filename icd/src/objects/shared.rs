@@ -51,6 +51,11 @@ impl Allocations {
         let offset = address - start;
         (offset <= allocation.storage.len()).then(|| Pointer { allocation: allocation.clone(), offset })
     }
+
+    /// The same, but not at an allocation's end, where the client's own memory may begin.
+    pub fn holding(&self, address: usize) -> Option<Pointer> {
+        self.find(address).filter(|pointer| pointer.offset < pointer.allocation.storage.len())
+    }
 }
 
 impl Pointer {

@@ -4,7 +4,7 @@
 
 use std::ffi::{CString, c_void};
 use std::os::unix::ffi::OsStringExt;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 
 use crate::client::*;
 use crate::faults::fault;
@@ -77,6 +77,28 @@ fn a_kernel_that_outlasts_a_fork_fails_in_the_child_alone() {
     };
     let Some(stderr) = in_child(&[("SPIRLOOM_THREADS", "1")], body) else { return };
     assert_eq!(stderr.matches("still running when the process forked").count(), 1, "{stderr}");
+}
+
+#[test]
+fn a_child_takes_no_share_of_a_launch_whose_leader_it_lacks() {
+    in_child(&[("SPIRLOOM_THREADS", "2")], || {
+        let (first, [begun, stop]) = (Client::new(), lasting(<[AtomicI32; 2]>::default()));
+        let (second, spinner) = (first.beside(), Spinner::start(&first));
+        let buffer = create!(clCreateBuffer(first.context, CL_MEM_USE_HOST_PTR, 8, to_c(begun))).unwrap();
+        let source = "kernel void k(global atomic_int *f) { atomic_fetch_add(f, 1); while (!atomic_load(f + 1)); }";
+        second.launch(second.compiled(source, buffer), 1 << 20, &[]);
+        eventually(|| begun.load(SeqCst) > 0);
+        in_fork(|| {
+            let before = begun.load(SeqCst);
+            stop.store(1, SeqCst);
+            assert_eq!(cl!(clFinish(second.queue)), CL_OUT_OF_RESOURCES);
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            assert_eq!(begun.load(SeqCst), before);
+        });
+        stop.store(1, SeqCst);
+        ok!(clFinish(second.queue));
+        spinner.stop();
+    });
 }
 
 #[test]

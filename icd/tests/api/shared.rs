@@ -182,6 +182,18 @@ fn a_queue_frees_in_its_turn_or_leaves_that_to_the_client() {
 }
 
 #[test]
+fn a_transfer_is_held_to_its_allocation_and_keeps_it() {
+    let client = Client::new();
+    let (data, gate, buffer) = (words::<1>(&client), client.user_event(), client.buffer(&[0u64; 2]));
+    data[0].store(7, SeqCst);
+    let write = |size| cl!(clEnqueueWriteBuffer(client.queue, buffer, 0, 0, size, to_c(data), 1, &gate, null_mut()));
+    assert_eq!([16, 8].map(write), [CL_INVALID_VALUE, CL_SUCCESS]);
+    cl!(clSVMFree(client.context, to_c(data)));
+    ok!(clSetUserEventStatus(gate, CL_COMPLETE));
+    client.expect(buffer, [7u64, 0]);
+}
+
+#[test]
 fn bad_requests_get_null() {
     let client = Client::new();
     let conflicting = CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;

@@ -32,7 +32,7 @@ mod survey;
 
 #[cfg(feature = "printf")]
 pub use print::Printer;
-#[cfg(not(small))]
+#[cfg(all(feature = "alloc", not(small)))]
 pub(super) use raw::Stored;
 pub use region::{Placement, Region};
 pub use stray::OutOfBounds;
