@@ -75,7 +75,10 @@ fn resolve(context: &Context, found: &spirloom_tests::Case) -> Result<(Case, Vec
     let buffers = plan.buffers.iter().map(|buffer| (buffer.data.bytes().to_vec().into(), buffer.read_only)).collect();
     let launches = plan.launches.iter().map(launch).collect::<Result<_>>()?;
     let source = found.source()?;
-    Ok((Case { module: plan.module, constants: plan.constants, lowered: None, buffers, launches, source }, plan.buffers))
+    Ok((
+        Case { module: plan.module, constants: plan.constants, lowered: None, buffers, launches, source },
+        plan.buffers,
+    ))
 }
 
 fn launch(launch: &job::Launch) -> Result<Launch> {
