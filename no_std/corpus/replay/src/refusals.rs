@@ -90,12 +90,12 @@ pub fn check(context: &Context) {
     let kernel = module.doubling(18);
     module.assert_refused(context, kernel, 100, "the size of all the kernels");
 
-    // Each kernel reads the name of the instruction set.
+    // Each instruction of a set has the set's name read.
     let mut module = Module::new();
     let mut name = vec![0; 60_000];
     name[..3].copy_from_slice(&[*b"NonS", *b"eman", *b"tic."].map(u32::from_le_bytes));
     let set = module.define(EXT_INST_IMPORT, &[], &name);
-    let kernel = module.function(&[], |module, _| _ = module.define(EXT_INST, &[VOID], &[set, 0]));
+    let kernel = module.function(&[], |module, _| (0..2).for_each(|_| _ = module.define(EXT_INST, &[VOID], &[set, 0])));
     module.assert_refused(context, kernel, 400, "the work of reading the module");
 
     let mut module = Module::new();
