@@ -8,6 +8,9 @@ use spirloom::{Device, Limit, OutOfBounds};
 
 use crate::system::tell_user;
 
+/// The device has the host's byte order, since no program swaps bytes for a CPU.
+pub const IS_BIG_ENDIAN: bool = cfg!(target_endian = "big");
+
 pub struct Settings {
     pub device_type: cl_device_type,
     /// The engine's settings, before a tool has added its own.
@@ -31,6 +34,7 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     });
     let threads = read("SPIRLOOM_THREADS", "a number, or 0 for every core", |value| value.parse().ok());
     let engine = spirloom::Context::new(device())
+        .with_big_endian_device(IS_BIG_ENDIAN)
         .with_threads(threads.unwrap_or(0))
         .with_out_of_bounds(out_of_bounds.unwrap_or(OutOfBounds::ZeroReads));
     let findings = std::env::var_os("SPIRLOOM_EXEC_FINDINGS").map(PathBuf::from);

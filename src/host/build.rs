@@ -47,6 +47,8 @@ impl Context {
             tuning: Tuning::NATIVE,
             #[cfg(feature = "std")]
             flush_subnormals: self.flush_subnormals,
+            #[cfg(feature = "std")]
+            is_big_endian: self.is_big_endian,
             #[cfg(feature = "check")]
             sub_group_size: self.device().sub_group_size(),
             #[cfg(feature = "check")]

@@ -20,6 +20,8 @@ pub struct Context {
     pub(super) optimize: bool,
     #[cfg(feature = "std")]
     pub(super) flush_subnormals: bool,
+    #[cfg(feature = "std")]
+    pub(super) is_big_endian: bool,
     pub(super) memory_limit: usize,
     pub(super) out_of_bounds: OutOfBounds,
     clock: Option<fn() -> Duration>,
@@ -45,6 +47,8 @@ impl Context {
             optimize: true,
             #[cfg(feature = "std")]
             flush_subnormals: false,
+            #[cfg(feature = "std")]
+            is_big_endian: false,
             memory_limit: usize::MAX,
             out_of_bounds: OutOfBounds::Fault,
             clock: None,
@@ -84,6 +88,15 @@ impl Context {
     #[must_use]
     pub const fn with_subnormals_flushed(self, flush_subnormals: bool) -> Self {
         Self { flush_subnormals, ..self }
+    }
+
+    /// Whether programs are built for a big-endian device. Typed buffers and arguments stay little-endian, so such a
+    /// program is given only bytes. It serves the driver, and is not a stable interface.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_big_endian_device(self, is_big_endian: bool) -> Self {
+        Self { is_big_endian, ..self }
     }
 
     /// The most bytes that any one build, buffer or launch may allocate. Beyond it they fail with an error.

@@ -137,6 +137,8 @@ impl<'a> Source<'a> {
         let target = clc::Target::new(device.extensions().chain(device.features()));
         let target = if self.is_32_bit { target.with_32_bit_addresses() } else { target };
         let target = if self.has_doubles { target } else { target.without_doubles() };
+        #[cfg(feature = "std")]
+        let target = target.with_big_endian(context.is_big_endian);
 
         let source = clc::Source::of_file(&self.name, &self.text);
         let source = self.headers.iter().fold(source, |source, (name, text)| source.with_header(name, text));

@@ -1,6 +1,7 @@
 //! The host API, as a program uses it.
 
 mod arguments;
+mod byte_order;
 mod bytecode;
 mod faults;
 mod memory;

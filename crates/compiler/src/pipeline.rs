@@ -42,6 +42,8 @@ pub struct Options {
     pub tuning: Tuning,
     #[cfg(feature = "std")]
     pub flush_subnormals: bool,
+    #[cfg(feature = "std")]
+    pub is_big_endian: bool,
     #[cfg(feature = "check")]
     pub sub_group_size: usize,
     /// The probes that kernels get.
@@ -144,7 +146,15 @@ pub fn spec_constants(spirv: &[u8], options: &Options) -> Result<Vec<(u32, usize
 fn read(spirv: &[u8], constants: &[(u32, u64)], options: &Options, log: &mut Log) -> Result<Module, String> {
     let limits = Limits::new(options.settings, options.memory, spirv.len());
     #[allow(unused_mut, reason = "only features change it")]
-    let mut module = Module::read(spirv, constants, limits, log).ok_or_else(|| log.take_failure())?;
+    let mut module = Module::read(
+        spirv,
+        constants,
+        limits,
+        #[cfg(feature = "std")]
+        options.is_big_endian,
+        log,
+    )
+    .ok_or_else(|| log.take_failure())?;
     #[cfg(feature = "std")]
     {
         module.flushes_subnormals = options.flush_subnormals;

@@ -13,7 +13,7 @@ use crate::objects::device::{
     Device, MEMORY_SIZE, check_among, engine, extensions, has, max_allocation, most_sub_groups,
 };
 use crate::objects::{Handle, Object, Ref, kernel, queue, shared};
-use crate::settings::SETTINGS;
+use crate::settings::{IS_BIG_ENDIAN, SETTINGS};
 use crate::{Result, ensure, system};
 
 pub static ROOT: LazyLock<Ref<Device>> = LazyLock::new(|| {
@@ -222,7 +222,8 @@ fn execution(name: cl_device_info) -> Option<Info> {
 fn memory(name: cl_device_info) -> Option<Info> {
     Some(match name {
         CL_DEVICE_ADDRESS_BITS => Info::uint(usize::BITS),
-        CL_DEVICE_ENDIAN_LITTLE | CL_DEVICE_HOST_UNIFIED_MEMORY => Info::flag(true),
+        CL_DEVICE_ENDIAN_LITTLE => Info::flag(!IS_BIG_ENDIAN),
+        CL_DEVICE_HOST_UNIFIED_MEMORY => Info::flag(true),
         CL_DEVICE_SVM_CAPABILITIES => Info::ulong(shared::CAPABILITIES),
         CL_DEVICE_ERROR_CORRECTION_SUPPORT => Info::flag(false),
         CL_DEVICE_GLOBAL_MEM_SIZE => Info::ulong((*MEMORY_SIZE).min(max_allocation().saturating_mul(4))),

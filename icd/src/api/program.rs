@@ -66,8 +66,11 @@ pub fn set_spec_constant(program: Handle<Program>, id: cl_uint, value: List<u8>)
     let constants = spirloom::spec_constants(program.context.engine, il).map_err(|_| CL_INVALID_PROGRAM)?;
     let (_, expected) = constants.into_iter().find(|&(known, _)| known == id).ok_or(CL_INVALID_SPEC_ID)?;
     ensure(value.len() == expected, CL_INVALID_VALUE)?;
-    let bytes = value.to_vec().ok_or(CL_INVALID_VALUE)?;
-    let bits = bytes.into_iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(byte));
+    let mut bytes = value.to_vec().ok_or(CL_INVALID_VALUE)?;
+    if cfg!(target_endian = "little") {
+        bytes.reverse();
+    }
+    let bits = bytes.into_iter().fold(0, |bits, byte| bits << 8 | u64::from(byte));
     lock(&program.state).spec_constants.insert(id, bits);
     Ok(())
 }

@@ -8,7 +8,9 @@ pub fn pixel(format: ImageFormat, mut color: [u32; 4]) -> Vec<u8> {
         color.swap(0, 2);
     }
     let channels = color.into_iter().take(format.order.channels()).map(|bits| channel(format.data_type, bits));
-    channels.flat_map(|bits| bits.to_le_bytes().into_iter().take(format.data_type.size())).collect()
+    let size = format.data_type.size();
+    let unused = if cfg!(target_endian = "big") { 4 - size } else { 0 };
+    channels.flat_map(|bits| bits.to_ne_bytes().into_iter().skip(unused).take(size)).collect()
 }
 
 fn channel(data_type: ChannelType, bits: u32) -> u32 {

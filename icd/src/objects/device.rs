@@ -6,7 +6,7 @@ use clc::Target;
 use opencl_sys::*;
 
 use super::{Kind, Ref};
-use crate::settings::SETTINGS;
+use crate::settings::{IS_BIG_ENDIAN, SETTINGS};
 use crate::{Result, ensure, system};
 
 pub struct Device {
@@ -34,7 +34,7 @@ pub const DRIVER_EXTENSIONS: [&str; 4] =
 
 /// The device as source sees it.
 pub static TARGET: LazyLock<Target> = LazyLock::new(|| {
-    let target = Target::new(extensions().chain(engine().features()));
+    let target = Target::new(extensions().chain(engine().features())).with_big_endian(IS_BIG_ENDIAN);
     if usize::BITS == 32 { target.with_32_bit_addresses() } else { target }
 });
 

@@ -121,3 +121,22 @@ fn text_beyond_a_limit_on_printf_is_reported() {
     let Some(stderr) = in_child(&[("SPIRLOOM_LIMITS", "printf-output=16")], body) else { return };
     assert!(stderr.contains("14 bytes beyond the limit of 16"), "{stderr}");
 }
+
+#[test]
+fn the_device_has_the_hosts_byte_order_and_size_t() {
+    let (client, is_little) = (Client::new(), cfg!(target_endian = "little"));
+    assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_ENDIAN_LITTLE)), Ok(vec![cl_bool::from(is_little)]));
+    assert_eq!(query!(clGetDeviceInfo(device(), CL_DEVICE_ADDRESS_BITS)), Ok(vec![usize::BITS]));
+    let source = "kernel void k(global uint *x) {
+            x[1] = as_uchar4(*x).x;
+            x[2] = as_uchar4(0x01020304).x;
+            x[3] = sizeof(size_t);
+            #ifdef __ENDIAN_LITTLE__
+            x[4] = 1;
+            #endif
+            atomic_add(x, 0xff);
+        }";
+    let (buffer, first) = (client.buffer(&[0x0102_0304u32, 0, 0, 0, 0]), 0x0102_0304u32.to_ne_bytes()[0].into());
+    client.launch(client.compiled(source, buffer), 1, &[]);
+    client.expect(buffer, [0x0102_0403, first, first, usize::BITS / 8, is_little.into()]);
+}

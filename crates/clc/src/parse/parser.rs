@@ -66,7 +66,7 @@ impl<'a, 'o> Parser<'a, 'o> {
             reporter,
             input,
             next: 0,
-            tree: Tree::new(Types::new(dialect.target.address_bits)),
+            tree: Tree::new(Types::new(dialect.target.address_bits), dialect.target.is_big_endian),
             scopes: Scopes::default(),
             current: Current::default(),
             functions: HashMap::new(),

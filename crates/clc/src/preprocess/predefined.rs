@@ -13,10 +13,8 @@ const ALWAYS: &str = r#"
 #define __DATE__ "Jan  1 1970"
 #define __TIME__ "00:00:00"
 #define __OPENCL_VERSION__ 300
-#define __ENDIAN_LITTLE__ 1
 #define __ORDER_LITTLE_ENDIAN__ 1234
 #define __ORDER_BIG_ENDIAN__ 4321
-#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __kernel_exec(X, T) __kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(T)))
 #define kernel_exec(X, T) __kernel_exec(X, T)
 #define NULL ((void *)0)
@@ -121,6 +119,8 @@ pub fn text(dialect: Dialect) -> String {
     let is_relaxed = options.has("-cl-fast-relaxed-math");
     define("__FINITE_MATH_ONLY__", "", &u8::from(is_relaxed || options.has("-cl-finite-math-only")));
     for (is_defined, name, value) in [
+        (!target.is_big_endian, "__ENDIAN_LITTLE__", "1"),
+        (true, "__BYTE_ORDER__", if target.is_big_endian { "__ORDER_BIG_ENDIAN__" } else { "__ORDER_LITTLE_ENDIAN__" }),
         (is_relaxed, "__FAST_RELAXED_MATH__", "1"),
         (target.has("__opencl_c_images"), "__IMAGE_SUPPORT__", "1"),
         (dialect.has_double, "HUGE_VAL", "(__builtin_inf())"),

@@ -35,11 +35,17 @@ impl Tree {
         match op {
             Op::CompositeConstruct => Some(operands.iter().flat_map(parts).collect()),
             Op::Bitcast => {
-                let bytes =
-                    parts(&operands[0]).flat_map(|bits| bits.to_le_bytes().into_iter().take(from.bytes() as usize));
+                let lowest_first = |mut parts: Vec<u64>| {
+                    if self.is_big_endian {
+                        parts.reverse();
+                    }
+                    parts
+                };
+                let parts = lowest_first(parts(&operands[0]).collect());
+                let bytes = parts.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(from.bytes() as usize));
                 let bytes: Vec<u8> = bytes.collect();
                 let join = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-                Some(bytes.chunks(to.bytes() as usize).map(join).collect())
+                Some(lowest_first(bytes.chunks(to.bytes() as usize).map(join).collect()))
             }
             _ if width != from_width && op != Op::Select => None,
             _ => (0..width.into())

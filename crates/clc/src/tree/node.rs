@@ -56,6 +56,7 @@ pub struct Tree {
     pub functions: Vec<Function>,
     /// The place in the text that new nodes get.
     pub at: u32,
+    pub(super) is_big_endian: bool,
     entries: Vec<Entry>,
     operands: Vec<Node>,
 }
@@ -70,9 +71,17 @@ impl Node {
 }
 
 impl Tree {
-    pub fn new(types: Types) -> Tree {
+    pub fn new(types: Types, is_big_endian: bool) -> Tree {
         let entries = [Entry { kind: Kind::Undefined, ty: Type::ERROR, at: 0, start: 0 }].into();
-        Tree { types, variables: Vec::new(), functions: Vec::new(), at: 0, entries, operands: Vec::new() }
+        Tree {
+            types,
+            variables: Vec::new(),
+            functions: Vec::new(),
+            at: 0,
+            is_big_endian,
+            entries,
+            operands: Vec::new(),
+        }
     }
 
     pub fn node_count(&self) -> usize {

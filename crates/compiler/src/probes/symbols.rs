@@ -77,6 +77,7 @@ pub struct Symbols {
     pub scopes: BTreeMap<Id, Id>,
     pub variables: Vec<Declaration>,
     pub address_bytes: u8,
+    pub is_big_endian: bool,
 }
 
 impl Symbols {

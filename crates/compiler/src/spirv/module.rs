@@ -57,6 +57,8 @@ pub struct Module {
     /// Whether `float` results that are subnormal become zeros.
     #[cfg(feature = "std")]
     pub flushes_subnormals: bool,
+    #[cfg(feature = "std")]
+    is_big_endian: bool,
     pub(super) specializations: Vec<(u32, u64)>,
     definitions: Vec<Definition>,
     types: Vec<Type>,
@@ -81,7 +83,13 @@ enum Annotation {
 impl Module {
     /// `specializations` gives the bits of specialisation constants by their ids. Problems go to `log`, and `None`
     /// means that nothing more can be learned from the module.
-    pub fn read(bytes: &[u8], specializations: &[(u32, u64)], limits: Limits, log: &mut Log) -> Option<Self> {
+    pub fn read(
+        bytes: &[u8],
+        specializations: &[(u32, u64)],
+        limits: Limits,
+        #[cfg(feature = "std")] is_big_endian: bool,
+        log: &mut Log,
+    ) -> Option<Self> {
         let words = words::decode(bytes, &limits).map_err(|problem| log.report(problem, &Lines::default(), 0)).ok()?;
         let mut module = Self {
             words,
@@ -96,6 +104,8 @@ impl Module {
             partial_accesses: Default::default(),
             #[cfg(feature = "std")]
             flushes_subnormals: false,
+            #[cfg(feature = "std")]
+            is_big_endian,
             specializations: specializations.to_vec(),
             definitions: Vec::new(),
             types: Vec::new(),
@@ -139,6 +149,14 @@ impl Module {
         return self.sub_group_size;
         #[cfg(not(feature = "check"))]
         engine::interface::SUB_GROUP
+    }
+
+    /// Whether the device that the module is built for is.
+    pub(super) fn is_big_endian(&self) -> bool {
+        #[cfg(feature = "std")]
+        return self.is_big_endian;
+        #[cfg(not(feature = "std"))]
+        false
     }
 
     /// The id and size in bytes of each specialisation constant.

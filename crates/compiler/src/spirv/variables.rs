@@ -149,6 +149,9 @@ impl Module {
                     .take(size)
                     .zip(super::words::literal(inst.rest(2)).to_le_bytes())
                     .for_each(|(a, b)| *a = b);
+                if self.is_big_endian() {
+                    bytes.get_mut(..self.numbers(inst.word(0)?)?.0.bytes() as usize).ok_or_else(misfit)?.reverse();
+                }
             }
             Some((Some(Op::ConstantComposite | Op::SpecConstantComposite), inst)) => {
                 let ty = inst.word(0)?;

@@ -193,11 +193,11 @@ const fn atomic<X: Word>(op: Op, datum: Datum) -> Option<Levels> {
     macro_rules! among {
         ($($name:ident)*) => {
             match (op, datum) {
-                $((Op::$name, Datum::U32) => Some(Levels::of::<memory::Atomic<narrow::$name, u32, X>>()),)*
+                $((Op::$name, Datum::U32) if narrow::$name::ENABLED => Some(Levels::of::<memory::Atomic<narrow::$name, u32, X>>()),)*
                 $((Op::$name, Datum::U64) if wide::$name::ENABLED => Some(Levels::of::<memory::Atomic<wide::$name, u64, X>>()),)*
                 _ => None,
             }
         };
     }
-    among!(Copy Exchange CompareExchange Add Sub Mul MinU MinS MaxU MaxS And Or Xor FAdd FMul Fmin Fmax)
+    among!(Copy Exchange CompareExchange OnSwapped Add Sub Mul MinU MinS MaxU MaxS And Or Xor FAdd FMul Fmin Fmax)
 }

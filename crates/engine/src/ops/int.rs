@@ -60,6 +60,18 @@ macro_rules! integers {
             pub fn extend_sign(a: $s, spare: $u) -> $s {
                 a.wrapping_shl(spare as u32).wrapping_shr(spare as u32)
             }
+
+            #[cfg_attr(not(feature = "std"), expect(unused_variables))]
+            pub fn on_swapped(swapped: $u, operand: $u, number: $u) -> $u {
+                #[cfg(feature = "std")]
+                if let Some(op) = crate::ops::Op::ALL.get(number as usize)
+                    && let operands = [swapped.swap_bytes(), operand, 0].map(u64::from)
+                    && let Some(result) = op.fold(crate::ops::Width::holding(<$u>::BITS), operands)
+                {
+                    return (result as $u).swap_bytes();
+                }
+                swapped
+            }
         }
     };
 }

@@ -37,6 +37,8 @@ operations! {
     Exchange(U, U) -> U = |_, new| new;
     /// What an atomic compare-and-exchange does to the old value.
     CompareExchange(U, U, U) -> U = |old, new, expected| if old == expected { new } else { old };
+    /// What an atomic operation does to a big-endian value. The third operand is that operation's number.
+    OnSwapped(U, U, U) -> U = int::on_swapped, when cfg!(feature = "std");
 
     Add(U, U) -> U = U::wrapping_add;
     Sub(U, U) -> U = U::wrapping_sub;
@@ -73,6 +75,7 @@ operations! {
     TrailingZeros(U) -> U = |a: U| a.trailing_zeros() as U;
     CountOnes(U) -> U = |a: U| a.count_ones() as U;
     ReverseBits(U) -> U = U::reverse_bits;
+    SwapBytes(U) -> U = U::swap_bytes, when cfg!(feature = "std");
     ExtendSign(S, U) -> S = int::extend_sign;
     WidenU(u32) -> U = |a| a as U;
     WidenS(i32) -> S = |a| a as S;

@@ -165,8 +165,11 @@ impl<'a> Inspector<'a> {
                 }
             },
         };
-        let bytes = (0..bytes).map(|index| byte(offset.wrapping_add(index.into()))).collect::<Result<Vec<_>>>()?;
-        Ok(bytes.into_iter().rev().try_fold(0, |bits: u64, byte| Some(bits << 8 | u64::from(byte?))))
+        let mut bytes = (0..bytes).map(|index| byte(offset.wrapping_add(index.into()))).collect::<Result<Vec<_>>>()?;
+        if !self.scene.probed.symbols.is_big_endian {
+            bytes.reverse();
+        }
+        Ok(bytes.into_iter().try_fold(0, |bits: u64, byte| Some(bits << 8 | u64::from(byte?))))
     }
 
     pub fn number(&self, object: Object, encoding: Encoding, bytes: u8) -> Result<Value> {

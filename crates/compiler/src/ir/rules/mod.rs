@@ -41,6 +41,7 @@ impl Builder {
             Op::WidenS if self.function.is_positive(a) => Some(self.resize(a, Width::W64)),
             Op::FFromU32 if !SMALL && self.function.is_positive(a) => Some(self.op(Op::FFromS32, width, &[a])),
             Op::Abs if self.function.is_positive(a) => Some(a),
+            Op::SwapBytes if !SMALL => self.function.operands(a, op).map(|[inner]| inner),
             _ => None,
         }
     }

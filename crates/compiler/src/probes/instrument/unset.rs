@@ -94,7 +94,7 @@ impl Shadow {
                 let origin = b.emit(Kind::Combine(Op::MaxU), Width::W32, &[any, zero, reach]);
                 return whole(b, origin);
             }
-            (Kind::Op(op @ (Op::Copy | Op::WidenU | Op::WidenS | Op::Narrow), width), _, &[only]) => {
+            (Kind::Op(op @ (Op::Copy | Op::WidenU | Op::WidenS | Op::Narrow | Op::SwapBytes), width), _, &[only]) => {
                 b.op(op, width, &[only.bits])
             }
             (Kind::Op(op @ (Op::Shl | Op::ShrU | Op::ShrS | Op::ExtendSign), _), &[_, count], &[moved, of_count]) => {

@@ -37,6 +37,7 @@ impl Module {
             lines: self.lines.changes.iter().map(|site| (site.word, place(site))).collect(),
             listing: self.listing(),
             address_bytes: self.address_width.bits() as u8 / 8,
+            is_big_endian: self.is_big_endian(),
             ..Symbols::default()
         };
         let (members, locals, described) = Default::default();

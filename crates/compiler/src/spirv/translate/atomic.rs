@@ -75,7 +75,11 @@ impl Translator<'_> {
             };
             self.b.mistyped |= self.b.width(*arg) != number.width();
         }
-        Ok(self.b.emit(Kind::Atomic(operation, Transfer::of(number.bytes() as u8)), number.width(), &args))
+        let access = Transfer::of(number.bytes() as u8);
+        if self.module.is_big_endian() {
+            return Ok(self.swapped_atomic(operation, access, args));
+        }
+        Ok(self.b.emit(Kind::Atomic(operation, access), number.width(), &args))
     }
 
     /// For an instruction whose result is the old value.

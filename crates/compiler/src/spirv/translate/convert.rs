@@ -142,7 +142,7 @@ impl Translator<'_> {
         Ok((self.module.leaf_number(leaves[0].0).bits(), leaves.len()))
     }
 
-    /// Components are cut and joined as they would be in little-endian memory.
+    /// Components are cut and joined as they would be in the device's memory.
     fn bitcast(&mut self, inst: &Inst) -> Result<()> {
         let (ty, source) = (inst.word(0)?, self.operand(inst.word(2)?)?);
         let (pointer, to_pointer) = (self.pointer_in(source).ok(), self.module.pointer(ty).is_ok());
@@ -150,11 +150,14 @@ impl Translator<'_> {
         if from_bits as usize * from_count != to_bits as usize * to_count {
             return Err(inst.invalid("changes the number of bits"));
         }
-        let parts = match pointer {
+        let mut parts: Vec<Value> = match pointer {
             Some((pointer, _)) if to_pointer => return self.define(inst, &pointer),
             Some((pointer, _)) => [self.flatten(pointer)].into(),
             None => self.parts(source).to_vec(),
         };
+        if self.module.is_big_endian() {
+            parts.reverse();
+        }
         let mut cast = Vec::new();
         for start in (0..to_count as u32).map(|index| index * to_bits) {
             let (mut whole, mut at) = (None, start);
@@ -166,6 +169,9 @@ impl Translator<'_> {
                 at += bits;
             }
             cast.extend(whole);
+        }
+        if self.module.is_big_endian() {
+            cast.reverse();
         }
         if to_pointer {
             cast = self.unflatten(cast[0]).into();

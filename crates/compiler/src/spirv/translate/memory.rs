@@ -159,7 +159,9 @@ impl Translator<'_> {
     fn read_leaves(&mut self, ty: Id, read: &mut dyn FnMut(&mut Self, u64, Number) -> Value) -> Result<Vec<Value>> {
         let mut parts = Vec::new();
         for (leaf, offset) in self.module.leaves(ty)? {
-            let stored = read(self, offset, self.module.leaf_number(leaf));
+            let number = self.module.leaf_number(leaf);
+            let stored = read(self, offset, number);
+            let stored = self.in_device_order(stored, number.bytes());
             match leaf {
                 Leaf::Pointer => parts.extend(self.unflatten(stored)),
                 Leaf::Number(Number::Bool) => parts.push(self.b.immediate(Op::Ne, stored, 0)),
@@ -180,7 +182,8 @@ impl Translator<'_> {
                 Leaf::Number(Number::Bool) => self.b.truncate(part, 1),
                 Leaf::Number(_) => part,
             };
-            scalars.push((self.module.leaf_number(leaf), offset, stored));
+            let number = self.module.leaf_number(leaf);
+            scalars.push((number, offset, self.in_device_order(stored, number.bytes())));
         }
         Ok(scalars)
     }
@@ -192,7 +195,7 @@ impl Translator<'_> {
         }
         self.read_leaves(ty, &mut |this, offset, number| {
             let place = this.advance(pointer, offset);
-            this.load_number(place, number, volatile)
+            this.load_bytes(place, number, volatile)
         })
     }
 
@@ -204,7 +207,7 @@ impl Translator<'_> {
         }
         for (number, offset, stored) in self.stored_form(value)? {
             let place = self.advance(pointer, offset);
-            self.store_number(place, number, stored, volatile);
+            self.store_bytes(place, number, stored, volatile);
         }
         Ok(())
     }
@@ -220,10 +223,11 @@ impl Translator<'_> {
         let mut values = Vec::with_capacity(count);
         for first in (0..count as u64).step_by(group) {
             let place = self.advance(start, first * u64::from(number.bytes()));
-            let whole = self.load_number(place, unit, false);
-            values.extend(
-                (0..group as u32).map(|index| self.b.extract_bits(whole, index * number.bits(), number.bits())),
-            );
+            let whole = self.load_bytes(place, unit, false);
+            values.extend((0..group as u32).map(|index| {
+                let stored = self.b.extract_bits(whole, index * number.bits(), number.bits());
+                self.in_device_order(stored, number.bytes())
+            }));
         }
         values
     }
@@ -232,16 +236,29 @@ impl Translator<'_> {
     pub(super) fn store_numbers(&mut self, start: Pointer, number: Number, values: &[Value]) {
         let (group, unit) = grouping(number, values.len());
         for (index, values) in (0..).zip(values.chunks(group)) {
-            let join =
-                |whole, (index, &value)| Some(self.b.insert_bits(whole, unit.width(), index * number.bits(), value));
+            let join = |whole, (index, &value)| {
+                let stored = self.in_device_order(value, number.bytes());
+                Some(self.b.insert_bits(whole, unit.width(), index * number.bits(), stored))
+            };
             if let Some(whole) = (0..).zip(values).fold(None, join) {
                 let place = self.advance(start, index * u64::from(unit.bytes()));
-                self.store_number(place, unit, whole, false);
+                self.store_bytes(place, unit, whole, false);
             }
         }
     }
 
     pub(super) fn load_number(&mut self, pointer: Pointer, number: Number, volatile: bool) -> Value {
+        let stored = self.load_bytes(pointer, number, volatile);
+        self.in_device_order(stored, number.bytes())
+    }
+
+    pub(super) fn store_number(&mut self, pointer: Pointer, number: Number, value: Value, volatile: bool) {
+        let stored = self.in_device_order(value, number.bytes());
+        self.store_bytes(pointer, number, stored, volatile);
+    }
+
+    /// The stored form of a number.
+    fn load_bytes(&mut self, pointer: Pointer, number: Number, volatile: bool) -> Value {
         let mut whole = None;
         for (offset, size) in pieces(number.bytes().into(), 8) {
             let place = self.advance(pointer, offset);
@@ -251,7 +268,7 @@ impl Translator<'_> {
         whole.unwrap_or(pointer[0])
     }
 
-    pub(super) fn store_number(&mut self, pointer: Pointer, number: Number, value: Value, volatile: bool) {
+    fn store_bytes(&mut self, pointer: Pointer, number: Number, value: Value, volatile: bool) {
         for (offset, size) in pieces(number.bytes().into(), 8) {
             let is_whole = u32::from(size) == number.bytes();
             let piece =

@@ -4,6 +4,7 @@
 
 mod atomic;
 mod builtin;
+mod byte_order;
 mod composite;
 mod constant;
 mod control;

@@ -85,7 +85,8 @@ impl Translator<'_> {
                 };
                 (0..share.size).fold(None, add_byte).into_iter().collect()
             };
-            parts.extend(self.choose(share.fits, &whole, &bytewise));
+            let stored = self.choose(share.fits, &whole, &bytewise);
+            parts.extend(stored.into_iter().map(|stored| self.in_device_order(stored, share.size.into())));
         }
         self.define(inst, &parts)
     }
@@ -95,7 +96,7 @@ impl Translator<'_> {
         let data = self.operand(inst.word(2)?)?;
         let share = self.share(inst, [inst.word(0)?, inst.word(1)?], data.ty, Access::ReadOnly)?;
         for (part, row) in self.parts(data).to_vec().into_iter().zip(0..) {
-            let y = self.b.immediate(Op::Add, share.y, row);
+            let (y, part) = (self.b.immediate(Op::Add, share.y, row), self.in_device_order(part, share.size.into()));
             let store = |this: &mut Self, x: Value, size: u8, value: Value| {
                 let place = this.byte_at(&share, x, y);
                 this.b.store(ir::Transfer::of(size), place, value);

@@ -19,7 +19,11 @@ impl<'m> Translator<'m> {
     pub(super) fn load_pixel(&mut self, image: &Image, pixel: Value, is_float: bool) -> Vec<Value> {
         let load = |this: &mut Self, size: u8| -> Vec<Value> {
             let places = this.words_of(image, pixel, size);
-            places.into_iter().map(|place| this.b.load(Transfer::of(size.min(4)), place)).collect()
+            let load_word = |place| {
+                let stored = this.b.load(Transfer::of(size.min(4)), place);
+                this.channels_in_device_order(image, stored)
+            };
+            places.into_iter().map(load_word).collect()
         };
         let whole = |this: &mut Self, size: u8| {
             let mut channels = load(this, size);
@@ -50,7 +54,8 @@ impl<'m> Translator<'m> {
     pub(super) fn store_pixel(&mut self, image: &Image, pixel: Value, colour: &[Value], is_float: bool) -> Vec<Value> {
         let store = |this: &mut Self, size: u8, words: &[Value]| {
             for (place, &word) in this.words_of(image, pixel, size).into_iter().zip(words) {
-                this.b.store(Transfer::of(size.min(4)), place, word);
+                let stored = this.channels_in_device_order(image, word);
+                this.b.store(Transfer::of(size.min(4)), place, stored);
             }
             vec![]
         };
@@ -77,6 +82,19 @@ impl<'m> Translator<'m> {
             &|this| this.by_size(image, &[4, 16, 8], &|this, size| store(this, size, colour)),
             &packed,
         )
+    }
+
+    /// Turns each channel in a word into its stored form, or back.
+    fn channels_in_device_order(&mut self, image: &Image, word: Value) -> Value {
+        if !self.module.is_big_endian() {
+            return word;
+        }
+        let whole = self.in_device_order(word, 4);
+        let halves = self.b.immediate(Op::Rotate, whole, 16);
+        [(4, whole), (2, halves)].into_iter().fold(word, |otherwise, (size, swapped)| {
+            let has_size = self.format_is(image, Descriptor::CHANNEL_SIZE, size);
+            self.b.select(has_size, swapped, otherwise)
+        })
     }
 
     /// Branches on the size of a pixel, which is one of `sizes`.
