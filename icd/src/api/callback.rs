@@ -1,6 +1,7 @@
 //! The client's functions, as closures that the other layers can keep. None is called while the driver holds a lock.
 
 use std::ffi::{CString, c_char, c_void};
+use std::sync::Arc;
 
 use opencl_sys::*;
 
@@ -40,7 +41,7 @@ impl<F> Callback<F> {
 impl Callback<ErrorFunction> {
     pub fn listener(self) -> Option<Listener> {
         let function = self.function?;
-        Some(Box::new(move |message| {
+        Some(Arc::new(move |message| {
             let message = CString::new(message).unwrap_or_default();
             // SAFETY: the text has a terminator and outlives the call, and `new` was promised the rest.
             unsafe { function(message.as_ptr(), std::ptr::null(), 0, self.user_data) }

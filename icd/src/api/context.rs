@@ -57,7 +57,8 @@ pub fn create_from_type(
 }
 
 pub fn set_destructor(context: Handle<Context>, callback: Callback<Function<Context>>) -> Result {
-    context.get()?.destructors.add(callback.about(context).ok_or(CL_INVALID_VALUE)?);
+    let object = context.get()?;
+    object.destructors.add(&object, callback.about(context).ok_or(CL_INVALID_VALUE)?);
     Ok(())
 }
 

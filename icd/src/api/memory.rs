@@ -76,7 +76,8 @@ pub fn migrate(command: Command, objects: List<Handle<Memory>>, flags: cl_mem_mi
 }
 
 pub fn set_destructor(memory: Handle<Memory>, callback: Callback<Function<Memory>>) -> Result {
-    memory.get()?.destructors.add(callback.about(memory).ok_or(CL_INVALID_VALUE)?);
+    let object = memory.get()?;
+    object.destructors.add(&object, callback.about(memory).ok_or(CL_INVALID_VALUE)?);
     Ok(())
 }
 

@@ -31,11 +31,8 @@ pub fn enqueue(queue: &Ref<Queue>, kind: cl_command_type, wait_list: Vec<Ref<Eve
 
 pub fn user_event(context: Ref<Context>) -> Event {
     process::enter();
-    let gate = COMMANDS.gate();
-    let event = Event::for_user(context, gate);
     // The client may never set it. Commands keep their wait lists alive, so none is let through by this.
-    event.destructors.add(move || COMMANDS.open(gate));
-    event
+    Event::for_user(context, COMMANDS.gate(), |gate| COMMANDS.open(gate))
 }
 
 pub fn end_user_event(event: &Ref<Event>, status: cl_int) -> Result {

@@ -7,7 +7,7 @@ use opencl_sys::*;
 use super::Work;
 use super::pool::{Job, Order, Pool};
 use crate::objects::event::{Due, Event};
-use crate::objects::{Ref, WeakRef};
+use crate::objects::{Ref, WeakRef, callbacks};
 use crate::settings::SETTINGS;
 use crate::system::threads::Lent;
 use crate::system::{Loan, tell_user};
@@ -17,7 +17,7 @@ use crate::{guard, lock, tool};
 pub static COMMANDS: LazyLock<Pool<Task>> =
     LazyLock::new(|| Pool::new(if tool::is_on() { 1 } else { SETTINGS.engine.threads() }, 20));
 
-/// Makes events' callbacks, in turn. It is apart so that a callback which blocks holds up no command.
+/// Makes the callbacks of events and of commands, in turn. It is apart so that a callback which blocks holds up no command.
 pub static CALLBACKS: LazyLock<Pool<Task>> = LazyLock::new(|| Pool::new(1, 0));
 
 pub enum Task {
@@ -64,13 +64,13 @@ impl Job for Task {
 /// after waiting really is the last.
 fn execute(event: &Ref<Event>, wait_list: &[Ref<Event>], work: Work) {
     let failed = wait_list.iter().filter(|awaited| awaited.status() < CL_COMPLETE);
-    let outcome = if failed.inspect(|failed| event.inherit_fault(failed)).count() > 0 {
-        drop(work);
-        Err(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+    let (outcome, calls) = if failed.inspect(|failed| event.inherit_fault(failed)).count() > 0 {
+        (Err(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST), callbacks::gather(|| drop(work)).1)
     } else {
         advance(event, CL_RUNNING);
-        guard(work.run).inspect_err(|_| event.note_fault())
+        callbacks::gather(|| guard(work.run).inspect_err(|_| event.note_fault()))
     };
+    calls.into_iter().for_each(|call| deliver(event, (Box::new(|_| call()), CL_COMPLETE)));
     advance(event, outcome.err().unwrap_or(CL_COMPLETE));
 }
 

@@ -1,15 +1,17 @@
 //! Contexts: the scope of other objects, and the route of error reports to the client.
 
+use std::sync::Arc;
+
 use opencl_sys::*;
 
-use super::destructors::Destructors;
+use super::callbacks::{self, Destructors};
 use super::device::Device;
 use super::shared::Allocations;
 use super::{Kind, Object, Ref};
-use crate::system::{is_ending, printable, tell_user};
+use crate::system::{printable, tell_user};
 use crate::{Result, ensure};
 
-pub type Listener = Box<dyn Fn(&str) + Send + Sync>;
+pub type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 
 pub struct Context {
     pub destructors: Destructors,
@@ -34,8 +36,9 @@ impl Object<Context> {
     /// Tells the user and the client's callback what an error code cannot. No lock may be held.
     pub fn report(&self, message: &str) {
         tell_user(message);
-        if let Some(listener) = self.listener.as_ref().filter(|_| !is_ending()) {
-            listener(&printable(message));
+        if let Some(listener) = self.listener.clone() {
+            let message = printable(message);
+            callbacks::make(Box::new(move || listener(&message)));
         }
     }
 }

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use opencl_sys::*;
 
 use super::context::Context;
-use super::destructors::Destructors;
 use super::queue::Queue;
 use super::{Kind, Ref};
 use crate::{Result, lock, system};
@@ -17,7 +16,8 @@ pub type Notify = Box<dyn FnOnce(cl_int) + Send>;
 pub type Due = (Notify, cl_int);
 
 pub struct Event {
-    pub destructors: Destructors,
+    /// Called with its id.
+    when_dropped: fn(u64),
     pub context: Ref<Context>,
     /// A user event has none.
     pub queue: Option<Ref<Queue>>,
@@ -45,17 +45,25 @@ impl Kind for Event {
     const INVALID: cl_int = CL_INVALID_EVENT;
 }
 
+impl Drop for Event {
+    fn drop(&mut self) {
+        (self.when_dropped)(self.id);
+    }
+}
+
 impl Event {
     fn new(context: Ref<Context>, queue: Option<Ref<Queue>>, id: u64, kind: cl_command_type, status: cl_int) -> Event {
         let profiled = queue.as_ref().is_some_and(|queue| queue.properties() & CL_QUEUE_PROFILING_ENABLE != 0);
         let times = [if profiled { system::now() } else { 0 }; 4];
         let state = Mutex::new(State { status, times, callbacks: Vec::new() });
-        let (destructors, claimed, faulted) = Default::default();
-        Event { destructors, context, queue, id, kind, profiled, claimed, faulted, state }
+        let (claimed, faulted) = Default::default();
+        Event { when_dropped: drop, context, queue, id, kind, profiled, claimed, faulted, state }
     }
 
-    pub fn for_user(context: Ref<Context>, id: u64) -> Event {
-        Event::new(context, None, id, CL_COMMAND_USER, CL_SUBMITTED)
+    pub fn for_user(context: Ref<Context>, id: u64, when_dropped: fn(u64)) -> Event {
+        let mut event = Event::new(context, None, id, CL_COMMAND_USER, CL_SUBMITTED);
+        event.when_dropped = when_dropped;
+        event
     }
 
     pub fn for_command(queue: Ref<Queue>, id: u64, kind: cl_command_type) -> Event {

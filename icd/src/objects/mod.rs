@@ -1,7 +1,7 @@
 //! OpenCL's objects: what each holds, and the rules that keep it consistent. None of them runs a command.
 
+pub mod callbacks;
 pub mod context;
-mod destructors;
 pub mod device;
 pub mod event;
 mod handle;

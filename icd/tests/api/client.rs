@@ -156,6 +156,12 @@ impl Client {
         assert_eq!(self.read::<T, N>(buffer), start);
     }
 
+    /// Waits until the context's callback has been told something, and takes that.
+    pub fn take_report(&self) -> String {
+        eventually(|| !self.reports.lock().unwrap().is_empty());
+        std::mem::take(&mut self.reports.lock().unwrap())
+    }
+
     pub fn user_event(&self) -> cl_event {
         create!(clCreateUserEvent(self.context)).unwrap()
     }

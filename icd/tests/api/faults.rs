@@ -16,7 +16,7 @@ fn a_fault_fails_its_event_and_reaches_the_callback() {
     let event = fault(&client, &[]);
     assert_eq!(cl!(clWaitForEvents(1, &event)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     assert_eq!(status(event), CL_OUT_OF_RESOURCES);
-    let report = client.reports.lock().unwrap().clone();
+    let report = client.take_report();
     for part in ["shift_left", "write past the end of `output`", "kernels.cl:7"] {
         assert!(report.contains(part), "{report}");
     }
@@ -95,7 +95,7 @@ fn names_from_a_module_reach_the_terminal_as_text() {
         let kernel = kernel_of(program, c"halve");
         set(kernel, 0, null_mut::<u8>());
         ending(client.launch(kernel, 1, &[]));
-        eprintln!("{}", client.reports.lock().unwrap());
+        eprintln!("{}", client.take_report());
     };
     let Some(stderr) = in_child(&[("SPIRLOOM_THREADS", "\x1b[2J")], body) else { return };
     assert_eq!(stderr.to_lowercase().matches("[2j").count(), 3, "{stderr}");

@@ -113,15 +113,15 @@ fn a_released_buffer_lives_until_its_command_has_run() {
     extern "C" fn note(_: cl_mem, freed: *mut c_void) {
         from_c::<AtomicBool>(freed).store(true, SeqCst);
     }
-    let (client, freed) = (Client::new(), AtomicBool::new(false));
+    let (client, freed) = (Client::new(), lasting(AtomicBool::new(false)));
     let (buffer, gate) = (client.buffer(&[0u8]), client.user_event());
-    ok!(clSetMemObjectDestructorCallback(buffer, Some(note), to_c(&freed)));
+    ok!(clSetMemObjectDestructorCallback(buffer, Some(note), to_c(freed)));
     ok!(clEnqueueFillBuffer(client.queue, buffer, to_c(&1u8), 1, 0, 1, 1, &gate, null_mut()));
     ok!(clReleaseMemObject(buffer));
     assert!(!freed.load(SeqCst));
     ok!(clSetUserEventStatus(gate, CL_COMPLETE));
     ok!(clFinish(client.queue));
-    assert!(freed.load(SeqCst));
+    eventually(|| freed.load(SeqCst));
 }
 
 #[test]
@@ -132,5 +132,5 @@ fn a_kernel_cannot_write_to_the_clients_constants() {
     let kernel = client.kernel(c"add", create!(clCreateBuffer(client.context, flags, 16, to_c(&TABLE))).unwrap());
     set(kernel, 1, 1);
     assert_eq!(ending(client.launch(kernel, 4, &[])), CL_OUT_OF_RESOURCES);
-    assert!(client.reports.lock().unwrap().contains("read-only"));
+    assert!(client.take_report().contains("read-only"));
 }

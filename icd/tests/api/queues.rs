@@ -75,6 +75,28 @@ fn a_callback_comes_from_another_thread_and_may_wait_for_the_callers_lock() {
 }
 
 #[test]
+fn a_destructor_and_a_report_may_wait_for_a_lock_that_is_held_across_a_wait() {
+    extern "C" fn note(_: cl_mem, is_freed: *mut c_void) {
+        *from_c::<Mutex<bool>>(is_freed).lock().unwrap() = true;
+    }
+    // With the pool's threads busy, the commands can run only on this one.
+    in_child(&[("SPIRLOOM_THREADS", "2")], || {
+        let (client, is_freed) = (Client::new(), lasting(Mutex::new(false)));
+        let spinners = [(); 2].map(|()| Spinner::start(&client.beside()));
+        let (buffer, held) = (client.buffer(&[0u8]), (is_freed.lock().unwrap(), client.reports.lock().unwrap()));
+        ok!(clSetMemObjectDestructorCallback(buffer, Some(note), to_c(is_freed)));
+        ok!(clEnqueueFillBuffer(client.queue, buffer, to_c(&1u8), 1, 0, 1, 0, null(), null_mut()));
+        ok!(clReleaseMemObject(buffer));
+        crate::faults::fault(&client, &[]);
+        assert_eq!(cl!(clFinish(client.queue)), CL_OUT_OF_RESOURCES);
+        drop(held);
+        eventually(|| *is_freed.lock().unwrap());
+        assert!(client.take_report().contains("shift_left"));
+        spinners.into_iter().for_each(Spinner::stop);
+    });
+}
+
+#[test]
 fn a_callback_may_make_a_blocking_call() {
     extern "C" fn read(_: cl_event, _: cl_int, shared: *mut c_void) {
         let (client, seen) = from_c::<(Client, AtomicI32)>(shared);

@@ -32,11 +32,7 @@ fn reach(kernel: cl_kernel, pointers: &[*mut c_void]) {
 /// The report, if it faults.
 fn run(client: &Client, kernel: cl_kernel, size: usize) -> Result<(), String> {
     client.launch(kernel, size, &[]);
-    if cl!(clFinish(client.queue)) == CL_SUCCESS {
-        Ok(())
-    } else {
-        Err(std::mem::take(&mut client.reports.lock().unwrap()))
-    }
+    if cl!(clFinish(client.queue)) == CL_SUCCESS { Ok(()) } else { Err(client.take_report()) }
 }
 
 const THROUGH: &str = "kernel void k(global ulong *global *table) {

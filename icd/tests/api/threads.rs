@@ -41,7 +41,7 @@ fn objects_may_be_released_while_other_threads_use_them() {
     extern "C" fn count(_: cl_mem, destroyed: *mut c_void) {
         from_c::<AtomicUsize>(destroyed).fetch_add(1, SeqCst);
     }
-    let (client, destroyed, launched) = (&Client::new(), &AtomicUsize::new(0), &AtomicUsize::new(0));
+    let (client, destroyed, launched) = (&Client::new(), lasting(AtomicUsize::new(0)), &AtomicUsize::new(0));
     let program = &AtomicPtr::new(client.il(KERNELS));
     assert_eq!(build(program.load(SeqCst), c""), CL_SUCCESS);
     let (buffers, kernels) = &<([AtomicPtr<_>; 3], [AtomicPtr<_>; 3])>::default();
@@ -89,7 +89,7 @@ fn objects_may_be_released_while_other_threads_use_them() {
     };
     std::thread::scope(|scope| (0..THREADS).for_each(|thread| _ = scope.spawn(move || work(thread))));
     buffers.iter().for_each(|buffer| ok!(clReleaseMemObject(buffer.load(SeqCst))));
-    assert_eq!(destroyed.load(SeqCst), THREADS * ROUNDS);
+    eventually(|| destroyed.load(SeqCst) == THREADS * ROUNDS);
     assert!(launched.load(SeqCst) > ROUNDS && client.reports.lock().unwrap().is_empty());
 }
 
