@@ -1,6 +1,7 @@
 //! `spirloom exec`: runs a program with the OpenCL driver in front of it, and fails if any of its kernels faults.
 
 #[allow(unsafe_code)]
+#[path = "exec/unix.rs"]
 mod child;
 
 use std::ffi::OsString;

@@ -1,6 +1,7 @@
 //! What the driver asks of the machine.
 
 #[allow(unsafe_code)]
+#[path = "unix.rs"]
 mod os;
 #[allow(unsafe_code)]
 mod storage;
