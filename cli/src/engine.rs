@@ -25,7 +25,7 @@ pub struct Engine {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Limits, and imitating a smaller device")]
+#[command(next_help_heading = "Limits, and imitating another device")]
 pub struct DeviceFlags {
     /// Raise or lower a limit, as in `private-memory=16M`; `spirloom info` lists them
     #[arg(long = "limit", value_name = "NAME=N", env = LIMITS, value_parser = listed_limits)]
@@ -36,7 +36,7 @@ pub struct DeviceFlags {
     /// The bytes of local memory, as in 49152 or 48K
     #[arg(long, value_name = "BYTES", env = "SPIRLOOM_LOCAL_MEMORY", value_parser = local_memory)]
     local_memory: Option<Size>,
-    /// The work-items in a sub-group
+    /// The work-items in a sub-group, unless a kernel or a job requires another size
     #[arg(long, value_name = "N", env = "SPIRLOOM_SUB_GROUP_SIZE", value_parser = sub_group_size)]
     sub_group_size: Option<Size>,
 }
@@ -75,7 +75,7 @@ fn sub_group_size(text: &str) -> Result<Size, String> {
     limit(
         text,
         Device::with_sub_group_size,
-        format!("give a power of two up to {}", Device::default().sub_group_size()),
+        format!("give a power of two up to {}", Device::default().max_sub_group_size()),
     )
 }
 

@@ -136,6 +136,7 @@ fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize
         {
             size.iter().for_each(|[x, y, z]| say!("  work-group size  {x} x {y} x {z} ({how})"));
         }
+        kernel.required_sub_group_size().inspect(|size| say!("  sub-group size   {size} (required)"));
     }
 }
 
@@ -160,6 +161,7 @@ fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) 
             "private_memory": kernel.private_memory_size(),
             "barriers": kernel.uses_barriers(),
             "required_work_group_size": kernel.required_work_group_size(),
+            "required_sub_group_size": kernel.required_sub_group_size(),
             "work_group_size_hint": kernel.work_group_size_hint(),
         })
     };

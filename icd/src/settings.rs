@@ -54,7 +54,7 @@ fn device() -> Device {
     });
     let group = format!("1 to {}", full.max_work_group_size());
     let memory = format!("0 to {} bytes, which may end in K, M or G", Limit::LocalMemory.most());
-    let sub_group = format!("a power of two up to {}", full.sub_group_size());
+    let sub_group = format!("a power of two up to {}", full.max_sub_group_size());
     let device = narrow(device, "SPIRLOOM_MAX_GROUP_SIZE", group, &Device::with_max_work_group_size);
     let local_memory = |size: &str| device.with_listed_limits(&format!("{}={size}", Limit::LocalMemory.name())).ok();
     let device = read("SPIRLOOM_LOCAL_MEMORY", &memory, |size| local_memory(size).filter(|_| !size.contains(',')))

@@ -99,7 +99,8 @@ impl Job {
     pub fn resolve(&self, context: &Context) -> Result<Plan> {
         let Built { module, constants, program } = self.build(context)?;
         let launches = self.launches(&program, &self.file.buffers)?.into_iter().map(|(launch, _)| launch).collect();
-        Ok(Plan { module: module.spirv().to_vec(), constants, buffers: self.file.buffers.clone(), launches })
+        let (sub_group_size, buffers) = (self.file.sub_group_size, self.file.buffers.clone());
+        Ok(Plan { module: module.spirv().to_vec(), constants, sub_group_size, buffers, launches })
     }
 
     /// Runs the job on a copy of its buffers. A fault or an unmet expectation is part of the [`Outcome`]; an [`Error`]
@@ -164,7 +165,9 @@ impl Job {
         let declared = if self.file.constants.is_empty() { Vec::new() } else { module.constants(context)? };
         let constants =
             self.file.constants.iter().map(|entry| resolve::constant(entry, &declared)).collect::<Result<Vec<_>>>()?;
-        let program = module.build(context, &constants).map_err(place)?;
+        let device = self.file.sub_group_size.and_then(|size| context.device().with_sub_group_size(size));
+        let context = context.clone().with_device(device.unwrap_or(context.device()));
+        let program = module.build(&context, &constants).map_err(place)?;
         Ok(Built { module, constants, program })
     }
 

@@ -12,6 +12,8 @@ pub struct Plan {
     pub module: Vec<u8>,
     /// The id and bits of each specialisation constant.
     pub constants: Vec<(u32, u64)>,
+    /// The size of sub-group to build it for, if the job states one.
+    pub sub_group_size: Option<usize>,
     /// The buffers before the first launch.
     pub buffers: Vec<Buffer>,
     /// The launches, in order.

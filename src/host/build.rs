@@ -49,8 +49,8 @@ impl Context {
             flush_subnormals: self.flush_subnormals,
             #[cfg(feature = "std")]
             is_big_endian: self.is_big_endian,
-            #[cfg(feature = "check")]
-            sub_group_size: self.device().sub_group_size(),
+            #[cfg(feature = "collectives")]
+            sub_group_size: self.device().sub_group_size() as u8,
             #[cfg(feature = "check")]
             detail: self.detail,
         }

@@ -57,6 +57,12 @@ impl Context {
         }
     }
 
+    /// The same settings with another device.
+    #[must_use]
+    pub const fn with_device(self, device: Device) -> Self {
+        Self { device, ..self }
+    }
+
     /// The most threads that a launch uses, the caller's among them. The default, 0, means one for each core.
     /// Without `std` there is always one.
     #[must_use]

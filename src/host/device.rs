@@ -3,7 +3,7 @@
 use core::ops::RangeInclusive;
 
 use engine::exec::Simd;
-use engine::interface::Scalar;
+use engine::interface::{DEFAULT_SUB_GROUP, MAX_GROUP, MAX_SUB_GROUP, Scalar};
 use engine::limits::{Limit, Settings};
 
 use super::extensions::{EXTENSIONS, FEATURES, present};
@@ -46,18 +46,10 @@ impl Platform {
 pub struct Device {
     pub(crate) settings: Settings,
     #[cfg(feature = "check")]
-    groups: Groups,
-}
-
-/// What a device that imitates a smaller one can have fewer work-items in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Groups {
     work_group: u32,
-    sub_group: u32,
+    #[cfg(all(feature = "alloc", feature = "collectives"))]
+    sub_group: u8,
 }
-
-const FULL: Groups =
-    Groups { work_group: engine::interface::MAX_GROUP as u32, sub_group: engine::interface::SUB_GROUP as u32 };
 
 impl Default for Device {
     fn default() -> Self {
@@ -104,36 +96,27 @@ impl Device {
     }
 }
 
-/// Imitating a smaller device, to find out whether a program would run on one. Each gives `None` for a size that is
-/// more than the default, or that no device could have.
-#[cfg(feature = "check")]
-impl Device {
-    /// With at most this many work-items in a work-group.
-    pub fn with_max_work_group_size(self, items: usize) -> Option<Self> {
-        let work_group = items.try_into().ok().filter(|items| (1..=FULL.work_group).contains(items))?;
-        Some(Self { groups: Groups { work_group, ..self.groups }, ..self })
-    }
-
-    /// With sub-groups of this many work-items, which is a power of two.
-    pub fn with_sub_group_size(self, items: usize) -> Option<Self> {
-        let sub_group =
-            items.try_into().ok().filter(|&items: &u32| items.is_power_of_two() && items <= FULL.sub_group)?;
-        Some(Self { groups: Groups { sub_group, ..self.groups }, ..self })
-    }
-}
-
 impl Device {
     pub(crate) const FULL: Self = Self {
         settings: Settings::DEFAULT,
         #[cfg(feature = "check")]
-        groups: FULL,
+        work_group: MAX_GROUP as u32,
+        #[cfg(all(feature = "alloc", feature = "collectives"))]
+        sub_group: DEFAULT_SUB_GROUP,
     };
 
-    const fn groups(self) -> Groups {
-        #[cfg(feature = "check")]
-        return self.groups;
-        #[cfg(not(feature = "check"))]
-        FULL
+    /// With at most this many work-items in a work-group, to find out whether a program would run on a smaller device.
+    /// It gives `None` for 0, or for more than the default.
+    #[cfg(feature = "check")]
+    pub fn with_max_work_group_size(self, items: usize) -> Option<Self> {
+        (1..=MAX_GROUP).contains(&items).then_some(Self { work_group: items as u32, ..self })
+    }
+
+    /// With sub-groups of this many work-items, in the kernels that it builds and that require no other size. It gives
+    /// `None` unless that is a power of two, and no more than [`max_sub_group_size`](Self::max_sub_group_size).
+    #[cfg(all(feature = "alloc", feature = "collectives"))]
+    pub fn with_sub_group_size(self, items: usize) -> Option<Self> {
+        Some(Self { sub_group: engine::interface::sub_group_size(items)?, ..self })
     }
 
     /// `Spirloom interpreter`.
@@ -164,12 +147,24 @@ impl Device {
 
     /// The most work-items in a work-group, along any one dimension or in all.
     pub const fn max_work_group_size(self) -> usize {
-        self.groups().work_group as usize
+        #[cfg(feature = "check")]
+        return self.work_group as usize;
+        #[cfg(not(feature = "check"))]
+        MAX_GROUP
     }
 
-    /// The work-items in a sub-group. They have consecutive linear local ids, and a work-group's last may have fewer.
+    /// The work-items in a sub-group, unless a kernel requires another size. They have consecutive linear local ids, and
+    /// a work-group's last may have fewer.
     pub const fn sub_group_size(self) -> usize {
-        self.groups().sub_group as usize
+        #[cfg(all(feature = "alloc", feature = "collectives"))]
+        return self.sub_group as usize;
+        #[cfg(not(all(feature = "alloc", feature = "collectives")))]
+        return DEFAULT_SUB_GROUP as usize;
+    }
+
+    /// The largest sub-group that a kernel or a setting can ask for. Every smaller power of two is a size too.
+    pub const fn max_sub_group_size(self) -> usize {
+        MAX_SUB_GROUP
     }
 
     /// The most bytes of local memory for one work-group.

@@ -17,6 +17,7 @@ pub const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_ext_float_atomics", true),
     ("cl_intel_subgroups", cfg!(all(feature = "collectives", feature = "images"))),
     ("cl_intel_spirv_subgroups", cfg!(all(feature = "collectives", feature = "images"))),
+    ("cl_intel_required_subgroup_size", cfg!(feature = "collectives")),
     ("cl_khr_subgroups", cfg!(feature = "collectives")),
     ("cl_khr_subgroup_ballot", cfg!(feature = "collectives")),
     ("cl_khr_subgroup_clustered_reduce", cfg!(feature = "collectives")),

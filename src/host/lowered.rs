@@ -3,7 +3,7 @@
 use core::sync::atomic::AtomicU8;
 
 use engine::exec::{BLOCK, Compiled, MAX_WIDTH, Workspace};
-use engine::interface::{Grouping, KernelInfo, Origin, RegionInfo, SUB_GROUP};
+use engine::interface::{Grouping, KernelInfo, Origin, RegionInfo};
 use engine::storage::{Table, Text};
 
 use super::{Program, address};
@@ -126,8 +126,7 @@ const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> u
             (if x < width { x } else { width }, x.div_ceil(width).saturating_mul(y).saturating_mul(z))
         }
         Grouping::SubGroups | Grouping::Independent => {
-            let is_single = matches!(info.grouping, Grouping::Independent) || width < SUB_GROUP;
-            let width = if is_single { SUB_GROUP } else { width / SUB_GROUP * SUB_GROUP };
+            let width = info.grouping.whole_sub_groups(info.sub_group, width);
             (width, x.saturating_mul(y).saturating_mul(z).div_ceil(width))
         }
     };

@@ -89,12 +89,15 @@ fn info(info: &KernelInfo) -> String {
         required_size,
         size_hint,
         grouping,
+        sub_group,
+        requires_sub_group,
         prints,
         uses_addresses,
     } = info;
     format!(
         "KernelInfo {{ name: {}, params: {}, regions: {}, argument_bytes: {argument_bytes}, \
          required_size: {required_size:?}, size_hint: {size_hint:?}, grouping: Grouping::{grouping:?}, \
+         sub_group: {sub_group}, requires_sub_group: {requires_sub_group}, \
          prints: {prints}, uses_addresses: {uses_addresses} }}",
         text(name),
         table(params, param),

@@ -75,7 +75,6 @@ impl<'a> Launch<'a> {
             probed,
             areas: areas.collect(),
             grid: Grid { global: job.geometry.global, offset: job.geometry.offset, local: job.geometry.local },
-            sub_group_size: self.context.device().sub_group_size(),
             group: 0,
             items: 0,
             sources,

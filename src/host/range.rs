@@ -110,7 +110,7 @@ impl NdRange {
                 Some(_) => {}
             }
         }
-        Ok(Geometry::new(dimensions, global, offset, local, kernel.grouping))
+        Ok(Geometry::new(dimensions, global, offset, local, kernel))
     }
 }
 

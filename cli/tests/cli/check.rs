@@ -125,7 +125,7 @@ fn the_device_imitates_a_smaller_one() {
     let folder = Folder::new();
     let info = folder.run("info --json --max-group-size 32 --local-memory 100 --sub-group-size 4").json();
     assert_eq!([&info["max_work_group_size"], &info["local_memory"], &info["sub_group_size"]], [32, 100, 4]);
-    folder.run("info --sub-group-size 3").exits(2, &["a power of two up to 16"]);
+    folder.run("info --sub-group-size 3").exits(2, &["a power of two up to 64"]);
     folder.run("info --max-group-size 2048").exits(2, &["1 to 1024"]);
     let reduce = "run examples/tutorial/reduce-cured.toml";
     folder.run(&format!("{reduce} --max-group-size 64 --local-memory 256")).meets_expectations();
@@ -136,7 +136,7 @@ fn the_device_imitates_a_smaller_one() {
 #[test]
 fn sub_groups_of_any_size_keep_to_themselves() {
     let folder = Folder::new();
-    for size in [1, 4, 8, 16] {
+    for size in [1, 4, 8, 16, 32] {
         // A group of 22 ends in a partial sub-group.
         let ran = folder.run(&format!("run sub_groups.spv -g 22 -l 22 -a zeros:22 --json --sub-group-size {size}"));
         let expected = (0..22).flat_map(|i: u32| {
@@ -146,6 +146,25 @@ fn sub_groups_of_any_size_keep_to_themselves() {
         });
         assert_eq!(ran.json()["jobs"][0]["outputs"]["out"]["values"], Value::from_iter(expected), "{size}");
     }
+}
+
+#[test]
+fn the_tools_take_the_size_of_sub_group_that_a_kernel_has() {
+    let folder = Folder::new();
+    let body = "(global int *out) {
+        local int cells[64];
+        int me = get_local_id(0), unset;
+        cells[me] = me;
+        sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+        if (me < 32) unset = cells[me ^ 16];
+        out[me] = sub_group_shuffle(unset, SOURCE);
+    }";
+    folder.write("k.cl", format!("kernel void any{body}\n__attribute__((intel_reqd_sub_group_size(64))) kernel void wide{body}"));
+    let run = |tool: &str, rest: &str| folder.run(&format!("{tool} k.cl -g 64 -l 64 -a zeros:64 {rest}"));
+    run("check", "-k wide --options=-DSOURCE=31").exits(0, &[]);
+    run("check", "-k wide --options=-DSOURCE=40").exits(1, &["an unset value from `unset`"]);
+    run("check", "-k any --options=-DSOURCE=31 --sub-group-size 64").exits(0, &[]);
+    run("check", "-k any --options=-DSOURCE=0").exits(1, &["race", "`cells`"]);
 }
 
 #[test]

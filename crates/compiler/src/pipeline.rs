@@ -44,8 +44,9 @@ pub struct Options {
     pub flush_subnormals: bool,
     #[cfg(feature = "std")]
     pub is_big_endian: bool,
-    #[cfg(feature = "check")]
-    pub sub_group_size: usize,
+    /// For kernels that require none.
+    #[cfg(feature = "collectives")]
+    pub sub_group_size: u8,
     /// The probes that kernels get.
     #[cfg(feature = "check")]
     pub detail: Option<Detail>,
@@ -159,7 +160,7 @@ fn read(spirv: &[u8], constants: &[(u32, u64)], options: &Options, log: &mut Log
     {
         module.flushes_subnormals = options.flush_subnormals;
     }
-    #[cfg(feature = "check")]
+    #[cfg(feature = "collectives")]
     {
         module.sub_group_size = options.sub_group_size;
     }

@@ -119,7 +119,6 @@ pub struct Scene<'a> {
     /// By region number. The first is null.
     pub areas: Vec<Area<'a>>,
     pub grid: Grid,
-    pub sub_group_size: usize,
     /// The linear id of the group that is running, and its number of work-items.
     pub group: u64,
     pub items: usize,

@@ -10,7 +10,7 @@ use super::platform::{self, PLATFORM, Platform};
 use super::pointer::{List, Out, Room};
 use super::{publish, sub_device};
 use crate::objects::device::{
-    Device, MEMORY_SIZE, check_among, engine, extensions, has, max_allocation, most_sub_groups,
+    Device, MEMORY_SIZE, check_among, engine, extensions, has, max_allocation, most_sub_groups, sub_group_sizes,
 };
 use crate::objects::{Handle, Object, Ref, kernel, queue, shared};
 use crate::settings::{IS_BIG_ENDIAN, SETTINGS};
@@ -213,7 +213,8 @@ fn execution(name: cl_device_info) -> Option<Info> {
         #[allow(non_upper_case_globals, reason = "the name is OpenCL's")]
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
         | CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR => Info::list(&[CL_FALSE; 6]),
-        CL_DEVICE_MAX_NUM_SUB_GROUPS => Info::uint(most_sub_groups() as cl_uint),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => Info::uint(most_sub_groups(sub_group_sizes()[0]) as cl_uint),
+        CL_DEVICE_SUB_GROUP_SIZES_INTEL => Info::list(&sub_group_sizes()),
         CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => Info::flag(true),
         _ => return None,
     })

@@ -122,7 +122,8 @@ pub fn work_group_info(
         CL_KERNEL_LOCAL_MEM_SIZE => {
             Info::ulong(kernel.code.local_memory_size(lock(&kernel.arguments).iter().flatten()))
         }
-        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Info::size(PREFERRED_GROUP_MULTIPLE),
+        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Info::size(PREFERRED_GROUP_MULTIPLE.max(info.sub_group_size())),
+        CL_KERNEL_SPILL_MEM_SIZE_INTEL => Info::ulong(0),
         CL_KERNEL_PRIVATE_MEM_SIZE => Info::ulong(info.private_memory_size()),
         _ => return Err(CL_INVALID_VALUE),
     })

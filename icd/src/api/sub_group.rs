@@ -1,4 +1,4 @@
-//! How a kernel's work-groups are cut into sub-groups, which is the same for every kernel.
+//! How a kernel's work-groups are cut into sub-groups.
 
 use opencl_sys::*;
 
@@ -6,7 +6,7 @@ use super::info::{Info, Reply};
 use super::kernel;
 use super::pointer::List;
 use crate::objects::Handle;
-use crate::objects::device::{self, Device, most_sub_groups};
+use crate::objects::device::{Device, engine, most_sub_groups};
 use crate::objects::kernel::Kernel;
 use crate::{Result, ensure};
 
@@ -23,8 +23,9 @@ pub fn info(
     input: List<u8>,
     reply: Reply,
 ) -> Result {
-    let required = kernel::on_device(kernel, device)?.code.info().required_work_group_size();
-    let lanes = device::engine().sub_group_size();
+    let kernel = kernel::on_device(kernel, device)?;
+    let info = kernel.code.info();
+    let lanes = info.sub_group_size();
     let items = || {
         let bytes = dimensions(input.len()).and_then(|_| input.non_empty())?;
         Ok::<_, cl_int>(bytes.as_chunks().0.iter().copied().map(usize::from_ne_bytes).fold(1, usize::saturating_mul))
@@ -36,12 +37,14 @@ pub fn info(
             ensure(input.len() == size_of::<usize>(), CL_INVALID_VALUE)?;
             let (count, dimensions) =
                 (items()?, if reply.value.is_null() { 3 } else { dimensions(reply.value.len())? });
-            let local = required.unwrap_or([count.clamp(1, most_sub_groups()) * lanes, 1, 1]);
-            let fits = local[..dimensions].iter().product::<usize>().div_ceil(lanes) == count;
+            let whole = count.saturating_mul(lanes);
+            let local = info.required_work_group_size().unwrap_or([whole, 1, 1]);
+            let fits = whole <= engine().max_work_group_size() && whole > 0 && local == [whole, 1, 1];
             Info::list(&if fits { local } else { [0; 3] }[..dimensions])
         }
-        CL_KERNEL_MAX_NUM_SUB_GROUPS => Info::size(most_sub_groups()),
+        CL_KERNEL_MAX_NUM_SUB_GROUPS => Info::size(most_sub_groups(lanes)),
         CL_KERNEL_COMPILE_NUM_SUB_GROUPS => Info::size(0),
+        CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL => Info::size(info.required_sub_group_size().unwrap_or(0)),
         _ => return Err(CL_INVALID_VALUE),
     };
     reply.send(answer)

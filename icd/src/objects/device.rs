@@ -62,7 +62,13 @@ pub fn max_allocation() -> u64 {
     (*MEMORY_SIZE / 2).min(engine().max_buffer_size())
 }
 
-/// The most sub-groups in a work-group.
-pub fn most_sub_groups() -> usize {
-    engine().max_work_group_size() / engine().sub_group_size()
+/// The sizes of sub-group that are reported: those that GPUs have, and any smaller that the setting reaches down to.
+pub fn sub_group_sizes() -> Vec<usize> {
+    let all = std::iter::successors(Some(engine().sub_group_size().min(8)), |size| Some(2 * size));
+    all.take_while(|&size| size <= engine().max_sub_group_size()).collect()
+}
+
+/// The most sub-groups of this size in a work-group.
+pub fn most_sub_groups(size: usize) -> usize {
+    engine().max_work_group_size().div_ceil(size)
 }

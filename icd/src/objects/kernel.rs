@@ -158,6 +158,7 @@ impl Kernel {
             let source: String = String::from_utf8_lossy(source).split_whitespace().collect();
             if source.contains(&unsigned) { unsigned } else { format!("vec_type_hint({signed})") }
         });
-        sizes.chain(hint).collect::<Vec<_>>().join(" ")
+        let sub_group = info.required_sub_group_size().map(|size| format!("intel_reqd_sub_group_size({size})"));
+        sizes.chain(hint).chain(sub_group).collect::<Vec<_>>().join(" ")
     }
 }

@@ -53,5 +53,6 @@ mod released;
 mod shared;
 mod source;
 mod sub_devices;
+mod sub_groups;
 mod threads;
 mod tools;

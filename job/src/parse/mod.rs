@@ -7,6 +7,8 @@ pub(crate) mod tree;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use spirloom::Device;
+
 use self::contents::{SOURCES, contents};
 use self::expect::{Check, Expectation, expectation};
 use self::tree::{Entry, Node, Value};
@@ -33,6 +35,7 @@ pub(crate) struct JobFile {
     pub(crate) module_path: PathBuf,
     pub(crate) module_place: Place,
     pub(crate) options: String,
+    pub(crate) sub_group_size: Option<usize>,
     pub(crate) constants: Vec<Entry>,
     pub(crate) buffers: Vec<Buffer>,
     pub(crate) requests: Vec<Request>,
@@ -53,7 +56,7 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
     if let Some(format) = root.get("format").filter(|format| format.count::<u64>().ok() != Some(1)) {
         return Err(format.expected("format 1").with_help("a later format needs a later release of Spirloom"));
     }
-    root.only(&["format", "module", "options", "constants", "buffers", "launch", "output", "expect"])?;
+    root.only(&["format", "module", "options", "sub_group_size", "constants", "buffers", "launch", "output", "expect"])?;
     let entries = |key| root.get(key).map_or(Ok(&[][..]), Node::entries);
     let items = |key| root.get(key).map_or(&[][..], Node::items).iter();
 
@@ -65,6 +68,7 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
         module_path: module.path()?,
         module_place: module.place.clone(),
         options: root.optional("options", Node::text)?.unwrap_or("").to_owned(),
+        sub_group_size: root.optional("sub_group_size", sub_group_size)?,
         constants: entries("constants")?.to_vec(),
         requests: items("launch").map(request).collect::<Result<_>>()?,
         outputs: items("output").map(|table| output(table, &named)).collect::<Result<_>>()?,
@@ -78,6 +82,12 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
             .with_help("add a [[launch]] with `kernel`, `global` and `args`"));
     }
     Ok(job)
+}
+
+fn sub_group_size(node: &Node) -> Result<usize> {
+    let device = Device::default();
+    let size = node.count().ok().filter(|&size| device.with_sub_group_size(size).is_some());
+    size.ok_or_else(|| node.expected(&format!("a power of two up to {}", device.max_sub_group_size())))
 }
 
 /// A job's buffers, by index and by name.

@@ -44,3 +44,24 @@ fn a_plan_has_every_argument_in_order_and_as_bytes() {
     assert_eq!(*centre, [(-0.65f32).to_le_bytes(), [0; 4]].concat());
     assert_eq!((&span[..], &limit[..]), (&3.6f32.to_le_bytes()[..], &400i32.to_le_bytes()[..]));
 }
+
+#[test]
+fn a_kernel_decides_its_sub_groups_before_the_job_and_the_job_before_the_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let body = "(global uint *out) { *out = sub_group_reduce_add(1); }";
+    let source = format!("kernel void any{body} __attribute__((intel_reqd_sub_group_size(8))) kernel void eight{body}");
+    std::fs::write(folder.path().join("k.cl"), source).unwrap();
+    let context = Context::new(spirloom::Device::default().with_sub_group_size(32).unwrap());
+    let size = |setting: &str, kernel: &str| {
+        let text = format!(
+            "module = 'k.cl'\n{setting}\nbuffers.out = {{ type = 'uint', len = 1 }}\n\
+             launch = [{{ kernel = '{kernel}', global = 64, local = 64, args = ['out'] }}]"
+        );
+        let outcome = Job::parse(&text, folder.path().join("job.toml"))?.run(&context)?;
+        Ok(outcome.buffer("out").unwrap().data.bytes()[0])
+    };
+    assert_eq!(size("", "any").unwrap(), 32);
+    assert_eq!(size("sub_group_size = 64", "any").unwrap(), 64);
+    assert_eq!(size("sub_group_size = 64", "eight").unwrap(), 8);
+    refused(size("sub_group_size = 128", "any"), "a power of two up to 64");
+}

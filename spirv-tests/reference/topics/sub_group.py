@@ -1,4 +1,4 @@
-"""Sub-groups, which Spirloom documents as runs of 16 linear local ids."""
+"""Sub-groups, which Spirloom documents as runs of 16 linear local ids, unless a kernel requires another size."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -111,6 +111,37 @@ def image_blocks(order: str, width: int, corners: list[tuple[int, int]]) -> Iter
     yield source("writes", items, SIZE, image=written, at=ints(aligned), input=data).but(variant=order)
 
 
+def sized(size: int, data: list[int]) -> Iterator[list[int]]:
+    """The results of `lanes` in sizes.cl, for one work-group."""
+    def words(bits: int) -> list[int]:
+        return [bits % 2**32, bits >> 32]
+
+    for item, x in enumerate(data):
+        group, me = divmod(item, size)
+        values = data[group * size:][:size]
+        row = [me + 100 * len(values) + 10000 * group + 1000000 * math.ceil(len(data) / size), sum(values[:me + 1]),
+               values[-1]]
+        lanes = {lane: value for lane, value in enumerate(values) if value % 3}
+        votes = [lanes.get(lane, 0) > 0 for lane in range(size)]
+        rest = [*words(mask(votes)), *words(mask([lane > me for lane in range(size)])), *words(2**me - 1),
+                votes.count(False) + 100 * sum(votes[:me + 1]), 101 * me,
+                votes[me] + 2 * votes[-2] + 4 * (me == min(lanes, default=0)), sum(lanes.values()),
+                sum(value for lane, value in lanes.items() if lane // 8 == me // 8),
+                *(lanes.get(lane, 0) for lane in (me ^ size // 2, me + 5, (me + 3) % size))]
+        yield row + (rest if x % 3 else [UNTOUCHED] * len(rest))
+
+
+def sizes() -> Iterator[Case]:
+    source, items = Source("sizes"), 75
+    data = small(3, items)
+    for size in (8, 32, 64):
+        yield source(f"lanes_{size}", items, items, input=ints(data), out=out(planes(int32, sized(size, data))))
+    for size in (1, 8, 64):
+        groups = [list(range(items))[first:first + size] for first in range(0, items, size)]
+        turned = [1000 * len(group) + item for group in groups for item in [*group[1:], group[0]]]
+        yield source(f"relay_{size}", 2 * items, items, out=out(ints(2 * turned)))
+
+
 def all_cases() -> Iterator[Case]:
     source, data = Source("uniform"), small(5, ITEMS)
     for size, local in (((10, 6, 3), (5, 3, 3)), ((3, 1, 1), (1, 1, 1))):
@@ -141,7 +172,8 @@ def all_cases() -> Iterator[Case]:
     yield Source("intel")("intel", 64, 32, input=blocks, out=out(uints(map(intel, blocks.tolist()))))
     for order, width in (("rgba", 19), ("r", 75)):
         yield from image_blocks(order, width, [(5, 1), (-10, -1), (31, 4)])
-    yield Case("other_size", kernel="", size=0, args={}, expect={"build_error": "requires sub-groups of 8"})
+    yield from sizes()
+    yield Case("other_size", kernel="", size=0, args={}, expect={"build_error": "requires sub-groups of 24"})
 
 
 def cases() -> Iterator[Case]:

@@ -89,7 +89,7 @@ pub enum Kind {
     Atomic(Op, Transfer),
     /// `[value, identity, reach]`: combines the values of a sub-group's active lanes, so it must stay in its block.
     Combine(Op),
-    /// `[value, lane]`: the value in an active lane of the sub-group. It too must stay in its block.
+    /// `[value, lane, reach]`: the value in an active lane of the sub-group. It too must stay in its block.
     Shuffle,
     Barrier,
     Fence,

@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use engine::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
+use engine::interface::{MAX_SUB_GROUP, sub_group_size};
 use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute as Attribute, Op, StorageClass};
 
 use super::log::{Log, Named, Problem, Result};
@@ -56,14 +57,17 @@ impl Module {
             let what = Named(ExecutionMode::from_u32, mode as u32);
             log.report(Problem::unsupported(format_args!("the execution mode {what}")), &self.lines, entry.position);
         }
-        if let Some(&[size]) = self.execution_mode(entry.function, ExecutionMode::SubgroupSize)
-            && size as usize != self.sub_group_size()
-        {
-            let problem = Problem::found(alloc::format!(
-                "the kernel requires sub-groups of {size}, and they have {} work-items",
-                self.sub_group_size()
-            ));
-            log.report(problem, &self.lines, entry.position);
+        let required_sub_group = self.execution_mode(entry.function, ExecutionMode::SubgroupSize);
+        if let Some(&[items]) = required_sub_group {
+            match sub_group_size(items as usize) {
+                Some(size) => translator.sub_group_size = size,
+                None => {
+                    let message = alloc::format!(
+                        "the kernel requires sub-groups of {items}, and their size is a power of two up to {MAX_SUB_GROUP}"
+                    );
+                    log.report(Problem::found(message), &self.lines, entry.position);
+                }
+            }
         }
         let (position, has_body) = self.function(entry.function)?;
         if !has_body {
@@ -96,6 +100,8 @@ impl Module {
             required_size: self.group_size(entry, ExecutionMode::LocalSize, ExecutionMode::LocalSizeId)?,
             size_hint: self.group_size(entry, ExecutionMode::LocalSizeHint, ExecutionMode::LocalSizeHintId)?,
             grouping: Grouping::None,
+            sub_group: translator.sub_group_size,
+            requires_sub_group: required_sub_group.is_some(),
             prints: false,
             uses_addresses: false,
         })

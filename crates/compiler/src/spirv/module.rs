@@ -49,8 +49,8 @@ pub struct Module {
     pub(super) work: Cell<usize>,
     pub lines: Lines,
     pub data: Data,
-    #[cfg(feature = "check")]
-    pub sub_group_size: usize,
+    /// For kernels that require none.
+    pub sub_group_size: u8,
     /// The loads and stores that are translated as accesses to some components of a vector.
     #[cfg(feature = "check")]
     pub(super) partial_accesses: core::cell::RefCell<HashMap<u32, ()>>,
@@ -98,8 +98,7 @@ impl Module {
             work: Cell::new(0),
             lines: Lines::default(),
             data: Data::default(),
-            #[cfg(feature = "check")]
-            sub_group_size: engine::interface::SUB_GROUP,
+            sub_group_size: engine::interface::DEFAULT_SUB_GROUP,
             #[cfg(feature = "check")]
             partial_accesses: Default::default(),
             #[cfg(feature = "std")]
@@ -141,14 +140,6 @@ impl Module {
             }
         }
         Some(module)
-    }
-
-    /// That of the device which the module is built for.
-    pub(super) fn sub_group_size(&self) -> usize {
-        #[cfg(feature = "check")]
-        return self.sub_group_size;
-        #[cfg(not(feature = "check"))]
-        engine::interface::SUB_GROUP
     }
 
     /// Whether the device that the module is built for is.

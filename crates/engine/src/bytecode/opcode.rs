@@ -1,7 +1,7 @@
 //! The instruction set: for each opcode, its form and what its operands must be.
 
 use super::forms::{self, Form, rules};
-use crate::interface::SUB_GROUP;
+use crate::interface::MAX_SUB_GROUP;
 use crate::ops::{Op, Width};
 
 /// Which handler serves a load or store.
@@ -51,26 +51,28 @@ impl Datum {
 /// Which lanes' values each lane of an [`Opcode::Combine`] gets.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
-    /// Those of its cluster: a run of this many lanes, which is a power of two.
+    /// Those of its cluster: a run of this many lanes, which is a power of two, or its sub-group if that is smaller.
     Cluster(u32),
-    /// Those before it, and with `true` its own too.
+    /// Those before it in its sub-group, and with `true` its own too.
     Scan(bool),
 }
 
 impl Reach {
-    /// As an operand's value.
-    pub fn encode(self) -> u64 {
+    /// The whole sub-group, whatever its size.
+    pub const WHOLE: Self = Self::Cluster(MAX_SUB_GROUP as u32);
+
+    /// As an operand's value, for sub-groups of this size.
+    pub fn encode(self, sub_group: u8) -> u64 {
         match self {
-            Self::Scan(is_inclusive) => is_inclusive.into(),
-            Self::Cluster(size) => u64::from(size) << 1,
+            Self::Scan(is_inclusive) => u64::from(sub_group) << 2 | 2 | u64::from(is_inclusive),
+            Self::Cluster(size) => u64::from(size.min(sub_group.into())) << 2,
         }
     }
 
-    pub(crate) fn decode(bits: u64) -> Self {
-        match (bits >> 1).min(SUB_GROUP as u64) {
-            0 => Self::Scan(bits == 1),
-            size => Self::Cluster(1 << size.ilog2()),
-        }
+    /// With the length of the runs of lanes that see one another, which is a power of two whatever the bits.
+    pub(crate) fn decode(bits: u64) -> (Self, usize) {
+        let size = 1 << (bits as u32 >> 2).clamp(1, MAX_SUB_GROUP as u32).ilog2();
+        (if bits & 2 == 0 { Self::Cluster(size) } else { Self::Scan(bits & 1 != 0) }, size as usize)
     }
 }
 
@@ -230,7 +232,7 @@ instructions! {
     };
     /// The value in another lane of the sub-group, or zero if there is no such active lane.
     Shuffle(width: Width) => Collective {
-        result: Write(Varying(width)), value: Read(Any), other: Read(Either(Width::W32)), reach: Unused
+        result: Write(Varying(width)), value: Read(Any), other: Read(Either(Width::W32)), reach: Read(Uniform)
     };
     /// One piece of what `printf` writes.
     Print => Print { spec: Read(Any), value: Read(Any), region: Read(Any), group: Read(Any), turn: Read(Any) };

@@ -7,7 +7,7 @@
 use super::mask::{BLOCK, BlockBits, MAX_WIDTH, Mask};
 use crate::SMALL;
 use crate::bytecode::{Axis, Dimension, Input, Layout};
-use crate::interface::{Grouping, SUB_GROUP};
+use crate::interface::{Grouping, KernelInfo};
 
 /// Rows narrower than this are stacked in a chunk. Wider ones are not, as that keeps their y uniform.
 const NARROW_ROW: usize = 64;
@@ -60,6 +60,7 @@ pub struct Geometry {
     pub offset: [usize; 3],
     pub local: [usize; 3],
     grouping: Grouping,
+    sub_group: u8,
     /// A chunk's lanes along x, y and z within one work-group, and its number of work-groups.
     shape: [u16; 4],
     /// The lanes from the start of one work-group of a chunk to the next, of which the last few may be padding.
@@ -69,8 +70,9 @@ pub struct Geometry {
 
 impl Geometry {
     /// The product of `global` must fit in a `usize`, and no `local` size may be zero. It has no units until it is shaped.
-    pub fn new(dimensions: u8, global: [usize; 3], offset: [usize; 3], local: [usize; 3], grouping: Grouping) -> Self {
-        Self { dimensions, global, offset, local, grouping, shape: [1; 4], pitch: 1, unit_counts: [0; 3] }
+    pub fn new(dimensions: u8, global: [usize; 3], offset: [usize; 3], local: [usize; 3], kernel: &KernelInfo) -> Self {
+        let &KernelInfo { grouping, sub_group, .. } = kernel;
+        Self { dimensions, global, offset, local, grouping, sub_group, shape: [1; 4], pitch: 1, unit_counts: [0; 3] }
     }
 
     /// With chunks of at most `width` lanes, which extend beyond one row only if `any_layout` is set.
@@ -82,9 +84,8 @@ impl Geometry {
         let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK } else { 1 }).min(width);
         let (mut shape, mut padding) = ([x, 1, 1, 1], 0);
         if self.grouping >= Grouping::SubGroups {
-            let step = SUB_GROUP;
-            let most = if self.grouping == Grouping::Independent { 1 } else { width / step };
-            shape[0] = self.local.iter().product::<usize>().div_ceil(step).min(most).max(1) * step;
+            let all = self.local.iter().product::<usize>() + usize::from(self.sub_group.saturating_sub(1));
+            shape[0] = self.grouping.whole_sub_groups(self.sub_group, all.min(width)).clamp(1, MAX_WIDTH);
         } else if any_layout && parts == 1 && (self.grouping != Grouping::None || x < NARROW_ROW) {
             shape[1] = extent[1].min(width / x);
             shape[2] = extent[2].min(width / (x * shape[1]));
@@ -108,7 +109,8 @@ impl Geometry {
     pub fn layout(&self) -> Layout {
         let [x, y, z, groups] = self.shape.map(|lanes| lanes > 1);
         let large = (0..3).any(|d| self.offset[d].saturating_add(self.global[d]) >= 1 << 31);
-        Layout { items: [x, y, z], groups, large }
+        // Code for one lane has no varying registers, which operations across a sub-group need.
+        Layout { items: [x || self.grouping >= Grouping::SubGroups, y, z], groups, large }
     }
 
     /// The lanes of a chunk that is not clipped.

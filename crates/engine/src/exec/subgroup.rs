@@ -1,40 +1,24 @@
 //! The handlers by which the lanes of a sub-group see one another's values.
 //!
-//! A sub-group is [`SUB_GROUP`] lanes from a multiple of that, and only the active ones take part. Chunks bring lanes
-//! together as early as they can, so which of them are active does not depend on the rest of the chunk.
+//! An instruction's [`Reach`] cuts the chunk into runs of lanes, each a sub-group or a cluster within one, and only the
+//! active lanes take part. Chunks bring lanes together as early as they can, so which of them are active does not depend
+//! on the rest of the chunk.
 
 use core::marker::PhantomData;
 
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
-use super::mask::{BLOCK, Ones};
+use super::mask::BLOCK;
 use crate::bytecode::Reach;
 use crate::bytecode::forms::Collective;
-use crate::interface::SUB_GROUP;
+use crate::interface::MAX_SUB_GROUP;
 use crate::ops::Operation;
 
-/// One number for each lane of a sub-group.
-type Values = [u64; SUB_GROUP];
-
-/// Calls `f` for each sub-group, with its active lanes as bits and its `value` and `other`, which are zero in the other
-/// lanes. Its results are written afterwards, so they may share a register with an operand.
-///
-/// `instr` must be a collective instruction of the chunk's code.
-unsafe fn each_sub_group(chunk: &Chunk, instr: &Instr, f: &dyn Fn(u32, &Values, &Values) -> Values) {
-    let &Collective { result, value, other, .. } = instr.of();
-    for first in (0..chunk.registers.lanes).step_by(SUB_GROUP) {
-        let bits = |lane: usize| u32::from(chunk.active.bits((first + lane) / BLOCK)) << lane;
-        let active = (0..SUB_GROUP).step_by(BLOCK).fold(0, |all, lane| all | bits(lane));
-        let (mut a, mut b) = ([0; SUB_GROUP], [0; SUB_GROUP]);
-        for lane in Ones(active) {
-            // SAFETY: the caller vouches for the registers, and an active lane is one of the chunk's.
-            [a[lane], b[lane]] = [value, other].map(|reg| unsafe { chunk.registers.get(reg, first + lane) });
-        }
-        let results = f(active, &a, &b);
-        // SAFETY: as above.
-        Ones(active).for_each(|lane| unsafe { chunk.registers.set(result, first + lane, results[lane]) });
-    }
+/// The active lanes of each run of `size`.
+fn runs(chunk: &Chunk, size: usize) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> {
+    let is_active = |lane: &usize| chunk.active.bits(lane / BLOCK) >> (lane % BLOCK) & 1 != 0;
+    (0..chunk.registers.lanes).step_by(size).map(move |first| (first..first + size).filter(is_active))
 }
 
 /// The value in another lane of the sub-group, or zero if there is no such active lane.
@@ -44,9 +28,22 @@ impl Handler for Shuffle {
     const HAS_LOOPS: bool = false;
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        let pick = |_, values: &Values, lanes: &Values| lanes.map(|lane| values.get(lane as usize).map_or(0, |&x| x));
-        // SAFETY: verified to be such registers.
-        unsafe { each_sub_group(chunk, instr, &pick) };
+        let (&Collective { result, value, other, reach }, registers) = (instr.of(), &chunk.registers);
+        // The result may share a register with the values, so they are copied first.
+        let mut values = [0; MAX_SUB_GROUP];
+        // SAFETY: verified to be such registers, and an active lane is one of the chunk's.
+        unsafe {
+            let (_, size) = Reach::decode(registers.uniform(reach));
+            let values = &mut values[..size];
+            for lanes in runs(chunk, size) {
+                values.fill(0);
+                lanes.clone().for_each(|lane| values[lane & (size - 1)] = registers.get(value, lane));
+                for lane in lanes {
+                    let source = registers.get(other, lane) as u32 as usize;
+                    registers.set(result, lane, values.get(source).copied().unwrap_or(0));
+                }
+            }
+        }
         next
     }
 }
@@ -64,27 +61,26 @@ impl<R: Operation> Handler for Combine<R> {
     }
 }
 
-/// Runs a [`Combine`] instruction of the chunk's code.
+/// Runs a [`Combine`] instruction of the chunk's code. A lane is read before it is written, so the result may share a
+/// register with an operand.
 #[inline(never)]
 unsafe fn combine(chunk: &Chunk, instr: &Instr, meaning: fn(u64, u64, u64) -> u64) {
-    // SAFETY: verified to be a uniform register.
-    let reach = Reach::decode(unsafe { chunk.registers.uniform(instr.of::<Collective>().reach) });
-    let size = if let Reach::Cluster(size) = reach { size as usize } else { SUB_GROUP };
-    let fold = |active: u32, values: &Values, identities: &Values| {
-        let mut results = [0; SUB_GROUP];
-        for first in (0..SUB_GROUP).step_by(size) {
-            let (cluster, mut so_far) = (active & ((1 << size) - 1) << first, None);
-            for lane in Ones(cluster) {
-                let before = so_far.unwrap_or(identities[lane]);
-                let after = *so_far.insert(meaning(before, values[lane], 0));
-                results[lane] = if reach == Reach::Scan(false) { before } else { after };
+    let (&Collective { result, value, other: identity, reach }, registers) = (instr.of(), &chunk.registers);
+    // SAFETY: verified to be such registers, and an active lane is one of the chunk's.
+    unsafe {
+        let (reach, size) = Reach::decode(registers.uniform(reach));
+        for lanes in runs(chunk, size) {
+            let mut so_far = None;
+            for lane in lanes.clone() {
+                let before = so_far.unwrap_or_else(|| registers.get(identity, lane));
+                let after = *so_far.insert(meaning(before, registers.get(value, lane), 0));
+                if let Reach::Scan(is_inclusive) = reach {
+                    registers.set(result, lane, if is_inclusive { after } else { before });
+                }
             }
             if let (Reach::Cluster(_), Some(total)) = (reach, so_far) {
-                Ones(cluster).for_each(|lane| results[lane] = total);
+                lanes.for_each(|lane| registers.set(result, lane, total));
             }
         }
-        results
-    };
-    // SAFETY: verified to be such registers.
-    unsafe { each_sub_group(chunk, instr, &fold) }
+    }
 }

@@ -2,8 +2,15 @@
 
 /// The most work-items in a work-group.
 pub const MAX_GROUP: usize = 1024;
-/// The work-items in a whole sub-group, on every machine.
-pub const SUB_GROUP: usize = 16;
+/// The work-items in a whole sub-group, on every machine, unless a kernel or a setting asks for another size.
+pub const DEFAULT_SUB_GROUP: u8 = 16;
+/// The most work-items in a sub-group.
+pub const MAX_SUB_GROUP: usize = 64;
+
+/// This many work-items as the size of a sub-group, if one can have it.
+pub const fn sub_group_size(items: usize) -> Option<u8> {
+    if items.is_power_of_two() && items <= MAX_SUB_GROUP { Some(items as u8) } else { None }
+}
 
 /// How much a kernel depends on its work-groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +29,14 @@ pub enum Grouping {
     SubGroups,
     /// Its sub-groups may wait for one another in loops, so each is a chunk of its own.
     Independent,
+}
+
+impl Grouping {
+    /// The most lanes in a chunk of whole sub-groups, where `width` is wanted.
+    pub const fn whole_sub_groups(self, sub_group: u8, width: usize) -> usize {
+        let size = sub_group as usize;
+        if matches!(self, Self::Independent) || width < size { size } else { width & size.wrapping_neg() }
+    }
 }
 
 /// The space left between regions, so that a pointer a little outside its object still finds it.

@@ -9,7 +9,7 @@ mod fault;
 mod image;
 mod param;
 
-pub use device::{Grouping, MAX_GROUP, SUB_GROUP, address_gap, first_buffer_address};
+pub use device::{DEFAULT_SUB_GROUP, Grouping, MAX_GROUP, MAX_SUB_GROUP, address_gap, first_buffer_address, sub_group_size};
 pub use fault::{Fault, FaultKind, Location, MemoryAccess, Site};
 #[cfg(feature = "images")]
 pub use image::{Addressing, ChannelOrder, ChannelType, Descriptor, Filter, ImageType, Sampler};
@@ -93,6 +93,11 @@ pub struct KernelInfo {
     pub size_hint: Option<[u32; 3]>,
     #[doc(hidden)]
     pub grouping: Grouping,
+    /// The size of sub-group that it was built for.
+    #[doc(hidden)]
+    pub sub_group: u8,
+    #[doc(hidden)]
+    pub requires_sub_group: bool,
     /// Whether it calls `printf`.
     #[doc(hidden)]
     pub prints: bool,
@@ -120,6 +125,16 @@ impl KernelInfo {
     /// The work-group size that the kernel's author suggests.
     pub fn work_group_size_hint(&self) -> Option<[usize; 3]> {
         self.size_hint.map(|size| size.map(|items| items as usize))
+    }
+
+    /// The work-items in each of its sub-groups: what it requires, or else what the device had when it was built.
+    pub fn sub_group_size(&self) -> usize {
+        self.sub_group.into()
+    }
+
+    /// The size of sub-group that the kernel runs with on any device, if it states one.
+    pub fn required_sub_group_size(&self) -> Option<usize> {
+        self.requires_sub_group.then(|| self.sub_group_size())
     }
 
     /// The bytes of local memory for each work-group, without what its arguments add.

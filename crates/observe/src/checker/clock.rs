@@ -181,7 +181,8 @@ impl Clock {
         if group != scene.group {
             return own.atomic != 0 && self.releases.get(&group).is_some_and(|&release| release > time);
         }
-        let is_neighbour = earlier.item() / scene.sub_group_size == item / scene.sub_group_size;
+        let sub_group = scene.kernel.sub_group_size();
+        let is_neighbour = earlier.item() / sub_group == item / sub_group;
         let has_released = self.items.get(earlier.item()).is_some_and(|other| other.release > time);
         is_neighbour && own.sub_group_barrier > time || has_released && own.atomic > time
     }

@@ -84,8 +84,8 @@ impl Shadow {
                     bits: b.binary(Op::Or, bits, spoilt.bits),
                 };
             }
-            (Kind::Shuffle, &[_, lane], &[of_value, of_lane]) => {
-                let origin = b.emit(Kind::Shuffle, Width::W32, &[of_value.origin, lane]);
+            (Kind::Shuffle, &[_, lane, reach], &[of_value, of_lane, _]) => {
+                let origin = b.emit(Kind::Shuffle, Width::W32, &[of_value.origin, lane, reach]);
                 let origin = b.binary(Op::MaxU, origin, of_lane.origin);
                 return whole(b, origin);
             }

@@ -12,7 +12,6 @@ use spirv::{GroupOperation, Op as Spv, Scope, StorageClass};
 
 use super::Translator;
 use super::pointer::Pointer;
-use super::subgroup::WHOLE;
 use crate::ir::{self, Builder, Kind, Transfer, Value};
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
@@ -194,7 +193,7 @@ impl Translator<'_> {
         const EXCLUSIVE: u32 = GroupOperation::ExclusiveScan as u32;
         const CLUSTERED: u32 = GroupOperation::ClusteredReduce as u32;
         let (reach, id) = match *inst.rest(3) {
-            [id] | [REDUCE, id] => (WHOLE, id),
+            [id] | [REDUCE, id] => (Reach::WHOLE, id),
             [operation @ (INCLUSIVE | EXCLUSIVE), id] => (Reach::Scan(operation == INCLUSIVE), id),
             [CLUSTERED, id, size] if scope == Scope::Subgroup => (Reach::Cluster(self.cluster_size(size)?), id),
             _ => return Err(inst.invalid("has the wrong operands")),
@@ -253,7 +252,7 @@ impl Translator<'_> {
         let share = |part: Value| {
             let zero = self.b.constant(self.b.width(part), 0);
             let said = self.b.select(is_speaker, part, zero);
-            self.across_work_group(Op::Or, WHOLE, [said, zero])
+            self.across_work_group(Op::Or, Reach::WHOLE, [said, zero])
         };
         let parts: Vec<Value> = parts.into_iter().map(share).collect();
         self.define(inst, &parts)

@@ -10,7 +10,6 @@ use super::Translator;
 use super::atomic::Given;
 use super::convert::Conversion;
 use super::group::{COLLECTIVES, no_collectives};
-use super::subgroup::WHOLE;
 use crate::ir::Kind;
 use crate::spirv::log::Result;
 use crate::spirv::operands;
@@ -145,7 +144,7 @@ fn bitwise(name: &str) -> Option<Import> {
         _ => return None,
     };
     let reach = match name {
-        "reduce" => WHOLE,
+        "reduce" => Reach::WHOLE,
         "scan_inclusive" => Reach::Scan(true),
         "scan_exclusive" => Reach::Scan(false),
         _ => return None,

@@ -83,6 +83,8 @@ pub(super) struct Translator<'m> {
     /// How many constants are being evaluated inside one another.
     constant_depth: u32,
     has_all_globals: bool,
+    /// The work-items in a whole sub-group of this kernel.
+    pub sub_group_size: u8,
     /// The region in which work-group functions combine values, once one has.
     accumulator: Option<u32>,
     /// What orders printed text by the barriers before it.
@@ -115,6 +117,7 @@ impl<'m> Translator<'m> {
             edits: HashMap::default(),
             constant_depth: 0,
             has_all_globals: false,
+            sub_group_size: module.sub_group_size,
             accumulator: None,
             #[cfg(feature = "printf")]
             phase: None,

@@ -4,7 +4,6 @@
 use alloc::{vec, vec::Vec};
 
 use engine::bytecode::{Dimension, Input, Reach};
-use engine::interface::SUB_GROUP;
 use engine::ops::{Op, Width};
 use spirv::{BuiltIn, GroupOperation, Op as Spv, Scope};
 
@@ -14,17 +13,18 @@ use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
-pub(super) const WHOLE: Reach = Reach::Cluster(SUB_GROUP as u32);
+/// The lanes that one word of a ballot stands for.
+const WORD: u64 = 32;
 
 impl Translator<'_> {
-    /// The work-items in a whole sub-group. A device that imitates a smaller one has several in each of the engine's.
+    /// The work-items in a whole sub-group.
     fn size(&self) -> u64 {
-        self.module.sub_group_size() as u64
+        self.sub_group_size.into()
     }
 
-    /// The bits of a ballot that stand for lanes.
+    /// The bits that stand for lanes, in each word of a ballot that has any.
     fn lanes(&self) -> u64 {
-        (1 << self.size()) - 1
+        (1 << self.size().min(WORD)) - 1
     }
 
     pub(super) fn sub_group_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
@@ -96,24 +96,32 @@ impl Translator<'_> {
         self.b.immediate(Op::And, item, self.size() - 1)
     }
 
-    fn lane_mask(&mut self, built_in: BuiltIn) -> Option<Value> {
-        let (in_lane_zero, inverted) = match built_in {
-            BuiltIn::SubgroupEqMask => (1, 0),
-            BuiltIn::SubgroupGeMask => (self.lanes(), 0),
-            BuiltIn::SubgroupGtMask => (self.lanes() - 1, 0),
-            BuiltIn::SubgroupLtMask => (self.lanes(), self.lanes()),
-            BuiltIn::SubgroupLeMask => (self.lanes() - 1, self.lanes()),
+    /// The words of a ballot that stand for lanes, with the bits of those that compare in this way with the work-item's own.
+    fn lane_mask(&mut self, built_in: BuiltIn) -> Option<Vec<Value>> {
+        let all = self.lanes();
+        let (in_lane_zero, in_later_words, inverted) = match built_in {
+            BuiltIn::SubgroupEqMask => (1, 0, 0),
+            BuiltIn::SubgroupGeMask => (all, all, 0),
+            BuiltIn::SubgroupGtMask => (all - 1, all, 0),
+            BuiltIn::SubgroupLtMask => (all, all, all),
+            BuiltIn::SubgroupLeMask => (all - 1, all, all),
             _ => return None,
         };
         let (bits, lane) = (self.b.constant(Width::W32, in_lane_zero), self.lane());
+        // A shift takes its count modulo the width.
         let shifted = self.b.binary(Op::Shl, bits, lane);
-        let mask = self.b.immediate(Op::And, shifted, self.lanes());
-        Some(self.b.immediate(Op::Xor, mask, inverted))
+        let mut words = vec![self.b.immediate(Op::And, shifted, all)];
+        if self.size() > WORD {
+            let (own, is_in_first) = (words[0], self.b.immediate(Op::LtU, lane, WORD));
+            let later = self.b.constant(Width::W32, in_later_words);
+            words = vec![self.b.binary(Op::And, own, is_in_first), self.b.select(is_in_first, later, own)];
+        }
+        Some(words.into_iter().map(|word| self.b.immediate(Op::Xor, word, inverted)).collect())
     }
 
-    fn as_ballot(&mut self, mask: Value) -> Vec<Value> {
-        let zero = self.b.constant(Width::W32, 0);
-        vec![mask, zero, zero, zero]
+    fn as_ballot(&mut self, mut words: Vec<Value>) -> Vec<Value> {
+        words.resize(4, self.b.constant(Width::W32, 0));
+        words
     }
 
     /// Lanes run in step, so only the order of their accesses is left to keep.
@@ -124,45 +132,25 @@ impl Translator<'_> {
         self.b.emit(Kind::Fence, Width::W32, &[]);
     }
 
-    pub(super) fn across_sub_group(&mut self, operation: Op, reach: Reach, [x, identity]: [Value; 2]) -> Value {
-        self.b.function.has_sub_groups = true;
-        let size = self.size();
-        let reach = if reach == WHOLE { Reach::Cluster(size as u32) } else { reach };
-        let (width, encoded) = (self.b.width(x), self.b.constant(Width::W32, reach.encode()));
-        if size == SUB_GROUP as u64 || matches!(reach, Reach::Cluster(_)) {
-            return self.b.emit(Kind::Combine(operation), width, &[x, identity, encoded]);
-        }
-        // A scan spans all the engine's lanes, so each smaller sub-group has one in which the others take no part.
-        let own = self.first_lane();
-        (0..SUB_GROUP as u64).step_by(size as usize).fold(identity, |so_far, first| {
-            let is_own = self.b.immediate(Op::Eq, own, first);
-            let given = self.b.select(is_own, x, identity);
-            let scanned = self.b.emit(Kind::Combine(operation), width, &[given, identity, encoded]);
-            self.b.select(is_own, scanned, so_far)
-        })
+    pub(super) fn across_sub_group(&mut self, operation: Op, reach: Reach, operands: [Value; 2]) -> Value {
+        self.collective(Kind::Combine(operation), reach, operands)
     }
 
-    /// Where the work-item's sub-group starts within the engine's.
-    fn first_lane(&mut self) -> Value {
-        let item = self.item();
-        self.b.immediate(Op::And, item, SUB_GROUP as u64 - self.size())
+    fn collective(&mut self, kind: Kind, reach: Reach, [x, other]: [Value; 2]) -> Value {
+        self.b.function.has_sub_groups = true;
+        let reach = self.b.constant(Width::W32, reach.encode(self.sub_group_size));
+        self.b.emit(kind, self.b.width(x), &[x, other, reach])
     }
 
     /// The value `id` as that lane has it.
     pub(super) fn in_lane(&mut self, id: Id, lane: Value) -> Result<Vec<Value>> {
-        self.b.function.has_sub_groups = true;
-        let ((_, parts), mut lane) = (self.components(id)?, self.b.resize(lane, Width::W32));
-        if self.size() != SUB_GROUP as u64 {
-            let (first, exists) = (self.first_lane(), self.b.immediate(Op::LtU, lane, self.size()));
-            let (within, none) = (self.b.binary(Op::Add, first, lane), self.b.truth(true));
-            lane = self.b.select(exists, within, none);
-        }
-        Ok(parts.into_iter().map(|part| self.b.emit(Kind::Shuffle, self.b.width(part), &[part, lane])).collect())
+        let ((_, parts), lane) = (self.components(id)?, self.b.resize(lane, Width::W32));
+        Ok(parts.into_iter().map(|part| self.collective(Kind::Shuffle, Reach::WHOLE, [part, lane])).collect())
     }
 
     fn first_active_lane(&mut self) -> Value {
         let operands = [self.lane(), self.b.constant(Width::W32, self.size())];
-        self.across_sub_group(Op::MinU, WHOLE, operands)
+        self.across_sub_group(Op::MinU, Reach::WHOLE, operands)
     }
 
     /// A cluster larger than a sub-group is the sub-group.
@@ -180,11 +168,13 @@ impl Translator<'_> {
 
     fn vote(&mut self, op: Spv, inst: &Inst, _: &[Id]) -> Result<Vec<Value>> {
         if op == Spv::GroupNonUniformBallot {
-            let ((_, truth), lane) = (self.scalar(inst.word(3)?)?, self.lane());
-            let (bit, none) = (self.b.truncate(truth, 1), self.b.constant(Width::W32, 0));
-            let own = self.b.binary(Op::Shl, bit, lane);
-            let mask = self.across_sub_group(Op::Or, WHOLE, [own, none]);
-            return Ok(self.as_ballot(mask));
+            let ((_, truth), none) = (self.scalar(inst.word(3)?)?, self.b.constant(Width::W32, 0));
+            let mut words = self.lane_mask(BuiltIn::SubgroupEqMask).unwrap_or_default();
+            for word in &mut words {
+                let own = self.b.select(truth, *word, none);
+                *word = self.across_sub_group(Op::Or, Reach::WHOLE, [own, none]);
+            }
+            return Ok(self.as_ballot(words));
         }
         let (first, lane) = (self.first_active_lane(), self.lane());
         if op == Spv::GroupNonUniformElect {
@@ -197,16 +187,19 @@ impl Translator<'_> {
             let is_same = self.b.binary(test, x, y);
             self.b.binary(Op::And, so_far, is_same)
         });
-        Ok(vec![self.across_sub_group(Op::And, WHOLE, [agrees, truth])])
+        Ok(vec![self.across_sub_group(Op::And, Reach::WHOLE, [agrees, truth])])
     }
 
     fn read_ballot(&mut self, op: Spv, inst: &Inst, ids: &[Id]) -> Result<Vec<Value>> {
         let (_, words) = self.components(inst.word(3 + usize::from(op == Spv::GroupNonUniformBallotBitCount))?)?;
-        let mask = self.b.immediate(Op::And, words[0], self.lanes());
+        let used = words.iter().take(self.size().div_ceil(WORD) as usize);
+        let mut masks: Vec<Value> = used.map(|&word| self.b.immediate(Op::And, word, self.lanes())).collect();
         Ok(vec![match op {
-            Spv::GroupNonUniformBallotFindLSB => self.b.unary(Op::TrailingZeros, mask),
+            Spv::GroupNonUniformBallotFindLSB => self.zeros_before_a_one(Op::TrailingZeros, &masks),
             Spv::GroupNonUniformBallotFindMSB => {
-                let (zeros, top) = (self.b.unary(Op::LeadingZeros, mask), self.b.constant(Width::W32, 31));
+                masks.reverse();
+                let zeros = self.zeros_before_a_one(Op::LeadingZeros, &masks);
+                let top = self.b.constant(Width::W32, masks.len() as u64 * WORD - 1);
                 self.b.binary(Op::Sub, top, zeros)
             }
             Spv::GroupNonUniformBallotBitCount => {
@@ -215,18 +208,34 @@ impl Translator<'_> {
                     Some(GroupOperation::ExclusiveScan) => self.lane_mask(BuiltIn::SubgroupLtMask),
                     _ => None,
                 };
-                let mask = counted.map_or(mask, |counted| self.b.binary(Op::And, mask, counted));
-                self.b.unary(Op::CountOnes, mask)
+                for (mask, counted) in masks.iter_mut().zip(counted.unwrap_or_default()) {
+                    *mask = self.b.binary(Op::And, *mask, counted);
+                }
+                let none = self.b.constant(Width::W32, 0);
+                masks.into_iter().fold(none, |total, mask| {
+                    let ones = self.b.unary(Op::CountOnes, mask);
+                    self.b.binary(Op::Add, total, ones)
+                })
             }
             _ => {
                 let index = if let Some(&index) = ids.get(1) { self.index(index)? } else { self.lane() };
-                let which = self.b.immediate(Op::DivU, index, 32);
+                let which = self.b.immediate(Op::DivU, index, WORD);
                 let word = self.pick(&words, which);
                 let shifted = self.b.binary(Op::ShrU, word, index);
                 let bit = self.b.truncate(shifted, 1);
                 self.b.immediate(Op::Ne, bit, 0)
             }
         }])
+    }
+
+    /// Counts zeros by `op` through words that lie end to end.
+    fn zeros_before_a_one(&mut self, op: Op, words: &[Value]) -> Value {
+        let none = self.b.constant(Width::W32, 0);
+        words.iter().rfold(none, |beyond, &word| {
+            let (zeros, is_empty) = (self.b.unary(op, word), self.b.immediate(Op::Eq, word, 0));
+            let more = self.b.select(is_empty, beyond, none);
+            self.b.binary(Op::Add, zeros, more)
+        })
     }
 
     /// The instructions that give the value that some other lane has.
