@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use spirloom::{Access, ImageType, KernelInfo, Param, ParamKind};
+use spirloom::{Access, KernelInfo, Param, ParamKind};
 use spirloom_job::{ElementType, signature};
 
 /// The work-items and elements in a fresh job, unless the kernel asks for a group size.
@@ -27,7 +27,11 @@ pub fn param_names(kernel: &KernelInfo) -> Vec<String> {
 
 /// The type of buffer that suits a pointer or an image.
 pub fn buffer_type(param: &Param) -> String {
-    let other = if matches!(param.kind(), ParamKind::Image(..)) { "uchar4" } else { "bytes" };
+    let other = match param.kind() {
+        ParamKind::Image(kind, _) if kind.is_depth() => "float",
+        ParamKind::Image(..) => "uchar4",
+        _ => "bytes",
+    };
     ElementType::of_param(param).map_or(other.to_owned(), |element| element.to_string())
 }
 
@@ -78,12 +82,9 @@ pub fn job(
             ParamKind::Value(ty) if ty.scalar().is_none() => format!("{:?}", vec![0; param.fields().len()]),
             ParamKind::Value(ty) if ty.components() > 1 => format!("{:?}", vec![0; ty.components()]),
             ParamKind::Image(kind, _) => {
-                let axes = match kind {
-                    ImageType::Image2d | ImageType::Image1dArray => 2,
-                    ImageType::Image3d | ImageType::Image2dArray => 3,
-                    _ => 1,
-                };
-                format!("{{ image = {}, channel = \"unorm8\" }}", buffer(format!("shape = {:?}", vec![SIZE; axes])))
+                let shape = vec![SIZE; kind.dimensions() + usize::from(kind.is_array())];
+                let channel = if kind.is_depth() { "float" } else { "unorm8" };
+                format!("{{ image = {}, channel = \"{channel}\" }}", buffer(format!("shape = {shape:?}")))
             }
             ParamKind::Sampler => r#"{ sampler = { addressing = "clamp-to-edge", filter = "nearest" } }"#.to_owned(),
             _ => "0".to_owned(),

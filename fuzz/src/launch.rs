@@ -105,12 +105,12 @@ pub fn run(
     let mut memories: Vec<Vec<u8>> = info.params().iter().map(|param| memory_for(param.kind(), rng)).collect();
     let values = memories.clone();
     let cells: Vec<_> = memories.iter_mut().map(|bytes| Cell::from_mut(&mut bytes[..]).as_slice_of_cells()).collect();
-    let formats: Vec<ImageFormat> = ImageFormat::all().collect();
     let image = |(param, &cells): (&spirloom::Param, _)| {
         let ParamKind::Image(kind, _) = param.kind() else { return None };
         let axes = kind.dimensions() + usize::from(kind.is_array());
         let size = [0, 1, 2].map(|axis| if axis < axes { 3 } else { 1 });
-        Image::from_memory(ImageDesc::new(kind, pick(rng, &formats), size), cells).ok()
+        let all = ImageFormat::all().map(|format| ImageDesc::new(kind, format, size));
+        Image::from_memory(pick(rng, &all.filter(|desc| desc.suits(kind)).collect::<Vec<_>>()), cells).ok()
     };
     let images: Vec<Option<Image>> = info.params().iter().zip(&cells).map(image).collect();
 

@@ -29,7 +29,9 @@ pub const EXTENSIONS: &[(&str, bool)] = &[
     ("cl_khr_subgroup_shuffle_relative", cfg!(feature = "collectives")),
     ("cl_khr_work_group_uniform_arithmetic", cfg!(feature = "collectives")),
     ("cl_khr_3d_image_writes", cfg!(feature = "images")),
+    ("cl_khr_depth_images", cfg!(feature = "images")),
     ("cl_khr_image2d_from_buffer", cfg!(feature = "images")),
+    ("cl_khr_srgb_image_writes", cfg!(feature = "images")),
     ("cl_khr_fp16", cfg!(feature = "f16")),
     ("cl_khr_fp64", cfg!(feature = "f64")),
 ];

@@ -35,19 +35,32 @@ pub struct ImageFormat {
 }
 
 impl ImageFormat {
-    /// Any order goes with any type, except that `Bgra` takes only `Unorm8`.
+    /// A format, if the order goes with the type:
+    ///
+    /// | Order | Types |
+    /// |---|---|
+    /// | `R`, `A`, `Rg`, `Ra`, `Rgba` | Any |
+    /// | `Bgra`, `Argb`, `Abgr` | Those of 8 bits |
+    /// | `Intensity`, `Luminance` | Those that kernels see as floats |
+    /// | `Depth` | `Unorm16`, `Float` |
+    /// | `Srgba`, `Sbgra` | `Unorm8` |
     pub fn new(order: ChannelOrder, data_type: ChannelType) -> Result<Self, Error> {
-        match order == ChannelOrder::Bgra && data_type != ChannelType::Unorm8 {
-            true => Err(Error::InvalidImage(ImageError::Format { order, data_type })),
-            false => Ok(Self { order, data_type }),
-        }
+        use {ChannelOrder::*, ChannelType::*};
+        let exists = match order {
+            Bgra | Argb | Abgr => data_type.size() == 1,
+            Intensity | Luminance => matches!(data_type, Snorm8 | Snorm16 | Unorm8 | Unorm16 | Half | Float),
+            Depth => matches!(data_type, Unorm16 | Float),
+            Srgba | Sbgra => data_type == Unorm8,
+            _ => true,
+        };
+        exists.then_some(Self { order, data_type }).ok_or(Error::InvalidImage(ImageError::Format { order, data_type }))
     }
 
     /// Every format.
     pub fn all() -> impl Iterator<Item = Self> {
-        use ChannelType::*;
+        use {ChannelOrder::*, ChannelType::*};
         let types = [Snorm8, Snorm16, Unorm8, Unorm16, Sint8, Sint16, Sint32, Uint8, Uint16, Uint32, Half, Float];
-        let orders = [ChannelOrder::R, ChannelOrder::Rg, ChannelOrder::Rgba, ChannelOrder::Bgra].into_iter();
+        let orders = [R, Rg, Rgba, Bgra, A, Ra, Argb, Abgr, Intensity, Luminance, Depth, Srgba, Sbgra].into_iter();
         orders.flat_map(move |order| types.into_iter().filter_map(move |data_type| Self::new(order, data_type).ok()))
     }
 
@@ -68,7 +81,9 @@ pub struct ImageDesc {
 
 impl ImageDesc {
     /// An image with no gaps. An array's length takes the first axis that its pixels leave, and any other has size 1.
+    /// A 2D image or array has the type for depths exactly if that is its format's order.
     pub const fn new(image_type: ImageType, format: ImageFormat, size: [usize; 3]) -> Self {
+        let image_type = image_type.with_depth(matches!(format.order, ChannelOrder::Depth));
         Self { image_type, format, size, pitches: [0; 2] }
     }
 
@@ -91,6 +106,12 @@ impl ImageDesc {
     /// Its size along each axis.
     pub const fn size(&self) -> [usize; 3] {
         self.size
+    }
+
+    /// Whether a parameter of this type takes it. One for colours also takes depths, which it sees as red.
+    #[doc(hidden)]
+    pub fn suits(&self, wanted: ImageType) -> bool {
+        [self.image_type, self.image_type.with_depth(false)].contains(&wanted)
     }
 
     /// Checks that it describes an image in `given` bytes.
@@ -154,7 +175,7 @@ impl<'a> Image<'a> {
     }
 
     pub(super) fn fits(&self, wanted: ImageType, access: Access) -> bool {
-        self.desc.image_type == wanted && (self.memory.is_writable || access == Access::ReadOnly)
+        self.desc.suits(wanted) && (self.memory.is_writable || access == Access::ReadOnly)
     }
 }
 

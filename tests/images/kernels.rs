@@ -1,4 +1,4 @@
-//! Every kind of image, in every format and through every sampler, gives the model's results to the bit.
+//! Every kind of image, every format and every sampler gives the model's results to the bit.
 
 use fastrand::Rng;
 use half::f16;
@@ -99,9 +99,13 @@ fn bits(model: &Model, colour: Colour) -> [u32; 4] {
     colour.map(|value| if model.is_integer() { value as i64 as u32 } else { (value as f32).to_bits() })
 }
 
+/// Every format for a 2D image. The other kinds differ only in addressing, and have every size of pixel in fewer orders.
 fn models(kind: ImageType) -> impl Iterator<Item = Model> {
+    use ChannelOrder::{Bgra, R, Rg, Rgba};
     let mut random = Rng::with_seed(kind as u64);
-    ImageFormat::all().map(move |format| Model::new(kind, format, &mut random))
+    let formats =
+        ImageFormat::all().filter(move |format| kind == Image2d || [R, Rg, Rgba, Bgra].contains(&format.order));
+    formats.map(move |format| Model::new(kind, format, &mut random))
 }
 
 #[test]
@@ -232,13 +236,25 @@ fn writes_convert_and_touch_only_their_pixel() {
 fn queries_give_sizes_and_formats() {
     // `CL_R` and the others, and `CL_SNORM_INT8` and the others, in the order of `ImageFormat::all`.
     let types = [0x10d0, 0x10d1, 0x10d2, 0x10d3, 0x10d7, 0x10d8, 0x10d9, 0x10da, 0x10db, 0x10dc, 0x10dd, 0x10de];
-    let mut codes = [0x10b0, 0x10b2, 0x10b5].map(|order| types.map(|data_type| (order, data_type))).concat();
-    codes.push((0x10b6, 0x10d2));
+    let (bytes, reals) = ([0x10d0, 0x10d2, 0x10d7, 0x10da], [0x10d0, 0x10d1, 0x10d2, 0x10d3, 0x10dd, 0x10de]);
+    let groups: [(&[u32], &[u32]); 7] = [
+        (&[0x10b0, 0x10b2, 0x10b5], &types),
+        (&[0x10b6], &bytes),
+        (&[0x10b1, 0x10b3], &types),
+        (&[0x10b7, 0x10c3], &bytes),
+        (&[0x10b8, 0x10b9], &reals),
+        (&[0x10bd], &[0x10d3, 0x10de]),
+        (&[0x10c1, 0x10c2], &[0x10d2]),
+    ];
+    let mut codes = Vec::new();
+    for (orders, types) in groups {
+        orders.iter().for_each(|&order| codes.extend(types.iter().map(|&data_type| (order, data_type))));
+    }
+    assert_eq!(models(Image2d).count(), codes.len());
     for rig in Rig::all() {
         // clang 22 hands on the result of OpImageQueryFormat, which counts from zero.
         let missing = if rig.route.starts_with("clang22") { 0x10d0 } else { 0 };
         for (kind, name) in KINDS {
-            assert_eq!(models(kind).count(), codes.len());
             for (model, &(order, data_type)) in models(kind).zip(&codes) {
                 let out = Buffer::<u32>::zeroed(&rig.context, 5).unwrap();
                 let mut kernel = rig.kernel(&format!("query_{name}"), &model);

@@ -97,8 +97,8 @@ fn images_that_cannot_work_fail_the_build() {
     for (index, value, message) in [
         (2, spirv::Dim::Dim3D as u32, "has a coordinate of the wrong type for its image"),
         (2, spirv::Dim::DimCube as u32, "cube image"),
-        (3, 1, "a depth, multisampled"),
-        (5, 1, "a depth, multisampled"),
+        (3, 1, "a depth image that is not 2D"),
+        (5, 1, "a multisampled"),
         (8, spirv::AccessQualifier::ReadOnly as u32, "writes to a read-only image"),
         (8, spirv::AccessQualifier::WriteOnly as u32, "reads a write-only image"),
     ] {

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use half::f16;
+use spirloom::ChannelOrder::*;
 use spirloom::ChannelType::*;
-use spirloom::{Addressing, ChannelOrder, Filter, Image, ImageDesc, ImageFormat, ImageType};
+use spirloom::{Addressing, Filter, Image, ImageDesc, ImageFormat, ImageType};
 
 /// A double holds any channel's value exactly.
 pub type Colour = [f64; 4];
@@ -61,6 +62,26 @@ impl Model {
         }
     }
 
+    /// The component of a colour that each channel is written from.
+    fn order(&self) -> &'static [usize] {
+        match self.format.order {
+            A => &[3],
+            Ra => &[0, 3],
+            Bgra | Sbgra => &[2, 1, 0, 3],
+            Argb => &[3, 0, 1, 2],
+            Abgr => &[3, 2, 1, 0],
+            other => &[0, 1, 2, 3][..other.channels()],
+        }
+    }
+
+    fn has_alpha(&self) -> bool {
+        self.order().contains(&3) || self.format.order == Intensity
+    }
+
+    fn is_srgb(&self, channel: usize) -> bool {
+        matches!(self.format.order, Srgba | Sbgra) && channel < 3
+    }
+
     /// Each channel that a pixel has, with its bytes. A pixel outside the image has none.
     fn channels(&self, at: [i32; 3]) -> Vec<(usize, &[Cell<u8>])> {
         let [x, y, z] = at.map(|index| index as usize);
@@ -68,14 +89,13 @@ impl Model {
             return Vec::new();
         }
         let start = x * self.format.pixel_size() + y * self.pitches[0] + z * self.pitches[1];
-        let order = if self.format.order == ChannelOrder::Bgra { [2, 1, 0, 3] } else { [0, 1, 2, 3] };
         let pixel = &self.bytes[start..start + self.format.pixel_size()];
-        order.into_iter().zip(pixel.chunks(self.format.data_type.size())).collect()
+        self.order().iter().copied().zip(pixel.chunks(self.format.data_type.size())).collect()
     }
 
     /// A pixel, or the border colour.
     fn read(&self, at: [i32; 3]) -> Colour {
-        let mut colour = [0.0, 0.0, 0.0, if self.format.order.channels() < 4 { 1.0 } else { 0.0 }];
+        let mut colour = [0.0, 0.0, 0.0, if self.has_alpha() { 0.0 } else { 1.0 }];
         let (least, most) = self.range();
         for (channel, bytes) in self.channels(at) {
             let bits = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u32::from(byte.get()));
@@ -84,10 +104,15 @@ impl Model {
                 Half => f16::from_bits(bits as u16).into(),
                 Float => f32::from_bits(bits).into(),
                 _ if self.is_integer() => number,
+                _ if self.is_srgb(channel) => (from_srgb(number / most) as f32).into(),
                 _ => (number as f32 / most as f32).max(-1.0).into(),
             };
         }
-        colour
+        match self.format.order {
+            Intensity => [colour[0]; 4],
+            Luminance => [colour[0], colour[0], colour[0], 1.0],
+            _ => colour,
+        }
     }
 
     pub fn write(&self, at: [i32; 3], colour: Colour) {
@@ -98,6 +123,7 @@ impl Model {
                 Half => f16::from_f32(value as f32).to_bits().into(),
                 Float => (value as f32).to_bits().into(),
                 _ if self.is_integer() => value.clamp(least, most) as i64,
+                _ if self.is_srgb(channel) => (to_srgb((value as f32).into()) * most + 0.5) as i64,
                 _ => f64::from((value as f32 * most as f32).round_ties_even()).clamp(least, most) as i64,
             };
             bytes.iter().zip(bits.to_le_bytes()).for_each(|(byte, value)| byte.set(value));
@@ -120,9 +146,18 @@ impl Model {
         }
         let sum = |channel: usize| terms.iter().map(|(weight, colour)| weight * colour[channel] as f32).sum::<f32>();
         // The weights add up to one, but for their rounding.
-        let alpha = if self.format.order.channels() < 4 { 1.0 } else { sum(3) };
+        let alpha = if self.has_alpha() { sum(3) } else { 1.0 };
         [sum(0), sum(1), sum(2), alpha].map(f64::from)
     }
+}
+
+fn from_srgb(c: f64) -> f64 {
+    if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) }
+}
+
+fn to_srgb(c: f64) -> f64 {
+    let c = if c.is_nan() { 0.0 } else { c.clamp(0.0, 1.0) };
+    if c < 0.0031308 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// The indices along one axis that a coordinate reads, with their weights.

@@ -159,7 +159,10 @@ fn the_tools_take_the_size_of_sub_group_that_a_kernel_has() {
         if (me < 32) unset = cells[me ^ 16];
         out[me] = sub_group_shuffle(unset, SOURCE);
     }";
-    folder.write("k.cl", format!("kernel void any{body}\n__attribute__((intel_reqd_sub_group_size(64))) kernel void wide{body}"));
+    folder.write(
+        "k.cl",
+        format!("kernel void any{body}\n__attribute__((intel_reqd_sub_group_size(64))) kernel void wide{body}"),
+    );
     let run = |tool: &str, rest: &str| folder.run(&format!("{tool} k.cl -g 64 -l 64 -a zeros:64 {rest}"));
     run("check", "-k wide --options=-DSOURCE=31").exits(0, &[]);
     run("check", "-k wide --options=-DSOURCE=40").exits(1, &["an unset value from `unset`"]);

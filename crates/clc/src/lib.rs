@@ -34,7 +34,7 @@
 //! Beyond the standard it takes what real programs use: attributes, statement expressions, `__typeof__`, `a ?: b`,
 //! casts to a union, ranges in `case` and in designators, `_Generic`, `_Static_assert`, `#pragma pack`,
 //! `#include_next`, `__VA_OPT__`, `long long` as `long`, the common `__builtin_` functions, and the `__has_` tests.
-//! Plain `inline` defines a function for its own unit. Pipes, blocks, device-side enqueue, depth images, assembly and
+//! Plain `inline` defines a function for its own unit. Pipes, blocks, device-side enqueue, multisampled images, assembly and
 //! C++ are refused by name.
 //!
 //! It lacks definitions in the style of K&R, `__auto_type`, `__label__`, an enum with a stated type, and `#pragma

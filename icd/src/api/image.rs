@@ -34,8 +34,11 @@ unsafe fn new(
             matches!(image.kind, CL_MEM_OBJECT_IMAGE1D_BUFFER | CL_MEM_OBJECT_IMAGE2D),
             CL_INVALID_IMAGE_DESCRIPTOR,
         )?;
-        let parent = parent.get().ok().filter(|parent| parent.image.is_none()).ok_or(CL_INVALID_IMAGE_DESCRIPTOR)?;
+        let parent = parent.get().map_err(|_| CL_INVALID_IMAGE_DESCRIPTOR)?;
         context.owns(&parent.context)?;
+        if let Some(other) = &parent.image {
+            image = image.viewing(other, desc.image_row_pitch)?;
+        }
         let storage = parent.storage.slice(0, image.len()).map_err(|_| CL_INVALID_IMAGE_SIZE)?;
         let view = Memory::within(parent, flags, storage)?;
         memory::check_host_pointer(flags, host).map(|()| view)?
@@ -160,9 +163,10 @@ pub fn supported_formats(
 ) -> Result {
     context.get()?;
     check_flags(flags)?;
-    ensure(image_type(kind).is_some() && (list.len() > 0 || list.is_null()), CL_INVALID_VALUE)?;
-    list.fill(formats().map(|(code, _)| code));
-    count.set(formats().count() as cl_uint);
+    let image_type = image_type(kind).ok_or(CL_INVALID_VALUE)?;
+    ensure(list.len() > 0 || list.is_null(), CL_INVALID_VALUE)?;
+    list.fill(formats(image_type).map(|(code, _)| code));
+    count.set(formats(image_type).count() as cl_uint);
     Ok(())
 }
 
@@ -186,7 +190,10 @@ pub fn info(memory: Handle<Memory>, name: cl_image_info) -> Result<Info> {
         CL_IMAGE_HEIGHT => Info::size(height),
         CL_IMAGE_DEPTH => Info::size(depth),
         CL_IMAGE_ARRAY_SIZE => Info::size(array_size),
-        CL_IMAGE_BUFFER => Info::handle(memory.parent.as_ref().map(|parent| parent.handle()).unwrap_or_default()),
+        CL_IMAGE_BUFFER => {
+            let buffer = memory.parent.as_ref().filter(|parent| parent.image.is_none());
+            Info::handle(buffer.map(|buffer| buffer.handle()).unwrap_or_default())
+        }
         CL_IMAGE_NUM_MIP_LEVELS | CL_IMAGE_NUM_SAMPLES => Info::uint(0),
         _ => return Err(CL_INVALID_VALUE),
     })

@@ -5,7 +5,7 @@
 use opencl_sys::*;
 
 use super::command::Command;
-use super::pointer::{HostPointer, In, Opaque, Out, triple};
+use super::pointer::{Array, HostPointer, In, Opaque, Out, triple};
 use super::{buffer, memory};
 use crate::commands::color;
 use crate::commands::transfer::{self, Place};
@@ -110,17 +110,18 @@ pub fn copy_from_buffer(
     command.submit(CL_COMMAND_COPY_BUFFER_TO_IMAGE, transfer::copy(to.packed_in(&source, offset)?, to.place()?))
 }
 
-/// `color` holds four floats or four integers, as the image's channel type says.
-pub fn fill(
+/// `color` holds four floats or four integers, as the image's channel type says, or one float for a depth.
+pub unsafe fn fill(
     command: Command,
     image: Handle<Memory>,
-    color: In<[u32; 4]>,
+    color: Array<u32>,
     origin: In<Triple>,
     region: In<Triple>,
 ) -> Result {
     let pixels = Pixels::new(&command, image, origin, region)?;
-    let color = color.get().ok_or(CL_INVALID_VALUE)?;
-    let pixel = spirloom::float_mode::with_default(|| color::pixel(pixels.image.format, color));
+    // SAFETY: it is null or has as many values as that.
+    let color = unsafe { color.with_len(if pixels.image.code[0] == CL_DEPTH { 1 } else { 4 }) }.non_empty()?;
+    let pixel = spirloom::float_mode::with_default(|| color::pixel(pixels.image.format, &color));
     command.submit(CL_COMMAND_FILL_IMAGE, transfer::fill(pixels.place()?, pixel))
 }
 

@@ -69,7 +69,7 @@ pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, value: List<u8>) -> 
         },
         ParamKind::Image(image_type, access) => {
             let memory = handle_in::<Memory>(value)?.get()?;
-            ensure(memory.image.is_some_and(|image| image.image_type == image_type), CL_INVALID_MEM_OBJECT)?;
+            ensure(memory.image.is_some_and(|image| image.description().suits(image_type)), CL_INVALID_MEM_OBJECT)?;
             let forbidden = match access {
                 Access::ReadOnly => CL_MEM_WRITE_ONLY,
                 Access::WriteOnly => CL_MEM_READ_ONLY,

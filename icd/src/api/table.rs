@@ -167,7 +167,7 @@ entry_points! {
     clUnloadPlatformCompiler: status(Platform) = platform::check;
     clGetKernelArgInfo: query(Kernel, u32, u32) = kernel::argument_info;
     clEnqueueFillBuffer: enqueue(Memory, BytesAndSize, usize, usize) = buffer::fill;
-    clEnqueueFillImage: enqueue(Memory, In<[u32; 4]>, Xyz, Xyz) = image_transfer::fill;
+    clEnqueueFillImage: enqueue(Memory, Array<u32>, Xyz, Xyz) = image_transfer::fill;
     clEnqueueMigrateMemObjects: enqueue(List<Memory>, u64) = memory::migrate;
     clEnqueueMarkerWithWaitList: enqueue() = queue::marker;
     clEnqueueBarrierWithWaitList: enqueue() = queue::barrier;

@@ -2,12 +2,14 @@
 
 use spirloom::{ChannelOrder, ChannelType, ImageFormat};
 
-/// `color` holds the bits of red, green, blue and alpha: floats or integers, as the channel type says.
-pub fn pixel(format: ImageFormat, mut color: [u32; 4]) -> Vec<u8> {
-    if format.order == ChannelOrder::Bgra {
-        color.swap(0, 2);
-    }
-    let channels = color.into_iter().take(format.order.channels()).map(|bits| channel(format.data_type, bits));
+/// `color` holds the bits of red, green, blue and alpha, or of a depth: floats or integers, as the channel type says.
+pub fn pixel(format: ImageFormat, color: &[u32]) -> Vec<u8> {
+    let places = format.order.places();
+    let sources = (0..4).filter_map(|place| places.iter().position(|&it| it == Some(place)));
+    let channels = sources.map(|source| match source {
+        ..3 if format.order.is_srgb() => ChannelOrder::to_srgb(f32::from_bits(color[source])).into(),
+        _ => channel(format.data_type, color[source]),
+    });
     let size = format.data_type.size();
     let unused = if cfg!(target_endian = "big") { 4 - size } else { 0 };
     channels.flat_map(|bits| bits.to_ne_bytes().into_iter().skip(unused).take(size)).collect()

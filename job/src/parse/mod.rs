@@ -56,7 +56,17 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
     if let Some(format) = root.get("format").filter(|format| format.count::<u64>().ok() != Some(1)) {
         return Err(format.expected("format 1").with_help("a later format needs a later release of Spirloom"));
     }
-    root.only(&["format", "module", "options", "sub_group_size", "constants", "buffers", "launch", "output", "expect"])?;
+    root.only(&[
+        "format",
+        "module",
+        "options",
+        "sub_group_size",
+        "constants",
+        "buffers",
+        "launch",
+        "output",
+        "expect",
+    ])?;
     let entries = |key| root.get(key).map_or(Ok(&[][..]), Node::entries);
     let items = |key| root.get(key).map_or(&[][..], Node::items).iter();
 

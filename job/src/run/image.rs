@@ -23,12 +23,21 @@ const CHANNELS: [(&str, (ChannelType, &str)); 12] = [
     ("float", (ChannelType::Float, "float")),
 ];
 
-/// Each channel order, with its number of channels.
-const ORDERS: [(&str, (ChannelOrder, usize)); 4] = [
-    ("r", (ChannelOrder::R, 1)),
-    ("rg", (ChannelOrder::Rg, 2)),
-    ("rgba", (ChannelOrder::Rgba, 4)),
-    ("bgra", (ChannelOrder::Bgra, 4)),
+/// Each channel order. The first with a number of channels is the usual one for that number.
+const ORDERS: [(&str, ChannelOrder); 13] = [
+    ("r", ChannelOrder::R),
+    ("rg", ChannelOrder::Rg),
+    ("rgba", ChannelOrder::Rgba),
+    ("a", ChannelOrder::A),
+    ("intensity", ChannelOrder::Intensity),
+    ("luminance", ChannelOrder::Luminance),
+    ("depth", ChannelOrder::Depth),
+    ("ra", ChannelOrder::Ra),
+    ("bgra", ChannelOrder::Bgra),
+    ("argb", ChannelOrder::Argb),
+    ("abgr", ChannelOrder::Abgr),
+    ("srgba", ChannelOrder::Srgba),
+    ("sbgra", ChannelOrder::Sbgra),
 ];
 
 const ADDRESSING: [(&str, Addressing); 5] = [
@@ -59,14 +68,16 @@ pub(crate) fn image(table: &Node, kind: ImageType, buffers: &Buffers) -> Result<
     };
 
     let components = element.fields().len();
-    let usual = ORDERS.iter().map(|row| row.1).find(|order| order.1 == components);
+    let usual = ORDERS.iter().map(|row| row.1).find(|order| order.channels() == components);
+    let usual = if kind.is_depth() { Some(ChannelOrder::Depth) } else { usual };
     let order = match table.optional("order", |node| node.choice("channel order", &ORDERS))?.or(usual) {
-        Some((order, channels)) if channels == components => order,
-        Some((_, channels)) => return Err(unfit(&format!("does not have this order's {channels} channels"))),
+        Some(order) if order.channels() == components => order,
+        Some(order) if order.channels() == 1 => return Err(unfit("does not have this order's one channel")),
+        Some(order) => return Err(unfit(&format!("does not have this order's {} channels", order.channels()))),
         None => return Err(unfit("does not have 1, 2 or 4 channels")),
     };
 
-    let axes: &[&str] = match kind {
+    let axes: &[&str] = match kind.with_depth(false) {
         ImageType::Image1dArray => &["layers", "width"],
         ImageType::Image2d => &["height", "width"],
         ImageType::Image2dArray => &["layers", "height", "width"],

@@ -105,6 +105,39 @@ def formats() -> Iterator[Case]:
                  out=out(ints([7, 3, 5, 3, 2, 0, 6, 4, 1])))
 
 
+def orders() -> Iterator[Case]:
+    """The orders whose channels are not simply the first of red, green, blue and alpha."""
+    def convert(variant: str, source: Image, target: Image) -> Case:
+        return Source("formats")("convert_real", (7, 3), source=source, target=target).but(variant=variant)
+
+    grey, zero, one = noise(6, float32, 21, (0, 1)).reshape(3, 7, 1), np.zeros((3, 7)), np.ones((3, 7))
+    for order, colour in (("a", [zero] * 3 + [grey]), ("luminance", [grey] * 3 + [one]), ("intensity", [grey] * 4)):
+        yield convert(f"from_{order}", image(grey, "float", order), image(out(np.dstack(colour).astype(float32)), "float"))
+    codes = noise(7, uint8, 84).reshape(3, 7, 4)
+    for order, channels in (("intensity", [0]), ("ra", [0, 3]), ("argb", [3, 0, 1, 2])):
+        yield convert(f"to_{order}", image(codes, "unorm8"), image(out(codes[..., channels].copy()), "unorm8", order))
+
+    linear = codes / 255
+    rgb = linear[..., :3]
+    linear[..., :3] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    yield convert("from_srgba", image(codes, "unorm8", "srgba"), image(out(linear.astype(float32), ulp=2), "float"))
+    yield convert("to_sbgra", image(linear.astype(float32), "float"),
+                  image(out(codes[..., [2, 1, 0, 3]].copy()), "unorm8", "sbgra"))
+
+
+def depths() -> Iterator[Case]:
+    source, pixels, sampler = Source("depth"), texels(3, 5, 1), Sampler(False, "clamp", "linear")
+    points = floats(small(1, 58, -21, 37)).reshape(29, 2) / 8
+    yield source("sampled", 29, image=image(pixels, "float", "depth"), sampler=sampler, at=points,
+                 out=out(floats([sample(pixels, sampler, point)[0] for point in points.tolist()]), absolute=1e-4))
+    plane, layers = noise(8, uint16, 15).reshape(3, 5, 1), noise(9, uint16, 30).reshape(2, 3, 5, 1)
+    yield source("nearer", (5, 3, 2), plane=image(plane, "unorm16", "depth"),
+                 layers=image(Buffer(layers, np.minimum(layers, plane)), "unorm16", "depth", is_array=True),
+                 out=out(ints([5, 3, 3, 2, 1])))
+
+
 def cases() -> Iterator[Case]:
     yield from sampling()
     yield from formats()
+    yield from orders()
+    yield from depths()

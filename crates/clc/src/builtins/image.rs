@@ -23,7 +23,9 @@ pub fn lower(tree: &mut Tree, how: ImageHow, result: Type, arguments: &[Node]) -
             // SPIR-V wants a sampled image to be used in the block that makes it, so the coordinates come first.
             let sampled = tree.op(Op::SampledImage, ty, &[image, sampler]);
             let operands = [sampled, at, tree.literal(ImageOperands::LOD.bits()), tree.constant(Type::FLOAT, 0)];
-            let read = tree.op(Op::ImageSampleExplicitLod, result, &operands);
+            // A sample has four components, even of a depth.
+            let read = tree.op(Op::ImageSampleExplicitLod, result.with_width(4), &operands);
+            let read = if kind.is_depth() { tree.swizzle(read, &[0]) } else { read };
             tree.sequence(&[image, sampler, at, read])
         }
         (ImageHow::Read, _) => tree.op(Op::ImageRead, result, arguments),

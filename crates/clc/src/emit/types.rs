@@ -67,7 +67,9 @@ impl Emitter<'_> {
         let (dimensions, capability) = match image {
             Image::Line | Image::Lines => (Dim::Dim1D, Capability::Sampled1D),
             Image::Buffer => (Dim::DimBuffer, Capability::SampledBuffer),
-            Image::Plane | Image::Planes => (Dim::Dim2D, Capability::ImageBasic),
+            Image::Plane | Image::Planes | Image::DepthPlane | Image::DepthPlanes => {
+                (Dim::Dim2D, Capability::ImageBasic)
+            }
             Image::Volume => (Dim::Dim3D, Capability::ImageBasic),
         };
         let (qualifier, for_access) = match access {
@@ -76,8 +78,10 @@ impl Emitter<'_> {
             Access::ReadWrite => (AccessQualifier::ReadWrite, Capability::ImageReadWrite),
         };
         [Capability::ImageBasic, capability, for_access].into_iter().for_each(|it| self.out.require(it));
-        let (void, is_array) = (self.ty(Type::VOID), matches!(image, Image::Lines | Image::Planes));
-        self.out.unique(Op::TypeImage, None, &[void, dimensions as u32, 0, is_array.into(), 0, 0, 0, qualifier as u32])
+        let (void, is_array) =
+            (self.ty(Type::VOID), matches!(image, Image::Lines | Image::Planes | Image::DepthPlanes));
+        let operands = [void, dimensions as u32, image.is_depth().into(), is_array.into(), 0, 0, 0, qualifier as u32];
+        self.out.unique(Op::TypeImage, None, &operands)
     }
 
     pub(super) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {

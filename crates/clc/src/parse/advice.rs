@@ -89,9 +89,9 @@ const ABSENT: &[(&str, &str, &str)] = &[
     ("assert abort exit", "a kernel cannot stop the program", "leave a mark in a buffer for the host, and `return`"),
     ("malloc calloc realloc free", "a kernel cannot allocate memory", "use an array, or a buffer from the host"),
     (
-        "image2d_depth_t image2d_array_depth_t image2d_msaa_t image2d_array_msaa_t",
-        "depth and multisampled images are not supported",
-        "use an `image2d_t` with one channel",
+        "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t image2d_array_msaa_depth_t",
+        "multisampled images are not supported",
+        "use an `image2d_array_t` with a layer for each sample",
     ),
 ];
 
@@ -171,10 +171,8 @@ impl Parser<'_, '_> {
             }
             (_, Some(_)) => lacking(if name.starts_with("half") { "cl_khr_fp16" } else { "cl_khr_fp64" }),
             _ if atomic.is_some() && self.dialect.version < 200 => newer(),
-            _ if name == "sampler_t" || crate::types::Image::ALL.iter().any(|it| it.name() == name) => {
-                lacking("__opencl_c_images")
-            }
-            _ => None,
+            _ if name == "sampler_t" => lacking("__opencl_c_images"),
+            _ => lacking(crate::types::Image::ALL.iter().find(|it| it.name() == name)?.need()),
         }
     }
 

@@ -93,7 +93,7 @@ impl Parser<'_, '_> {
         }
         if dialect.target.has("__opencl_c_images") {
             self.predefine("sampler_t", Meaning::Type(Type::SAMPLER.into()));
-            for image in Image::ALL {
+            for image in Image::ALL.into_iter().filter(|image| dialect.target.has(image.need())) {
                 let ty = self.tree.types.intern(Shape::Image(image, Access::Read));
                 self.predefine(image.name(), Meaning::Type(ty.into()));
             }

@@ -154,18 +154,41 @@ pub enum Image {
     Plane,
     Planes,
     Volume,
+    DepthPlane,
+    DepthPlanes,
 }
 
 impl Image {
-    pub const ALL: [Image; 6] = [Image::Line, Image::Buffer, Image::Lines, Image::Plane, Image::Planes, Image::Volume];
+    pub const ALL: [Image; 8] = {
+        use Image::*;
+        [Line, Buffer, Lines, Plane, Planes, Volume, DepthPlane, DepthPlanes]
+    };
 
     pub fn name(self) -> &'static str {
-        ["image1d_t", "image1d_buffer_t", "image1d_array_t", "image2d_t", "image2d_array_t", "image3d_t"][self as usize]
+        match self {
+            Image::Line => "image1d_t",
+            Image::Buffer => "image1d_buffer_t",
+            Image::Lines => "image1d_array_t",
+            Image::Plane => "image2d_t",
+            Image::Planes => "image2d_array_t",
+            Image::Volume => "image3d_t",
+            Image::DepthPlane => "image2d_depth_t",
+            Image::DepthPlanes => "image2d_array_depth_t",
+        }
     }
 
     /// How many numbers pick a pixel.
     pub fn axes(self) -> u8 {
-        [1, 1, 2, 2, 3, 3][self as usize]
+        [1, 1, 2, 2, 3, 3, 2, 3][self as usize]
+    }
+
+    pub fn is_depth(self) -> bool {
+        matches!(self, Image::DepthPlane | Image::DepthPlanes)
+    }
+
+    /// The feature or extension that declares it.
+    pub fn need(self) -> &'static str {
+        if self.is_depth() { "cl_khr_depth_images" } else { "__opencl_c_images" }
     }
 }
 

@@ -61,7 +61,7 @@ impl Module {
 fn image_type(inst: &Inst) -> Result<Option<Opaque>> {
     let (is_depth, is_array, is_multisampled) = (inst.word(3)? == 1, inst.word(4)? != 0, inst.word(5)? != 0);
     let image_type = match (Dim::from_u32(inst.word(2)?), is_array) {
-        _ if is_depth || is_multisampled => return Ok(None),
+        _ if is_multisampled => return Ok(None),
         (Some(Dim::Dim1D), false) => ImageType::Image1d,
         (Some(Dim::Dim1D), true) => ImageType::Image1dArray,
         (Some(Dim::DimBuffer), false) => ImageType::Image1dBuffer,
@@ -70,6 +70,10 @@ fn image_type(inst: &Inst) -> Result<Option<Opaque>> {
         (Some(Dim::Dim3D), false) => ImageType::Image3d,
         _ => return Ok(None),
     };
+    let image_type = image_type.with_depth(is_depth);
+    if image_type.is_depth() != is_depth {
+        return Ok(None);
+    }
     let access = match inst.word(8).ok().and_then(AccessQualifier::from_u32) {
         Some(AccessQualifier::ReadOnly) | None => Access::ReadOnly,
         Some(AccessQualifier::WriteOnly) => Access::WriteOnly,

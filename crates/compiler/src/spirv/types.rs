@@ -169,7 +169,7 @@ impl Module {
                 Problem::needs_feature("an image or sampler", "images")
             }
             Some(Op::TypeImage | Op::TypeSampledImage) => {
-                Problem::unsupported("a depth, multisampled or cube image, or a sampled buffer image,")
+                Problem::unsupported("a multisampled or cube image, a depth image that is not 2D, or a sampled buffer,")
             }
             Some(Op::TypePipe | Op::TypeReserveId | Op::TypePipeStorage) => Problem::unsupported("a pipe"),
             Some(Op::TypeQueue | Op::TypeDeviceEvent) => Problem::unsupported("device-side enqueue"),

@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::ops::image::ABSENT;
 
-/// An image's dimensions, and whether it is an array.
+/// An image's dimensions, whether it is an array, and whether it holds depths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -16,6 +16,8 @@ pub enum ImageType {
     Image2d,
     Image2dArray,
     Image3d,
+    Image2dDepth,
+    Image2dArrayDepth,
 }
 
 impl ImageType {
@@ -23,7 +25,7 @@ impl ImageType {
     pub const fn dimensions(self) -> usize {
         match self {
             Self::Image1d | Self::Image1dBuffer | Self::Image1dArray => 1,
-            Self::Image2d | Self::Image2dArray => 2,
+            Self::Image2d | Self::Image2dArray | Self::Image2dDepth | Self::Image2dArrayDepth => 2,
             Self::Image3d => 3,
         }
     }
@@ -34,15 +36,32 @@ impl ImageType {
             Self::Image1d => [16384, 1, 1],
             Self::Image1dBuffer => [1 << 24, 1, 1],
             Self::Image1dArray => [16384, 2048, 1],
-            Self::Image2d => [16384, 16384, 1],
-            Self::Image2dArray => [16384, 16384, 2048],
+            Self::Image2d | Self::Image2dDepth => [16384, 16384, 1],
+            Self::Image2dArray | Self::Image2dArrayDepth => [16384, 16384, 2048],
             Self::Image3d => [2048; 3],
         }
     }
 
     /// Whether it is an array of images.
     pub const fn is_array(self) -> bool {
-        matches!(self, Self::Image1dArray | Self::Image2dArray)
+        matches!(self, Self::Image1dArray | Self::Image2dArray | Self::Image2dArrayDepth)
+    }
+
+    /// Whether kernels see its pixels as depths, which are scalars.
+    pub const fn is_depth(self) -> bool {
+        matches!(self, Self::Image2dDepth | Self::Image2dArrayDepth)
+    }
+
+    /// The type of the same shape for depths, if there is one, or for colours.
+    #[doc(hidden)]
+    pub const fn with_depth(self, is_depth: bool) -> Self {
+        match (self, is_depth) {
+            (Self::Image2d, true) => Self::Image2dDepth,
+            (Self::Image2dArray, true) => Self::Image2dArrayDepth,
+            (Self::Image2dDepth, false) => Self::Image2d,
+            (Self::Image2dArrayDepth, false) => Self::Image2dArray,
+            _ => self,
+        }
     }
 }
 
@@ -56,6 +75,8 @@ impl fmt::Display for ImageType {
             Self::Image2d => "image2d_t",
             Self::Image2dArray => "image2d_array_t",
             Self::Image3d => "image3d_t",
+            Self::Image2dDepth => "image2d_depth_t",
+            Self::Image2dArrayDepth => "image2d_array_depth_t",
         })
     }
 }
@@ -68,19 +89,61 @@ impl fmt::Display for ImageType {
 #[allow(missing_docs)]
 pub enum ChannelOrder {
     R = 0,
+    A = 1,
     Rg = 2,
+    Ra = 3,
     Rgba = 5,
     Bgra = 6,
+    Argb = 7,
+    /// One channel, which is read as red, green, blue and alpha, and written from red.
+    Intensity = 8,
+    /// One channel, which is read as red, green and blue, and written from red.
+    Luminance = 9,
+    /// One channel, which kernels see as a scalar in a 2D image or an array of those.
+    Depth = 13,
+    /// As `Rgba`, with red, green and blue stored in sRGB. Kernels read and write linear values.
+    Srgba = 17,
+    /// As `Bgra`, in the same way.
+    Sbgra = 18,
+    Abgr = 19,
 }
 
 impl ChannelOrder {
     /// The number of channels.
     pub const fn channels(self) -> usize {
         match self {
-            Self::R => 1,
-            Self::Rg => 2,
-            Self::Rgba | Self::Bgra => 4,
+            Self::R | Self::A | Self::Intensity | Self::Luminance | Self::Depth => 1,
+            Self::Rg | Self::Ra => 2,
+            Self::Rgba | Self::Bgra | Self::Argb | Self::Abgr | Self::Srgba | Self::Sbgra => 4,
         }
+    }
+
+    /// Whether its colours are stored in sRGB.
+    pub const fn is_srgb(self) -> bool {
+        matches!(self, Self::Srgba | Self::Sbgra)
+    }
+
+    /// The channels that red, green, blue and alpha are read from. A channel is written from the first that has it.
+    #[doc(hidden)]
+    pub const fn places(self) -> [Option<u8>; 4] {
+        match self {
+            Self::R | Self::Depth => [Some(0), None, None, None],
+            Self::A => [None, None, None, Some(0)],
+            Self::Intensity => [Some(0); 4],
+            Self::Luminance => [Some(0), Some(0), Some(0), None],
+            Self::Rg => [Some(0), Some(1), None, None],
+            Self::Ra => [Some(0), None, None, Some(1)],
+            Self::Rgba | Self::Srgba => [Some(0), Some(1), Some(2), Some(3)],
+            Self::Bgra | Self::Sbgra => [Some(2), Some(1), Some(0), Some(3)],
+            Self::Argb => [Some(1), Some(2), Some(3), Some(0)],
+            Self::Abgr => [Some(3), Some(2), Some(1), Some(0)],
+        }
+    }
+
+    /// What a kernel's write makes of a linear red, green or blue in an sRGB image.
+    #[doc(hidden)]
+    pub fn to_srgb(value: f32) -> u8 {
+        crate::ops::srgb::pack(value, 0) as u8
     }
 }
 
@@ -206,8 +269,7 @@ impl Descriptor {
     pub fn new(size: [u32; 3], strides: [u32; 2], order: ChannelOrder, data_type: ChannelType) -> Self {
         use ChannelType::{Sint8, Sint16, Snorm8, Snorm16};
         let bits = 8 * data_type.size() as u32;
-        let places = if order == ChannelOrder::Bgra { [2, 1, 0, 3] } else { [0, 1, 2, 3] };
-        let shifts = places.map(|place| if place < order.channels() as u32 { place * bits % 32 } else { ABSENT } as u8);
+        let shifts = order.places().map(|place| place.map_or(ABSENT, |place| u32::from(place) * bits % 32) as u8);
         let is_signed = matches!(data_type, Snorm8 | Snorm16 | Sint8 | Sint16);
         Self {
             size,

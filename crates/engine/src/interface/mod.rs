@@ -9,7 +9,9 @@ mod fault;
 mod image;
 mod param;
 
-pub use device::{DEFAULT_SUB_GROUP, Grouping, MAX_GROUP, MAX_SUB_GROUP, address_gap, first_buffer_address, sub_group_size};
+pub use device::{
+    DEFAULT_SUB_GROUP, Grouping, MAX_GROUP, MAX_SUB_GROUP, address_gap, first_buffer_address, sub_group_size,
+};
 pub use fault::{Fault, FaultKind, Location, MemoryAccess, Site};
 #[cfg(feature = "images")]
 pub use image::{Addressing, ChannelOrder, ChannelType, Descriptor, Filter, ImageType, Sampler};

@@ -14,6 +14,7 @@ mod operation;
 pub(crate) mod pair;
 #[cfg(feature = "printf")]
 pub mod print;
+pub(crate) mod srgb;
 pub(crate) mod table;
 
 pub use lane::{Lane, Width, Word};

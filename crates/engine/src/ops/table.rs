@@ -15,7 +15,7 @@ operations! {
             f32_to_u32 as to_u32, f32_to_u64 as to_u64, i64_to_f32_rounded as from_i64_rounded,
             u64_to_f32_rounded as from_u64_rounded,
         };
-        use crate::ops::{image, int::narrow as int, maths::single as maths};
+        use crate::ops::{image, int::narrow as int, maths::single as maths, srgb};
         const IMAGES: bool = cfg!(feature = "images");
         const FLUSHES: bool = cfg!(feature = "std");
     }
@@ -26,7 +26,7 @@ operations! {
             f64_to_u32 as to_u32, f64_to_u64 as to_u64, i64_to_f64_rounded as from_i64_rounded,
             u64_to_f64_rounded as from_u64_rounded,
         };
-        use crate::ops::{image, int::wide as int, maths::double as maths};
+        use crate::ops::{image, int::wide as int, maths::double as maths, srgb};
         const IMAGES: bool = false;
         const FLUSHES: bool = false;
     }
@@ -130,6 +130,8 @@ operations! {
     UnpackNormalized(u32, u32, u32) -> f32 = image::unpack_normalized, when IMAGES;
     Pack(u32, u32, u32) -> u32 = image::pack, when IMAGES;
     PackNormalized(f32, u32, u32) -> u32 = image::pack_normalized, when IMAGES;
+    UnpackSrgb(u32, u32) -> f32 = srgb::unpack, when IMAGES;
+    PackSrgb(f32, u32) -> u32 = srgb::pack, when IMAGES;
 
     Acos(F) -> F = maths::acos;
     Acosh(F) -> F = maths::acosh;

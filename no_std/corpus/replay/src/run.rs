@@ -10,9 +10,9 @@ use spirloom::{
 
 use crate::{Argument, Case, End, Launch, Outcome};
 
-pub const IMAGE_TYPES: [ImageType; 6] = {
+pub const IMAGE_TYPES: [ImageType; 8] = {
     use ImageType::*;
-    [Image1d, Image1dBuffer, Image1dArray, Image2d, Image2dArray, Image3d]
+    [Image1d, Image1dBuffer, Image1dArray, Image2d, Image2dArray, Image3d, Image2dDepth, Image2dArrayDepth]
 };
 pub const ADDRESSINGS: [Addressing; 5] = {
     use Addressing::*;

@@ -163,15 +163,23 @@ pub const IMAGES: &[Row] = &[
     row(&[Float], &[4], WRITES, &[("write_imagef", How::Image(ImageHow::Write))]),
     row(&[Int], &[4], WRITES, &[("write_imagei", How::Image(ImageHow::Write))]),
     row(&[UInt], &[4], WRITES, &[("write_imageui", How::Image(ImageHow::Write))]),
-    fixed(&["int rwx:012345"], &[
+    fixed(&["int rwx:01234567"], &[
         ("get_image_width", How::Image(ImageHow::Size(0))),
         ("get_image_channel_order", How::Image(ImageHow::Format(Op::ImageQueryOrder, 0x10b0))),
         ("get_image_channel_data_type", How::Image(ImageHow::Format(Op::ImageQueryFormat, 0x10d0))),
     ]),
-    fixed(&["int rwx:345"], &[("get_image_height", How::Image(ImageHow::Size(1)))]),
+    fixed(&["int rwx:34567"], &[("get_image_height", How::Image(ImageHow::Size(1)))]),
     fixed(&["int rwx:5"], &[("get_image_depth", How::Image(ImageHow::Size(2)))]),
-    fixed(&["size_t rwx:24"], &[("get_image_array_size", How::Image(ImageHow::Layers))]),
-    fixed(&["int2 rwx:34", "int4 rwx:5"], &[("get_image_dim", How::Image(ImageHow::Sizes))]),
+    fixed(&["size_t rwx:247"], &[("get_image_array_size", How::Image(ImageHow::Layers))]),
+    fixed(&["int2 rwx:3467", "int4 rwx:5"], &[("get_image_dim", How::Image(ImageHow::Sizes))]),
+];
+
+#[rustfmt::skip]
+pub const DEPTH_IMAGES: &[Row] = &[
+    fixed(&["float r:67 sampler float@", "float r:67 sampler int@", "float rx:67 int@"], &[
+        ("read_imagef", How::Image(ImageHow::Read)),
+    ]),
+    fixed(&["void wx:67 int@ float"], &[("write_imagef", How::Image(ImageHow::Write))]),
 ];
 
 pub const HALF_IMAGES: &[Row] = &[

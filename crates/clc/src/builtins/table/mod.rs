@@ -26,6 +26,7 @@ pub static SECTIONS: &[(Need, &[Row])] = &[
     (need(200, &["cl_ext_float_atomics"]), FLOAT_ATOMICS),
     (need(200, &["__opencl_c_generic_address_space"]), GENERIC),
     (need(100, &["__opencl_c_images"]), IMAGES),
+    (need(100, &["__opencl_c_images", "cl_khr_depth_images"]), DEPTH_IMAGES),
     (need(100, &["__opencl_c_images", "cl_khr_fp16"]), HALF_IMAGES),
     (need(100, &["cl_khr_extended_bit_ops"]), BIT_FIELDS),
     (need(100, &["cl_khr_integer_dot_product"]), DOT_PRODUCTS),

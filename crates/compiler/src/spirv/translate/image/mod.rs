@@ -24,8 +24,8 @@ use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
 /// One read or write becomes hundreds of nodes, so a memory limit must have room for it beforehand.
-const READ_ROOM: usize = 450;
-const WRITE_ROOM: usize = 100;
+const READ_ROOM: usize = 600;
+const WRITE_ROOM: usize = 140;
 
 /// What OpenCL C's numbers for channel orders and types add to SPIR-V's.
 const FIRST_ORDER: u64 = 0x10b0;
@@ -198,8 +198,9 @@ impl<'m> Translator<'m> {
         let sampler = sampler.unwrap_or_else(|| self.b.constant(Width::W32, 0));
         let (at, at_is_float) = self.coordinates(inst, &image, at)?;
         let (number, count) = self.module.numbers(inst.word(0)?)?;
-        let is_float = is_float_colour(inst, number, count)?;
+        let is_float = is_float_colour(inst, &image, number, count)?;
         let mut colour = self.sample(&image, sampler, &at, at_is_float, is_float);
+        colour.truncate(count);
         if number == Number::Float(16) {
             colour.iter_mut().for_each(|channel| *channel = self.b.unary(Op::ToHalf, *channel));
         }
@@ -216,7 +217,8 @@ impl<'m> Translator<'m> {
             return Err(inst.invalid("writes at a coordinate that is not an integer"));
         };
         let (number, mut colour) = self.components(colour)?;
-        let is_float = is_float_colour(inst, number, colour.len())?;
+        let is_float = is_float_colour(inst, &image, number, colour.len())?;
+        colour.resize(4, colour[0]);
         if number == Number::Float(16) {
             colour.iter_mut().for_each(|channel| *channel = self.b.unary(Op::FromHalf, *channel));
         }
@@ -279,9 +281,10 @@ fn check_operands(inst: &Inst, position: usize) -> Result<()> {
     }
 }
 
-fn is_float_colour(inst: &Inst, number: Number, count: usize) -> Result<bool> {
+fn is_float_colour(inst: &Inst, image: &Image, number: Number, count: usize) -> Result<bool> {
     match (number, count) {
         (Number::Float(16 | 32), 4) => Ok(true),
+        (Number::Float(32), 1) if image.kind.is_depth() => Ok(true),
         (Number::Int(32), 4) => Ok(false),
         _ => Err(inst.invalid("has a colour that is not four floats, halves or 32-bit integers")),
     }

@@ -5,7 +5,8 @@
 
 use alloc::{vec, vec::Vec};
 
-use engine::interface::{ChannelType, Descriptor};
+use engine::interface::{ChannelOrder, ChannelType, Descriptor};
+use engine::ops::image::ABSENT;
 use engine::ops::{Op, Width};
 
 use super::{Image, Pointer, Translator};
@@ -26,9 +27,16 @@ impl<'m> Translator<'m> {
             places.into_iter().map(load_word).collect()
         };
         let whole = |this: &mut Self, size: u8| {
-            let mut channels = load(this, size);
-            channels.resize(4, this.b.constant(Width::W32, 0));
-            channels
+            let words = load(this, size);
+            if size == 16 {
+                return words;
+            }
+            // With one or two channels, red is the first and any other is the last.
+            let kept = |channel: u32| {
+                let is_there = this.has_channel(image, channel);
+                this.b.binary(Op::And, words[if channel == 0 { 0 } else { words.len() - 1 }], is_there)
+            };
+            (0..4).map(kept).collect()
         };
         let packed = |this: &mut Self| {
             let words = this.by_size(image, &[4, 1, 2, 8], &|this, size| {
@@ -44,7 +52,9 @@ impl<'m> Translator<'m> {
                 halves.into_iter().map(|half| this.b.unary(Op::FromHalf, half)).collect()
             };
             let is_half = this.format_is(image, Descriptor::CHANNEL_TYPE, ChannelType::Half as u8);
-            this.choose(is_half, &halves, &|this| this.each_channel(image, Op::UnpackNormalized, &words))
+            this.choose(is_half, &halves, &|this| {
+                this.normalized(image, [Op::UnpackNormalized, Op::UnpackSrgb], &words)
+            })
         };
         let is_whole = self.format_is(image, Descriptor::CHANNEL_SIZE, 4);
         self.choose(is_whole, &|this| this.by_size(image, &[4, 16, 8], &whole), &packed)
@@ -59,14 +69,27 @@ impl<'m> Translator<'m> {
             }
             vec![]
         };
+        let whole = |this: &mut Self, size: u8| {
+            let mut words = colour.to_vec();
+            if size < 16 {
+                // The last of one or two channels is alpha, unless it is red or green.
+                let last = usize::from(size / 8);
+                let is_there = this.has_channel(image, last as u32);
+                words[last] = this.b.select(is_there, colour[last], colour[3]);
+            }
+            store(this, size, &words)
+        };
         let packed = |this: &mut Self| {
+            let image = &this.as_written(image);
             let halves = |this: &mut Self| {
                 let halves: Vec<Value> = colour.iter().map(|&channel| this.b.unary(Op::ToHalf, channel)).collect();
                 this.each_channel(image, Op::Pack, &halves)
             };
             let channels = if is_float {
                 let is_half = this.format_is(image, Descriptor::CHANNEL_TYPE, ChannelType::Half as u8);
-                this.choose(is_half, &halves, &|this| this.each_channel(image, Op::PackNormalized, colour))
+                this.choose(is_half, &halves, &|this| {
+                    this.normalized(image, [Op::PackNormalized, Op::PackSrgb], colour)
+                })
             } else {
                 this.each_channel(image, Op::Pack, colour)
             };
@@ -77,11 +100,34 @@ impl<'m> Translator<'m> {
             })
         };
         let is_whole = self.format_is(image, Descriptor::CHANNEL_SIZE, 4);
-        self.choose(
-            is_whole,
-            &|this| this.by_size(image, &[4, 16, 8], &|this, size| store(this, size, colour)),
-            &packed,
-        )
+        self.choose(is_whole, &|this| this.by_size(image, &[4, 16, 8], &whole), &packed)
+    }
+
+    /// With red alone, if the image has packed channels and green is the same one as red.
+    fn as_written(&mut self, image: &Image) -> Image {
+        let red_and_green = self.b.truncate(image.descriptor.shifts, 16);
+        let is_grey = self.b.immediate(Op::Eq, red_and_green, 0);
+        let red_alone = self.b.constant(Width::W32, (ABSENT * 0x0101_0100).into());
+        let shifts = self.b.select(is_grey, red_alone, image.descriptor.shifts);
+        Image { descriptor: Descriptor { shifts, ..image.descriptor }, ..*image }
+    }
+
+    /// Packs or unpacks normalised channels. The second row is for the red, green and blue of an sRGB image.
+    fn normalized(&mut self, image: &Image, [linear, srgb]: [Op; 2], values: &[Value]) -> Vec<Value> {
+        let [rgba, bgra] = [ChannelOrder::Srgba, ChannelOrder::Sbgra]
+            .map(|order| self.format_is(image, Descriptor::ORDER, order as u8));
+        let is_srgb = self.b.binary(Op::Or, rgba, bgra);
+        let coded = |this: &mut Self| {
+            let apply = |(&value, channel)| {
+                let shift = this.shift_of(image, channel);
+                match channel {
+                    3 => this.b.op(linear, Width::W32, &[value, shift, image.descriptor.largest]),
+                    _ => this.b.op(srgb, Width::W32, &[value, shift]),
+                }
+            };
+            values.iter().zip(0..).map(apply).collect()
+        };
+        self.choose(is_srgb, &coded, &|this| this.each_channel(image, linear, values))
     }
 
     /// Turns each channel in a word into its stored form, or back.
@@ -125,7 +171,12 @@ impl<'m> Translator<'m> {
         values.iter().zip(0..).map(apply).collect()
     }
 
-    pub(super) fn shift_of(&mut self, image: &Image, channel: u32) -> Value {
+    pub(super) fn has_channel(&mut self, image: &Image, channel: u32) -> Value {
+        let shift = self.shift_of(image, channel);
+        self.b.immediate(Op::Ne, shift, ABSENT.into())
+    }
+
+    fn shift_of(&mut self, image: &Image, channel: u32) -> Value {
         self.b.extract_bits(image.descriptor.shifts, 8 * channel, 8)
     }
 

@@ -3,7 +3,6 @@
 use alloc::{vec, vec::Vec};
 
 use engine::interface::{Addressing, Sampler};
-use engine::ops::image::ABSENT;
 use engine::ops::{Op, Width};
 
 use super::{Image, Translator};
@@ -37,8 +36,8 @@ impl Translator<'_> {
         let mut colour = if at_is_float { self.filter(read, sampler, at) } else { self.fetch(read, at) };
 
         // Until here, a channel that the format lacks is zero.
-        let alpha_shift = self.shift_of(image, 3);
-        let lacks_alpha = self.b.immediate(Op::Eq, alpha_shift, ABSENT.into());
+        let has_alpha = self.has_channel(image, 3);
+        let lacks_alpha = self.b.immediate(Op::Eq, has_alpha, 0);
         let one = self.b.immediate(Op::And, lacks_alpha, if is_float { 1f32.to_bits().into() } else { 1 });
         colour[3] = self.b.binary(Op::Or, colour[3], one);
         colour
