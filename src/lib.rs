@@ -64,8 +64,9 @@ pub use engine::interface::{Access, Fault, FaultKind, KernelInfo, Location, Memo
 pub use engine::interface::{Scalar, ValueType};
 pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
 pub use host::{
-    AddressRange, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, Kernel, Launch, NdRange, Platform,
-    Program, Queue, Sizing, Status,
+    AddressRange, AnyThread, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, IntoArgs, Kernel,
+    KernelRef, KernelWith, Launch, LocalBytes, NdRange, OneThread, Platform, Program, ProgramRef, Queue,
+    ReadOnlyBuffer, Sizing, Status, Threading,
 };
 #[cfg(feature = "source")]
 pub use host::{Module, Source};

@@ -60,7 +60,7 @@ pub fn input<T: Pod>(data: &[T]) -> Argument<'_> {
 }
 
 pub fn borrow<T: Pod>(data: &[T]) -> Buffer<'_, u8> {
-    Buffer::read_only(cast_slice(data)).expect("the input fits a buffer")
+    Buffer::read_only(cast_slice(data)).expect("the input fits a buffer").into()
 }
 
 pub fn context() -> Context {

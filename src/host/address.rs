@@ -9,9 +9,8 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use engine::interface::{address_gap, first_buffer_address};
 
-use super::Kernel;
 use super::argument::{Home, Memory};
-use super::kernel::Bound;
+use super::call::{Bound, Call};
 
 /// The addresses of one allocation, for memory that is not a [`Buffer`](crate::Buffer): see [`Arg::within`](crate::Arg::within).
 #[derive(Debug)]
@@ -56,7 +55,7 @@ impl AddressRange {
 }
 
 /// A program whose kernels use no addresses has none of these, so firmware can leave the code out.
-pub(super) type Placer = fn(&Kernel, Option<usize>, &mut Memory, Option<Home>) -> Option<()>;
+pub(super) type Placer = fn(&Call, usize, &mut Memory, Option<Home>) -> Option<()>;
 
 /// An address that is aligned only as a microcontroller's pointers are, which keeps a kernel's arguments small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,15 +63,15 @@ pub(super) type Placer = fn(&Kernel, Option<usize>, &mut Memory, Option<Home>) -
 pub(super) struct Packed(pub u64);
 
 /// Gives an address to memory that is to be the argument with this index.
-pub(super) fn place(kernel: &Kernel, index: Option<usize>, memory: &mut Memory, home: Option<Home>) -> Option<()> {
+pub(super) fn place(kernel: &Call, index: usize, memory: &mut Memory, home: Option<Home>) -> Option<()> {
     #[cfg(feature = "std")]
     if memory.address != Packed(0) {
         // It is at the host's address.
         return Some(());
     }
-    let (mask, all) = (kernel.program.address_mask, kernel.arguments.as_slice());
+    let (mask, all) = (kernel.program.address_mask, &*kernel.arguments);
     let others = all.iter().enumerate().filter_map(|(at, bound)| match bound {
-        Bound::Memory(other) if other.address != Packed(0) && Some(at) != index => Some(other),
+        Bound::Memory(other) if other.address != Packed(0) && at != index => Some(other),
         _ => None,
     });
     // Where the memory would be if it were of one allocation with another argument.

@@ -3,12 +3,14 @@
 use core::cell::Cell;
 use core::marker::PhantomData;
 
-use engine::interface::{Access, ValueType};
+use engine::interface::{Access, KernelInfo, ValueType};
+use engine::storage::Text;
 
 use super::address::Packed;
+use super::call::Call;
 use super::element::{self, Element};
-use super::{AddressRange, Buffer, Kernel};
-use crate::Error;
+use super::{AddressRange, AnyThread, Buffer, OneThread, ReadOnlyBuffer, Threading};
+use crate::{ArgumentError, Error};
 
 /// Bytes that stay valid for `'a`, and that nothing reaches meanwhile except through cells or raw pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +50,13 @@ impl<'a> Memory<'a> {
 /// The addresses of an allocation, and an offset in it.
 pub(super) type Home<'a> = (&'a AddressRange, usize);
 
-/// An argument other than a plain value or a typed buffer.
+/// An argument of any kind, as one type. It may lend cells, so a kernel that has one stays on [its thread](Threading).
 #[derive(Clone, Copy, Debug)]
 pub struct Arg<'a>(pub(super) Given<'a, 'a>);
+
+/// What a `local` pointer takes: this many bytes for each work-group.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalBytes(pub usize);
 
 /// The bytes of a value are copied, so they need only live for `'b`. A type of `None` is not checked.
 #[derive(Clone, Copy, Debug)]
@@ -101,23 +107,21 @@ impl<'a> Arg<'a> {
 }
 
 pub(super) mod sealed {
-    use super::{Error, Kernel};
-
-    pub enum Key<'k> {
-        Position(usize),
-        Name(&'k str),
-    }
+    use super::{Call, Error, KernelInfo};
 
     pub trait ArgKey {
-        fn key(&self) -> Key<'_>;
+        fn position(&self, kernel: &KernelInfo) -> Result<usize, Error>;
     }
 
     pub trait IntoArg<'a> {
-        fn set(self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error>;
+        fn set(self, call: &mut Call<'a>, index: usize) -> Result<(), Error>;
+    }
+
+    pub trait IntoArgs<'a> {
+        /// Gives the position after the last.
+        fn set_from(self, call: &mut Call<'a>, first: usize) -> Result<usize, Error>;
     }
 }
-
-pub(super) use sealed::Key;
 
 /// Names a parameter: by its position from 0, or by its name if the module records names.
 pub trait ArgKey: sealed::ArgKey {}
@@ -125,47 +129,98 @@ pub trait ArgKey: sealed::ArgKey {}
 impl<K: sealed::ArgKey> ArgKey for K {}
 
 impl sealed::ArgKey for usize {
-    fn key(&self) -> Key<'_> {
-        Key::Position(*self)
+    fn position(&self, _: &KernelInfo) -> Result<usize, Error> {
+        Ok(*self)
     }
 }
 
 impl sealed::ArgKey for &str {
-    fn key(&self) -> Key<'_> {
-        Key::Name(self)
+    fn position(&self, kernel: &KernelInfo) -> Result<usize, Error> {
+        let position = kernel.params().iter().position(|param| param.name() == Some(self));
+        position.ok_or_else(|| ArgumentError::unknown(kernel, None, Text::copied(self)))
     }
 }
 
-/// What a kernel can take: any [`Element`] by value, a reference to a [`Buffer`] or an image, a sampler, or an [`Arg`].
-pub trait IntoArg<'a>: sealed::IntoArg<'a> {}
+/// What a kernel can take: any [`Element`] by value, a reference to a buffer or an image, a sampler,
+/// [`LocalBytes`], or an [`Arg`].
+pub trait IntoArg<'a>: sealed::IntoArg<'a> {
+    /// Whether a kernel that has it can move to another thread.
+    type Threading: Threading;
+}
 
-impl<'a, A: sealed::IntoArg<'a>> IntoArg<'a> for A {}
+/// Makes a type an argument. It may have [`AnyThread`] only if nothing else can reach the memory that it lends, or
+/// nothing can write it.
+macro_rules! arguments {
+    ($([$($generics:tt)*] $type:ty: $threading:ty = |$it:pat_param| $given:expr;)*) => {$(
+        impl<'a, $($generics)*> $crate::IntoArg<'a> for $type {
+            type Threading = $threading;
+        }
 
-impl<'a, T: Element> sealed::IntoArg<'a> for T {
-    fn set(mut self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error> {
-        element::convert(core::slice::from_mut(&mut self));
-        kernel.set(key, Given::Value(bytemuck::bytes_of(&self), Some(element::type_of::<T>())))
+        impl<'a, $($generics)*> $crate::host::argument::sealed::IntoArg<'a> for $type {
+            fn set(self, call: &mut $crate::host::call::Call<'a>, index: usize) -> Result<(), $crate::Error> {
+                let $it = self;
+                call.set(index, $given)
+            }
+        }
+    )*};
+}
+#[cfg(feature = "images")]
+pub(super) use arguments;
+
+arguments! {
+    [T: Element] T: AnyThread = |it| Given::Value(bytemuck::bytes_of(&element::converted(it)), Some(element::type_of::<T>()));
+    ['b: 'a, T: Element] &'b Buffer<'_, T>: OneThread = |it| it.typed();
+    ['b: 'a, T: Element] &'b mut Buffer<'_, T>: AnyThread = |it| it.typed();
+    ['b: 'a, T: Element] &'b ReadOnlyBuffer<'_, T>: AnyThread = |it| it.typed();
+    ['b: 'a] Arg<'b>: OneThread = |it| it.0;
+    [] LocalBytes: AnyThread = |it| Given::Local(it.0);
+}
+
+/// Arguments in order: one, or a tuple of up to 12 items that are each an argument or such a tuple.
+pub trait IntoArgs<'a>: sealed::IntoArgs<'a> {
+    /// Whether a kernel that has them all can move to another thread.
+    type Threading: Threading;
+}
+
+impl<'a, A: IntoArg<'a>> IntoArgs<'a> for A {
+    type Threading = <A as IntoArg<'a>>::Threading;
+}
+
+impl<'a, A: IntoArg<'a>> sealed::IntoArgs<'a> for A {
+    fn set_from(self, call: &mut Call<'a>, first: usize) -> Result<usize, Error> {
+        self.set(call, first).map(|()| first + 1)
     }
 }
 
-impl<'a, 'b: 'a, T: Element> sealed::IntoArg<'a> for &'b Buffer<'_, T> {
-    fn set(self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error> {
-        kernel.set(key, self.given(Some(element::type_of::<T>())))
+impl IntoArgs<'_> for () {
+    type Threading = AnyThread;
+}
+
+impl<'a> sealed::IntoArgs<'a> for () {
+    fn set_from(self, _: &mut Call<'a>, first: usize) -> Result<usize, Error> {
+        Ok(first)
     }
 }
 
-impl<'a, 'b: 'a> sealed::IntoArg<'a> for Arg<'b> {
-    fn set(self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error> {
-        kernel.set(key, self.0)
-    }
+macro_rules! tuples {
+    () => {};
+    ($head:ident $($rest:ident)*) => {
+        impl<'a, $head: IntoArgs<'a>, $($rest: IntoArgs<'a>),*> IntoArgs<'a> for ($head, $($rest,)*) {
+            type Threading = <$head::Threading as Threading>::And<<($($rest,)*) as IntoArgs<'a>>::Threading>;
+        }
+
+        impl<'a, $head: IntoArgs<'a>, $($rest: IntoArgs<'a>),*> sealed::IntoArgs<'a> for ($head, $($rest,)*) {
+            #[allow(non_snake_case, reason = "each item is named after its type")]
+            fn set_from(self, call: &mut Call<'a>, first: usize) -> Result<usize, Error> {
+                let ($head, $($rest,)*) = self;
+                let next = $head.set_from(call, first)?;
+                $(let next = $rest.set_from(call, next)?;)*
+                Ok(next)
+            }
+        }
+
+        tuples!($($rest)*);
+    };
 }
 
-impl<'a> Kernel<'a> {
-    /// Sets an argument, after checking it against the parameter's type. It stays set for later launches.
-    ///
-    /// A buffer must hold the parameter's scalar type, as scalars or as vectors of any length. Whether integers are
-    /// signed is not checked, because SPIR-V does not record it.
-    pub fn set_arg(&mut self, key: impl ArgKey, value: impl IntoArg<'a>) -> Result<(), Error> {
-        value.set(self, key.key())
-    }
-}
+tuples!(A B C D E F G H I J K L);

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::fmt;
 use core::marker::PhantomData;
+use core::ops::Deref;
 
 use super::argument::{Arg, Given, Memory};
 use super::element::{self, Element};
@@ -15,7 +16,8 @@ use crate::{Access, AddressRange, Error, ValueType};
 /// Elements in global memory, owned or borrowed from the caller.
 ///
 /// Like a slice of [`Cell`]s, a buffer can be changed through a shared reference and is read by copying. So it can be
-/// several arguments at once, and be looked at between the slices of a launch.
+/// several arguments at once, and be looked at between the slices of a launch. For the same reason it is not
+/// `Sync`: threads share a [`ReadOnlyBuffer`].
 ///
 /// It has one address on the device for its life, so kernels can keep pointers into it from launch to launch.
 pub struct Buffer<'a, T: Element> {
@@ -23,6 +25,8 @@ pub struct Buffer<'a, T: Element> {
     start: *mut T,
     len: usize,
     is_writable: bool,
+    /// Whether the caller wants the memory back in the host's byte order.
+    is_converted: bool,
     addresses: AddressRange,
     /// Empty if the memory is borrowed.
     #[cfg(feature = "alloc")]
@@ -47,7 +51,7 @@ impl<T: Element> Buffer<'static, T> {
             .map_err(|()| Error::OutOfMemory { what: "the buffer", needed, limit: None })?;
         let start = owned.as_mut_ptr().wrapping_add(owned.as_ptr().addr().wrapping_neg() % align).cast();
         let addresses = AddressRange::new(needed as usize);
-        Ok(Self { start, len, is_writable: true, addresses, _owned: owned, borrowed: PhantomData })
+        Ok(Self { start, len, is_writable: true, is_converted: false, addresses, _owned: owned, borrowed: PhantomData })
     }
 
     /// A copy of `values`.
@@ -64,6 +68,7 @@ impl<'a, T: Element> Buffer<'a, T> {
             start,
             len,
             is_writable,
+            is_converted: is_writable,
             addresses: AddressRange::new(len * size_of::<T>()),
             #[cfg(feature = "alloc")]
             _owned: Vec::new(),
@@ -81,18 +86,22 @@ impl<'a, T: Element> Buffer<'a, T> {
     ///
     /// There is no copy, except of elements wider than a byte on a big-endian host. That copy needs `alloc`, and is
     /// the only way in which this can fail.
-    pub fn read_only(values: &'a [T]) -> Result<Self, Error> {
+    pub fn read_only(values: &'a [T]) -> Result<ReadOnlyBuffer<'a, T>, Error> {
         if cfg!(target_endian = "little") || T::SCALAR == Some(crate::Scalar::Int8) {
-            return Ok(Self::lent(values.as_ptr().cast_mut(), values.len(), false));
+            return Ok(Self::lent(values.as_ptr().cast_mut(), values.len(), false).into_read_only());
         }
         #[cfg(feature = "alloc")]
-        {
-            let mut copy = Buffer::from_slice(&super::Context::default(), values)?;
-            copy.is_writable = false;
-            Ok(copy)
-        }
+        return Ok(ReadOnlyBuffer {
+            was_writable: false,
+            ..Buffer::from_slice(&super::Context::default(), values)?.into_read_only()
+        });
         #[cfg(not(feature = "alloc"))]
         Err(Error::OutOfMemory { what: "a little-endian copy", needed: size_of_val(values) as u64, limit: Some(0) })
+    }
+
+    /// Gives up writing, so that threads can share it. There is no copy, and it keeps its address.
+    pub fn into_read_only(mut self) -> ReadOnlyBuffer<'a, T> {
+        ReadOnlyBuffer { was_writable: core::mem::take(&mut self.is_writable), buffer: self }
     }
 
     /// The number of elements.
@@ -113,8 +122,9 @@ impl<'a, T: Element> Buffer<'a, T> {
     /// Fills `values` from the element `offset` on.
     pub fn read(&self, offset: usize, values: &mut [T]) -> Result<(), Error> {
         let source = self.range(offset, values.len())?;
-        // SAFETY: the range is within the buffer, which is not `Sync`. Other threads use it only while this one is in
-        // the engine, which then calls none of the caller's code, and holds no reference to it between instructions.
+        // SAFETY: the range is within the buffer. If that is writable it is not `Sync`, and other threads use it only
+        // while this one is in the engine, which then calls none of the caller's code, and holds no reference to it
+        // between instructions.
         unsafe { values.as_mut_ptr().copy_from_nonoverlapping(source, values.len()) };
         element::convert(values);
         Ok(())
@@ -132,8 +142,7 @@ impl<'a, T: Element> Buffer<'a, T> {
             return Ok(());
         }
         // Converting runs the element type's own code, which could reach this buffer.
-        for (index, mut value) in values.iter().copied().enumerate() {
-            element::convert(core::slice::from_mut(&mut value));
+        for (index, value) in values.iter().copied().map(element::converted).enumerate() {
             // SAFETY: as in `read`.
             unsafe { target.add(index).write(value) };
         }
@@ -154,7 +163,11 @@ impl<'a, T: Element> Buffer<'a, T> {
         Arg(self.given(None))
     }
 
-    pub(super) fn given(&self, element: Option<ValueType>) -> Given<'_, '_> {
+    pub(super) fn typed(&self) -> Given<'_, '_> {
+        self.given(Some(element::type_of::<T>()))
+    }
+
+    fn given(&self, element: Option<ValueType>) -> Given<'_, '_> {
         Given::Memory(self.memory(), element, Some((&self.addresses, 0)))
     }
 
@@ -166,8 +179,8 @@ impl<'a, T: Element> Buffer<'a, T> {
 
 impl<T: Element> Drop for Buffer<'_, T> {
     fn drop(&mut self) {
-        if self.is_writable {
-            // SAFETY: the memory is writable, and the buffer is borrowed exclusively.
+        if self.is_converted {
+            // SAFETY: the memory was lent exclusively, and the buffer is borrowed so too.
             element::convert(unsafe { core::slice::from_raw_parts_mut(self.start, self.len) });
         }
     }
@@ -176,5 +189,32 @@ impl<T: Element> Drop for Buffer<'_, T> {
 impl<T: Element> fmt::Debug for Buffer<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Buffer({} x {})", self.len, element::type_of::<T>())
+    }
+}
+
+/// A [`Buffer`] that neither kernels nor the host can write, and that threads can therefore share. It comes from
+/// [`Buffer::read_only`] or [`Buffer::into_read_only`], and `into` gives the buffer back as it was.
+#[derive(Debug)]
+pub struct ReadOnlyBuffer<'a, T: Element> {
+    /// It is not writable.
+    buffer: Buffer<'a, T>,
+    was_writable: bool,
+}
+
+// SAFETY: through `&`, a buffer that is not writable changes only its addresses, which are atomic.
+unsafe impl<T: Element> Sync for ReadOnlyBuffer<'_, T> {}
+
+impl<'a, T: Element> Deref for ReadOnlyBuffer<'a, T> {
+    type Target = Buffer<'a, T>;
+
+    fn deref(&self) -> &Buffer<'a, T> {
+        &self.buffer
+    }
+}
+
+impl<'a, T: Element> From<ReadOnlyBuffer<'a, T>> for Buffer<'a, T> {
+    fn from(ReadOnlyBuffer { mut buffer, was_writable }: ReadOnlyBuffer<'a, T>) -> Self {
+        buffer.is_writable = was_writable;
+        buffer
     }
 }

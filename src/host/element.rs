@@ -21,6 +21,11 @@ pub(super) fn convert<T: Element>(values: &mut [T]) {
     }
 }
 
+pub(super) fn converted<T: Element>(mut value: T) -> T {
+    convert(core::slice::from_mut(&mut value));
+    value
+}
+
 pub(super) fn type_of<T: Element>() -> ValueType {
     let size = u32::try_from(size_of::<T>()).unwrap_or(u32::MAX);
     ValueType::new(T::SCALAR, T::SCALAR.map_or(1, |scalar| size / scalar.size() as u32), size)

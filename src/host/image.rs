@@ -4,8 +4,8 @@ use core::cell::Cell;
 
 use engine::interface::{Access, ChannelOrder, ChannelType, Descriptor, ImageType, Sampler};
 
-use super::argument::{Given, Key, Memory, sealed};
-use super::{Buffer, Device, Element, Kernel};
+use super::argument::{Given, Memory, arguments};
+use super::{AnyThread, Buffer, Device, Element, OneThread};
 use crate::error::{Error, ImageError};
 
 /// Kernels count pixels with 32-bit indices.
@@ -179,14 +179,7 @@ impl<'a> Image<'a> {
     }
 }
 
-impl<'a, 'b: 'a> sealed::IntoArg<'a> for &Image<'b> {
-    fn set(self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error> {
-        kernel.set(key, Given::Image(self))
-    }
-}
-
-impl<'a> sealed::IntoArg<'a> for Sampler {
-    fn set(self, kernel: &mut Kernel<'a>, key: Key<'_>) -> Result<(), Error> {
-        kernel.set(key, Given::Sampler(self))
-    }
+arguments! {
+    ['b: 'a] &Image<'b>: OneThread = |it| Given::Image(it);
+    [] Sampler: AnyThread = |it| Given::Sampler(it);
 }

@@ -1,182 +1,123 @@
-//! A kernel with its arguments.
+//! A kernel, as its user holds it.
 
 use core::fmt;
+use core::marker::PhantomData;
 
-use engine::exec::Compiled;
-use engine::interface::{KernelInfo, Param, ParamKind, ValueType};
-use engine::storage::Text;
+use super::call::Call;
+use super::threading::Takes;
+use super::{ArgKey, IntoArg, IntoArgs, OneThread, ProgramRef, Threading};
+use crate::{Error, KernelInfo};
 
-use super::Program;
-use super::argument::{Given, Key, Memory};
-use super::plan::ADDRESS_SPACE;
-use crate::error::{ArgumentError, Complaint, Error};
-
-/// Without a heap: the most parameters, and the most bytes of by-value arguments.
-pub(crate) const MAX_PARAMS: usize = 12;
-pub(crate) const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { 64 };
-
-/// On the heap where there is one, and otherwise in place, for at most `N` items.
-#[cfg(feature = "alloc")]
-type List<T, const N: usize> = alloc::vec::Vec<T>;
-#[cfg(not(feature = "alloc"))]
-type List<T, const N: usize> = heapless::Vec<T, N>;
-
-/// `len` copies of `item`, or `None` if there is no room for them.
-fn filled<T: Clone, const N: usize>(item: T, len: usize) -> Option<List<T, N>> {
-    let mut list = List::<T, N>::new();
-    #[cfg(feature = "alloc")]
-    list.try_reserve_exact(len).map(|()| list.resize(len, item)).ok()?;
-    #[cfg(not(feature = "alloc"))]
-    list.resize(len, item).ok()?;
-    Some(list)
+/// One of a program's kernels, with its arguments.
+///
+/// It borrows the buffers among them. So a kernel that is kept has none, and gets those of each launch from
+/// [`with_args`](Self::with_args):
+///
+/// ```
+/// use spirloom::{Buffer, Context, Error, Kernel, Program, Queue};
+///
+/// struct Doubler {
+///     kernel: Kernel<'static>,
+///     now: Buffer<'static, i32>,
+///     next: Buffer<'static, i32>,
+/// }
+///
+/// impl Doubler {
+///     fn new(context: &Context, start: &[i32]) -> Result<Self, Error> {
+///         let source = "kernel void twice(global const int *now, global int *next) {
+///                           next[get_global_id(0)] = 2 * now[get_global_id(0)];
+///                       }";
+///         let kernel = Kernel::new(Program::build_source(context, source)?, "twice")?;
+///         Ok(Self { kernel, now: Buffer::from_slice(context, start)?, next: Buffer::zeroed(context, start.len())? })
+///     }
+///
+///     fn step(&mut self, queue: &mut Queue) -> Result<(), Error> {
+///         queue.run(&self.kernel.with_args((&self.now, &mut self.next))?, self.now.len())?;
+///         std::mem::swap(&mut self.now, &mut self.next);
+///         Ok(())
+///     }
+/// }
+///
+/// let context = Context::default();
+/// let (mut doubler, mut queue) = (Doubler::new(&context, &[1, 5])?, Queue::new(&context));
+/// for _ in 0..3 {
+///     doubler.step(&mut queue)?;
+/// }
+/// assert_eq!(doubler.now.to_vec(), [8, 40]);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// `S` says whether it can move to another thread: see [`Threading`].
+pub struct Kernel<'a, S: Threading = OneThread> {
+    pub(super) call: Call<'a>,
+    threading: PhantomData<S>,
 }
 
-/// What a parameter is set to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Bound<'a> {
-    Unset,
-    /// Its bytes are with the kernel's others.
-    Value,
-    Memory(Memory<'a>),
-    Null,
-    Local(usize),
-}
+impl<'a, S: Threading> Kernel<'a, S> {
+    /// The kernel of this name, with no arguments set. Given a [`Program`](crate::Program) by value or in an `Arc`, it
+    /// keeps that alive and so borrows nothing.
+    pub fn new(program: impl Into<ProgramRef<'a>>, name: &str) -> Result<Self, Error> {
+        let program = program.into();
+        let index = program.position(name)?;
+        Self::at(program, index)
+    }
 
-/// One of a program's kernels, with its arguments. It borrows the buffers among them.
-#[derive(Clone)]
-pub struct Kernel<'a> {
-    pub(super) program: &'a Program,
-    pub(super) compiled: &'a Compiled,
-    pub(super) arguments: List<Bound<'a>, MAX_PARAMS>,
-    pub(super) bytes: List<u8, MAX_ARGUMENT_BYTES>,
-    /// Allocations that it may follow pointers into, beside its arguments.
-    #[cfg(feature = "std")]
-    pub(super) reachable: alloc::vec::Vec<Memory<'a>>,
-}
-
-impl<'a> Kernel<'a> {
-    pub(super) fn new(program: &'a Program, compiled: &'a Compiled) -> Result<Self, Error> {
-        let (count, size) = (compiled.info.params.len(), compiled.info.argument_bytes as usize);
-        let lists = filled::<_, MAX_PARAMS>(Bound::Unset, count).zip(filled::<_, MAX_ARGUMENT_BYTES>(0, size));
-        let needed = (count * size_of::<Bound>() + size) as u64;
-        let (arguments, bytes) =
-            lists.ok_or(Error::OutOfMemory { what: "the list of arguments", needed, limit: None })?;
-        Ok(Self {
-            program,
-            compiled,
-            arguments,
-            bytes,
-            #[cfg(feature = "std")]
-            reachable: alloc::vec::Vec::new(),
-        })
+    fn at(program: ProgramRef<'a>, index: usize) -> Result<Self, Error> {
+        Ok(Self { call: Call::new(program, index)?, threading: PhantomData })
     }
 
     /// Its name, parameters and needs.
-    pub fn info(&self) -> &'a KernelInfo {
-        &self.compiled.info
+    pub fn info(&self) -> &KernelInfo {
+        self.call.info()
     }
 
-    pub(super) fn set(&mut self, key: Key<'_>, mut given: Given<'a, '_>) -> Result<(), Error> {
-        let params = self.info().params();
-        let index = match key {
-            Key::Position(index) => Some(index),
-            Key::Name(name) => params.iter().position(|param| param.name() == Some(name)),
-        };
-        if let (Given::Memory(memory, _, home), Some(place), true) =
-            (&mut given, self.program.placer, self.info().uses_addresses)
-        {
-            let needed = memory.len as u64;
-            place(self, index, memory, *home).ok_or(Error::OutOfMemory { what: ADDRESS_SPACE, needed, limit: None })?;
-        }
-        let found = index.and_then(|index| params.get(index).zip(self.arguments.as_mut_slice().get_mut(index)));
-        let Some((param, argument)) = found else {
-            let name = if let Key::Name(name) = key { Text::copied(name) } else { Text::NONE };
-            let (kernel, complaint) = (self.info().name.clone(), Complaint::Unknown(params.len()));
-            return Err(Error::Argument(ArgumentError { kernel, index, name, wanted: None, complaint }));
-        };
-        let mut keep = |bytes: &[u8]| {
-            let place = self.bytes.as_mut_slice().iter_mut().skip(param.offset as usize);
-            place.zip(bytes).for_each(|(place, &byte)| *place = byte);
-        };
-        *argument = match (param.kind, given) {
-            (ParamKind::Value(wanted), Given::Value(bytes, given)) if value_fits(param, wanted, given, bytes.len()) => {
-                keep(bytes);
-                Bound::Value
-            }
-            (ParamKind::Global(wanted) | ParamKind::Constant(wanted), Given::Memory(memory, given, _))
-                if given.is_none_or(|given| elements_fit(wanted, given)) =>
-            {
-                Bound::Memory(Memory {
-                    is_writable: memory.is_writable && param.kind != ParamKind::Constant(wanted),
-                    ..memory
-                })
-            }
-            (ParamKind::Global(_) | ParamKind::Constant(_), Given::Null) => Bound::Null,
-            (ParamKind::Local(_), Given::Local(bytes @ 1..)) => Bound::Local(bytes),
-            #[cfg(feature = "images")]
-            (ParamKind::Image(wanted, access), Given::Image(image)) if image.fits(wanted, access) => {
-                keep(image.descriptor.words().map(u32::to_le_bytes).as_flattened());
-                Bound::Memory(Memory { is_writable: access != crate::Access::ReadOnly, ..image.memory })
-            }
-            #[cfg(feature = "images")]
-            (ParamKind::Sampler, Given::Sampler(sampler)) => {
-                keep(&sampler.bits().to_le_bytes());
-                Bound::Value
-            }
-            _ => {
-                let complaint = match given {
-                    Given::Value(_, Some(given)) => Complaint::Value(given),
-                    Given::Value(bytes, None) => Complaint::Bytes(bytes.len()),
-                    Given::Memory(_, given, _) => Complaint::Buffer(given),
-                    Given::Null => Complaint::Buffer(None),
-                    Given::Local(bytes) => Complaint::Local(bytes),
-                    #[cfg(feature = "images")]
-                    Given::Image(image) => Complaint::Image(image.desc().image_type(), image.memory.is_writable),
-                    #[cfg(feature = "images")]
-                    Given::Sampler(_) => Complaint::Sampler,
-                };
-                return Err(self.refuse(index, param, complaint));
-            }
-        };
-        Ok(())
+    /// Sets an argument, after checking it against the parameter's type. It stays set for later launches.
+    ///
+    /// A buffer must hold the parameter's scalar type, as scalars or as vectors of any length. Whether integers are
+    /// signed is not checked, because SPIR-V does not record it.
+    pub fn set_arg<A: IntoArg<'a>>(&mut self, key: impl ArgKey, value: A) -> Result<(), Error>
+    where
+        S: Takes<A::Threading>,
+    {
+        let index = key.position(self.info())?;
+        value.set(&mut self.call, index)
     }
 
-    pub(super) fn check_all_set(&self) -> Result<(), Error> {
-        let mut all = self.arguments.as_slice().iter().zip(self.info().params()).enumerate();
-        match all.find(|(_, (argument, _))| matches!(argument, Bound::Unset)) {
-            Some((index, (_, param))) => Err(self.refuse(Some(index), param, Complaint::Unset)),
-            None => Ok(()),
-        }
-    }
-
-    fn refuse(&self, index: Option<usize>, param: &Param, complaint: Complaint) -> Error {
-        let (kernel, name) = (self.info().name.clone(), param.name.clone());
-        Error::Argument(ArgumentError { kernel, index, name, wanted: Some(param.kind), complaint })
+    /// The same kernel with these arguments, which are all that it takes, in order. They are checked as
+    /// [`set_arg`](Self::set_arg) checks them, and borrowed only for as long as the result is used.
+    pub fn with_args<'b, A: IntoArgs<'b>>(&self, arguments: A) -> Result<KernelWith<'b, A>, Error>
+    where
+        'a: 'b,
+    {
+        bind(self.call.program.clone(), self.call.index, arguments)
     }
 }
 
-fn value_fits(param: &Param, wanted: ValueType, given: Option<ValueType>, size: usize) -> bool {
-    match (wanted.scalar(), given.map(ValueType::scalar)) {
-        // A vector of three may come with or without its padding.
-        (Some(scalar), Some(given)) => {
-            given == Some(scalar) && [wanted.size(), wanted.components() * scalar.size()].contains(&size)
-        }
-        (None, Some(Some(scalar))) => size == wanted.size() && param.fields().iter().all(|&(_, field)| field == scalar),
-        (_, None) | (None, Some(None)) => size == wanted.size(),
+/// The kernel that has the arguments `A`. It can move to another thread if they all can.
+pub type KernelWith<'a, A> = Kernel<'a, <A as IntoArgs<'a>>::Threading>;
+
+/// The kernel at this position in a program, with all its arguments.
+#[inline(always)]
+pub fn bind<'a, A: IntoArgs<'a>>(
+    program: ProgramRef<'a>,
+    index: usize,
+    arguments: A,
+) -> Result<KernelWith<'a, A>, Error> {
+    let mut kernel = Kernel::at(program, index)?;
+    arguments.set_from(&mut kernel.call, 0)?;
+    kernel.call.check_all_set()?;
+    Ok(kernel)
+}
+
+/// A kernel that can move may have a buffer to itself, and so has no copies.
+impl Clone for Kernel<'_> {
+    fn clone(&self) -> Self {
+        Self { call: self.call.clone(), threading: PhantomData }
     }
 }
 
-fn elements_fit(wanted: ValueType, given: ValueType) -> bool {
-    match (wanted.scalar(), given.scalar()) {
-        // Triples would be read as quadruples.
-        (Some(_), _) if wanted.components() == 3 && given.components() == 3 => false,
-        (Some(scalar), given) => given == Some(scalar),
-        (None, _) => wanted.size() == 0 || wanted.size() == given.size(),
-    }
-}
-
-impl fmt::Debug for Kernel<'_> {
+impl<S: Threading> fmt::Debug for Kernel<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Kernel({})", self.info().name)
+        self.call.fmt(f)
     }
 }

@@ -5,22 +5,38 @@
 use core::fmt;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
+use core::pin::Pin;
+use core::task::{self, Poll};
 use core::time::Duration;
 
 use engine::exec::{Stopped, Worker};
 use engine::interface::{Fault, FaultKind};
 
 use super::plan::{Plan, WORKING_MEMORY};
-use super::{Context, Event, Status};
+use super::{Context, Event, OneThread, Status, Threading};
 use crate::error::Error;
 
+/// The steps of each poll of a launch that is awaited: under a millisecond or so, where the engine usually runs.
+const DEFAULT_SLICE: u32 = if engine::SMALL { 1000 } else { 1 << 20 };
+
 /// A kernel running over a range. Nothing runs except within [`advance`](Self::advance) and [`finish`](Self::finish),
-/// and dropping a launch cancels it.
+/// and dropping a launch cancels it. `S` says whether it can [move to another thread](Threading).
+///
+/// It can also be awaited, on any executor. It then runs one [slice](Self::with_slice) each time that it is polled, and
+/// lets the executor's other tasks have a turn before the next.
+///
+/// ```
+/// # use spirloom::*;
+/// async fn clear(queue: &mut Queue<'_>, fill: &Kernel<'_>, buffer: &mut Buffer<'_, f32>) -> Result<Event, Error> {
+///     let count = buffer.len();
+///     queue.start(&mut fill.with_args((buffer, 0f32))?, count)?.await
+/// }
+/// ```
 ///
 /// Time is counted in *steps*: about one bytecode instruction for one work-item. A slice or a budget is overrun by at
 /// most one pass of a chunk through the kernel's code.
-#[must_use = "a launch does nothing until it is advanced"]
-pub struct Launch<'a> {
+#[must_use = "a launch does nothing until it is advanced or awaited"]
+pub struct Launch<'a, S: Threading = OneThread> {
     pub(super) context: &'a Context,
     pub(super) plan: Plan<'a>,
     /// The calling thread's.
@@ -36,7 +52,10 @@ pub struct Launch<'a> {
     budget: u64,
     pub(super) steps: u64,
     elapsed: Option<Duration>,
+    /// The steps of each poll.
+    slice: u32,
     memory: PhantomData<&'a mut [MaybeUninit<u8>]>,
+    threading: PhantomData<S>,
 }
 
 impl Plan<'_> {
@@ -54,30 +73,11 @@ impl Plan<'_> {
     pub(super) unsafe fn worker(&self, memory: &mut [MaybeUninit<u8>]) -> Option<Worker> {
         // SAFETY: the plan borrows the kernel, and so its code and its arguments' memory, which their owners reach only
         // by copying, on the thread that advances the launch.
-        unsafe { Worker::new(&self.job, memory, self.region_count(), |regions| self.fill_all(regions)) }
+        unsafe { Worker::new(&self.job, memory, self.kernel.region_count(), |regions| self.fill(regions)) }
     }
 }
 
-/// Without `std` there is no shared virtual memory, so a kernel's own regions are all.
-#[cfg(not(feature = "std"))]
-impl Plan<'_> {
-    #[inline(always)]
-    pub(super) fn region_count(&self) -> usize {
-        self.kernel.info().regions.len()
-    }
-
-    #[inline(always)]
-    pub(super) fn fill_all(&self, regions: &mut [engine::exec::Region]) {
-        self.fill(regions);
-    }
-
-    #[inline(always)]
-    pub(super) fn describe_all(&self, stopped: &Stopped) -> Fault {
-        self.describe(stopped)
-    }
-}
-
-impl<'a> Launch<'a> {
+impl<'a, S: Threading> Launch<'a, S> {
     pub(super) fn new(context: &'a Context, plan: Plan<'a>, memory: &'a mut [MaybeUninit<u8>]) -> Result<Self, Error> {
         let (needed, limit) = (plan.job.workspace.size() as u64, Some(memory.len() as u64));
         // SAFETY: the launch keeps the worker together with the plan and the borrow of the memory.
@@ -99,7 +99,9 @@ impl<'a> Launch<'a> {
             budget: u64::MAX,
             steps: 0,
             elapsed: None,
+            slice: DEFAULT_SLICE,
             memory: PhantomData,
+            threading: PhantomData,
         })
     }
 
@@ -108,15 +110,10 @@ impl<'a> Launch<'a> {
         Self { budget: steps, ..self }
     }
 
-    /// Sends what the kernel prints to `sink`, on the calling thread. Otherwise it goes to standard output, or without
-    /// `std` nowhere.
-    ///
-    /// It arrives in order as the kernel runs, in pieces that need not end with a line. With `std` some may be waiting
-    /// for an earlier work-item; that follows when the launch ends, unless the launch is just dropped.
-    #[cfg(feature = "printf")]
-    pub fn with_printf(mut self, sink: &'a mut dyn FnMut(&[u8])) -> Self {
-        self.output.sink = Some(sink);
-        self
+    /// Sets the steps that it runs for each time that it is polled. The default is 1,000 on a microcontroller, and 2^20
+    /// elsewhere.
+    pub fn with_slice(self, steps: u32) -> Self {
+        Self { slice: steps, ..self }
     }
 
     /// Drops what the kernel prints after this many more bytes, and counts it in [`Event::printf_dropped`].
@@ -171,7 +168,7 @@ impl<'a> Launch<'a> {
         if let Some(error) = &self.output.failure {
             return Err(error.clone());
         }
-        self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe_all(fault))))
+        self.fault.as_ref().map_or(Ok(self.status), |fault| Err(Error::Fault(self.plan.describe(fault))))
     }
 
     /// Gives the steps spent, and the fault if there was one.
@@ -242,7 +239,7 @@ impl<'a> Launch<'a> {
     pub fn event(&self) -> Event {
         let ignored = self.workers().filter_map(|worker| worker.ignored.as_ref());
         let first = ignored.min_by_key(|stopped| [2, 1, 0].map(|d| stopped.position[d]));
-        let ignored = first.map(|stopped| self.plan.describe_all(stopped));
+        let ignored = first.map(|stopped| self.plan.describe(stopped));
         Event {
             status: self.status,
             elapsed: self.elapsed,
@@ -275,11 +272,46 @@ impl<'a> Launch<'a> {
     /// Gives the launch up and says where it was, as a timeout should.
     pub fn interrupt(mut self) -> Fault {
         self.flush();
-        self.plan.describe_all(&self.fault.unwrap_or_else(|| self.whereabouts(FaultKind::Interrupted)))
+        self.plan.describe(&self.fault.unwrap_or_else(|| self.whereabouts(FaultKind::Interrupted)))
     }
 }
 
-impl fmt::Debug for Launch<'_> {
+#[cfg(feature = "printf")]
+impl<'a> Launch<'a> {
+    /// Sends what the kernel prints to `sink`, on the calling thread. Otherwise it goes to standard output, or without
+    /// `std` nowhere.
+    ///
+    /// It arrives in order as the kernel runs, in pieces that need not end with a line. With `std` some may be waiting
+    /// for an earlier work-item; that follows when the launch ends, unless the launch is just dropped.
+    pub fn with_printf(mut self, sink: &'a mut dyn FnMut(&[u8])) -> Self {
+        self.output.sink = Some(sink);
+        self
+    }
+}
+
+#[cfg(feature = "printf")]
+impl<'a> Launch<'a, super::AnyThread> {
+    /// The same for a launch that can move to another thread, and so needs a sink that can.
+    pub fn with_printf(mut self, sink: &'a mut (dyn FnMut(&[u8]) + Send)) -> Self {
+        self.output.sink = Some(sink);
+        self
+    }
+}
+
+impl<S: Threading> Future for Launch<'_, S> {
+    type Output = Result<Event, Error>;
+
+    fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Self::Output> {
+        let launch = self.get_mut();
+        if launch.advance(launch.slice.into())? == Status::Running {
+            task.waker().wake_by_ref();
+            return Poll::Pending;
+        }
+        Poll::Ready(Ok(launch.event()))
+    }
+}
+
+impl<S: Threading> fmt::Debug for Launch<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Launch").field("kernel", self.plan.kernel).field("status", &self.status).finish_non_exhaustive()
     }

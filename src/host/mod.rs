@@ -1,11 +1,12 @@
-//! The host API. It has OpenCL's objects, but calls are synchronous and objects borrow one another, so there is no
-//! reference counting and nothing to release.
+//! The host API. It has OpenCL's objects, but calls are synchronous and objects borrow one another, so there is nothing
+//! to release and nothing to lock.
 
 mod address;
 mod argument;
 mod buffer;
 #[cfg(feature = "alloc")]
 mod build;
+mod call;
 mod context;
 mod device;
 mod element;
@@ -15,6 +16,7 @@ mod extensions;
 mod image;
 mod kernel;
 mod launch;
+mod list;
 mod lowered;
 #[cfg(feature = "alloc")]
 mod lowering;
@@ -30,14 +32,15 @@ mod range;
 mod shared;
 #[cfg(feature = "source")]
 mod source;
+mod threading;
 #[cfg(feature = "std")]
 mod threads;
 #[cfg(feature = "std")]
 mod workers;
 
 pub use address::AddressRange;
-pub use argument::{Arg, ArgKey, IntoArg};
-pub use buffer::Buffer;
+pub use argument::{Arg, ArgKey, IntoArg, IntoArgs, LocalBytes};
+pub use buffer::{Buffer, ReadOnlyBuffer};
 #[cfg(feature = "std")]
 pub use build::trace_passes;
 #[cfg(feature = "alloc")]
@@ -48,13 +51,14 @@ pub use element::Element;
 pub use event::{Event, Status};
 #[cfg(feature = "images")]
 pub use image::{Image, ImageDesc, ImageFormat};
-pub use kernel::Kernel;
+pub use kernel::{Kernel, KernelWith};
 pub use launch::Launch;
 pub use lowered::{Parts, Sizing};
 #[cfg(feature = "alloc")]
 pub use lowering::Lowering;
-pub use program::Program;
+pub use program::{Program, ProgramRef};
 pub use queue::Queue;
 pub use range::NdRange;
 #[cfg(feature = "source")]
 pub use source::{Module, Source};
+pub use threading::{AnyThread, KernelRef, OneThread, Threading};

@@ -8,7 +8,7 @@ use engine::interface::{FaultKind, Origin};
 use observe::events::{Next, TooLarge};
 use observe::scene::{Area, Grid, Scene};
 
-use super::kernel::Bound;
+use super::call::Bound;
 use super::plan::Plan;
 use super::{Context, Launch};
 use crate::check::debug::{Session, Stop};
@@ -51,21 +51,19 @@ impl<'a> Launch<'a> {
     /// It fails if the program was not built [for this kind of observer](Context::for_observer), or the launch has run.
     pub fn with_observer(mut self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
         let Plan { kernel, job } = self.plan;
-        let probed = kernel.program.probed.get(kernel.program.index_of(kernel.compiled));
+        let probed = kernel.program.probed.get(kernel.index);
         let probed = probed.filter(|probed| probed.detail == observer.detail());
         let probed = probed.filter(|_| self.steps == 0 && !self.worker.is_suspended()).ok_or(Error::NotObservable)?;
-        let mut regions = vec![Region::NULL; self.plan.region_count()];
-        self.plan.fill_all(&mut regions);
-        let infos = kernel.info().regions.iter();
-        #[cfg(feature = "std")]
-        let infos = infos.chain(core::iter::repeat(&super::shared::ALLOCATION));
+        let mut regions = vec![Region::NULL; kernel.region_count()];
+        self.plan.fill(&mut regions);
+        let infos = (0..).map(|index| kernel.region_info(index));
         let areas = regions.iter().zip(infos).map(|(region, info)| {
             let (host, is_writable) = match region.placement {
                 Placement::Host { start, writable, .. } => (Some(start.addr()), writable),
                 Placement::Local(_) | Placement::Private(_) => (None, true),
             };
             let is_write_only = |index: u32| {
-                matches!(kernel.arguments.as_slice().get(index as usize), Some(Bound::Memory(it)) if it.is_write_only)
+                matches!(kernel.arguments.get(index as usize), Some(Bound::Memory(it)) if it.is_write_only)
             };
             let is_readable = !matches!(info.origin, Origin::Argument(index) if is_write_only(index));
             Area { info, len: region.len, address: region.address, host, is_readable, is_writable }
@@ -143,7 +141,7 @@ impl Observed<'_> {
         if core::mem::replace(&mut self.is_over, true) {
             return;
         }
-        let (fault, view) = (fault.map(|stopped| plan.describe_all(stopped)), worker.view(&plan.job));
+        let (fault, view) = (fault.map(|stopped| plan.describe(stopped)), worker.view(&plan.job));
         self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, view)));
     }
 }

@@ -10,8 +10,8 @@ use engine::storage::Text;
 
 use super::address::Packed;
 use super::argument::Memory;
-use super::kernel::Bound;
-use super::{Context, Kernel, NdRange};
+use super::call::{Bound, Call};
+use super::{Context, NdRange};
 use crate::error::{Error, RangeError};
 
 pub(super) const WORKING_MEMORY: &str = "the launch's working memory";
@@ -28,13 +28,13 @@ const MAX_PRIVATE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
-    pub kernel: &'a Kernel<'a>,
+    pub kernel: &'a Call<'a>,
     pub job: Job<'a>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(context: &Context, kernel: &'a Kernel<'a>, range: &NdRange) -> Result<Self, Error> {
-        let (info, program) = (kernel.info(), kernel.program);
+    pub fn new(context: &Context, kernel: &'a Call<'a>, range: &NdRange) -> Result<Self, Error> {
+        let (info, program) = (kernel.info(), &*kernel.program);
         kernel.check_all_set()?;
         let geometry = range.resolve(context.device(), info, program.address_mask).map_err(Error::InvalidRange)?;
         let totals = kernel.place_regions(&mut |_, _| {});
@@ -43,9 +43,12 @@ impl<'a> Plan<'a> {
         let mask = program.address_mask;
         let room = if info.uses_addresses { first_buffer_address(mask) - address_gap(mask) } else { mask };
         Error::check_memory(ADDRESS_SPACE, totals.address, room)?;
+        if let Some(lowest) = kernel.reachable().iter().map(|memory| memory.address.0).min() {
+            Error::check_memory(ADDRESS_SPACE, totals.address.saturating_add(address_gap(mask)), lowest)?;
+        }
 
         let (local, private) = (totals.local as usize, totals.private as usize);
-        let mut width = preferred_width(context, &kernel.compiled.code, &geometry, private);
+        let mut width = preferred_width(context, &kernel.compiled().code, &geometry, private);
         if info.prints && !cfg!(feature = "std") {
             // Nothing can hold text back to put it in order.
             width = 1;
@@ -56,9 +59,9 @@ impl<'a> Plan<'a> {
                 .shape(&geometry, width, fixed_constants)
                 .ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
             let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
-            let workspace = Workspace::new(code, info.regions.len(), chunks, local, private);
+            let workspace = Workspace::new(code, kernel.region_count(), chunks, local, private);
             if workspace.size() <= context.working_limit() {
-                let (arguments, address_mask) = (kernel.bytes.as_slice(), program.address_mask);
+                let (arguments, address_mask) = (&*kernel.bytes, program.address_mask);
                 return Ok(Self {
                     kernel,
                     job: Job {
@@ -94,6 +97,10 @@ impl<'a> Plan<'a> {
                 *entry = region;
             }
         });
+        for (region, memory) in regions.iter_mut().skip(self.kernel.info().regions.len()).zip(self.kernel.reachable()) {
+            let Memory { start, len, is_writable: writable, is_part, address: Packed(address), .. } = *memory;
+            *region = Region::new(Placement::Host { start, writable, shared: true, is_part }, len, address);
+        }
     }
 
     /// Puts names to what a worker reports.
@@ -102,7 +109,7 @@ impl<'a> Plan<'a> {
         let site = self.job.code.site(stopped.pc);
         let file = site.and_then(|site| self.kernel.program.files.get(site.file as usize));
         let access = stopped.access.map(|access| {
-            let region = info.regions.get(access.region as usize).unwrap_or(const { &RegionInfo::NULL });
+            let region = self.kernel.region_info(access.region as usize);
             MemoryAccess::new(region, access.region_len, access.offset, access.size, access.write)
         });
         Fault {
@@ -146,13 +153,28 @@ struct Totals {
     address: u64,
 }
 
-impl<'a> Kernel<'a> {
+impl Call<'_> {
+    /// Its own regions come first, and then the allocations that it can reach.
+    pub(super) fn region_count(&self) -> usize {
+        self.info().regions.len() + self.reachable().len()
+    }
+
+    /// What messages know of a region.
+    pub(super) fn region_info(&self, index: usize) -> &RegionInfo {
+        match self.info().regions.get(index) {
+            Some(info) => info,
+            #[cfg(feature = "std")]
+            None if index < self.region_count() => &super::shared::ALLOCATION,
+            None => const { &RegionInfo::NULL },
+        }
+    }
+
     /// Whether it has `constant` arguments, and none shares memory with an argument through which it could be written.
     fn has_fixed_constants(&self) -> bool {
         let memories = |is_constant: bool| {
             let regions = self.info().regions.iter().filter(move |info| (info.space == Space::Constant) == is_constant);
             regions.filter_map(|info| match info.origin {
-                Origin::Argument(position) => match self.arguments.as_slice().get(position as usize)? {
+                Origin::Argument(position) => match self.arguments.get(position as usize)? {
                     Bound::Memory(memory) => Some(memory.start.addr()..memory.start.addr() + memory.len),
                     _ => None,
                 },
@@ -166,25 +188,25 @@ impl<'a> Kernel<'a> {
 
     /// Chunks of at most `width` lanes, and code for them. The code for rows serves any range that is not large.
     #[inline(never)]
-    fn shape(&self, geometry: &Geometry, width: usize, fixed_constants: bool) -> Option<(Geometry, &'a Code)> {
+    fn shape(&self, geometry: &Geometry, width: usize, fixed_constants: bool) -> Option<(Geometry, &Code)> {
         // On a microcontroller, compiling for another layout would cost more memory than it saves time.
         let best = geometry.shaped(width, !SMALL);
-        let code = if SMALL { None } else { self.program.code_for(self.compiled, best.layout(), fixed_constants) };
+        let code = if SMALL { None } else { self.program.code_for(self.compiled(), best.layout(), fixed_constants) };
         code.map(|code| (best, code)).or_else(|| {
             let layout = Layout { large: best.layout().large, ..Layout::ROW };
-            Some((geometry.shaped(width, false), self.program.code_for(self.compiled, layout, false)?))
+            Some((geometry.shaped(width, false), self.program.code_for(self.compiled(), layout, false)?))
         })
     }
 
     /// Gives each region its memory and its flat address. Neither depends on the host's addresses.
     fn place_regions(&self, sink: &mut dyn FnMut(usize, Region)) -> Totals {
-        let (program, gap) = (self.program, address_gap(self.program.address_mask));
+        let (program, gap) = (&*self.program, address_gap(self.program.address_mask));
         let mut totals = Totals { local: 0, local_padding: 0, private: 0, address: program.end_address };
         let take = |total: &mut u64, size: u64| {
             core::mem::replace(total, total.saturating_add(RegionInfo::padded(size))) as usize
         };
         for (index, info) in self.info().regions.iter().enumerate() {
-            let argument = |index: u32| self.arguments.as_slice().get(index as usize).copied();
+            let argument = |index: u32| self.arguments.get(index as usize).copied();
             let (placement, size) = match info.origin {
                 Origin::Null => continue,
                 Origin::Variable { offset, address } => {
@@ -212,7 +234,9 @@ impl<'a> Kernel<'a> {
                         address: Packed(address),
                         ..
                     })) => {
-                        let placement = Placement::Host { start, writable, shared: false, is_part };
+                        // Memory at the host's own address is shared virtual memory.
+                        let shared = cfg!(feature = "std") && start.addr() as u64 == address;
+                        let placement = Placement::Host { start, writable, shared, is_part };
                         if address != 0 {
                             sink(index, Region::new(placement, len, address));
                             continue;

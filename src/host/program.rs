@@ -1,6 +1,7 @@
 //! A module's kernels, ready to run.
 
 use core::fmt;
+use core::ops::Deref;
 use core::sync::atomic::AtomicU8;
 
 use engine::bytecode::Layout;
@@ -42,9 +43,9 @@ impl Program {
         self.kernels.iter().map(|kernel| &kernel.info)
     }
 
-    /// The kernel of this name, with no arguments set.
+    /// The kernel of this name, with no arguments set. [`Kernel::new`] gives one that keeps its program alive.
     pub fn kernel(&self, name: &str) -> Result<Kernel<'_>, Error> {
-        Kernel::new(self, self.find(name)?)
+        Kernel::new(self, name)
     }
 
     /// The size of the module's pointers and `size_t`: 32 or 64.
@@ -57,8 +58,13 @@ impl Program {
         self.global_data.len() as u64
     }
 
+    #[cfg(feature = "alloc")]
     pub(super) fn find(&self, name: &str) -> Result<&Compiled, Error> {
-        self.kernels.iter().find(|kernel| kernel.info.name() == name).ok_or_else(|| {
+        Ok(&self.kernels[self.position(name)?])
+    }
+
+    pub(super) fn position(&self, name: &str) -> Result<usize, Error> {
+        self.kernels().position(|info| info.name() == name).ok_or_else(|| {
             #[cfg(feature = "alloc")]
             let known = self
                 .kernels()
@@ -101,5 +107,49 @@ impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Program")?;
         f.debug_list().entries(self.kernels().map(KernelInfo::name)).finish()
+    }
+}
+
+/// How a [`Kernel`] holds its program. It is made from a `&Program`, or where there is an `Arc`, from an `Arc<Program>`
+/// or a `Program`.
+#[derive(Clone, Debug)]
+pub struct ProgramRef<'a>(Held<'a>);
+
+#[derive(Clone, Debug)]
+enum Held<'a> {
+    Borrowed(&'a Program),
+    #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+    Counted(alloc::sync::Arc<Program>),
+}
+
+impl Deref for ProgramRef<'_> {
+    type Target = Program;
+
+    fn deref(&self) -> &Program {
+        match &self.0 {
+            Held::Borrowed(program) => program,
+            #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+            Held::Counted(program) => program,
+        }
+    }
+}
+
+impl<'a> From<&'a Program> for ProgramRef<'a> {
+    fn from(program: &'a Program) -> Self {
+        Self(Held::Borrowed(program))
+    }
+}
+
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+impl From<alloc::sync::Arc<Program>> for ProgramRef<'_> {
+    fn from(program: alloc::sync::Arc<Program>) -> Self {
+        Self(Held::Counted(program))
+    }
+}
+
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+impl From<Program> for ProgramRef<'_> {
+    fn from(program: Program) -> Self {
+        alloc::sync::Arc::new(program).into()
     }
 }

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::mem::MaybeUninit;
 
+use super::call::Call;
 use super::plan::Plan;
-use super::{Context, Event, Kernel, Launch, NdRange};
+use super::{Context, Event, Kernel, KernelRef, Launch, NdRange, OneThread, Threading};
 use crate::Error;
 
 /// Runs one launch at a time, in working memory that it keeps from launch to launch.
@@ -45,29 +46,37 @@ impl<'m> Queue<'m> {
     }
 
     /// Runs a kernel to its end.
-    pub fn run(&mut self, kernel: &Kernel<'_>, range: impl Into<NdRange>) -> Result<Event, Error> {
-        self.run_range(kernel, &range.into())
+    pub fn run(&mut self, kernel: &Kernel<'_, impl Threading>, range: impl Into<NdRange>) -> Result<Event, Error> {
+        self.run_range(&kernel.call, &range.into())
     }
 
     /// Uses the launch where it lies: a move would take its size again from a microcontroller's stack.
     #[inline(never)]
-    fn run_range(&mut self, kernel: &Kernel<'_>, range: &NdRange) -> Result<Event, Error> {
-        match self.start_range(kernel, range) {
+    fn run_range(&mut self, kernel: &Call<'_>, range: &NdRange) -> Result<Event, Error> {
+        match self.start_range::<OneThread>(kernel, range) {
             Ok(ref mut launch) => launch.run_to_end(),
             Err(error) => Err(error),
         }
     }
 
     /// Checks the arguments, the range and the memory, and gives a launch that has yet to run any work-item.
-    pub fn start<'a>(&'a mut self, kernel: &'a Kernel<'a>, range: impl Into<NdRange>) -> Result<Launch<'a>, Error> {
-        self.start_range(kernel, &range.into())
+    ///
+    /// `kernel` is a `&Kernel`, or a `&mut Kernel` for a launch that [may move to another thread](Threading).
+    pub fn start<'a, K: KernelRef<'a>>(
+        &'a mut self,
+        kernel: K,
+        range: impl Into<NdRange>,
+    ) -> Result<Launch<'a, K::Threading>, Error> {
+        self.start_range(kernel.call(), &range.into())
     }
 
     #[inline(never)]
-    fn start_range<'a>(&'a mut self, kernel: &'a Kernel<'a>, range: &NdRange) -> Result<Launch<'a>, Error> {
+    fn start_range<'a, S: Threading>(
+        &'a mut self,
+        kernel: &'a Call<'a>,
+        range: &NdRange,
+    ) -> Result<Launch<'a, S>, Error> {
         let plan = Plan::new(&self.context, kernel, range)?;
-        #[cfg(feature = "std")]
-        let plan = plan.widened(&self.context)?;
         let memory = match &mut self.memory {
             WorkingMemory::Lent(memory) => &mut **memory,
             #[cfg(feature = "alloc")]

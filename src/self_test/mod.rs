@@ -94,10 +94,7 @@ fn run(context: &Context, program: &Program, case: &Case) -> Result<Vec<i32>, Er
     let [a, b] = case.inputs;
     let (count, a, b) = (a.len(), Buffer::read_only(a)?, Buffer::read_only(b)?);
     let output = Buffer::<i32>::zeroed(context, count)?;
-    let mut kernel = program.kernel(case.kernel)?;
-    for (index, buffer) in [&a, &b, &output].into_iter().enumerate() {
-        kernel.set_arg(index, buffer)?;
-    }
+    let kernel = program.kernel(case.kernel)?.with_args((&a, &b, &output))?;
     Queue::new(context).start(&kernel, count)?.with_budget(1_000_000).finish()?;
     Ok(output.to_vec())
 }

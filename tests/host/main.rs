@@ -6,6 +6,7 @@ mod bytecode;
 mod faults;
 mod memory;
 mod modules;
+mod owning;
 mod ranges;
 mod source;
 mod time;
