@@ -32,7 +32,7 @@
 //! |---|---|
 //! | `alloc` | Building SPIR-V at run time, and buffers and queues that own their memory |
 //! | `std` | Threads, a clock, limits that can be changed, and the names of instructions in build logs |
-//! | `source` | The OpenCL C compiler, which needs only `alloc` |
+//! | `source` | The OpenCL C compiler, which needs only `alloc`; and with `std`, `Bindings` for build scripts |
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
 //! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
 //! | `check` | The `check` module's tools, and a device that imitates a smaller one |
@@ -46,6 +46,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod bindings;
 #[cfg(feature = "check")]
 pub mod check;
 mod error;
@@ -55,6 +56,8 @@ mod host;
 #[cfg(feature = "alloc")]
 mod self_test;
 
+#[cfg(all(feature = "std", feature = "source"))]
+pub use bindings::script::Bindings;
 /// The decoder of SPIR-V, for the driver and the command. It is not a stable interface.
 #[cfg(feature = "alloc")]
 #[doc(hidden)]

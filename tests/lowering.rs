@@ -1,27 +1,42 @@
 //! What a build script and `Program::working_memory` promise. `scripts/cross` runs lowered kernels on a board.
 
-use spirloom::{Arg, Buffer, Context, Error, Lowering, NdRange, Program, Queue, Sizing};
+use std::sync::LazyLock;
 
-const KERNELS: &[u8] = include_bytes!("../no_std/lowered/kernels.spv");
+use spirloom::{Arg, Buffer, Context, Error, Lowering, NdRange, Program, Queue, Sizing, Source};
+
+static KERNELS: LazyLock<Vec<u8>> = LazyLock::new(|| compiled("kernels.cl"));
+
+fn compiled(name: &str) -> Vec<u8> {
+    let source = Source::new(name, include_str!("../no_std/lowered/kernels.cl")).with_32_bit_addresses();
+    source.compile(&Context::default()).unwrap().spirv().into()
+}
+
+#[test]
+fn the_folder_of_an_absolute_path_is_left_out() {
+    let lowered = |name| Lowering::new(&compiled(name)).to_rust().unwrap();
+    let here = lowered("/home/me/firmware/kernels.cl");
+    assert!(here == lowered("C:\\kernels.cl") && here.contains("\"kernels.cl\""));
+    assert!(lowered("dsp/kernels.cl").contains("\"dsp/kernels.cl\""));
+}
 
 #[test]
 fn only_the_chosen_kernels_are_written() {
-    let source = Lowering::new(KERNELS).with_kernels(&["fir_q15"]).to_rust().unwrap();
+    let source = Lowering::new(&KERNELS).with_kernels(&["fir_q15"]).to_rust().unwrap();
     assert!(source.contains("\"fir_q15\"") && !source.contains("\"reduce\"") && !source.contains("Barrier"));
     assert!(!source.contains("unsafe"));
-    assert!(Lowering::new(KERNELS).to_rust().unwrap().contains("Opcode::Barrier"));
+    assert!(Lowering::new(&KERNELS).to_rust().unwrap().contains("Opcode::Barrier"));
 }
 
 #[test]
 fn a_bad_module_or_name_is_an_error() {
     assert!(matches!(Lowering::new(&KERNELS[..100]).to_rust(), Err(Error::Build(_))));
-    assert!(matches!(Lowering::new(KERNELS).with_kernels(&["fir"]).to_rust(), Err(Error::UnknownKernel { .. })));
+    assert!(matches!(Lowering::new(&KERNELS).with_kernels(&["fir"]).to_rust(), Err(Error::UnknownKernel { .. })));
 }
 
 #[test]
 fn the_working_memory_that_is_asked_for_is_enough() {
     let context = Context::default();
-    let program = Program::build(&context, KERNELS).unwrap();
+    let program = Program::build(&context, &KERNELS).unwrap();
     assert_eq!(program.working_memory("reduc", Sizing::lanes(8)), None);
     for (group, lanes) in
         [1, 2, 16, 64, 1024].into_iter().flat_map(|group| [0, 1, 24, 100, 5000].map(|lanes| (group, lanes)))

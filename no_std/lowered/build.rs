@@ -1,12 +1,7 @@
-//! Lowers `kernels.spv` into static data.
+//! Compiles `kernels.cl` into static data, with a function for each kernel.
 
-use std::{env, error::Error, fs, path::Path};
-
-fn main() -> Result<(), Box<dyn Error>> {
-    let source = spirloom::Lowering::new(&fs::read("kernels.spv")?).to_rust()?;
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("kernels.rs"), source)?;
-    println!("cargo::rerun-if-changed=kernels.spv");
+fn main() {
+    spirloom::Bindings::new("kernels.cl").write();
     // Lets the linker merge functions that compile to the same code.
     println!("cargo::rustc-link-arg=--icf=all");
-    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use engine::interface::{KernelInfo, ParamKind, ValueType};
+use engine::interface::{ParamKind, ValueType};
 use engine::storage::Text;
 
 /// What is wrong with an argument.
@@ -48,12 +48,6 @@ pub struct ArgumentError {
 }
 
 impl ArgumentError {
-    /// For a position or a name that none of the kernel's parameters has.
-    pub(crate) fn unknown(kernel: &KernelInfo, index: Option<usize>, name: Text) -> super::Error {
-        let complaint = Complaint::Unknown(kernel.params().len());
-        super::Error::Argument(Self { kernel: kernel.name.clone(), index, name, wanted: None, complaint })
-    }
-
     /// What is wrong.
     pub fn kind(&self) -> ArgumentErrorKind {
         match (self.complaint, self.wanted) {

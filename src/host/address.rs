@@ -69,7 +69,7 @@ pub(super) fn place(kernel: &Call, index: usize, memory: &mut Memory, home: Opti
         // It is at the host's address.
         return Some(());
     }
-    let (mask, all) = (kernel.program.address_mask, &*kernel.arguments);
+    let (mask, all) = (kernel.program.address_mask, kernel.arguments.as_slice());
     let others = all.iter().enumerate().filter_map(|(at, bound)| match bound {
         Bound::Memory(other) if other.address != Packed(0) && at != index => Some(other),
         _ => None,

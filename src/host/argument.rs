@@ -7,10 +7,10 @@ use engine::interface::{Access, KernelInfo, ValueType};
 use engine::storage::Text;
 
 use super::address::Packed;
-use super::call::Call;
+use super::call::{Call, InOrder};
 use super::element::{self, Element};
 use super::{AddressRange, AnyThread, Buffer, OneThread, ReadOnlyBuffer, Threading};
-use crate::{ArgumentError, Error};
+use crate::error::{ArgumentError, Complaint, Error};
 
 /// Bytes that stay valid for `'a`, and that nothing reaches meanwhile except through cells or raw pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,19 +107,18 @@ impl<'a> Arg<'a> {
 }
 
 pub(super) mod sealed {
-    use super::{Call, Error, KernelInfo};
+    use super::{Call, Error, InOrder, KernelInfo};
 
     pub trait ArgKey {
         fn position(&self, kernel: &KernelInfo) -> Result<usize, Error>;
     }
 
     pub trait IntoArg<'a> {
-        fn set(self, call: &mut Call<'a>, index: usize) -> Result<(), Error>;
+        fn set(self, call: &mut Call<'a>, key: &dyn ArgKey) -> Result<(), Error>;
     }
 
     pub trait IntoArgs<'a> {
-        /// Gives the position after the last.
-        fn set_from(self, call: &mut Call<'a>, first: usize) -> Result<usize, Error>;
+        fn push_to(self, arguments: &mut InOrder<'_, 'a>);
     }
 }
 
@@ -137,29 +136,42 @@ impl sealed::ArgKey for usize {
 impl sealed::ArgKey for &str {
     fn position(&self, kernel: &KernelInfo) -> Result<usize, Error> {
         let position = kernel.params().iter().position(|param| param.name() == Some(self));
-        position.ok_or_else(|| ArgumentError::unknown(kernel, None, Text::copied(self)))
+        position.ok_or_else(|| {
+            let (name, complaint) = (Text::copied(self), Complaint::Unknown(kernel.params().len()));
+            Error::Argument(ArgumentError { kernel: kernel.name.clone(), index: None, name, wanted: None, complaint })
+        })
     }
 }
 
 /// What a kernel can take: any [`Element`] by value, a reference to a buffer or an image, a sampler,
 /// [`LocalBytes`], or an [`Arg`].
-pub trait IntoArg<'a>: sealed::IntoArg<'a> {
-    /// Whether a kernel that has it can move to another thread.
-    type Threading: Threading;
-}
+pub trait IntoArg<'a>: IntoArgs<'a> + sealed::IntoArg<'a> {}
 
 /// Makes a type an argument. It may have [`AnyThread`] only if nothing else can reach the memory that it lends, or
 /// nothing can write it.
 macro_rules! arguments {
     ($([$($generics:tt)*] $type:ty: $threading:ty = |$it:pat_param| $given:expr;)*) => {$(
-        impl<'a, $($generics)*> $crate::IntoArg<'a> for $type {
+        impl<'a, $($generics)*> $crate::IntoArg<'a> for $type {}
+
+        impl<'a, $($generics)*> $crate::host::argument::sealed::IntoArg<'a> for $type {
+            fn set(
+                self,
+                call: &mut $crate::host::call::Call<'a>,
+                key: &dyn $crate::host::argument::sealed::ArgKey,
+            ) -> Result<(), $crate::Error> {
+                let $it = self;
+                call.set_by_key(key, $given)
+            }
+        }
+
+        impl<'a, $($generics)*> $crate::IntoArgs<'a> for $type {
             type Threading = $threading;
         }
 
-        impl<'a, $($generics)*> $crate::host::argument::sealed::IntoArg<'a> for $type {
-            fn set(self, call: &mut $crate::host::call::Call<'a>, index: usize) -> Result<(), $crate::Error> {
+        impl<'a, $($generics)*> $crate::host::argument::sealed::IntoArgs<'a> for $type {
+            fn push_to(self, arguments: &mut $crate::host::call::InOrder<'_, 'a>) {
                 let $it = self;
-                call.set(index, $given)
+                arguments.push($given);
             }
         }
     )*};
@@ -182,24 +194,12 @@ pub trait IntoArgs<'a>: sealed::IntoArgs<'a> {
     type Threading: Threading;
 }
 
-impl<'a, A: IntoArg<'a>> IntoArgs<'a> for A {
-    type Threading = <A as IntoArg<'a>>::Threading;
-}
-
-impl<'a, A: IntoArg<'a>> sealed::IntoArgs<'a> for A {
-    fn set_from(self, call: &mut Call<'a>, first: usize) -> Result<usize, Error> {
-        self.set(call, first).map(|()| first + 1)
-    }
-}
-
 impl IntoArgs<'_> for () {
     type Threading = AnyThread;
 }
 
 impl<'a> sealed::IntoArgs<'a> for () {
-    fn set_from(self, _: &mut Call<'a>, first: usize) -> Result<usize, Error> {
-        Ok(first)
-    }
+    fn push_to(self, _: &mut InOrder<'_, 'a>) {}
 }
 
 macro_rules! tuples {
@@ -211,11 +211,10 @@ macro_rules! tuples {
 
         impl<'a, $head: IntoArgs<'a>, $($rest: IntoArgs<'a>),*> sealed::IntoArgs<'a> for ($head, $($rest,)*) {
             #[allow(non_snake_case, reason = "each item is named after its type")]
-            fn set_from(self, call: &mut Call<'a>, first: usize) -> Result<usize, Error> {
+            fn push_to(self, arguments: &mut InOrder<'_, 'a>) {
                 let ($head, $($rest,)*) = self;
-                let next = $head.set_from(call, first)?;
-                $(let next = $rest.set_from(call, next)?;)*
-                Ok(next)
+                $head.push_to(arguments);
+                $($rest.push_to(arguments);)*
             }
         }
 

@@ -7,14 +7,26 @@ use engine::interface::{KernelInfo, Param, ParamKind, ValueType};
 use engine::storage::Text;
 
 use super::ProgramRef;
+use super::argument::sealed::ArgKey;
 use super::argument::{Given, Memory};
-use super::list::List;
 use super::plan::ADDRESS_SPACE;
 use crate::error::{ArgumentError, Complaint, Error};
 
 /// Without a heap: the most parameters, and the most bytes of by-value arguments.
-pub(crate) const MAX_PARAMS: usize = 12;
-pub(crate) const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { 64 };
+const MAX_PARAMS: usize = 12;
+const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { 64 };
+
+/// On the heap where there is one, and otherwise in place, with `N` items however few are used. Neither looks at its
+/// items when it is dropped, so what they borrow is free after the list's last use.
+#[cfg(feature = "alloc")]
+type List<T, const N: usize> = alloc::vec::Vec<T>;
+#[cfg(not(feature = "alloc"))]
+type List<T, const N: usize> = [T; N];
+
+/// Whether a kernel with this many parameters and bytes of by-value arguments can be had.
+pub const fn has_room_for(params: usize, bytes: usize) -> bool {
+    cfg!(feature = "alloc") || params <= MAX_PARAMS && bytes <= MAX_ARGUMENT_BYTES
+}
 
 /// What a parameter is set to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +37,15 @@ pub(super) enum Bound<'a> {
     Memory(Memory<'a>),
     Null,
     Local(usize),
+}
+
+/// Why an argument was not set. An [`Error`] is large, and is made only once, to spare a microcontroller's stack.
+#[derive(Clone, Copy)]
+enum Refusal {
+    Argument(Complaint),
+    /// With the bytes that are needed, here and below.
+    Addresses(usize),
+    Room(usize),
 }
 
 #[derive(Clone)]
@@ -40,21 +61,37 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(program: ProgramRef<'a>, index: usize) -> Result<Self, Error> {
-        let info = &program.kernels[index].info;
-        let (count, size) = (info.params.len(), info.argument_bytes as usize);
-        let (Some(arguments), Some(bytes)) = (List::filled(Bound::Unset, count), List::filled(0, size)) else {
-            let needed = (count * size_of::<Bound>() + size) as u64;
-            return Err(Error::OutOfMemory { what: "the list of arguments", needed, limit: None });
-        };
-        Ok(Self {
+    /// It needs [`fill`](Self::fill) next. The two are apart so that its arrays are made where they stay.
+    #[inline(always)]
+    pub(super) fn new(program: ProgramRef<'a>, index: usize) -> Self {
+        Self {
             program,
             index,
-            arguments,
-            bytes,
+            #[cfg(feature = "alloc")]
+            arguments: alloc::vec::Vec::new(),
+            #[cfg(feature = "alloc")]
+            bytes: alloc::vec::Vec::new(),
+            #[cfg(not(feature = "alloc"))]
+            arguments: [Bound::Unset; _],
+            #[cfg(not(feature = "alloc"))]
+            bytes: [0; _],
             #[cfg(feature = "std")]
             reachable: alloc::vec::Vec::new(),
-        })
+        }
+    }
+
+    fn make_room(&mut self) -> Result<(), Refusal> {
+        let (count, size) = (self.info().params.len(), self.info().argument_bytes as usize);
+        #[cfg(feature = "alloc")]
+        if self.arguments.try_reserve_exact(count).and(self.bytes.try_reserve_exact(size)).is_ok() {
+            self.arguments.resize(count, Bound::Unset);
+            self.bytes.resize(size, 0);
+            return Ok(());
+        }
+        if !cfg!(feature = "alloc") && has_room_for(count, size) {
+            return Ok(());
+        }
+        Err(Refusal::Room(count * size_of::<Bound>() + size))
     }
 
     pub(super) fn compiled(&self) -> &Compiled {
@@ -73,16 +110,16 @@ impl<'a> Call<'a> {
         &[]
     }
 
-    pub(super) fn set(&mut self, index: usize, mut given: Given<'a, '_>) -> Result<(), Error> {
+    fn set(&mut self, index: usize, mut given: Given<'a, '_>) -> Result<(), Refusal> {
         let info = &self.program.kernels[self.index].info;
         if let (Given::Memory(memory, _, home), Some(place), true) =
             (&mut given, self.program.placer, info.uses_addresses)
         {
-            let needed = memory.len as u64;
-            place(self, index, memory, *home).ok_or(Error::OutOfMemory { what: ADDRESS_SPACE, needed, limit: None })?;
+            let len = memory.len;
+            place(self, index, memory, *home).ok_or(Refusal::Addresses(len))?;
         }
         let Some((param, argument)) = info.params().get(index).zip(self.arguments.get_mut(index)) else {
-            return Err(ArgumentError::unknown(info, Some(index), Text::NONE));
+            return Err(Refusal::Argument(Complaint::Unknown(info.params().len())));
         };
         let mut keep = |bytes: &[u8]| {
             let place = self.bytes.iter_mut().skip(param.offset as usize);
@@ -125,23 +162,68 @@ impl<'a> Call<'a> {
                     #[cfg(feature = "images")]
                     Given::Sampler(_) => Complaint::Sampler,
                 };
-                return Err(self.refuse(index, param, complaint));
+                return Err(Refusal::Argument(complaint));
             }
         };
         Ok(())
     }
 
+    /// Makes room for the arguments of a new call, and sets those that `push` gives.
+    pub(super) fn fill(&mut self, push: impl FnOnce(&mut InOrder<'_, 'a>)) -> Result<(), Error> {
+        let mut arguments = InOrder { outcome: self.make_room(), call: self, next: 0 };
+        push(&mut arguments);
+        let InOrder { next, outcome, .. } = arguments;
+        outcome.map_err(|refusal| self.error(next, refusal))
+    }
+
+    #[inline(never)]
+    pub(super) fn set_by_key(&mut self, key: &dyn ArgKey, given: Given<'a, '_>) -> Result<(), Error> {
+        let index = key.position(self.info())?;
+        self.set(index, given).map_err(|refusal| self.error(index, refusal))
+    }
+
     pub(super) fn check_all_set(&self) -> Result<(), Error> {
-        let mut all = self.arguments.iter().zip(self.info().params()).enumerate();
-        match all.find(|(_, (argument, _))| matches!(argument, Bound::Unset)) {
-            Some((index, (_, param))) => Err(self.refuse(index, param, Complaint::Unset)),
+        match self.arguments.iter().zip(self.info().params()).position(|(it, _)| matches!(it, Bound::Unset)) {
+            Some(index) => Err(self.error(index, Refusal::Argument(Complaint::Unset))),
             None => Ok(()),
         }
     }
 
-    fn refuse(&self, index: usize, param: &Param, complaint: Complaint) -> Error {
-        let (kernel, name) = (self.info().name.clone(), param.name.clone());
-        Error::Argument(ArgumentError { kernel, index: Some(index), name, wanted: Some(param.kind), complaint })
+    #[inline(always)]
+    fn error(&self, index: usize, refusal: Refusal) -> Error {
+        let (what, needed) = match refusal {
+            Refusal::Argument(complaint) => {
+                let info = self.info();
+                let (name, wanted) =
+                    info.params().get(index).map_or((Text::NONE, None), |it| (it.name.clone(), Some(it.kind)));
+                return Error::Argument(ArgumentError {
+                    kernel: info.name.clone(),
+                    index: Some(index),
+                    name,
+                    wanted,
+                    complaint,
+                });
+            }
+            Refusal::Addresses(needed) => (ADDRESS_SPACE, needed),
+            Refusal::Room(needed) => ("the list of arguments", needed),
+        };
+        Error::OutOfMemory { what, needed: needed as u64, limit: None }
+    }
+}
+
+/// Sets a kernel's arguments in order, as far as the first that is wrong.
+pub struct InOrder<'c, 'a> {
+    call: &'c mut Call<'a>,
+    next: usize,
+    outcome: Result<(), Refusal>,
+}
+
+impl<'a> InOrder<'_, 'a> {
+    pub(super) fn push(&mut self, given: Given<'a, '_>) {
+        if self.outcome.is_ok() {
+            self.outcome = self.call.set(self.next, given);
+            self.next += usize::from(self.outcome.is_ok());
+        }
     }
 }
 

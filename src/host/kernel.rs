@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::call::Call;
+use super::call::{Call, InOrder};
 use super::threading::Takes;
 use super::{ArgKey, IntoArg, IntoArgs, OneThread, ProgramRef, Threading};
 use crate::{Error, KernelInfo};
@@ -59,11 +59,18 @@ impl<'a, S: Threading> Kernel<'a, S> {
     pub fn new(program: impl Into<ProgramRef<'a>>, name: &str) -> Result<Self, Error> {
         let program = program.into();
         let index = program.position(name)?;
-        Self::at(program, index)
+        Self::at(program, index, &mut |_| {})
     }
 
-    fn at(program: ProgramRef<'a>, index: usize) -> Result<Self, Error> {
-        Ok(Self { call: Call::new(program, index)?, threading: PhantomData })
+    /// `push` is trusted to give only arguments that suit `S`.
+    ///
+    /// This is not generic over the arguments, nor inlined: its frame has a copy of the kernel, which a microcontroller
+    /// should need neither the code for twice, nor the stack for during the launch.
+    #[inline(never)]
+    fn at(program: ProgramRef<'a>, index: usize, push: &mut dyn FnMut(&mut InOrder<'_, 'a>)) -> Result<Self, Error> {
+        let mut kernel = Self { call: Call::new(program, index), threading: PhantomData };
+        kernel.call.fill(push)?;
+        Ok(kernel)
     }
 
     /// Its name, parameters and needs.
@@ -79,8 +86,7 @@ impl<'a, S: Threading> Kernel<'a, S> {
     where
         S: Takes<A::Threading>,
     {
-        let index = key.position(self.info())?;
-        value.set(&mut self.call, index)
+        value.set(&mut self.call, &key)
     }
 
     /// The same kernel with these arguments, which are all that it takes, in order. They are checked as
@@ -89,7 +95,8 @@ impl<'a, S: Threading> Kernel<'a, S> {
     where
         'a: 'b,
     {
-        bind(self.call.program.clone(), self.call.index, arguments)
+        let kernel = bind(self.call.program.clone(), self.call.index, arguments)?;
+        kernel.call.check_all_set().map(|()| kernel)
     }
 }
 
@@ -103,10 +110,8 @@ pub fn bind<'a, A: IntoArgs<'a>>(
     index: usize,
     arguments: A,
 ) -> Result<KernelWith<'a, A>, Error> {
-    let mut kernel = Kernel::at(program, index)?;
-    arguments.set_from(&mut kernel.call, 0)?;
-    kernel.call.check_all_set()?;
-    Ok(kernel)
+    let mut arguments = Some(arguments);
+    Kernel::at(program, index, &mut |in_order| arguments.take().into_iter().for_each(|all| all.push_to(in_order)))
 }
 
 /// A kernel that can move may have a buffer to itself, and so has no copies.

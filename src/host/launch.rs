@@ -17,7 +17,7 @@ use super::{Context, Event, OneThread, Status, Threading};
 use crate::error::Error;
 
 /// The steps of each poll of a launch that is awaited: under a millisecond or so, where the engine usually runs.
-const DEFAULT_SLICE: u32 = if engine::SMALL { 1000 } else { 1 << 20 };
+const DEFAULT_SLICE: u64 = if engine::SMALL { 1000 } else { 1 << 20 };
 
 /// A kernel running over a range. Nothing runs except within [`advance`](Self::advance) and [`finish`](Self::finish),
 /// and dropping a launch cancels it. `S` says whether it can [move to another thread](Threading).
@@ -53,7 +53,7 @@ pub struct Launch<'a, S: Threading = OneThread> {
     pub(super) steps: u64,
     elapsed: Option<Duration>,
     /// The steps of each poll.
-    slice: u32,
+    slice: u64,
     memory: PhantomData<&'a mut [MaybeUninit<u8>]>,
     threading: PhantomData<S>,
 }
@@ -112,7 +112,7 @@ impl<'a, S: Threading> Launch<'a, S> {
 
     /// Sets the steps that it runs for each time that it is polled. The default is 1,000 on a microcontroller, and 2^20
     /// elsewhere.
-    pub fn with_slice(self, steps: u32) -> Self {
+    pub fn with_slice(self, steps: u64) -> Self {
         Self { slice: steps, ..self }
     }
 
@@ -255,6 +255,8 @@ impl<'a, S: Threading> Launch<'a, S> {
         self.run_to_end()
     }
 
+    /// Not inlined, so that a microcontroller's stack does not hold its results while the launch is being planned.
+    #[inline(never)]
     pub(super) fn run_to_end(&mut self) -> Result<Event, Error> {
         while self.advance(u64::MAX)? == Status::Running {}
         Ok(self.event())
@@ -303,7 +305,7 @@ impl<S: Threading> Future for Launch<'_, S> {
 
     fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Self::Output> {
         let launch = self.get_mut();
-        if launch.advance(launch.slice.into())? == Status::Running {
+        if launch.advance(launch.slice)? == Status::Running {
             task.waker().wake_by_ref();
             return Poll::Pending;
         }

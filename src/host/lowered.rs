@@ -112,6 +112,11 @@ impl Program {
     }
 }
 
+/// The same for the kernel at this position.
+pub const fn working_memory_at(program: &Program, index: usize, sizing: Sizing) -> usize {
+    working_memory(&program.kernels.as_slice()[index], sizing)
+}
+
 const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> usize {
     let width = match sizing.lanes {
         _ if info.prints && !cfg!(feature = "std") => 1,

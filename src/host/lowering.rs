@@ -16,7 +16,7 @@ use super::{Context, Platform, Program};
 use crate::error::Error;
 
 /// Lowers a SPIR-V module into static data, in a build script. [`include_program!`](crate::include_program) is the
-/// other half.
+/// other half. For OpenCL C there is [`Bindings`](crate::Bindings), which does this and more.
 ///
 /// ```no_run
 /// let source = spirloom::Lowering::new(&std::fs::read("kernels.spv")?).to_rust()?;
@@ -50,13 +50,24 @@ impl<'a> Lowering<'a> {
     /// Builds the module, and gives the contents of the file to include. It holds for any target, and for this version
     /// of the library alone.
     pub fn to_rust(&self) -> Result<String, Error> {
+        self.write(&self.build()?)
+    }
+
+    pub(crate) fn build(&self) -> Result<Program, Error> {
         let options = Options { tuning: Tuning::Microcontroller, ..Context::default().options() };
-        let program = Program::build_with(self.spirv, self.constants, &options)?;
-        let chosen = match self.kernels {
-            Some(names) => names.iter().map(|name| program.find(name)).collect::<Result<Vec<_>, _>>()?,
-            None => program.kernels.iter().collect(),
-        };
-        let kernels = chosen.into_iter().map(|one| kernel(&program, one)).collect::<Result<String, _>>()?;
+        Program::build_with(self.spirv, self.constants, &options)
+    }
+
+    pub(crate) fn chosen<'p>(&self, program: &'p Program) -> Result<Vec<&'p Compiled>, Error> {
+        match self.kernels {
+            Some(names) => names.iter().map(|name| program.find(name)).collect(),
+            None => Ok(program.kernels.iter().collect()),
+        }
+    }
+
+    pub(crate) fn write(&self, program: &Program) -> Result<String, Error> {
+        let kernels =
+            self.chosen(program)?.into_iter().map(|one| kernel(program, one)).collect::<Result<String, _>>()?;
         let globals = list(&program.global_data, |byte| format!("AtomicU8::new({})", byte.load(Ordering::Relaxed)));
         Ok(format!(
             "// Written by spirloom::Lowering. Do not edit.\n\
@@ -70,13 +81,24 @@ impl<'a> Lowering<'a> {
             program.constant_data,
             program.end_address,
             program.address_bits() == 64,
-            list(&program.files, |file| text(file)),
+            list(&program.files, |file| text(portable(file))),
         ))
     }
 }
 
+/// An absolute path would make the image depend on where its source lies, so only the file's name is kept of one.
+fn portable(path: &str) -> &str {
+    let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+    path.rsplit(['/', '\\']).next().filter(|_| is_absolute).unwrap_or(path)
+}
+
 fn kernel(program: &Program, kernel: &Compiled) -> Result<String, Error> {
-    let code = code(&program.assemble(kernel)?);
+    let mut assembly = program.assemble(kernel)?;
+    if program.files.iter().any(|file| portable(file) != file.as_str()) {
+        // Positions in the module depend on the length of the path that is left out.
+        assembly.sites.iter_mut().for_each(|site| site.word = 0);
+    }
+    let code = code(&assembly);
     Ok(format!("Compiled {{\ninfo: {},\ncode: {code},\n}},\n", info(&kernel.info)))
 }
 

@@ -16,7 +16,6 @@ mod extensions;
 mod image;
 mod kernel;
 mod launch;
-mod list;
 mod lowered;
 #[cfg(feature = "alloc")]
 mod lowering;
@@ -45,15 +44,16 @@ pub use buffer::{Buffer, ReadOnlyBuffer};
 pub use build::trace_passes;
 #[cfg(feature = "alloc")]
 pub use build::{link, spec_constants};
+pub use call::has_room_for;
 pub use context::Context;
 pub use device::{Device, Platform};
 pub use element::Element;
 pub use event::{Event, Status};
 #[cfg(feature = "images")]
 pub use image::{Image, ImageDesc, ImageFormat};
-pub use kernel::{Kernel, KernelWith};
+pub use kernel::{Kernel, KernelWith, bind};
 pub use launch::Launch;
-pub use lowered::{Parts, Sizing};
+pub use lowered::{Parts, Sizing, working_memory_at};
 #[cfg(feature = "alloc")]
 pub use lowering::Lowering;
 pub use program::{Program, ProgramRef};

@@ -61,7 +61,7 @@ impl<'a> Plan<'a> {
             let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
             let workspace = Workspace::new(code, kernel.region_count(), chunks, local, private);
             if workspace.size() <= context.working_limit() {
-                let (arguments, address_mask) = (&*kernel.bytes, program.address_mask);
+                let (arguments, address_mask) = (kernel.bytes.as_slice(), program.address_mask);
                 return Ok(Self {
                     kernel,
                     job: Job {

@@ -112,14 +112,17 @@ impl fmt::Debug for Program {
 
 /// How a [`Kernel`] holds its program. It is made from a `&Program`, or where there is an `Arc`, from an `Arc<Program>`
 /// or a `Program`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ProgramRef<'a>(Held<'a>);
 
-#[derive(Clone, Debug)]
+/// A `Result<Kernel>` keeps its tag in this one's. With a byte for that, a microcontroller would copy it in odd pieces.
+#[derive(Clone)]
+#[repr(usize)]
 enum Held<'a> {
     Borrowed(&'a Program),
+    /// Its type is hidden so that firmware which never makes one has no code to drop one.
     #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-    Counted(alloc::sync::Arc<Program>),
+    Counted(alloc::sync::Arc<dyn core::borrow::Borrow<Program> + Send + Sync>),
 }
 
 impl Deref for ProgramRef<'_> {
@@ -129,8 +132,14 @@ impl Deref for ProgramRef<'_> {
         match &self.0 {
             Held::Borrowed(program) => program,
             #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-            Held::Counted(program) => program,
+            Held::Counted(program) => (**program).borrow(),
         }
+    }
+}
+
+impl fmt::Debug for ProgramRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
     }
 }
 

@@ -39,7 +39,7 @@ use super::{Kernel, Launch};
 ///
 /// also to a kernel that could move until then,
 ///
-/// ```compile_fail,E0277
+/// ```compile_fail,E0271
 /// # use spirloom::*;
 /// fn set<'a>(kernel: &mut Kernel<'a, AnyThread>, to: &'a Buffer<i32>) -> Result<(), Error> {
 ///     kernel.set_arg("to", to)
@@ -48,7 +48,7 @@ use super::{Kernel, Launch};
 ///
 /// or by way of cells;
 ///
-/// ```compile_fail,E0277
+/// ```compile_fail,E0271
 /// # use spirloom::*;
 /// fn set<'a>(kernel: &mut Kernel<'a, AnyThread>, to: &'a [std::cell::Cell<u8>]) -> Result<(), Error> {
 ///     kernel.set_arg("to", Arg::memory(to, Access::ReadWrite))
@@ -152,10 +152,6 @@ unsafe impl Send for Kernel<'_, AnyThread> {}
 unsafe impl Send for Launch<'_, AnyThread> {}
 
 /// Whether a kernel can be given an argument of the threading `T`.
-#[diagnostic::on_unimplemented(
-    message = "a kernel that can move to another thread cannot have this argument",
-    note = "give a buffer by `&mut`, or make it read-only"
-)]
 pub trait Takes<T> {}
 
 impl<T> Takes<T> for OneThread {}

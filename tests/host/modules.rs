@@ -44,7 +44,7 @@ fn launch_all(context: &Context, program: &Program) {
     let (memory, zeros) = (Buffer::<u8>::zeroed(context, 256).unwrap(), [0; 16 << 10]);
     for info in program.kernels() {
         let mut kernel = program.kernel(info.name()).unwrap();
-        for (index, param) in kernel.info().params().iter().enumerate() {
+        for (index, param) in info.params().iter().enumerate() {
             let argument = match param.kind() {
                 ParamKind::Value(value) => Arg::bytes(&zeros[..value.size()]),
                 ParamKind::Local(_) => Arg::local(64),

@@ -1,7 +1,7 @@
 //! Builds and runs SPIR-V modules that come from outside the image, and carries on after those that it must refuse.
 //!
-//! `cargo run --release` starts it on QEMU's Cortex-M4F. The modules are the files in `inbox`, read
-//! through semihosting; on a real board, `receive` would read a UART or a radio.
+//! `cargo run --release` starts it on QEMU's Cortex-M4F. The modules are files that `build.rs` made, read through
+//! semihosting; on a real board, `receive` would read a UART or a radio.
 
 #![no_std]
 #![no_main]
@@ -16,8 +16,13 @@ use embedded_alloc::LlffHeap;
 use semihosting::{fs::File, io::Read, println, process};
 use spirloom::{Arg, Buffer, Context, NdRange, Program, Queue};
 
-const INBOX: [&CStr; 5] =
-    [c"inbox/kernels.spv", c"inbox/truncated.spv", c"inbox/doubles.spv", c"inbox/large.spv", c"inbox/kernels.spv"];
+const INBOX: [&CStr; 5] = [
+    c"target/inbox/kernels.spv",
+    c"target/inbox/cut.spv",
+    c"target/inbox/printing.spv",
+    c"target/inbox/large.spv",
+    c"target/inbox/kernels.spv",
+];
 
 const HEAP_SIZE: usize = 57 << 10;
 /// Left out of the context's limit, for the gaps between the allocator's blocks.

@@ -6,9 +6,11 @@
 #![forbid(unsafe_code)]
 
 use semihosting::{println, process};
-use spirloom::{Arg, Buffer, Context, Error, NdRange, Program, Queue, Sizing, Status};
+use spirloom::{Buffer, Context, Error, NdRange, Queue, Sizing, Status};
 
-static KERNELS: Program = spirloom::include_program!("kernels.rs");
+mod kernels {
+    spirloom::include_bindings!("kernels.rs");
+}
 
 const TAPS: [i16; 8] = [-1200, 1800, 6400, 9384, 9384, 6400, 1800, -1200];
 const OUTPUTS: usize = 128;
@@ -17,9 +19,9 @@ const GROUPS: usize = 4;
 
 /// Enough for either kernel.
 const WORKING_MEMORY: usize = {
-    let filter = KERNELS.working_memory("fir_q15", Sizing::lanes(32)).unwrap();
+    let filter = kernels::fir_q15::working_memory(Sizing::lanes(32));
     let sizing = Sizing::lanes(GROUP).with_group([GROUP, 1, 1]).with_local(size_of::<[f32; GROUP]>());
-    let reduce = KERNELS.working_memory("reduce", sizing).unwrap();
+    let reduce = kernels::reduce::working_memory(sizing);
     if filter > reduce { filter } else { reduce }
 };
 
@@ -65,11 +67,7 @@ fn main() -> ! {
 fn filter(queue: &mut Queue, data: &mut Data) -> Result<(), Error> {
     let (samples, taps) = (Buffer::read_only(&data.samples)?, Buffer::read_only(&TAPS)?);
     let filtered = Buffer::borrowed(&mut data.filtered);
-    let mut kernel = KERNELS.kernel("fir_q15")?;
-    kernel.set_arg("samples", &samples)?;
-    kernel.set_arg("taps", &taps)?;
-    kernel.set_arg("out", &filtered)?;
-    kernel.set_arg("count", TAPS.len() as i32)?;
+    let kernel = kernels::fir_q15(&samples, &taps, &filtered, TAPS.len() as i32)?;
 
     let mut launch = queue.start(&kernel, OUTPUTS)?;
     while launch.advance(2000)? == Status::Running {
@@ -82,10 +80,7 @@ fn filter(queue: &mut Queue, data: &mut Data) -> Result<(), Error> {
 #[inline(never)]
 fn reduce(queue: &mut Queue, data: &mut Data) -> Result<(), Error> {
     let (readings, sums) = (Buffer::read_only(&data.readings)?, Buffer::borrowed(&mut data.sums));
-    let mut kernel = KERNELS.kernel("reduce")?;
-    kernel.set_arg("in", &readings)?;
-    kernel.set_arg("sums", &sums)?;
-    kernel.set_arg("scratch", Arg::local(size_of::<[f32; GROUP]>()))?;
+    let kernel = kernels::reduce(&readings, &sums, size_of::<[f32; GROUP]>())?;
     queue.run(&kernel, NdRange::new([GROUP * GROUPS]).with_local([GROUP]))?;
     Ok(())
 }
