@@ -150,8 +150,9 @@ impl Fuser<'_> {
     fn fuse_branch(&mut self, block: usize) {
         let f = &mut *self.function;
         let Exit::Branch(condition) = f.blocks[block].exit else { return };
+        let widest = if f.tuning.is_small() { 32 } else { 64 };
         let (kind, args) = match (f[condition].kind, f.args(condition)) {
-            (kind @ Kind::Op(op, width), &[a, b]) if op.signature(width).is_test => {
+            (kind @ Kind::Op(op, width), &[a, b]) if op.signature(width).is_test && width.bits() <= widest => {
                 self.uses[condition.index()] -= 1;
                 if self.uses[condition.index()] == 0 {
                     self.listed_as[condition.index()] = None;

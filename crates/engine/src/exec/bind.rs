@@ -143,7 +143,8 @@ const fn varying<R: Operation, const SHARED: bool>() -> Option<Levels> {
 }
 
 const fn test<R: Operation, const SPLITS: bool>() -> Option<Levels> {
-    match R::ENABLED && <R::Out as Lane>::IS_BOOL {
+    // Code for a microcontroller computes a test of 64 bits before its branch.
+    match R::ENABLED && <R::Out as Lane>::IS_BOOL && (!crate::SMALL || size_of::<R::A>() == 4) {
         true if SPLITS => Some(Levels::of::<SplitIf<R>>()),
         true => Some(Levels::of::<control::BranchIf<R>>()),
         false => None,

@@ -14,6 +14,7 @@ use super::code::Instr;
 use super::mask::{MAX_BLOCKS, Mask};
 use super::memory::{OutOfBounds, Region, Strays};
 use super::registers::Registers;
+use super::slice::Allowance;
 use super::tally::{self, Work};
 use super::trap::{Trap, TrappedAccess};
 use crate::interface::FaultKind;
@@ -32,7 +33,8 @@ pub(super) enum Stop {
     Done,
     /// Every lane is at the barrier with this index.
     Barrier(u32),
-    /// The fuel ran out at the back edge with this index, or an observer suspended it at that probe.
+    /// The fuel ran out at the back edge with this index, an observer suspended it at that probe, or a
+    /// microcontroller's slice ended at that instruction.
     Paused(u32),
     /// It lets the work-group's other chunks have a turn.
     Yielded,
@@ -55,6 +57,7 @@ pub(super) struct Shared {
     /// Whether other threads run the same launch just now.
     pub concurrent: bool,
     pub out_of_bounds: OutOfBounds,
+    pub allowance: Allowance,
     /// Where tiled accesses last started, by the low bits of their instructions' indices. It only guides prefetching.
     #[cfg(not(small))]
     pub last_origins: [usize; 32],
@@ -87,6 +90,11 @@ pub(super) struct Chunk {
     earliest: u32,
     /// Where the active lanes go on when the chunk next runs.
     pc: u32,
+    /// If a slice ended within that instruction, the lane at which it goes on.
+    pub(super) lanes_done: u16,
+    /// The lowest active lane, and the one after the highest.
+    #[cfg(small)]
+    extent: [u8; 2],
     pub(super) stop: Stop,
     pub(super) strays: Strays,
 }
@@ -113,6 +121,9 @@ impl Chunk {
             waiting_len: 0,
             earliest: u32::MAX,
             pc: 0,
+            lanes_done: 0,
+            #[cfg(small)]
+            extent: [0; 2],
             stop: Stop::Done,
             strays: Strays::NONE,
         }
@@ -121,19 +132,26 @@ impl Chunk {
     /// Points the chunk at the prologue or the body, with the lanes in `started`, which must not be empty.
     pub(super) fn start(&mut self, pc: u32) {
         self.active = self.started;
+        self.note_active();
         (self.pc, self.waiting_len, self.earliest) = (pc, 0, u32::MAX);
         self.strays = Strays::NONE;
     }
 
     /// Runs a chunk that was started, or that stopped at a barrier or for fuel.
     pub(super) unsafe fn run(&mut self) -> Stop {
-        let mut instr = self.at(self.pc);
+        // SAFETY: passed on from the caller.
+        unsafe { self.run_from(self.at(self.pc)) };
+        self.stop
+    }
+
+    #[cfg(not(small))]
+    #[inline(always)]
+    unsafe fn run_from(&mut self, mut instr: *const Instr) {
         while !instr.is_null() {
             tally::count(Work::Dispatch, 1);
             // SAFETY: verified code only ever leads to its own instructions, and handlers keep a lane active.
             instr = unsafe { ((*instr).handler)(self, instr, Chain::WHOLE) };
         }
-        self.stop
     }
 
     #[inline(always)]
@@ -151,6 +169,24 @@ impl Chunk {
     #[inline(always)]
     pub(super) fn at(&self, pc: u32) -> *const Instr {
         self.code.wrapping_add(pc as usize)
+    }
+
+    /// Must follow each change to the active lanes.
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    pub(super) fn note_active(&mut self) {
+        #[cfg(small)]
+        {
+            let lanes = self.active.extent();
+            self.extent = [lanes.start as u8, lanes.end as u8];
+        }
+    }
+
+    /// The lanes from the lowest active one to the highest.
+    #[cfg(small)]
+    #[inline(always)]
+    pub(super) fn extent(&self) -> core::ops::Range<usize> {
+        self.extent[0].into()..self.extent[1].into()
     }
 
     /// A reference covers one instruction, so the next is reached from the start of the code.
@@ -181,6 +217,7 @@ impl Chunk {
         if target == self.earliest {
             let next = self.resume();
             self.active.merge(&lanes);
+            self.note_active();
             return next;
         }
         if self.park(target, &lanes) { self.resume() } else { ptr::null() }
@@ -224,6 +261,7 @@ impl Chunk {
             return self.stop(Stop::Done, 0);
         };
         self.active = entry.lanes;
+        self.note_active();
         self.waiting_len -= 1;
         self.earliest = waiting.get(self.waiting_len.wrapping_sub(1)).map_or(u32::MAX, |next| next.pc);
         self.at(entry.pc)

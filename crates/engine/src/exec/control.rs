@@ -145,6 +145,7 @@ pub(super) unsafe fn split<I: Isa>(
     // SAFETY: passed on from the caller.
     let (leaving, staying) = unsafe { (Mask::of::<I>(leaving), Mask::of::<I>(staying)) };
     chunk.active = staying;
+    chunk.note_active();
     if chunk.park(target, &leaving) { next } else { ptr::null() }
 }
 

@@ -207,6 +207,15 @@ impl Mask {
         self.live.trailing_zeros() as usize * BLOCK..(32 - self.live.leading_zeros() as usize) * BLOCK
     }
 
+    /// The lanes from the lowest to the highest. The set must not be empty.
+    #[cfg(small)]
+    #[inline(always)]
+    pub fn extent(&self) -> Range<usize> {
+        let Range { start, end } = self.span();
+        let (first, last) = (u32::from(self.bits(start / BLOCK)), u32::from(self.bits(end / BLOCK - 1)));
+        start + first.trailing_zeros() as usize..end + (32 - BLOCK) - last.leading_zeros() as usize
+    }
+
     /// The lowest lane, or 0 for an empty set.
     pub fn lowest(&self) -> usize {
         self.blocks().next().and_then(|block| self.lanes_of(block).next()).unwrap_or(0)

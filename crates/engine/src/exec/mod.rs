@@ -34,6 +34,7 @@ mod memory;
 mod registers;
 #[cfg(all(feature = "alloc", not(small)))]
 mod sequence;
+mod slice;
 #[cfg(small)]
 mod small;
 #[cfg(not(small))]

@@ -1,4 +1,4 @@
-//! Runs units of a launch on one thread, and can stop and go on at any back edge.
+//! Runs units of a launch on one thread, and can stop and go on at any back edge, or wherever a [slice](super::slice) ends.
 
 #[cfg(all(feature = "std", feature = "printf"))]
 mod printing;
@@ -14,6 +14,7 @@ use super::geometry::{Geometry, Tile};
 use super::mask::{BLOCK, Mask};
 use super::memory::{OutOfBounds, Placement, Region};
 use super::registers::Registers;
+use super::slice::{Allowance, Uncleared};
 use super::trap::{Stopped, Trap};
 use super::workspace::{ALIGN, Workspace};
 use crate::bytecode::{Axis, Reg};
@@ -40,7 +41,7 @@ pub struct Job<'a> {
 pub enum Progress {
     /// It has finished the units that it was given.
     Idle,
-    /// It has used its fuel.
+    /// It has used its fuel, or the allowance of its slice.
     Paused,
 }
 
@@ -60,7 +61,7 @@ struct Cursor {
     has_yielded: bool,
     /// Whether every chunk has had a turn in this round, so that only those that yielded get another.
     is_repeat: bool,
-    /// The back edge at which the chunk whose turn it is ran out of fuel.
+    /// The instruction at which the chunk whose turn it is was paused.
     paused_at: Option<u32>,
 }
 
@@ -97,6 +98,7 @@ pub struct Worker {
     /// Between units, it is at the start of the one that was finished last.
     cursor: Cursor,
     is_in_unit: bool,
+    uncleared: Uncleared,
     /// The work-items that have finished.
     pub finished: u64,
     /// The first stray access that was let pass.
@@ -127,7 +129,8 @@ impl Worker {
         let layout = &job.workspace;
         let memory = memory.get_mut(..layout.size())?;
         // Nothing may be left uninitialised that a prologue or an observer can read.
-        memory.fill(core::mem::MaybeUninit::new(0));
+        // SAFETY: these bytes are the slice's. `fill` would go a byte at a time where code is kept small.
+        unsafe { memory.as_mut_ptr().write_bytes(0, memory.len()) };
         let skip = memory.as_ptr().addr().wrapping_neg() % ALIGN;
         let memory = memory.as_mut_ptr().cast::<u8>().wrapping_add(skip);
         if region_count > (layout.local - layout.regions) / size_of::<Region>() {
@@ -164,6 +167,7 @@ impl Worker {
             has_gaps: job.geometry.has_gaps(),
             concurrent: false,
             out_of_bounds: job.out_of_bounds,
+            allowance: Allowance::of(i64::MAX),
             #[cfg(not(small))]
             last_origins: [0; _],
             trap: None,
@@ -176,8 +180,15 @@ impl Worker {
         for (block, group) in shared.group_of_block.iter_mut().enumerate().take(last_lane / BLOCK + 1) {
             *group = job.geometry.coordinate(block * BLOCK, Axis::Group) as u8;
         }
-        let mut worker =
-            Self { memory, units: 0..0, cursor: Cursor::NONE, is_in_unit: false, finished: 0, ignored: None };
+        let mut worker = Self {
+            memory,
+            units: 0..0,
+            cursor: Cursor::NONE,
+            is_in_unit: false,
+            uncleared: Uncleared::NONE,
+            finished: 0,
+            ignored: None,
+        };
         // SAFETY: the memory is aligned, and has room for the shared state and for each frame.
         unsafe {
             memory.cast::<Shared>().write(shared);
@@ -231,7 +242,7 @@ impl Worker {
     /// Runs until the units are done or `fuel`, which counts down, has run out. `concurrent` says whether other
     /// threads run the same launch meanwhile. After a fault the worker must not be advanced again.
     pub fn advance(&mut self, job: &Job, fuel: &mut i64, concurrent: bool) -> Result<Progress, Stopped> {
-        self.shared().concurrent = concurrent;
+        (self.shared().concurrent, self.shared().allowance) = (concurrent, Allowance::of(*fuel));
         #[cfg(feature = "printf")]
         {
             // SAFETY: this changes only a lifetime, and chunks use the printer only during this call.
@@ -239,13 +250,19 @@ impl Worker {
                 unsafe { core::mem::transmute::<&super::Printer<'_>, *const super::Printer<'static>>(job.printer) };
         }
         while !self.units.is_empty() {
-            if *fuel <= 0 {
+            if *fuel <= 0 || self.shared().allowance.is_spent() {
                 return Ok(Progress::Paused);
             }
             if !self.is_in_unit {
                 *fuel -= self.begin_unit(job);
             }
+            if !self.uncleared.is_empty() {
+                self.uncleared.clear_some();
+                self.shared().allowance.charge_toll();
+                continue;
+            }
             let stop = self.run_turn(job, fuel);
+            self.shared().allowance.charge_toll();
             if self.ignored.is_none()
                 && let Some(trap) = self.shared().ignored
             {
@@ -287,7 +304,7 @@ impl Worker {
         let (layout, cursor) = (&job.workspace, &mut self.cursor);
         // Memory starts as zeros, so that a kernel that reads before it writes gives the same bits at any width.
         // SAFETY: this is the local memory's part of the worker's own memory.
-        let steps = unsafe { clear(self.memory.add(layout.local), layout.frames - layout.local) };
+        let steps = unsafe { self.uncleared.set(self.memory.add(layout.local), layout.frames - layout.local) };
         if cursor.index.checked_add(1) == Some(self.units.start) {
             job.geometry.step_unit(&mut cursor.unit);
         } else {
@@ -312,7 +329,7 @@ impl Worker {
             if cursor.is_first_round && cursor.paused_at.is_none() {
                 let part = (cursor.chunks > 1).then(|| job.geometry.chunk(&cursor.unit, cursor.turn));
                 let tile = part.as_ref().unwrap_or(&cursor.unit);
-                chunk.fuel -= clear(chunk.private, layout.frame_size - layout.private);
+                chunk.fuel -= self.uncleared.set(chunk.private, layout.frame_size - layout.private);
                 set_inputs(job, chunk.registers, Some((&cursor.unit, tile)));
                 let width = job.geometry.width();
                 if tile.volume() != width as u64 || chunk.started.count() as usize != width {
@@ -322,7 +339,7 @@ impl Worker {
                 chunk.fuel -=
                     (code.instrs.len() as i64 - i64::from(code.extent.body)) * i64::from(chunk.active.count());
             }
-            let stop = chunk.run();
+            let stop = if self.uncleared.is_empty() { chunk.run() } else { Stop::Paused(u32::MAX) };
             *fuel = chunk.fuel;
             stop
         }
@@ -339,17 +356,6 @@ impl Worker {
         let (pc, lane) = cursor.paused_at.map_or((u32::MAX, 0), |pc| (pc, chunk.active.lowest() as u16));
         Some(place(job, cursor, Trap { kind, pc, lane, access: None }))
     }
-}
-
-/// Zeroes writable bytes, and gives about the steps that it took. Most kernels have none to clear, and should not pay
-/// for a call.
-#[inline]
-unsafe fn clear(start: *mut u8, len: usize) -> i64 {
-    if len != 0 {
-        // SAFETY: passed on from the caller.
-        unsafe { start.write_bytes(0, len) };
-    }
-    (len / 16) as i64
 }
 
 /// Sets the inputs that belong to a chunk of a unit, or with `None` those that belong to the launch.

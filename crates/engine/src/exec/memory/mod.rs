@@ -35,6 +35,7 @@ pub use print::Printer;
 #[cfg(all(feature = "alloc", not(small)))]
 pub(super) use raw::Stored;
 pub use region::{Placement, Region};
+pub(super) use single::proceed;
 pub use stray::OutOfBounds;
 pub(super) use stray::Strays;
 

@@ -1,6 +1,7 @@
 //! The handler for `printf`. A call is a run of instructions, one for each conversion and each stretch of text.
 
 use super::raw::Stored;
+use super::single::proceed;
 use crate::bytecode::forms;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
@@ -28,7 +29,7 @@ impl Handler for Print {
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, first: &Instr, next: *const Instr) -> *const Instr {
         let (mut end, mut bytes_written) = (next, 0);
-        chunk.each_lane(true, |chunk, lane| {
+        let outcome = chunk.each_lane(true, |chunk, lane| {
             end = chunk.at(chunk.pc_of(first));
             // SAFETY: the last instruction does not fall through, so another handler ends the run. Each instruction in
             // it is verified to have declared registers. The worker keeps the printer alive while it advances.
@@ -50,7 +51,7 @@ impl Handler for Print {
             Some(())
         });
         chunk.fuel -= bytes_written * STEPS_PER_BYTE;
-        end
+        proceed(outcome, end)
     }
 }
 

@@ -3,6 +3,7 @@
 use core::ptr;
 
 use super::address::within;
+use super::single::proceed;
 use super::stray::is_near;
 use crate::bytecode::forms::Unary;
 use crate::exec::chunk::Chunk;
@@ -153,13 +154,13 @@ impl Chunk {
     }
 
     /// Sets the result to `f` of one operand: in each active lane, or once if the result is uniform.
-    unsafe fn map_lanes(&mut self, instr: &Instr, f: impl Fn(&Self, u64) -> u64) {
+    unsafe fn map_lanes(&mut self, instr: &Instr, f: impl Fn(&Self, u64) -> u64) -> Option<()> {
         let (registers, &Unary { result, value }) = (self.registers, instr.of());
         self.each_lane(result.is_varying(), |chunk, lane| {
             // SAFETY: verified to be declared registers.
             unsafe { registers.set(result, lane, f(chunk, registers.get(value, lane))) };
             Some(())
-        });
+        })
     }
 }
 
@@ -171,8 +172,7 @@ impl Handler for AddressOf {
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: passed on from the caller.
-        unsafe { chunk.map_lanes(instr, |chunk, number| chunk.region(number).address) };
-        next
+        proceed(unsafe { chunk.map_lanes(instr, |chunk, number| chunk.region(number).address) }, next)
     }
 }
 
@@ -189,8 +189,7 @@ impl Handler for SpaceOf {
             Placement::Private(_) => Space::Private as u64,
         };
         // SAFETY: passed on from the caller.
-        unsafe { chunk.map_lanes(instr, space) };
-        next
+        proceed(unsafe { chunk.map_lanes(instr, space) }, next)
     }
 }
 
@@ -202,10 +201,10 @@ impl Handler for RegionAt {
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: passed on from the caller.
-        unsafe { chunk.map_lanes(instr, |chunk, address| chunk.region_at(address) as u64) };
+        let outcome = unsafe { chunk.map_lanes(instr, |chunk, address| chunk.region_at(address) as u64) };
         if !crate::SMALL {
             chunk.fuel -= chunk.regions().len() as i64 * i64::from(chunk.active.count());
         }
-        next
+        proceed(outcome, next)
     }
 }

@@ -20,7 +20,7 @@ use crate::ops::{Width, Word};
 #[repr(align(4))]
 pub(super) struct Format {
     pub size: u8,
-    signed: bool,
+    pub signed: bool,
     wide_index: bool,
 }
 
@@ -82,20 +82,6 @@ impl Place {
 }
 
 impl Chunk {
-    /// Calls `f` for every active lane if `all` is set, and otherwise for the first, until it gives `None`.
-    #[inline]
-    pub(super) fn each_lane(&mut self, all: bool, mut f: impl FnMut(&mut Self, usize) -> Option<()>) -> Option<()> {
-        for block in self.active.blocks() {
-            for lane in self.active.lanes_of(block) {
-                f(self, lane)?;
-                if !all {
-                    return Some(());
-                }
-            }
-        }
-        Some(())
-    }
-
     /// One lane's offset in an access instruction of the chunk's code.
     pub(super) unsafe fn offset(&self, instr: &Instr, lane: usize, format: Format) -> u64 {
         // SAFETY: verified to be an access instruction with declared registers.
@@ -206,7 +192,7 @@ impl Chunk {
 
 /// `next`, unless the access faulted.
 #[inline(always)]
-pub(super) fn proceed(outcome: Option<()>, next: *const Instr) -> *const Instr {
+pub(in crate::exec) fn proceed(outcome: Option<()>, next: *const Instr) -> *const Instr {
     if outcome.is_some() { next } else { ptr::null() }
 }
 
