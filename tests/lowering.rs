@@ -67,7 +67,16 @@ fn a_file_whose_bytecode_names_a_register_that_it_lacks_is_refused() {
         [end, Instruction { opcode: Opcode::Uniform(Op::Copy, W32), words: [register, 0, 0, 0, 0, 0, 0, 0] }, end]
     }
     const fn linked(instructions: &[Instruction]) -> Linked<3> {
-        let extent = Extent { body: 1, uniforms: 1, varyings: 0, stream_varyings: 0, max_waiting: 0, block_cost: 0 };
+        let extent = Extent {
+            body: 1,
+            uniforms: 1,
+            varyings: 0,
+            stream_varyings: 0,
+            max_waiting: 0,
+            block_cost: 0,
+            scalar_lanes: 0,
+            transposes: false,
+        };
         Linked::new(Bytecode { instructions, constants: &[], inputs: &[], axes: &[], sites: &[], extent })
     }
     static _SOUND: Linked<3> = linked(&writing(0));

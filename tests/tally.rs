@@ -194,3 +194,47 @@ fn groups_of_an_odd_size_share_their_dispatches() {
         [1, 16].map(|groups| from_source(text, NdRange::new([30 * groups]).with_local([30]), 0, Work::Dispatch));
     assert!(sixteen < 2 * one, "{one} and {sixteen}");
 }
+
+#[test]
+fn a_loop_that_only_adds_takes_no_dispatch_for_a_turn() {
+    for term in ["a[i + k] * b[k]", "a[i - k + turns]", "((global short *)a)[i + 2 * k] * ((global short *)b)[i + k]"] {
+        let text =
+            format!("int i = get_global_id(0), s = 0; for (int k = 0; k < turns; k++) s += {term}; b[N - 1 - i] = s;");
+        let text = text.replace('N', &N.to_string());
+        // A turn by itself takes at least three. A few more come with each slice of the launch.
+        assert!(from_source(&text, MAX_WIDTH, 1000, Work::Dispatch) < 100, "{term}");
+    }
+    // Each of the four tiles is loaded and stored twice, and multiplied once.
+    let (side, range) = (64, NdRange::new([64, 64]).with_local([16, 16]));
+    let args = [zeros(side * side), zeros(side * side), zeros(side * side), Int(side)];
+    let [own, plain, _] = race("sgemm_tiled", range, &args, Work::Dispatch);
+    assert!(own.max(plain) <= 16 * (20 + 4 * 30), "{own} and {plain}");
+}
+
+#[test]
+fn the_turns_of_one_work_item_share_their_dispatches() {
+    for text in [
+        "for (int n = 0; n < turns; n++) b[n] = a[n] * 3 + b[n];",
+        "uint4 s = 0; for (size_t n = 0; n < turns / 4; n++) s ^= vload4(n, a); vstore4(s, 0, b);",
+    ] {
+        assert!(from_source(text, 1, N, Work::Dispatch) <= N / 10, "{text}");
+    }
+}
+
+#[test]
+fn a_vector_operation_of_a_few_work_items_is_one_dispatch() {
+    let text = "uint8 x = vload8(get_global_id(0), a); for (int n = 0; n < turns; n++) x = rotate(x * x, 5u);
+                vstore8(x, get_global_id(0), b);";
+    for items in [1, 8] {
+        // The product, the rotation and the end of the loop.
+        assert!(from_source(text, items, N, Work::Dispatch) <= 3 * N + 100, "{items}");
+    }
+}
+
+#[test]
+fn a_transposition_gathers_and_scatters_nothing() {
+    let (side, range) = (64, NdRange::new([64, 64]).with_local([16, 16]));
+    assert_at_most(race("transpose", range, &[zeros(N), zeros(N), Int(side)], Work::LoneAccess), 0);
+    let text = "int x = get_global_id(0), y = get_global_id(1); b[x * turns + y] = a[y * turns + x];";
+    assert_eq!(from_source(text, [side, side], side, Work::LoneAccess), 0);
+}

@@ -97,7 +97,7 @@ fn opcode(rng: &mut Rng) -> Opcode {
         &[Unreachable, Barrier, Yield, Fence, AddressOf, RegionAt, SpaceOf, Print, Probe(None), Probe(Some(width))],
         &[Load(path, datum, index), Store(path, datum, index)],
         &[Load(path, datum, index), Atomic(common, datum, index), Combine(common, width), Shuffle(width)],
-        &[Direct(width, index), LoadBundle(datum, count), StoreBundle(datum, count), Stream(datum, index)],
+        &[Together(2), Together(count), Stream, Sum, Spread, Keep, Fold(common, width), Locate(count > 2)],
     ];
     let family = pick(rng, &families);
     pick(rng, family)

@@ -54,9 +54,11 @@ impl<'a> Plan<'a> {
             width = 1;
         }
         let (mut least, mut fixed_constants) = (usize::MAX, !SMALL && kernel.has_fixed_constants());
+        // On a microcontroller, compiling for another layout would cost more memory than it saves time.
+        let mut any_layout = !SMALL;
         while width > 0 {
             let (geometry, code) = kernel
-                .shape(&geometry, width, fixed_constants)
+                .shape(&geometry, width, any_layout, fixed_constants)
                 .ok_or(Error::InvalidRange(RangeError::Overflow { bits: 31 }))?;
             let chunks = [geometry.width(), geometry.groups_per_chunk(), geometry.frames()];
             let workspace = Workspace::new(code, kernel.region_count(), chunks, local, private);
@@ -81,6 +83,9 @@ impl<'a> Plan<'a> {
                 continue;
             }
             least = least.min(workspace.size());
+            if !SMALL && code.extent().scalar_lanes > 1 && core::mem::take(&mut any_layout) {
+                continue;
+            }
             width = (geometry.width().min(width) - 1) / BLOCK * BLOCK;
         }
         Err(Error::OutOfMemory {
@@ -141,7 +146,7 @@ fn preferred_width(context: &Context, code: &Code, geometry: &Geometry, private:
         let share = geometry.items() / context.threads().saturating_mul(2) as u64;
         width = width.min(share.clamp(MIN_WIDTH as u64 / 2, MAX_WIDTH as u64) as usize);
     }
-    1 << width.max(1).ilog2()
+    if !SMALL && width >= 4 * BLOCK { width & !(4 * BLOCK - 1) } else { 1 << width.max(1).ilog2() }
 }
 
 /// The ends of what a kernel's regions take.
@@ -188,10 +193,20 @@ impl Call<'_> {
 
     /// Chunks of at most `width` lanes, and code for them. The code for rows serves any range that is not large.
     #[inline(never)]
-    fn shape(&self, geometry: &Geometry, width: usize, fixed_constants: bool) -> Option<(Geometry, &Code)> {
-        // On a microcontroller, compiling for another layout would cost more memory than it saves time.
-        let best = geometry.shaped(width, !SMALL);
-        let code = if SMALL { None } else { self.program.code_for(self.compiled(), best.layout(), fixed_constants) };
+    fn shape(
+        &self,
+        geometry: &Geometry,
+        width: usize,
+        any_layout: bool,
+        fixed_constants: bool,
+    ) -> Option<(Geometry, &Code)> {
+        let tiled = if !SMALL && self.compiled().code.extent().transposes { geometry.in_tiles(width) } else { None };
+        let best = tiled.unwrap_or_else(|| geometry.shaped(width, !SMALL));
+        let code = if SMALL || !any_layout {
+            None
+        } else {
+            self.program.code_for(self.compiled(), best.layout(), fixed_constants)
+        };
         code.map(|code| (best, code)).or_else(|| {
             let layout = Layout { large: best.layout().large, ..Layout::ROW };
             Some((geometry.shaped(width, false), self.program.code_for(self.compiled(), layout, false)?))

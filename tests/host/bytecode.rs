@@ -15,7 +15,7 @@ fn an_elementwise_kernel_makes_one_pass_over_its_lanes() {
     let body = body(&setup().1, "scale");
     let has = |words: &str| body.iter().filter(|line| line.contains(words)).count();
     assert_eq!(has("Survey"), 0, "{body:#?}");
-    assert_eq!((has("= FMul.32 *v"), has("Direct")), (1, 1), "{body:#?}");
+    assert_eq!((has("= FMul.32 *v"), has("Together.2")), (1, 1), "{body:#?}");
     assert_eq!(body.iter().filter(|line| line.starts_with(['v', 'w'])).count(), 2, "{body:#?}");
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod byte_order;
 mod bytecode;
 mod faults;
+mod loops;
 mod memory;
 mod modules;
 mod owning;

@@ -93,3 +93,9 @@ kernel void sweep(global uchar *p, uint n) {
 kernel void fuse(global int *p, int a, int b) {
     if (a < b) *p = *p * a + b;
 }
+
+kernel void sums(global int *p, int n) {
+    int total = 0;
+    for (int k = 0; k < n; k++) total += p[k];
+    *p = total;
+}

@@ -6,6 +6,7 @@
 use std::fmt::Write;
 
 use crate::expressions::TYPES;
+use crate::long_loops::SPAN;
 use crate::{MAX_GROUP, SLOTS};
 
 /// The sizes of a range and of its work-groups.
@@ -130,6 +131,7 @@ impl Generator {
             line!(self, "{ty} v{number} = {value};");
         }
         line!(self, "uint words[8] = {{1, first, id, 4}}, *cell = words + 3;\nuchar bytes[11] = {{v1, 2, v0}};");
+        line!(self, "uint span[{SPAN}] = {{id, first, second}};");
         line!(self, "Record r = {{v1, second, {{1, v2, 3}}, v7}}, s = r;");
         line!(self, "uint4 quad = {{id, 2, v5, first}};\nushort4 halves = {{v3, 6, id, 8}};");
         let scope = Scope { depth: 0, turns: 1, is_converged: self.has_barriers, can_break: false, escape: None };
@@ -163,7 +165,7 @@ impl Generator {
         }
         let can_nest = scope.depth < 4 && self.statements_left > 0;
         let apart = Scope { is_converged: false, ..scope };
-        match self.rng.u8(..20) {
+        match self.rng.u8(..23) {
             0..=2 if can_nest => {
                 line!(self, "if ({})", self.condition(2));
                 self.block(apart);
@@ -179,6 +181,8 @@ impl Generator {
             8 => self.leave(scope),
             9 | 10 if scope.is_converged => self.exchange(),
             11 | 12 => self.aggregate(),
+            14 | 15 if scope.turns <= 5 => line!(self, "{}", self.summing_loop()),
+            16 | 17 if scope.turns <= 3 => line!(self, "{}", self.sweeping_loop()),
             13 => line!(self, "{} {} {};", self.slot(1), self.pick(&["=", "+=", "^="]), self.expression(2)),
             _ => line!(self, "{} = {};", self.place(1), self.expression(3)),
         }

@@ -1,9 +1,10 @@
-//! Runs random kernels on the engine as it comes, on the engine with one lane and no optimiser, and compiled for the
-//! host, and compares the three. The checker must find nothing in them.
+//! Runs random kernels on the engine as it comes, on one lane with and without the optimiser, and compiled for the
+//! host, and compares them. The checker must find nothing in them.
 //! `RANDOM_KERNELS=FIRST..END` chooses the seeds, and `RANDOM_ROUTE=NAME` one of the routes.
 
 mod expressions;
 mod generate;
+mod long_loops;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -98,7 +99,7 @@ struct Tally {
     /// Kernels that were not run on a route, because its compiler gave up on their batch or made it invalid.
     uncompiled: usize,
     faults: Vec<String>,
-    /// Where both engines give the same for a module from clang 22, and the host does not.
+    /// Where all the settings give the same for a module from clang 22, and the host does not.
     disputed: Vec<String>,
 }
 
@@ -124,10 +125,11 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
             continue;
         }
         let module = fs::read(folder.join("kernels.spv")).unwrap();
-        let contexts = [Context::default(), Context::default().with_optimizer(false).with_chunk_width(1)];
-        let [default, plain] = contexts.each_ref().map(|context| Program::build(context, &module));
-        let (Ok(default), Ok(plain)) = (&default, &plain) else {
-            let error = default.err().or(plain.err()).unwrap().to_string();
+        let scalar = || Context::default().with_chunk_width(1);
+        let contexts = [Context::default(), scalar(), scalar().with_optimizer(false)];
+        let programs = contexts.each_ref().map(|context| Program::build(context, &module));
+        let [Ok(default), Ok(scalar), Ok(plain)] = &programs else {
+            let error = programs.into_iter().find_map(Result::err).unwrap().to_string();
             if route == DOUBTFUL && validator_agrees(folder, &error) {
                 tally.uncompiled += kernels.len();
             } else {
@@ -141,13 +143,13 @@ fn try_batch(folder: &Path, seeds: Range<u64>, input: &[u32], tally: &mut Tally)
         let mut rest = &on_host[..];
         for kernel in &kernels {
             let expected = rest.split_off(..kernel.global.iter().product::<usize>() * SLOTS).unwrap();
-            let [default, plain] = [(&contexts[0], default), (&contexts[1], plain)].map(|(context, program)| {
-                on_engine(context, program, kernel, input, None).map_err(|error| error.to_string())
+            let [default, scalar, plain] = [(0, default), (1, scalar), (2, plain)].map(|(setting, program)| {
+                on_engine(&contexts[setting], program, kernel, input, None).map_err(|error| error.to_string())
             });
             tally.modules += 1;
             // Clang 22 makes wrong code of about one kernel in a thousand, which the engine can only run faithfully.
-            let is_disputed = route == DOUBTFUL && default == plain;
-            for (setting, outcome) in [("default", default), ("plain", plain)] {
+            let is_disputed = route == DOUBTFUL && default == plain && scalar == plain;
+            for (setting, outcome) in [("default", default), ("scalar", scalar), ("plain", plain)] {
                 if let Some(difference) = difference(outcome, expected) {
                     let list = if is_disputed { &mut tally.disputed } else { &mut tally.faults };
                     list.push(format!("{}, {route}, {setting}: {difference}", kernel.name));
@@ -204,7 +206,7 @@ fn random_kernels_give_what_the_host_does() {
         tally.faults[before[0]..].iter().for_each(|fault| eprintln!("fault: {fault}"));
         tally.disputed[before[1]..].iter().for_each(|dispute| eprintln!("disputed: {dispute}"));
     }
-    let (count, disputed) = (end - first, tally.disputed.len() as u64 / 2);
+    let (count, disputed) = (end - first, tally.disputed.len() as u64 / 3);
     println!("{count} kernels in {} builds, {disputed} disputed, {} without clang 22", tally.modules, tally.uncompiled);
     assert!(tally.modules > 0, "RANDOM_ROUTE names no route");
     assert!(disputed <= count / 100, "too many are disputed for the compiler to be at fault");

@@ -7,14 +7,14 @@ use alloc::{vec, vec::Vec};
 use engine::SMALL;
 use engine::bytecode::forms::{self, BackEdge, Bare, Branch, Collective, Compute, Form, Forward, Memory, Unary};
 use engine::bytecode::{
-    Assembly, Axis, Datum, Dimension, Extent, Instruction, Layout, Opcode, Operand, Path, Reg, STREAM_UNIFORMS,
-    STREAM_VARYINGS,
+    Assembly, Axis, Datum, Dimension, Extent, Instruction, Layout, MAX_SCALAR_LANES, Opcode, Operand, Path, Reg,
+    STREAM_UNIFORMS, STREAM_VARYINGS,
 };
-use engine::interface::{Site, Space};
+use engine::interface::Site;
 use engine::ops::{Op, Width};
 
 use super::loans::Loans;
-use super::measures::{block_cost, max_waiting};
+use super::measures::{block_cost, max_waiting, transposes};
 use super::registers::Allocation;
 use super::strides::{Role, Strides};
 use crate::ir::{BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Transfer, Value};
@@ -89,8 +89,13 @@ pub fn emit(
     }
     let Allocation { constants, inputs, axes, uniforms, varyings, .. } = allocation;
     let stream_varyings = streams.len() as u32 * STREAM_VARYINGS;
-    let (max_waiting, block_cost) = (max_waiting(&instrs), if SMALL { 0 } else { block_cost(&instrs) });
-    let extent = Extent { body: labels[ENTRY], uniforms, varyings, stream_varyings, max_waiting, block_cost };
+    let (body, max_waiting) = (labels[ENTRY], max_waiting(&instrs));
+    let mut extent = Extent { body, uniforms, varyings, stream_varyings, max_waiting, ..Extent::default() };
+    if !SMALL {
+        let lanes = if function.has(Kind::Spread) { MAX_SCALAR_LANES } else { 1 };
+        extent.scalar_lanes = if layout.is_single() { lanes } else { 0 };
+        (extent.block_cost, extent.transposes) = (block_cost(&instrs), transposes(function));
+    }
     Assembly { instructions: instrs, constants, inputs, axes, sites, extent }
 }
 
@@ -147,6 +152,17 @@ impl Emitter<'_> {
             Kind::Load(access) | Kind::Store(access) | Kind::Atomic(_, access) => self.access(value, access, args),
             Kind::Combine(op) => collective(Opcode::Combine(op, node.width)),
             Kind::Shuffle => collective(Opcode::Shuffle(node.width)),
+            Kind::Sum | Kind::Spread | Kind::Keep | Kind::Fold(_) | Kind::Locate(_) if SMALL => {
+                bare(Opcode::Unreachable)
+            }
+            Kind::Spread => unary(Opcode::Spread),
+            Kind::Keep => Instruction::new(Opcode::Keep, Unary { result: Reg::NONE, value: a }),
+            Kind::Fold(op) => compute(Opcode::Fold(op, node.width), Opcode::Unreachable),
+            Kind::Locate(writes) => compute(Opcode::Locate(writes), Opcode::Unreachable),
+            Kind::Sum => {
+                let [turns, steps @ .., _] = args;
+                Instruction::new(Opcode::Sum, forms::Sum { result, turns, steps, factors: [0; 2] })
+            }
             Kind::Barrier => bare(Opcode::Barrier),
             Kind::Fence => bare(Opcode::Fence),
             Kind::Meet => return,
@@ -171,7 +187,7 @@ impl Emitter<'_> {
             Kind::Param | Kind::Flatten | Kind::Get(_) | Kind::Set(_) => bare(Opcode::Unreachable),
         };
         if !SMALL {
-            self.prefix(self.strides.role(value), instruction.opcode);
+            self.prefix(self.strides.role(value));
         }
         self.add(instruction, node.site);
     }
@@ -185,11 +201,11 @@ impl Emitter<'_> {
         let (f, result) = (self.function, self.allocation.reg(node));
         let (args, is_varying) = (f.args(node), f[node].varying);
         let (datum, width) = (Datum::new(access.size, access.signed), f[args[3]].width);
-        let path = match f.region(args[0]) {
-            Some(region) if region.space == Space::Private => Path::Private,
-            _ if f[args[0]].varying => Path::Each,
-            _ if is_varying => Path::Varying,
-            _ => Path::Uniform,
+        let path = match (f[args[0]].varying, is_varying) {
+            _ if f.is_interleaved(args[0], self.layout) => Path::Private,
+            (true, _) => Path::Each,
+            (false, true) => Path::Varying,
+            (false, false) => Path::Uniform,
         };
         let mut operands = Memory { result, region, base, bias, index, survey, value, scale: access.scale };
         let opcode = match f[node].kind {
@@ -209,17 +225,14 @@ impl Emitter<'_> {
     }
 
     /// Emits what comes before an access that has a role.
-    fn prefix(&mut self, role: Role, access: Opcode) {
-        match (role, access) {
-            (Role::Leader(count), Opcode::Load(_, datum, _)) => self.push(Opcode::LoadBundle(datum, count), Bare {}, 0),
-            (Role::Leader(count), Opcode::Store(_, datum, _)) => {
-                self.push(Opcode::StoreBundle(datum, count), Bare {}, 0)
-            }
-            (Role::Streamed(number), Opcode::Load(_, datum, index)) => {
+    fn prefix(&mut self, role: Role) {
+        match role {
+            Role::Leader(count) => self.push(Opcode::Together(count), Bare {}, 0),
+            Role::Streamed(number) => {
                 let stream = self.stream(number);
-                self.push(Opcode::Stream(datum, index), stream, 0);
+                self.push(Opcode::Stream, stream, 0);
             }
-            _ => {}
+            Role::Alone | Role::Member => {}
         }
     }
 
@@ -247,10 +260,10 @@ impl Emitter<'_> {
     /// Lets the operation before the store that was just emitted write to memory itself.
     fn write_directly(&mut self) {
         if let [.., operation, store] = self.instrs[..]
-            && let Opcode::Store(Path::Varying, datum, index) = store.opcode
+            && matches!(store.opcode, Opcode::Store(Path::Varying, ..))
             && operation.opcode.varying_result().is_some()
         {
-            self.instrs.insert(self.instrs.len() - 2, Instruction::new(Opcode::Direct(datum.width(), index), Bare {}));
+            self.instrs.insert(self.instrs.len() - 2, Instruction::new(Opcode::Together(2), Bare {}));
             self.sites.last_mut().into_iter().for_each(|site| site.pc += 1);
         }
     }

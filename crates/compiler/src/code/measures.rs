@@ -4,6 +4,8 @@ use alloc::{vec, vec::Vec};
 
 use engine::bytecode::{Instruction, Opcode, Operand, Path};
 
+use crate::ir::{Function, guess};
+
 /// The most jump targets that lie ahead of any one instruction while a jump to them lies behind it.
 pub fn max_waiting(instrs: &[Instruction]) -> u32 {
     if !instrs.iter().any(|instr| matches!(instr.opcode, Opcode::SplitIf(..))) {
@@ -53,4 +55,16 @@ pub fn block_cost(instrs: &[Instruction]) -> u32 {
         _ => 1,
     };
     (longest.iter().map(cost).sum::<usize>() / longest.len()) as u32
+}
+
+/// See [`Extent::transposes`](engine::bytecode::Extent::transposes).
+pub fn transposes(f: &Function) -> bool {
+    /// Lanes that are this many bytes apart share no cache line.
+    const FAR: u64 = 64;
+    f.listed().any(|node| {
+        let access = f[node].kind.access().filter(|_| f[f.args(node)[3]].varying);
+        access.is_some_and(|it| {
+            guess::row_step(f, node).unsigned_abs() == it.size.into() && guess::lane_step(f, node).unsigned_abs() >= FAR
+        })
+    })
 }

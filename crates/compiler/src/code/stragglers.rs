@@ -95,7 +95,7 @@ fn can_copy(assembly: &Assembly, function: &Function, layout: Layout, body: Rang
 }
 
 fn is_only_for_lanes(opcode: Opcode) -> bool {
-    opcode.is_prefix() || matches!(opcode, Opcode::Survey(_))
+    matches!(opcode, Opcode::Together(_) | Opcode::Stream | Opcode::Survey(_))
 }
 
 /// The same instruction for one lane, still with its old registers. A load's result is its loan, if it has one.

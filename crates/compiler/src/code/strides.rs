@@ -1,16 +1,11 @@
 //! Picks the accesses whose lanes are far apart in memory, and that can be done as a bundle or through a stream.
-//!
-//! It works from guesses. An offset is computed with made-up numbers for whatever is not known, and again for the next
-//! lane, the next turn of the loop or the next access; the differences are taken for the real ones. The handlers check
-//! them, so a wrong guess costs only time.
 
 use alloc::{vec, vec::Vec};
 
-use engine::bytecode::{Axis, Dimension};
 use engine::interface::{RegionInfo, Space};
 use engine::ops::Width;
 
-use crate::ir::{BlockId, Cfg, Function, Kind, Loop, Value};
+use crate::ir::{BlockId, Cfg, Function, Kind, Value, guess};
 
 /// The most accesses in a bundle, and how many nodes on from its first they are sought.
 const MAX_MEMBERS: usize = 4;
@@ -19,8 +14,6 @@ const REACH: usize = 48;
 const MAX_STREAMS: usize = 3;
 /// The most bytes that a stream's load moves on by in a turn.
 const MAX_ADVANCE: i64 = 8;
-/// How many nodes of an offset are looked into.
-const MAX_VISITS: u32 = 64;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
@@ -75,8 +68,7 @@ impl Strides {
         if self.role(value) != Role::Alone || access.volatile || access.size > 4 || !is_shared || !f[args[3]].varying {
             return false;
         }
-        let step = offset(f, value, View::NextLane).wrapping_sub(offset(f, value, View::Here));
-        step.unsigned_abs() > access.size.into()
+        guess::lane_step(f, value).unsigned_abs() > access.size.into()
     }
 
     /// Bundles the first of `nodes` with later ones, if it can.
@@ -89,8 +81,8 @@ impl Strides {
                 && self.role(other) == Role::Alone
                 && [0, 3].iter().all(|&arg| f.args(other)[arg] == f.args(first)[arg])
         };
-        let (origin, size) = (offset(f, first, View::Here), i64::from(access.size));
-        let place = |other: Value| offset(f, other, View::Here).wrapping_sub(origin);
+        let size = i64::from(access.size);
+        let place = |other: Value| guess::distance(f, first, other);
         let is_load = f[first].kind.has_result();
         let members: Vec<Value> = if is_load {
             let movable = nodes.iter().copied().take_while(|&node| !f[node].kind.has_effect());
@@ -139,7 +131,7 @@ impl Strides {
             let is_stable = matches!(f.regions[number as usize].space, Space::Global | Space::Constant)
                 && self.written.checked_shr(number).unwrap_or(0) & 1 == 0;
             let Some(innermost) = cfg.loops_around(block).next().filter(|_| is_stable) else { continue };
-            let advance = offset(f, load, View::NextTurn(innermost)).wrapping_sub(offset(f, load, View::Here));
+            let advance = guess::turn_step(f, load, innermost);
             let outermost = cfg.loops_around(block).last();
             if nest != outermost {
                 (nest, taken) = (outermost, 0);
@@ -162,48 +154,4 @@ fn written_regions(f: &Function) -> Option<u32> {
         Kind::Region(number) => Some(written | 1u32.checked_shl(number)?),
         _ => None,
     })
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum View {
-    Here,
-    NextLane,
-    NextTurn(Loop),
-}
-
-/// A guess at an access's offset.
-fn offset(f: &Function, access: Value, view: View) -> i64 {
-    let mut visits = MAX_VISITS;
-    let [base, bias, index] = [1, 2, 3].map(|arg| guess(f, f.args(access)[arg], view, &mut visits));
-    let element = bias.wrapping_add(index) & f[f.args(access)[3]].width.mask();
-    let scale = f[access].kind.access().map_or(1, |access| access.scale);
-    (base.wrapping_add(element.wrapping_mul(scale.into())) & f.address_width.mask()) as i64
-}
-
-fn guess(f: &Function, value: Value, view: View, visits: &mut u32) -> u64 {
-    let node = &f[value];
-    let made_up = |salt: u64| (value.index() as u64 + salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54 | 1 << 10;
-    *visits = visits.saturating_sub(1);
-    let mut operands = [0; 3];
-    if matches!(node.kind, Kind::Op(..) | Kind::Pair(..)) && *visits > 0 {
-        operands.iter_mut().zip(f.args(value)).for_each(|(operand, &arg)| *operand = guess(f, arg, view, visits));
-    }
-    let [a, b, c] = operands;
-    let known = match (node.kind, view) {
-        (Kind::Const(bits), _) => Some(bits),
-        (Kind::Op(op, width), _) if *visits > 0 => op.fold(width, operands),
-        (Kind::Pair(inner, outer), _) if *visits > 0 => {
-            inner.fold(node.width, [a, b, 0]).and_then(|first| outer.fold(node.width, [first, c, 0]))
-        }
-        (Kind::Axis(Axis::Item(Dimension::X) | Axis::Across), _) => Some(u64::from(view == View::NextLane)),
-        (Kind::Axis(_), _) => Some(0),
-        (Kind::Param, View::NextTurn(around)) if node.block() == around.header => {
-            let position = f.blocks[around.header].params.iter().position(|&param| param == value);
-            position.map(|position| guess(f, f.blocks[around.latch].edges[0].args[position], View::Here, visits))
-        }
-        (_, View::NextTurn(around)) if around.contains(node.block()) => Some(made_up(1 << 32)),
-        (_, View::NextLane) if node.varying => Some(made_up(1 << 32)),
-        _ => None,
-    };
-    known.unwrap_or_else(|| made_up(0))
 }

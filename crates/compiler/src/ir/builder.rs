@@ -52,6 +52,14 @@ impl Builder {
         Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, known, hashing, nesting: 0 }
     }
 
+    /// Lets `add` put more nodes into a function that is otherwise left as it is. Each goes in the builder's block.
+    pub fn amend(function: &mut Function, add: impl FnOnce(&mut Self)) {
+        let mut builder = Self::new(core::mem::replace(function, Function::new(function.address_width)), None, true);
+        add(&mut builder);
+        debug_assert!(!builder.mistyped);
+        *function = builder.function;
+    }
+
     pub fn width(&self, value: Value) -> Width {
         self.function[value].width
     }

@@ -19,7 +19,7 @@ pub(super) fn significant_bits(function: &Function, kind: Kind, width: Width, ar
     let is_positive = |index: usize| bits(index) < width.bits();
     let found = match kind {
         Kind::Const(value) => 64 - value.leading_zeros(),
-        Kind::Id(Id::Local, _) | Kind::Axis(_) => LOCAL_BITS,
+        Kind::Id(Id::Local, _) | Kind::Axis(_) | Kind::Spread => LOCAL_BITS,
         Kind::Input(Input::LocalSize(_) | Input::EnqueuedLocalSize(_) | Input::FirstLocalId(_)) => LOCAL_BITS,
         Kind::Input(Input::Argument { size, .. }) | Kind::Load(Transfer { size, signed: false, .. }) => {
             u32::from(size) * 8

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
-use engine::interface::RegionInfo;
+use engine::bytecode::Layout;
+use engine::interface::{RegionInfo, Space};
 use engine::ops::{Op, Width};
 
 use super::{BlockId, ENTRY, Kind, Node, PROLOGUE, Value, Variable, facts};
@@ -162,8 +163,8 @@ impl Function {
         self.args.extend_from_slice(args);
         let bits = facts::significant_bits(self, kind, self[value].width, args);
         let varying = match kind {
-            Kind::Axis(_) => true,
-            Kind::Survey => false,
+            Kind::Axis(_) | Kind::Spread => true,
+            Kind::Survey | Kind::Fold(_) => false,
             _ => args.iter().any(|&arg| self[arg].varying),
         };
         self[value] = Node { kind, bits, varying, first_arg, arg_count, ..self[value] };
@@ -226,6 +227,12 @@ impl Function {
     /// The region that `value` names, if it is known.
     pub fn region(&self, value: Value) -> Option<&RegionInfo> {
         if let Kind::Region(number) = self[value].kind { self.regions.get(number as usize) } else { None }
+    }
+
+    /// Whether `value` is known to name memory that each lane has to itself. A chunk of one work-item needs no such thing.
+    pub fn is_interleaved(&self, value: Value, layout: Layout) -> bool {
+        (engine::SMALL || !layout.is_single())
+            && self.region(value).is_some_and(|region| region.space == Space::Private)
     }
 
     /// Whether a chunk must be a run of one work-group's linear local ids, as sub-groups and observers need.

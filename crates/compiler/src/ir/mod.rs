@@ -20,6 +20,7 @@ mod cfg;
 mod check;
 mod facts;
 mod function;
+pub mod guess;
 mod node;
 mod print;
 mod rules;

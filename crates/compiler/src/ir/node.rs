@@ -91,6 +91,16 @@ pub enum Kind {
     Combine(Op),
     /// `[value, lane, reach]`: the value in an active lane of the sub-group. It too must stay in its block.
     Shuffle,
+    /// `[turns, steps...]`: how many turns of its loop the accesses after it stand for. Only `passes::sums` makes it.
+    Sum,
+    /// Makes every lane active, and gives its number. Only `passes::spread` makes this and the next three.
+    Spread,
+    /// `[count]`: leaves the first lanes active.
+    Keep,
+    /// `[total, terms]`: the operation on the total and each active lane's term in turn. It is uniform.
+    Fold(Op),
+    /// `[region, offset, bytes]`: where the host has those bytes if they may be read, or with `true` written. Otherwise 0.
+    Locate(bool),
     Barrier,
     Fence,
     /// Marks a sub-group's barrier. Its lanes run in step, so it takes no instruction.
@@ -123,7 +133,7 @@ impl Kind {
     pub fn has_effect(self) -> bool {
         match self {
             Self::Load(access) => access.volatile,
-            _ => !self.has_result() || matches!(self, Self::Atomic(..)),
+            _ => !self.has_result() || matches!(self, Self::Atomic(..) | Self::Sum | Self::Spread),
         }
     }
 
@@ -136,7 +146,10 @@ impl Kind {
         if self == Self::Print {
             return false;
         }
-        !matches!(self, Self::Set(_) | Self::Store(_) | Self::Barrier | Self::Fence | Self::Meet | Self::Yield)
+        !matches!(
+            self,
+            Self::Set(_) | Self::Store(_) | Self::Keep | Self::Barrier | Self::Fence | Self::Meet | Self::Yield
+        )
     }
 
     /// Whether it matters which lanes are here together.

@@ -5,7 +5,6 @@
 //! The split is exact: the sum of bias and index wraps just as the kernel's own 32-bit arithmetic does.
 
 use engine::bytecode::{Axis, Layout};
-use engine::interface::Space;
 use engine::ops::{Op, Width};
 
 use super::rewrite::{self, Mode};
@@ -25,8 +24,8 @@ pub fn run(function: &mut Function, layout: Layout, mode: Mode) -> Result<(), Ex
 
 fn lower(builder: &mut Builder, layout: Layout, node: &Node, access: Transfer, args: &[Value]) -> Value {
     let (region, offset) = (args[0], args[1]);
-    let varies = !layout.is_single() && (node.varying || args.iter().any(|&arg| builder.function[arg].varying));
-    let is_private = builder.function.region(region).is_some_and(|region| region.space == Space::Private);
+    let varies = node.varying || args.iter().any(|&arg| builder.function[arg].varying);
+    let is_private = builder.function.is_interleaved(region, layout);
     let takes_any_index = is_private && !matches!(node.kind, Kind::Atomic(..));
 
     let rank = builder.rank(offset);

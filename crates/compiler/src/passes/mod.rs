@@ -6,6 +6,7 @@ mod address;
 mod bind;
 mod close;
 mod conversions;
+mod counted;
 mod fuse;
 mod give_way;
 mod induction;
@@ -16,8 +17,10 @@ mod promote;
 mod regions;
 mod rewrite;
 mod short_circuit;
+mod spread;
 mod ssa;
 mod straighten;
+mod sums;
 mod sweep;
 mod uniformity;
 mod unroll;
@@ -128,6 +131,10 @@ pub fn specialize(
     let (open, closed) =
         if optimize { (Mode::Optimize, Mode::OptimizeClosed) } else { (Mode::Plain, Mode::PlainClosed) };
     let mut run = Run { function, watcher, stage: Stage::Typed };
+    let is_thorough = optimize && !SMALL && !run.function.tuning.is_small();
+    if is_thorough && layout.is_single() {
+        run.try_pass("spread", spread::run)?;
+    }
     run.try_pass("bind", |f| bind::run(f, layout, open))?;
     run.try_pass("close", |f| close::run(f, limits))?;
     let masked = run.pass("uniformity", |f| uniformity::run(f, layout));
@@ -135,6 +142,9 @@ pub fn specialize(
         run.pass("induction", induction::run);
     }
     run.try_pass("address", |f| address::run(f, layout, closed))?;
+    if is_thorough {
+        run.pass("sums", sums::run);
+    }
     run.stage = Stage::Ssa;
     if optimize && !SMALL {
         run.pass("conversions", conversions::skip);

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use engine::interface::Origin;
 
+use super::sums::Summing;
 use super::{close, order};
 use crate::collections::HashMap;
 use crate::ir::{BlockId, Cfg, Exit, Function, Kind, Loop, Value};
@@ -18,6 +19,8 @@ const SMALL: usize = 400;
 const LARGE: usize = 6000;
 const SMALL_IN_FIRMWARE: usize = 48;
 const MAX_TRIPS: usize = 128;
+/// A loop that only adds up loads is quicker as it is, if its header runs more often than this.
+const MOST_SUMMED: usize = 6;
 
 /// Gives whether anything changed.
 pub fn run(function: &mut Function, limits: &Limits) -> Result<bool, Exceeded> {
@@ -54,7 +57,9 @@ fn choose(function: &Function, limits: &Limits) -> Vec<(Loop, usize)> {
         });
         let small = if function.tuning.is_small() { SMALL_IN_FIRMWARE } else { SMALL };
         let most = (if indexes_private { LARGE } else { small }).min(room / 3) / size;
-        if let Some(trips) = count_trips(function, &cfg, candidate, most.min(MAX_TRIPS + 1)) {
+        if let Some(trips) = count_trips(function, &cfg, candidate, most.min(MAX_TRIPS + 1))
+            && (trips <= MOST_SUMMED || function.tuning.is_small() || Summing::find(function, candidate).is_none())
+        {
             room = room.saturating_sub(3 * trips * size);
             chosen.push((candidate, trips));
         }

@@ -93,7 +93,8 @@ forms! {
     Compute {
         result: Reg,
         sources: Reg[3],
-        /// The operation's arity, number and width, which linking fills in where one handler serves many.
+        /// Linking fills these in: with how many operations in a row are alike or, where one handler serves many, with the
+        /// operation's arity, number and width.
         named: u32[3],
     }
     Forward {
@@ -138,6 +139,15 @@ forms! {
         records: Reg,
         /// One bit for each region that the kernel writes, any of which may turn out to share memory with the load's.
         written: u32,
+    }
+    Sum {
+        result: Reg,
+        /// The most turns that the loop is sure to take from this one on.
+        turns: Reg,
+        /// For each load, what a turn adds to its base and to its bias.
+        steps: Reg[4],
+        /// What is multiplied, which linking fills in.
+        factors: u32[2],
     }
     /// An operation across a sub-group.
     Collective {

@@ -18,14 +18,13 @@ impl fmt::Display for Opcode {
             Self::UniformPair(inner, outer, width) | Self::VaryingPair(inner, outer, width) => {
                 write!(f, "{inner:?}+{outer:?}.{}", width.bits())
             }
-            Self::LoadBundle(_, count) | Self::StoreBundle(_, count) => write!(f, "Bundle.{count}"),
-            Self::Stream(..) => f.write_str("Stream"),
+            Self::Together(count) => write!(f, "Together.{count}"),
             Self::BranchIf(op, width) => write!(f, "BranchIf.{op:?}.{}", width.bits()),
             Self::SplitIf(op, width) => write!(f, "SplitIf.{op:?}.{}", width.bits()),
             Self::Combine(op, width) => write!(f, "Combine.{op:?}.{}", width.bits()),
+            Self::Fold(op, width) => write!(f, "Fold.{op:?}.{}", width.bits()),
             Self::Shuffle(width) => write!(f, "Shuffle.{}", width.bits()),
             Self::Blend(width) => write!(f, "Blend.{}", width.bits()),
-            Self::Direct(value, _) => write!(f, "Direct.{}", value.bits()),
             Self::Survey(width) => write!(f, "Survey.{}", width.bits()),
             Self::Load(path, datum, _) => write!(f, "Load.{path:?}.{datum}"),
             Self::Store(path, datum, _) => write!(f, "Store.{path:?}.{datum}"),

@@ -16,7 +16,7 @@ use forms::{Form, Words};
 pub use inputs::{Axis, Dimension, Input, Layout};
 pub use opcode::{Datum, Fit, Opcode, Operand, Path, Reach};
 pub use register::{Reg, STREAM_UNIFORMS, STREAM_VARYINGS};
-pub use verify::Malformed;
+pub use verify::{MAX_SCALAR_LANES, Malformed};
 
 use crate::interface::Site;
 
@@ -74,6 +74,11 @@ pub struct Extent {
     pub max_waiting: u32,
     /// How many work-items could run its longest loop one after another, as scalar code, in the time that one block takes.
     pub block_cost: u32,
+    /// For code whose chunk is one work-item, the lanes over which it may spread the turns of a loop, which is at least 1.
+    /// Its private memory is not interleaved. Otherwise 0.
+    pub scalar_lanes: u32,
+    /// Whether an access seems to have its neighbouring elements along y and not along x, so that chunks are best square.
+    pub transposes: bool,
 }
 
 /// A kernel compiled for one layout of chunks. Nothing is trusted about it until it has been [verified](Self::verify).

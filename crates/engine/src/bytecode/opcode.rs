@@ -42,6 +42,11 @@ impl Datum {
         }
     }
 
+    /// In bytes.
+    pub const fn size(self) -> usize {
+        1 << [0, 0, 1, 1, 2, 3][self as usize]
+    }
+
     /// Of the register that holds it.
     pub const fn width(self) -> Width {
         if let Self::U64 = self { Width::W64 } else { Width::W32 }
@@ -184,6 +189,14 @@ instructions! {
     SingleOut => Forward { target: Ahead };
     /// The value in the lowest active lane.
     Pick => Unary { result: Write(Uniform), value: Read(Any) };
+    /// Makes every lane of scalar code active, and gives each its number.
+    Spread => Unary { result: Write(Varying(Width::W32)), value: Unused };
+    /// Leaves the first so many lanes active.
+    Keep => Unary { result: Unused, value: Read(Uniform) };
+    /// Takes a total through an operation with each active lane's value in turn.
+    Fold(op: Op, width: Width) => Compute {
+        result: Write(Uniform), sources: [Read(Uniform), Read(Either(width)), Unused], named: [Unused; 3]
+    };
     /// Ends the active lanes.
     Return => Bare {};
     /// Faults.
@@ -201,6 +214,8 @@ instructions! {
     RegionAt => Unary { result: Write(Any), value: Read(Any) };
     /// The address space of a region, as a generic pointer can tell it.
     SpaceOf => Unary { result: Write(Any), value: Read(Any) };
+    /// Given a region, an offset and a length: where the host has those bytes, or 0 unless they can be read, or written.
+    Locate(writes: bool) => Compute { result: Write(Uniform), sources: [Read(Uniform); 3], named: [Unused; 3] };
     /// How the lanes of an index are related, over the live blocks.
     Survey(index: Width) => Unary { result: Write(Uniform), value: Read(Varying(index)) };
     Load(path: Path, datum: Datum, index: Width) => Memory {
@@ -218,13 +233,12 @@ instructions! {
         ..Path::Each.address(index)
     };
 
-    /// A prefix for a varying operation and the store that is the only use of its result.
-    Direct(value: Width, index: Width) => Bare {};
-    /// A prefix for this many loads that share a region and a 32-bit index.
-    LoadBundle(datum: Datum, count: u8) => Bare {};
-    StoreBundle(datum: Datum, count: u8) => Bare {};
-    /// A prefix for a load in a loop, which it serves from what it has read ahead.
-    Stream(datum: Datum, index: Width) => Stream { state: State, records: Records, written: Number };
+    /// A prefix: this many instructions may be done at once, and a result that only they read need not be written.
+    Together(count: u8) => Bare {};
+    /// A prefix for a load in a loop, which may be served from what was read ahead.
+    Stream => Stream { state: State, records: Records, written: Number };
+    /// A prefix for loads and their sum, which are all that a loop does. It gives how many turns they stood for.
+    Sum => Sum { result: Write(Uniform), turns: Read(Uniform), steps: [Read(Uniform); 4], factors: [Unused; 2] };
 
     /// Combines the values of a sub-group's active lanes, from the identity on and in the order of the lanes.
     Combine(op: Op, width: Width) => Collective {
@@ -284,7 +298,7 @@ impl Path {
 impl Opcode {
     /// Whether it only offers a faster way to do the instructions that follow.
     pub const fn is_prefix(self) -> bool {
-        matches!(self, Self::Direct(..) | Self::LoadBundle(..) | Self::StoreBundle(..) | Self::Stream(..))
+        matches!(self, Self::Together(_) | Self::Stream | Self::Sum)
     }
 
     /// The width of the result, if it is arithmetic on varying values.

@@ -3,7 +3,7 @@
 use crate::ops::Width;
 
 /// The uniform registers that hold a stream's state.
-pub const STREAM_UNIFORMS: u32 = 12;
+pub const STREAM_UNIFORMS: u32 = 14;
 /// The varying registers that a stream has to itself: one for each word of a record.
 pub const STREAM_VARYINGS: u32 = 16;
 

@@ -1,10 +1,10 @@
 //! Checks everything about bytecode that the handlers trust, so that no compiler's fault can become a stray access.
 //!
 //! The rules for one instruction are `const`, so that kernels in static data are verified as firmware is compiled.
-//! Loans and prefixes take more than that, and only code that is linked at run time may have them.
+//! Loans take more than that, and only code that is linked at run time may have them.
 
 #[cfg(feature = "alloc")]
-mod runs;
+mod loans;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +13,9 @@ use core::fmt;
 use super::forms::{Branch, Memory};
 use super::{Bytecode, Fit, Opcode, Operand, Reg, STREAM_UNIFORMS, STREAM_VARYINGS};
 use crate::ops::Width;
+
+/// No more than a chunk can have on a host.
+pub const MAX_SCALAR_LANES: u32 = 256;
 
 /// The index of an instruction that is malformed or has no handler, which is a fault of the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,17 +31,17 @@ impl Bytecode<'_> {
     /// Whether the handlers can run it safely.
     #[cfg(feature = "alloc")]
     pub fn verify(&self) -> Result<(), Malformed> {
-        if crate::SMALL { self.verify_plain() } else { runs::verify(self) }
+        if crate::SMALL { self.verify_plain() } else { loans::verify(self) }
     }
 
-    /// The same, but it refuses every prefix, and every read through a loan.
+    /// The same, but it refuses every read through a loan.
     pub const fn verify_plain(&self) -> Result<(), Malformed> {
         if !self.is_framed() {
             return Err(Malformed(0));
         }
         let mut pc = 0;
         while pc < self.instructions.len() {
-            if self.instructions[pc].opcode.is_prefix() || !self.is_sound(pc, &[]) {
+            if !self.is_sound(pc, &[]) {
                 return Err(Malformed(pc));
             }
             pc += 1;
@@ -51,6 +54,7 @@ impl Bytecode<'_> {
         let (body, len) = (self.extent.body as usize, self.instructions.len());
         self.constants.len() + self.inputs.len() <= self.extent.uniforms as usize
             && self.axes.len() <= self.extent.varyings as usize
+            && (self.extent.scalar_lanes == 0 || !crate::SMALL && self.extent.scalar_lanes <= MAX_SCALAR_LANES)
             && 0 < body
             && body < len
             && len <= u32::MAX as usize
@@ -73,6 +77,7 @@ impl Bytecode<'_> {
             // A load that lends has a result for each lane, and so does an access with a varying index.
             Opcode::Load(..) if memory.loan().is_borrowed() => memory.result.is_varying(),
             Opcode::Load(..) | Opcode::Atomic(..) => memory.result.is_varying() || !memory.index.is_varying(),
+            Opcode::Spread | Opcode::Keep => !crate::SMALL && self.extent.scalar_lanes != 0,
             Opcode::SplitIf(..) => match branch.axis {
                 0 => true,
                 1 | 2 => self.has_fit(branch.sources[2 - branch.axis as usize], Fit::Uniform, loans),

@@ -15,7 +15,7 @@ use crate::bytecode::Reg;
 use crate::bytecode::forms::{Compute, Unary};
 use crate::ops::{Lane, Op, Operation, Word};
 
-type WordOf<L> = <L as Lane>::Word;
+pub(super) type WordOf<L> = <L as Lane>::Word;
 
 /// Applies `R` to uniform registers.
 #[inline(always)]
@@ -43,7 +43,7 @@ pub(super) unsafe fn apply_to_blocks<R: Operation, I: Isa>(
     // SAFETY: passed on from the caller.
     unsafe {
         if !apply_by_mix::<R, I>(chunk, sources, &mut sink) {
-            apply_to_any_mix::<R, I>(chunk, sources, &mut sink);
+            apply_to_any_mix::<R, I>(chunk, sources, sink);
         }
     }
 }
@@ -53,14 +53,14 @@ pub(super) unsafe fn apply_to_blocks<R: Operation, I: Isa>(
 unsafe fn apply_to_any_mix<R: Operation, I: Isa>(
     chunk: &Chunk,
     &[a, b, c]: &[Reg; 3],
-    sink: &mut impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
+    mut sink: impl FnMut(usize, [WordOf<R::Out>; BLOCK]),
 ) {
     let (registers, mut spares) = (chunk.registers, (Spare::new(), Spare::new(), Spare::new()));
     // SAFETY: the caller's operands have the operation's widths, and the spares outlive the loop.
     unsafe {
         let operands =
             (registers.feed(a, &mut spares.0), registers.feed(b, &mut spares.1), registers.feed(c, &mut spares.2));
-        sweep::<R, I>(chunk, operands, sink);
+        sweep::<R, I>(chunk, operands, &mut sink);
     }
 }
 
@@ -97,43 +97,8 @@ unsafe fn apply_by_mix<R: Operation, I: Isa>(
     true
 }
 
-/// Applies `R` to the first half of the first block, which must be live, unless it is not worth the code.
 #[inline(always)]
-unsafe fn apply_to_half<R: Operation, I: Isa>(registers: Registers, result: Reg, &[a, b, c]: &[Reg; 3]) -> bool {
-    const HALF: usize = BLOCK / 2;
-    if const { !I::SPECIALISES || !R::OP.is_cheap() || R::HAS_QUICK } {
-        return false;
-    }
-    if a.is_uniform() {
-        return false;
-    }
-    tally::count(Work::Block, 1);
-    // SAFETY: as in `apply_by_mix`. Each operand is read before the branches that share it, which keeps it in vectors.
-    unsafe {
-        let (result, a) = (registers.varying::<WordOf<R::Out>>(result), registers.lanes_of(a).part::<HALF>(0));
-        macro_rules! with {
-            ($c:expr) => {{
-                let c = $c.part(0);
-                if const { WordOf::<R::B>::WIDTH.is_some() } && !b.is_uniform() {
-                    result.cast::<[_; HALF]>().write(compute::<R, I, HALF>(&a, &registers.lanes_of(b).part(0), &c));
-                    end_block();
-                } else {
-                    result.cast::<[_; HALF]>().write(compute::<R, I, HALF>(&a, &registers.fixed(b).part(0), &c));
-                    end_block();
-                }
-            }};
-        }
-        if const { WordOf::<R::C>::WIDTH.is_some() } && !c.is_uniform() {
-            with!(registers.lanes_of(c));
-        } else {
-            with!(registers.fixed(c));
-        }
-    }
-    true
-}
-
-#[inline(always)]
-fn compute<R: Operation, I: Isa, const N: usize>(
+pub(super) fn compute<R: Operation, I: Isa, const N: usize>(
     a: &[WordOf<R::A>; N],
     b: &[WordOf<R::B>; N],
     c: &[WordOf<R::C>; N],
@@ -209,40 +174,22 @@ impl<R: Operation> Handler for Uniform<R> {
 /// An operation whose result is varying, and may share its register with a source.
 pub struct Varying<R>(PhantomData<R>);
 
-impl<R: Operation> Varying<R> {
-    /// What writes a block of the result to where it goes.
-    #[inline(always)]
-    unsafe fn sink(chunk: &Chunk, instr: &Instr) -> impl FnMut(usize, [WordOf<R::Out>; BLOCK]) + use<R> {
-        // SAFETY: verified to have the operation's width. A direct result has every live block.
-        unsafe {
-            let register = chunk.registers.varying(instr.of::<Compute>().result);
-            let start = if chunk.direct.is_null() { register } else { chunk.direct.cast() };
-            #[inline(always)]
-            move |block, values| write_block(start, block, values)
-        }
-    }
-}
-
 impl<R: Operation> Handler for Varying<R> {
-    const IS_LINK: bool = R::OP.is_cheap();
-
-    #[inline(always)]
-    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
-        let Compute { result, sources, .. } = instr.of();
-        // SAFETY: verified to have the operation's widths; each block is read before it is written. A result is direct
-        // only if its blocks are whole.
-        unsafe {
-            if chunk.active.is_within_half_a_block() {
-                return apply_to_half::<R, I>(chunk.registers, *result, sources).then_some(next);
-            }
-            apply_by_mix::<R, I>(chunk, sources, &mut Self::sink(chunk, instr)).then_some(next)
-        }
-    }
+    const GOES_ON: bool = R::OP.is_cheap();
 
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        // SAFETY: as above.
-        unsafe { apply_to_any_mix::<R, I>(chunk, &instr.of::<Compute>().sources, &mut Self::sink(chunk, instr)) };
+        let Compute { result, sources, .. } = instr.of();
+        // SAFETY: verified to have the operation's widths; each block is read before it is written.
+        unsafe {
+            let start = chunk.registers.varying(*result);
+            apply_to_any_mix::<R, I>(
+                chunk,
+                sources,
+                #[inline(always)]
+                |block, values| write_block(start, block, values),
+            );
+        }
         next
     }
 }

@@ -14,7 +14,7 @@ use crate::ops::{Lane, Op, Operation, Width, Word};
 use {
     super::arithmetic::{Blend, Uniform, Varying},
     super::control::SplitIf,
-    super::straggler,
+    super::{straggler, turns},
     crate::ops::pair::among_pairs,
 };
 
@@ -78,7 +78,9 @@ pub(super) const fn bind<const SHARED: bool>(opcode: Opcode) -> Option<Levels> {
         Opcode::Load(path, datum, index) => return by_width!(index, X => load::<X>(path, datum)),
         Opcode::Store(path, datum, index) => return by_width!(index, X => store::<X>(path, datum)),
         Opcode::Atomic(op, datum, index) => return by_width!(index, X => atomic::<X>(op, datum)),
-        Opcode::Combine(op, width) if cfg!(feature = "collectives") => return combine(op, width),
+        Opcode::Combine(op, width) if cfg!(feature = "collectives") => {
+            return among(const { table_of!(combining, false) }, op, width);
+        }
         Opcode::Shuffle(_) if cfg!(feature = "collectives") => Levels::of::<subgroup::Shuffle>(),
         #[cfg(feature = "printf")]
         Opcode::Print => Levels::of::<memory::Print>(),
@@ -94,35 +96,19 @@ pub(super) const fn bind<const SHARED: bool>(opcode: Opcode) -> Option<Levels> {
 #[inline]
 const fn shortcut(opcode: Opcode) -> Option<Levels> {
     #[cfg(not(small))]
-    macro_rules! bundle {
-        ($handler:ident, $stored:ty, $count:expr) => {
-            match $count {
-                2 => Levels::of::<memory::$handler<$stored, 2>>(),
-                3 => Levels::of::<memory::$handler<$stored, 3>>(),
-                4 => Levels::of::<memory::$handler<$stored, 4>>(),
-                _ => return None,
-            }
-        };
-    }
-    #[cfg(not(small))]
     return Some(match opcode {
         Opcode::UniformPair(inner, outer, width) => return among_pairs!(uniform, false, (inner, outer, width)),
         Opcode::VaryingPair(inner, outer, width) => return among_pairs!(varying, false, (inner, outer, width)),
         Opcode::IfStraggling => Levels::of::<straggler::IfStraggling>(),
         Opcode::SingleOut => Levels::of::<straggler::SingleOut>(),
         Opcode::Pick => Levels::of::<straggler::Pick>(),
-        Opcode::Direct(value, index) => {
-            by_width!(value, W => by_width!(index, X => Levels::of::<memory::Direct<W, X>>()))
-        }
-        Opcode::LoadBundle(datum, count) => {
-            by_datum!(datum, [U8 u8, U16 u16, I16 i16, U32 u32], T => bundle!(LoadBundle, T, count))
-        }
-        Opcode::StoreBundle(datum, count) => {
-            by_datum!(datum, [U8 u8, U16 u16, U32 u32], T => bundle!(StoreBundle, T, count))
-        }
-        Opcode::Stream(datum, index) => by_datum!(datum, [U8 u8, I8 i8, U16 u16, I16 i16, U32 u32], T => {
-            by_width!(index, X => Levels::of::<memory::Stream<T, X>>())
-        }),
+        Opcode::Spread => Levels::of::<turns::Spread>(),
+        Opcode::Keep => Levels::of::<turns::Keep>(),
+        Opcode::Fold(op, width) => return (const { table_of!(combining, true) })[op as usize][width as usize],
+        Opcode::Locate(true) => Levels::of::<memory::Locate<true>>(),
+        Opcode::Locate(false) => Levels::of::<memory::Locate<false>>(),
+        Opcode::Together(_) | Opcode::Stream => Levels::of::<control::Decline<false>>(),
+        Opcode::Sum => Levels::of::<control::Decline<true>>(),
         _ => return None,
     });
     #[cfg(small)]
@@ -132,7 +118,7 @@ const fn shortcut(opcode: Opcode) -> Option<Levels> {
     }
 }
 
-// These three are evaluated as the engine is compiled, so the handlers that they decline never reach the binary.
+// These four are evaluated as the engine is compiled, so the handlers that they decline never reach the binary.
 
 const fn uniform<R: Operation, const SHARED: bool>() -> Option<Levels> {
     const { own_or_shared::<R>(Levels::of::<Uniform<R>>(), SHARED) }
@@ -148,6 +134,17 @@ const fn test<R: Operation, const SPLITS: bool>() -> Option<Levels> {
         true if SPLITS => Some(Levels::of::<SplitIf<R>>()),
         true => Some(Levels::of::<control::BranchIf<R>>()),
         false => None,
+    }
+}
+
+const fn combining<R: Operation, const FOLDS: bool>() -> Option<Levels> {
+    const {
+        match R::ENABLED && R::OP.combines() {
+            #[cfg(not(small))]
+            true if FOLDS => Some(Levels::of::<turns::Fold<R>>()),
+            true => Some(Levels::of::<subgroup::Combine<R>>()),
+            false => None,
+        }
     }
 }
 
@@ -174,20 +171,6 @@ const fn store<X: Word>(path: Path, datum: Datum) -> Option<Levels> {
         Path::Private => Levels::of::<memory::StorePrivate<T, X>>(),
         Path::Each => Levels::of::<memory::StoreEach<T, X>>(),
     }))
-}
-
-#[inline]
-const fn combine(op: Op, width: Width) -> Option<Levels> {
-    macro_rules! among {
-        ($($name:ident)*) => {
-            match (op, width) {
-                $((Op::$name, Width::W32) => Some(Levels::of::<subgroup::Combine<narrow::$name>>()),)*
-                $((Op::$name, Width::W64) if wide::$name::ENABLED => Some(Levels::of::<subgroup::Combine<wide::$name>>()),)*
-                _ => None,
-            }
-        };
-    }
-    among!(Add Mul MinU MinS MaxU MaxS And Or Xor FAdd FMul Fmin Fmax)
 }
 
 const fn atomic<X: Word>(op: Op, datum: Datum) -> Option<Levels> {

@@ -39,10 +39,10 @@ impl Chain {
     #[inline(always)]
     pub unsafe fn follow(self, chunk: &mut Chunk, next: NonNull<Instr>) -> *const Instr {
         #[cfg(not(small))]
-        if LINKS > 1 && self.0 != 1 {
+        if let left @ 1.. = if LINKS > 1 { self.0.wrapping_sub(1) } else { 0 } {
             tally::count(Work::Dispatch, 1);
             // SAFETY: passed on from the caller.
-            return unsafe { (next.as_ref().handler)(chunk, next.as_ptr(), Self(self.0 - 1)) };
+            return unsafe { (next.as_ref().handler)(chunk, next.as_ptr(), Self(left)) };
         }
         let _ = chunk;
         if LINKS > 1 {

@@ -45,6 +45,9 @@ pub(super) enum Stop {
 /// What all the chunks of a worker have in common.
 pub(super) struct Shared {
     pub regions: *const [Region],
+    /// The size of that table.
+    #[cfg(not(small))]
+    pub region_bytes: usize,
     /// The bits of an address: 32 or 64 ones.
     pub address_mask: u64,
     /// For each block, which of the chunk's work-groups it belongs to. Used only if groups are whole blocks.
@@ -54,6 +57,9 @@ pub(super) struct Shared {
     /// Whether there is padding between a chunk's work-groups, so that a lane's place along x is not its number.
     #[cfg(not(small))]
     pub has_gaps: bool,
+    /// Among how many lanes private memory is interleaved.
+    #[cfg(not(small))]
+    pub interleaving: usize,
     /// Whether other threads run the same launch just now.
     pub concurrent: bool,
     pub out_of_bounds: OutOfBounds,
@@ -80,8 +86,6 @@ pub(super) struct Chunk {
     pub(super) fuel: i64,
     pub(super) shared: *mut Shared,
     pub(super) private: *mut u8,
-    /// If not null, where the next lane operation puts lane 0 of its result.
-    pub(super) direct: *mut u8,
     code: *const Instr,
     /// Sorted with the earliest instruction last.
     waiting: *mut [Waiting],
@@ -115,7 +119,6 @@ impl Chunk {
             fuel: 0,
             shared,
             private,
-            direct: ptr::null_mut(),
             code,
             waiting,
             waiting_len: 0,

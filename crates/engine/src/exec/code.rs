@@ -21,6 +21,12 @@ impl Instr {
         forms::view(&self.words)
     }
 
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn set<F: Form>(&mut self, operands: F) {
+        self.words = forms::encode(operands);
+    }
+
     /// The operands of an access.
     #[inline(always)]
     pub fn memory(&self) -> &forms::Memory {
@@ -50,8 +56,7 @@ impl Code {
         for (pc, instruction) in bytecode.instructions.iter().enumerate() {
             let handler = bind::<true>(instruction.opcode).ok_or(crate::bytecode::Malformed(pc))?;
             #[cfg(not(small))]
-            let (handler, words) =
-                (super::sequence::starting_at(bytecode.instructions, pc).unwrap_or(handler), instruction.words);
+            let (handler, words) = super::phrase::starting_at(&bytecode, pc).unwrap_or((handler, instruction.words));
             #[cfg(small)]
             let words = super::small::AnyOperation::naming(instruction);
             instrs.push(Instr { handler: handler.pick(simd), words });

@@ -88,7 +88,10 @@ impl<R: Operation> Handler for SplitIf<R> {
             #[cfg(not(small))]
             let axis = if chunk.shared().has_gaps { 0 } else { axis };
             if axis != 0 && branch.is_lane == 1 {
-                passed = around(bound as usize, [0, bound, bound + 1].map(|place| test(place) as BlockBits));
+                passed = around(
+                    bound as usize,
+                    [test(0) as BlockBits, test(bound) as BlockBits, test(bound + 1) as BlockBits],
+                );
             } else {
                 apply_to_blocks::<R, I>(
                     chunk,
@@ -175,6 +178,23 @@ impl Handler for Repeat {
         let &BackEdge { target, cost } = instr.of();
         chunk.fuel -= Self::charge(chunk, cost);
         if chunk.fuel > 0 { chunk.at(target) } else { chunk.stop(Stop::Paused(chunk.pc_of(instr)), target) }
+    }
+}
+
+/// A prefix that fits no phrase. With `COUNTS` it says that what follows is one turn of its loop.
+#[cfg(not(small))]
+pub struct Decline<const COUNTS: bool>;
+
+#[cfg(not(small))]
+impl<const COUNTS: bool> Handler for Decline<COUNTS> {
+    const HAS_LOOPS: bool = false;
+
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
+        if COUNTS {
+            // SAFETY: verified to be a uniform register.
+            unsafe { chunk.registers.set_uniform(instr.of::<crate::bytecode::forms::Sum>().result, 1) };
+        }
+        next
     }
 }
 

@@ -79,9 +79,9 @@ impl Geometry {
     pub fn shaped(mut self, width: usize, any_layout: bool) -> Self {
         let width = width.clamp(1, MAX_WIDTH);
         let extent = if self.grouping == Grouping::None { self.global.map(|size| size.max(1)) } else { self.local };
-        // Equal parts, in whole blocks where the width allows, waste the fewest lanes.
-        let parts = extent[0].div_ceil(width);
-        let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { BLOCK } else { 1 }).min(width);
+        // Equal parts waste the fewest lanes, and fours of blocks have the quickest loops.
+        let (parts, round) = (extent[0].div_ceil(width), if SMALL { BLOCK } else { 4 * BLOCK });
+        let x = extent[0].div_ceil(parts).next_multiple_of(if parts > 1 { round } else { 1 }).min(width);
         let (mut shape, mut padding) = ([x, 1, 1, 1], 0);
         if self.grouping >= Grouping::SubGroups {
             let all = self.local.iter().product::<usize>() + usize::from(self.sub_group.saturating_sub(1));
@@ -104,6 +104,16 @@ impl Geometry {
         (self.shape, self.pitch) = (shape.map(|lanes| lanes as u16), (shape[0] * shape[1] * shape[2] + padding) as u16);
         self.unit_counts = self.whole().counts(self.unit_size());
         self
+    }
+
+    /// With chunks of at most `width` lanes whose rows are one block, if the range is cut freely and has room for that.
+    pub fn in_tiles(mut self, width: usize) -> Option<Self> {
+        let rows = self.global[1].min(width.min(MAX_WIDTH) / BLOCK);
+        (self.grouping == Grouping::None && self.global[0] >= BLOCK && rows >= BLOCK / 2).then(|| {
+            (self.shape, self.pitch) = ([BLOCK as u16, rows as u16, 1, 1], (BLOCK * rows) as u16);
+            self.unit_counts = self.whole().counts(self.unit_size());
+            self
+        })
     }
 
     pub fn layout(&self) -> Layout {
@@ -202,7 +212,12 @@ impl Geometry {
     }
 
     pub(super) fn chunks_in(&self, unit: &Tile) -> usize {
-        if self.grouping == Grouping::None { 1 } else { self.unrolled(unit).counts(self.chunk_size()).iter().product() }
+        let [x, y, z, _] = self.shape;
+        let is_whole = !SMALL && self.local == [usize::from(x), y.into(), z.into()];
+        if self.grouping == Grouping::None || is_whole {
+            return 1;
+        }
+        self.unrolled(unit).counts(self.chunk_size()).iter().product()
     }
 
     pub(super) fn chunk(&self, unit: &Tile, index: usize) -> Tile {

@@ -6,8 +6,10 @@ use core::ptr::NonNull;
 use super::chain::Chain;
 use super::chunk::Chunk;
 use super::code::Instr;
-use super::mask::{BLOCK, BlockBits, MAX_BLOCKS};
+use super::mask::{BLOCK, BlockBits, MAX_BLOCKS, Ones};
+use super::memory::Stored;
 use super::registers::block_of;
+use crate::ops::Word;
 
 /// A build that makes no vectors would only take longer for another level.
 #[cfg(all(target_arch = "x86_64", not(small)))]
@@ -82,6 +84,28 @@ pub(super) trait Isa {
     /// take to compile, so it is left to the levels that most CPUs have.
     const SPECIALISES: bool;
 
+    /// The smallest element that [`write_where`](Self::write_where) stores with no branch for each lane.
+    const MASKS_FROM: usize = usize::MAX;
+
+    /// Writes the lanes that `bits` selects, each as a `T` and side by side from lane 0 at `first`.
+    ///
+    /// # Safety
+    /// The CPU must have this level, and those lanes' places must be writable.
+    #[inline(always)]
+    unsafe fn write_where<T: Stored>(first: *mut u8, bits: BlockBits, values: &[T::Word; BLOCK]) {
+        // SAFETY: passed on from the caller.
+        unsafe { write_each::<T>(first, bits, values) }
+    }
+
+    /// Whether each lane is its like in `from` times `factor`, plus the distance for its half of the block.
+    ///
+    /// # Safety
+    /// The CPU must have this level.
+    #[inline(always)]
+    unsafe fn follows<X: Word>(lanes: &[X; BLOCK], from: &[X; BLOCK], factor: u64, distances: [u64; 2]) -> bool {
+        follows_each(lanes, from, factor, distances)
+    }
+
     /// One bit from each of a block's truth values.
     ///
     /// # Safety
@@ -151,20 +175,40 @@ pub(super) trait Isa {
     }
 }
 
+/// What [`Isa::follows`] does if there is no better way.
+#[inline(always)]
+fn follows_each<X: Word>(lanes: &[X; BLOCK], from: &[X; BLOCK], factor: u64, distances: [u64; 2]) -> bool {
+    let mut stray = X::default();
+    for lane in 0..BLOCK {
+        let expected = from[lane].to_u64().wrapping_mul(factor).wrapping_add(distances[lane / (BLOCK / 2)]);
+        stray = X::from_u64(stray.to_u64() | lanes[lane].to_u64() ^ expected);
+    }
+    stray == X::default()
+}
+
+/// What [`Isa::write_where`] does if there is no better way.
+#[inline(always)]
+unsafe fn write_each<T: Stored>(first: *mut u8, bits: BlockBits, values: &[T::Word; BLOCK]) {
+    for lane in Ones(bits.into()) {
+        // SAFETY: passed on from the caller.
+        unsafe { T::write(first.wrapping_add(lane * T::SIZE), values[lane % BLOCK]) };
+    }
+}
+
 /// Runs an instruction and gives the next one, or null once the chunk has recorded why it stops.
 pub(super) type HandlerFn = unsafe fn(&mut Chunk, *const Instr, Chain) -> *const Instr;
 
 /// The methods of [`Handler`] that are like `portable` and `portable_link`, for a CPU with these features.
 macro_rules! x86_level {
-    ($plain:ident, $link:ident, $features:literal) => {
+    ($plain:ident, $link:ident, $isa:ty, $features:literal) => {
         /// # Safety
         /// As for [`run`](Self::run), on a CPU that has these features.
         #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
         #[target_feature(enable = $features)]
         #[inline(never)]
-        unsafe fn $plain(chunk: &mut Chunk, instr: *const Instr, _: Chain) -> *const Instr {
-            // SAFETY: as in `portable`.
-            unsafe { Self::run::<avx2::Avx2>(chunk, &*instr, instr.add(1)) }
+        unsafe fn $plain(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
+            // SAFETY: passed on from the caller.
+            unsafe { plain::<Self, $isa>(chunk, instr, chain) }
         }
 
         /// # Safety
@@ -173,7 +217,7 @@ macro_rules! x86_level {
         #[target_feature(enable = $features)]
         unsafe fn $link(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
             // SAFETY: passed on from the caller.
-            unsafe { link::<Self, avx2::Avx2>(chunk, instr, chain, Self::$plain) }
+            unsafe { link::<Self, $isa>(chunk, instr, chain, Self::$plain) }
         }
     };
 }
@@ -185,6 +229,8 @@ pub(super) trait Handler {
     const HAS_LOOPS: bool = true;
     /// Whether it has a [`quick`](Self::quick) way. A microcontroller makes no use of that.
     const IS_LINK: bool = false;
+    /// Whether [`run`](Self::run) never stops the chunk, so that a chain can go on after it too.
+    const GOES_ON: bool = false;
 
     /// Runs `instr`, and gives `next` unless it jumps or stops.
     ///
@@ -209,9 +255,9 @@ pub(super) trait Handler {
     /// # Safety
     /// As for [`run`](Self::run).
     #[inline(never)]
-    unsafe fn portable(chunk: &mut Chunk, instr: *const Instr, _: Chain) -> *const Instr {
-        // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
-        unsafe { Self::run::<Baseline>(chunk, &*instr, instr.add(1)) }
+    unsafe fn portable(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
+        // SAFETY: passed on from the caller.
+        unsafe { plain::<Self, Baseline>(chunk, instr, chain) }
     }
 
     /// # Safety
@@ -221,9 +267,23 @@ pub(super) trait Handler {
         unsafe { link::<Self, Baseline>(chunk, instr, chain, Self::portable) }
     }
 
-    x86_level!(avx2, avx2_link, "avx2,fma,bmi1,bmi2,popcnt");
-    // It has no code of its own: the compiler widens the same loops.
-    x86_level!(avx512, avx512_link, "avx2,fma,bmi1,bmi2,popcnt,avx512f,avx512cd,avx512dq,avx512bw,avx512vl");
+    x86_level!(avx2, avx2_link, x86::Avx<false>, "avx2,fma,bmi1,bmi2,popcnt");
+    x86_level!(
+        avx512,
+        avx512_link,
+        x86::Avx<true>,
+        "avx2,fma,bmi1,bmi2,popcnt,avx512f,avx512cd,avx512dq,avx512bw,avx512vl"
+    );
+}
+
+/// Runs an instruction of `H` in the way that always serves.
+#[inline(always)]
+unsafe fn plain<H: Handler + ?Sized, I: Isa>(chunk: &mut Chunk, instr: *const Instr, chain: Chain) -> *const Instr {
+    // SAFETY: the caller passes an instruction of the chunk's code, and one past any instruction is a valid pointer.
+    unsafe {
+        let next = H::run::<I>(chunk, &*instr, instr.add(1));
+        if const { H::GOES_ON } { chain.follow(chunk, NonNull::new_unchecked(next.cast_mut())) } else { next }
+    }
 }
 
 /// Runs an instruction of `H` the quick way and follows the chain, or else leaves it to `otherwise`.
@@ -234,7 +294,7 @@ unsafe fn link<H: Handler + ?Sized, I: Isa>(
     chain: Chain,
     otherwise: HandlerFn,
 ) -> *const Instr {
-    // SAFETY: as in `portable`; what `quick` gives is an instruction.
+    // SAFETY: as in `plain`; what `quick` gives is an instruction.
     unsafe {
         match H::quick::<I>(chunk, &*instr, instr.add(1)) {
             Some(next) => chain.follow(chunk, NonNull::new_unchecked(next.cast_mut())),
@@ -260,7 +320,7 @@ impl Isa for Baseline {
 }
 
 #[cfg(all(feature = "alloc", target_arch = "x86_64", not(small)))]
-mod avx2;
+mod x86;
 
 /// A handler, compiled for each level that has to be found at run time.
 #[derive(Clone, Copy)]

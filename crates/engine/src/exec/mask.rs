@@ -146,6 +146,34 @@ impl Mask {
         Stretches(self.live)
     }
 
+    /// Calls `f` for each live block if they are the first few fours, and says whether they are. That is the usual case,
+    /// and has the shortest loop.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn by_fours(&self, mut f: impl FnMut(usize)) -> bool {
+        let (past, mut left, mut first) = (u64::from(self.live) + 1, self.live, 0);
+        if past & 0x1_1111_1110 == 0 || past & u64::from(left) != 0 {
+            return false;
+        }
+        loop {
+            for block in 0..4 {
+                f(first + block);
+            }
+            (first, left) = (first + 4, left >> 4);
+            if left == 0 {
+                return true;
+            }
+        }
+    }
+
+    /// The first of every four blocks, if the live ones come in such fours.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn fours(&self) -> Option<Ones> {
+        let firsts = self.live & 0x1111_1111;
+        (firsts.wrapping_mul(15) == self.live).then_some(Ones(firsts))
+    }
+
     /// Whether every live block is whole.
     #[inline(always)]
     pub fn has_whole_blocks(&self) -> bool {

@@ -10,7 +10,7 @@
 //!   handler expects;
 //! - every jump lands on an instruction, and the last instruction does not fall through;
 //! - a borrowed register is read only while its loan stands;
-//! - a prefix is followed by the instructions that it stands for.
+//! - the handler of a phrase is bound only to the instructions that it was picked for.
 //!
 //! An `unsafe fn` here that takes a chunk and an instruction, and says no more, needs the instruction to be of that
 //! chunk's code and of the kind that the function is for.
@@ -20,10 +20,13 @@
 
 #![allow(unsafe_code)]
 #![cfg_attr(small, allow(dead_code, unused_imports, reason = "`small` stands in for some handlers"))]
+#![cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "phrases are bound only at run time"))]
 
 mod arithmetic;
 mod bind;
 mod chain;
+#[cfg(not(small))]
+mod cheap;
 mod chunk;
 mod code;
 mod control;
@@ -31,9 +34,11 @@ mod geometry;
 mod isa;
 mod mask;
 mod memory;
-mod registers;
 #[cfg(all(feature = "alloc", not(small)))]
-mod sequence;
+mod phrase;
+mod registers;
+#[cfg(not(small))]
+mod scalar;
 mod slice;
 #[cfg(small)]
 mod small;
@@ -42,6 +47,8 @@ mod straggler;
 mod subgroup;
 pub mod tally;
 mod trap;
+#[cfg(not(small))]
+mod turns;
 mod worker;
 mod workspace;
 

@@ -72,6 +72,16 @@ impl Registers {
         let _ = (reg, lanes);
     }
 
+    /// A name that no code has, which stands for `lanes` until the next call. `reg` must be varying.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub unsafe fn stand_in<W: Word>(self, reg: Reg, lanes: *mut W) -> Reg {
+        let name = Reg(reg.0 & !3);
+        // SAFETY: a varying register has four places, and no name leads to its first.
+        unsafe { self.lend(name, lanes) };
+        name
+    }
+
     /// The first lane of a varying register, or of a borrowed one, which may only be read.
     #[inline(always)]
     pub unsafe fn varying<W: Word>(self, reg: Reg) -> *mut W {
@@ -138,8 +148,8 @@ impl Registers {
     }
 }
 
-/// Room for one block of a uniform operand.
-#[cfg_attr(not(small), repr(align(32)))]
+/// Room for one block. A vector that is stored across two cache lines cannot be read back until it has reached them.
+#[cfg_attr(not(small), repr(align(64)))]
 pub(super) struct Spare<W>(MaybeUninit<[W; BLOCK]>);
 
 impl<W> Spare<W> {
@@ -180,7 +190,7 @@ impl<W: Word> Blocks<W> for Feed<W> {
 }
 
 /// A uniform operand, which a loop can keep in one of the CPU's registers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Fixed<W>(W);
 
 impl<W: Word> Blocks<W> for Fixed<W> {
@@ -252,8 +262,8 @@ pub(super) struct InMemory<'a, W>(&'a [W; BLOCK]);
 
 impl<'a, W: Word> InMemory<'a, W> {
     #[inline(always)]
-    pub fn new(block: &'a [W; BLOCK]) -> Self {
-        Self(core::hint::black_box(block))
+    pub fn new(block: [W; BLOCK], spare: &'a mut Spare<W>) -> Self {
+        Self(core::hint::black_box(spare.0.write(block)))
     }
 
     #[inline(always)]

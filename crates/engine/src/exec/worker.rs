@@ -144,27 +144,32 @@ impl Worker {
         };
         fill(regions);
         let group_stride = if job.geometry.groups_per_chunk() > 1 { layout.group_stride } else { 0 };
+        let (private_room, interleaving) = layout.private_room(job.code);
+        let is_alone = !crate::SMALL && interleaving == 1 && layout.frame_count == 1;
+        let private = is_alone.then(|| memory.wrapping_add(layout.frames + layout.private));
         for region in regions {
             let (start, room) = match region.placement {
                 Placement::Host { .. } => (0, region.len),
                 Placement::Local(start) => (start, layout.group_stride),
-                Placement::Private(start) if start % 4 == 0 => {
-                    (start, ((layout.frame_size - layout.private) / layout.lanes) & !3)
-                }
+                Placement::Private(start) if start % 4 == 0 => (start, private_room),
                 Placement::Private(_) => return None,
             };
             room.checked_sub(start)?.checked_sub(region.len)?;
-            *region = region.bound(memory.wrapping_add(layout.local), group_stride);
+            *region = region.bound(memory.wrapping_add(layout.local), group_stride, private);
         }
 
         let last_lane = job.geometry.width() - 1;
         let mut shared = Shared {
             regions: ptr::slice_from_raw_parts(table, region_count),
+            #[cfg(not(small))]
+            region_bytes: region_count * size_of::<Region>(),
             address_mask: job.address_mask,
             group_of_block: [0; _],
             whole_groups: layout.frame_count == 1,
             #[cfg(not(small))]
             has_gaps: job.geometry.has_gaps(),
+            #[cfg(not(small))]
+            interleaving,
             concurrent: false,
             out_of_bounds: job.out_of_bounds,
             allowance: Allowance::of(i64::MAX),

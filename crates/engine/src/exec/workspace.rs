@@ -48,7 +48,8 @@ impl Workspace {
         local: usize,
         private: usize,
     ) -> Self {
-        let lanes = width.next_multiple_of(BLOCK);
+        let scalar_lanes = if crate::SMALL { 0 } else { code.extent.scalar_lanes as usize };
+        let lanes = (if scalar_lanes > width { scalar_lanes } else { width }).next_multiple_of(BLOCK);
         // The sets of waiting lanes are disjoint, so there cannot be more of them than lanes.
         let waiting_capacity =
             if (code.extent.max_waiting as usize) < width { code.extent.max_waiting as usize } else { width };
@@ -69,7 +70,11 @@ impl Workspace {
             group_stride,
             frames: after(local_start, groups, group_stride),
             frame_count,
-            frame_size: after(private_start, lanes, private),
+            frame_size: match scalar_lanes {
+                0 => after(private_start, lanes, private),
+                _ if private == 0 => private_start,
+                _ => after(private_start.saturating_add(private), lanes, size_of::<u32>()),
+            },
             waiting,
             waiting_capacity,
             uniforms,
@@ -81,6 +86,16 @@ impl Workspace {
     /// Where the registers' places start, if the uniform registers start at `uniforms`.
     pub(super) const fn places(uniforms: usize, code: &Code) -> usize {
         after(uniforms, code.extent.uniforms as usize, size_of::<u64>())
+    }
+
+    /// The private memory that a work-item has room for, and among how many lanes it is interleaved. That of scalar code is
+    /// among one, and is followed by a word for each lane, so that no lane's access could leave the frame.
+    pub(super) const fn private_room(&self, code: &Code) -> (usize, usize) {
+        let all = self.frame_size - self.private;
+        if crate::SMALL || code.extent.scalar_lanes == 0 {
+            return ((all / self.lanes) & !3, self.lanes);
+        }
+        (all.saturating_sub(self.lanes * size_of::<u32>()), 1)
     }
 
     /// The bytes that a worker needs, at any alignment.

@@ -105,6 +105,13 @@ impl super::table::Op {
         matches!(self, Add | Mul | And | Or | Xor | MinU | MinS | MaxU | MaxS | Eq | Ne | FAdd | FMul | FEq)
     }
 
+    /// Whether there are instructions that take many values through it: across a sub-group, or over a loop's turns.
+    #[inline]
+    pub const fn combines(self) -> bool {
+        use super::table::Op::{Add, And, FAdd, FMul, Fmax, Fmin, MaxS, MaxU, MinS, MinU, Mul, Or, Xor};
+        matches!(self, Add | Mul | MinU | MinS | MaxU | MaxS | And | Or | Xor | FAdd | FMul | Fmin | Fmax)
+    }
+
     /// Whether its lane loop is about as fast as an addition's.
     #[inline]
     pub const fn is_cheap(self) -> bool {

@@ -52,10 +52,32 @@ pub(super) fn weave(liveness: &mut Liveness, masked: &[bool]) -> (Vec<Value>, Ve
         return (owners, is_in_web);
     }
     crate::collections::sort(&mut copies);
-    let mut weaver = Weaver::new(liveness, masked, owners, &is_copied);
-    for (_, param, arg) in copies {
+    let is_wanted: Vec<bool> =
+        function.values().map(|value| is_copied[value.index()] || function[value].varying).collect();
+    let mut weaver = Weaver::new(liveness, masked, owners, &is_wanted);
+    for &(_, param, arg) in &copies {
         if weaver.steps > 0 && weaver.unite(param, arg) {
             (is_in_web[param.index()], is_in_web[arg.index()]) = (true, true);
+        }
+    }
+    // A web's register is idle from a parameter's last use until its next value is made. The values on the way there take
+    // it, which halves the registers of a loop that updates its state, and so lets chunks be wider.
+    for &(_, _, mut later) in copies.iter().filter(|copy| function[copy.2].varying) {
+        while is_in_web[later.index()]
+            && weaver.steps > 0
+            && matches!(function[later].kind, Kind::Op(..) | Kind::Pair(..))
+        {
+            let is_alike = |&&arg: &&Value| {
+                let (node, next) = (&function[arg], &function[later]);
+                node.varying && node.width == next.width && node.block() == next.block() && node.kind.is_pure()
+            };
+            let mut args = function.args(later).iter().filter(is_alike).copied();
+            let Some(earlier) =
+                args.find(|&arg| !is_copied[arg.index()] && !is_in_web[arg.index()] && weaver.unite(later, arg))
+            else {
+                break;
+            };
+            (is_in_web[earlier.index()], later) = (true, earlier);
         }
     }
     let owners: Vec<Value> = function.values().map(|value| weaver.owner(value)).collect();
@@ -73,12 +95,12 @@ pub(super) fn weave(liveness: &mut Liveness, masked: &[bool]) -> (Vec<Value>, Ve
 }
 
 impl<'a, 'b> Weaver<'a, 'b> {
-    fn new(liveness: &'a mut Liveness<'b>, masked: &[bool], owners: Vec<Value>, is_copied: &[bool]) -> Self {
+    fn new(liveness: &'a mut Liveness<'b>, masked: &[bool], owners: Vec<Value>, is_wanted: &[bool]) -> Self {
         let (function, mut uses, mut partings) = (liveness.function, Vec::new(), Vec::new());
         for (id, block) in function.blocks.iter().enumerate() {
             let (start, end) = (liveness.starts[id], liveness.end_of(id));
             let mut add = |used: &[Value], position: u32| {
-                uses.extend(used.iter().filter(|value| is_copied[value.index()]).map(|&value| (value, id, position)));
+                uses.extend(used.iter().filter(|value| is_wanted[value.index()]).map(|&value| (value, id, position)));
             };
             block.nodes.iter().zip(start + 1..).for_each(|(&value, position)| add(function.args(value), position));
             if let Exit::Branch(test) = block.exit {

@@ -177,37 +177,3 @@ fn a_loan_is_read_only_while_it_stands() {
     check(&[one(Opcode::Jump, Forward { target: 3 }), lend, read], Err(Malformed(3)));
     check(&[lend, read, one(Opcode::Repeat, BackEdge { target: 2, cost: 1 })], Err(Malformed(2)));
 }
-
-#[test]
-fn a_prefix_comes_before_what_it_stands_for() {
-    let (plain, add) = (lending(Reg::NONE), reading(V, W32));
-    let direct = one(Opcode::Direct(W32, W32), Bare {});
-    let [loads, stores] = [Opcode::LoadBundle, Opcode::StoreBundle].map(|bundle| one(bundle(Datum::U32, 2), Bare {}));
-    let stream = |state, records| one(Opcode::Stream(Datum::U32, W32), forms::Stream { state, records, written: 0 });
-    let (state, records) = (UNIFORMS - STREAM_UNIFORMS, VARYINGS - STREAM_VARYINGS);
-    let roomy = stream(Reg::uniform(state), Reg::varying(records, W32));
-    for good in
-        [&[direct, add, store(W32)][..], &[loads, plain, plain], &[stores, store(W32), store(W32)], &[roomy, plain]]
-    {
-        check(good, if crate::SMALL { Err(Malformed(1)) } else { Ok(()) });
-        assert_eq!(code(&framed(good)).verify_plain(), Err(Malformed(1)));
-        check(&good[..good.len() - 1], Err(Malformed(1)));
-    }
-    let other = |operands| load(Path::Varying, Datum::U32, operands);
-    for bad in [
-        &[direct, reading(U, W64), store(W32)][..],
-        &[direct, add, store(W64)],
-        &[direct, plain, store(W32)],
-        &[loads, plain, other(Memory { region: U, ..*plain.operands() })],
-        &[loads, plain, other(Memory { index: Reg::varying(2, W32), ..*plain.operands() })],
-        &[loads, plain, load(Path::Varying, Datum::U8, *plain.operands())],
-        &[stores, store(W32), store(W64)],
-        &[roomy, store(W32)],
-        &[stream(Reg::uniform(state + 1), V), plain],
-        &[stream(V, V), plain],
-        &[stream(U, Reg::varying(records + 1, W32)), plain],
-        &[stream(U, U), plain],
-    ] {
-        check(bad, Err(Malformed(1)));
-    }
-}

@@ -3,7 +3,6 @@
 use core::marker::PhantomData;
 use core::num::NonZeroU64;
 
-use super::records::MAX_RECORD;
 use super::survey::{Pattern, RUN, difference};
 use crate::SMALL;
 use crate::exec::chunk::Chunk;
@@ -62,6 +61,21 @@ impl<X: Word> Address<X> {
         Self { base, bias, ..self }
     }
 
+    /// For an address to which each of `turns` turns adds `bytes` and `elements`: its lowest, the step from turn to turn,
+    /// and how far its highest is from its lowest. It declines steps that are huge, or that pull opposite ways.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn over(self, bytes: u64, elements: i64, turns: i64) -> Option<(Self, isize, usize)> {
+        let bytes = if self.mask == u64::MAX { i32::try_from(bytes as i64).ok()? } else { bytes as i32 };
+        let (bytes, elements) = (i64::from(bytes), i64::from(i32::try_from(elements).ok()?));
+        let step = i32::try_from(bytes + elements * i64::from(self.scale)).ok().filter(|_| bytes * elements >= 0)?;
+        let reach = i32::try_from(i64::from(step).abs() * turns).ok()?;
+        let back = if bytes < 0 || elements < 0 { turns } else { 0 };
+        let lowest =
+            self.with(self.base.wrapping_add_signed(bytes * back), self.bias.wrapping_add_signed(elements * back));
+        Some((lowest, step as isize, reach as usize))
+    }
+
     /// How many bytes, up to `most`, `other` points past this for any index that does not wrap between them.
     #[inline(always)]
     pub fn distance_to(self, other: Self, most: u64) -> Option<u64> {
@@ -106,6 +120,24 @@ impl Tiles {
         self.steps[0]
     }
 
+    /// Whether each lane's elements of `size` are neighbours from block to block, as when a tile is transposed; and no two
+    /// lanes of the span have the same one.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn is_transposed(self, active: &Mask, size: usize) -> bool {
+        let [lane, run, block] = self.steps;
+        block == size as isize
+            && run == lane.wrapping_mul(RUN as isize)
+            && lane.unsigned_abs() >= active.span().len() / BLOCK * size
+    }
+
+    /// The place of a lane of a block, if the tiles are transposed.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn lane(self, start: *mut u8, block: usize, lane: usize) -> *mut u8 {
+        self.run(start, block, 0).wrapping_offset(self.steps[0].wrapping_mul(lane as isize))
+    }
+
     /// Asks for the rows that the same instruction will want next, if they are far apart and it goes on as it last moved.
     #[cfg(not(small))]
     #[inline(always)]
@@ -135,6 +167,27 @@ impl<X: Word> Addresses<X> {
     pub unsafe fn of(chunk: &Chunk, instr: &Instr) -> Self {
         // SAFETY: passed on from the caller.
         unsafe { Self { address: Address::of(chunk, instr), index: chunk.registers.varying(instr.memory().index) } }
+    }
+
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn new(address: Address<X>, index: *const X) -> Self {
+        Self { address, index }
+    }
+
+    /// For a linear index whose lanes are `size` bytes apart: the offset that lane 0 has, if the live span lies within `len`.
+    /// It is the commonest case of [`line`](Self::line), in fewer steps.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub unsafe fn row(&self, active: &Mask, size: usize, len: usize) -> Option<usize> {
+        // SAFETY: `active` is the chunk's mask, as the caller requires.
+        let (span, (step, first)) = (active.span(), unsafe { self.first_step(active) });
+        let (biased, lanes) = (self.address.biased(first), span.end - span.start);
+        let wraps = Address::<X>::IS_NARROW && biased > u64::from(u32::MAX) - (crate::exec::MAX_WIDTH * size) as u64;
+        if step.wrapping_mul(self.address.scale.into()) != size as i64 || wraps {
+            return None;
+        }
+        Some(within(self.address.scaled(biased), lanes * size, len)?.wrapping_sub(span.start * size))
     }
 
     /// The step between the indices of the first two lanes of the span of `active`, and the first index.
@@ -178,8 +231,9 @@ impl<X: Word> Addresses<X> {
         if scale == 0 || index_steps.iter().fold(0, |all, step| all | step.unsigned_abs()) >> 24 != 0 {
             return None;
         }
-        let counts = [RUN, BLOCK / RUN, span.len() / BLOCK];
-        let reaches = [0, 1, 2].map(|k| index_steps[k] * (counts[k] as i64 - 1));
+        let [lane, run, block] = index_steps;
+        let reaches =
+            [lane * (RUN as i64 - 1), run * ((BLOCK / RUN) as i64 - 1), block * ((span.len() / BLOCK) as i64 - 1)];
         let least = reaches[0].min(0) + reaches[1].min(0) + reaches[2].min(0);
         let most = reaches[0] + reaches[1] + reaches[2] - least;
         if Address::<X>::IS_NARROW && ((biased as i64 + least) | (biased as i64 + most)) >> 32 != 0 {
@@ -188,7 +242,7 @@ impl<X: Word> Addresses<X> {
         let offset = self.address.scaled(biased);
         let lowest = within(offset.wrapping_add_signed(least * scale), size, len)?;
         within(lowest as u64 + ((most - least) * scale) as u64, size, len)?;
-        let steps = index_steps.map(|step| (step * scale) as isize);
+        let steps = [(lane * scale) as isize, (run * scale) as isize, (block * scale) as isize];
         let before = steps[2].wrapping_mul((span.start / BLOCK) as isize);
         Some(Tiles { origin: (offset as usize).wrapping_add_signed(before.wrapping_neg()), steps })
     }
@@ -204,11 +258,11 @@ impl<X: Word> Addresses<X> {
         }
     }
 
-    /// Whether the bias can grow by the length of a record without any index in the window wrapping.
+    /// Whether the bias can grow by `margin` without any index in the window wrapping.
     #[inline(always)]
-    pub fn is_far_from_wrapping(&self, window: &Window<X>) -> bool {
+    pub fn is_far_from_wrapping(&self, window: &Window<X>, margin: u64) -> bool {
         let first = X::from_u64(self.address.bias.wrapping_sub(window.shift.to_u64())).to_u64();
-        !Address::<X>::IS_NARROW || first + window.last.to_u64() + MAX_RECORD as u64 <= u32::MAX.into()
+        !Address::<X>::IS_NARROW || first + window.last.to_u64() + margin <= u32::MAX.into()
     }
 
     /// The same as [`window`](Self::window), if every element in it is aligned to its size.
@@ -283,20 +337,33 @@ impl<X: Word> Window<X> {
     /// The elements of one of the chunk's blocks, if those of the lanes in `bits` are in bounds. The rest are some that are.
     #[inline(always)]
     pub unsafe fn block(&self, block: usize, bits: BlockBits) -> Option<[X; BLOCK]> {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let elements = self.elements(block);
+            if !SMALL && self.has_all(&elements) { Some(elements) } else { self.block_of_only(block, bits) }
+        }
+    }
+
+    /// The same, but the other lanes have element 0, which saves a load from fetching what nobody wants.
+    #[inline(always)]
+    pub unsafe fn block_of_only(&self, block: usize, bits: BlockBits) -> Option<[X; BLOCK]> {
+        // SAFETY: passed on from the caller.
+        let all = unsafe { self.elements(block) };
+        let elements = block_of(
+            #[inline(always)]
+            |i| X::from_u64(all[i].to_u64() & lane_mask(bits.into(), i)),
+        );
+        self.has_all(&elements).then_some(elements)
+    }
+
+    #[inline(always)]
+    unsafe fn elements(&self, block: usize) -> [X; BLOCK] {
         // SAFETY: the index register has every block of the chunk.
         let indices = unsafe { self.index.add(block * BLOCK).cast::<[X; BLOCK]>().read() };
-        let mut elements = block_of(
+        block_of(
             #[inline(always)]
             |i| self.element(indices[i]),
-        );
-        if SMALL || !self.has_all(&elements) {
-            elements = block_of(
-                #[inline(always)]
-                |i| X::from_u64(elements[i].to_u64() & lane_mask(bits.into(), i)),
-            );
-            return self.has_all(&elements).then_some(elements);
-        }
-        Some(elements)
+        )
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@ impl<R: Operation<Out: Lane<Word = T::Word>>, T: Stored, X: Word> Handler for At
 #[inline(always)]
 unsafe fn update_all<R: Operation, T: Stored, X: Word>(chunk: &mut Chunk, instr: &Instr) -> Option<()> {
     let (registers, format) = (chunk.registers, Format::of::<T, X>());
-    let mut spares = (Spare::new(), Spare::new());
+    let mut spares = (Spare::new(), Spare::new(), Spare::new());
     // SAFETY: the registers are verified, with a varying result if the index is varying. Memory is touched only at
     // elements that the window found in the writable part of the region.
     unsafe {
@@ -66,7 +66,7 @@ unsafe fn update_all<R: Operation, T: Stored, X: Word>(chunk: &mut Chunk, instr:
             if chunk.active.bits(block) == WHOLE_BLOCK
                 && let Some(elements) = window.block(block, WHOLE_BLOCK)
             {
-                let elements = InMemory::new(&elements);
+                let elements = InMemory::new(elements, &mut spares.2);
                 (0..BLOCK).for_each(|i| update(block * BLOCK + i, elements.get(i).to_u64() as usize));
                 continue;
             }

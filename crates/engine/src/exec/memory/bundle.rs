@@ -8,11 +8,40 @@ use core::marker::PhantomData;
 use super::address::Address;
 use super::raw::Stored;
 use super::records::{self, Records, Visitor};
+use crate::bytecode::forms::Memory;
+use crate::bytecode::{Datum, Instruction, Opcode, Path};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
-use crate::exec::isa::{Handler, Isa};
+use crate::exec::isa::{Handler, Isa, Levels};
 use crate::exec::mask::{BLOCK, Mask, Ones, WHOLE_BLOCK};
 use crate::exec::registers::{Feed, Spare, block_of, write_block};
+use crate::ops::Width;
+
+/// The handler of a prefix for loads or stores that are alike, and share a region and a 32-bit index.
+pub(in crate::exec) fn phrase(members: &[Instruction]) -> Option<Levels> {
+    macro_rules! of {
+        ($handler:ident, $stored:ty) => {
+            match members.len() {
+                2 => Levels::of::<$handler<$stored, 2>>(),
+                3 => Levels::of::<$handler<$stored, 3>>(),
+                4 => Levels::of::<$handler<$stored, 4>>(),
+                _ => return None,
+            }
+        };
+    }
+    let shared = |one: &Instruction| (one.opcode, one.operands::<Memory>().region, one.operands::<Memory>().index);
+    let first = members.first().filter(|first| members.iter().all(|one| shared(one) == shared(first)))?;
+    Some(match first.opcode {
+        Opcode::Load(Path::Varying, Datum::U8, Width::W32) => of!(LoadBundle, u8),
+        Opcode::Load(Path::Varying, Datum::U16, Width::W32) => of!(LoadBundle, u16),
+        Opcode::Load(Path::Varying, Datum::I16, Width::W32) => of!(LoadBundle, i16),
+        Opcode::Load(Path::Varying, Datum::U32, Width::W32) => of!(LoadBundle, u32),
+        Opcode::Store(Path::Varying, Datum::U8, Width::W32) => of!(StoreBundle, u8),
+        Opcode::Store(Path::Varying, Datum::U16, Width::W32) => of!(StoreBundle, u16),
+        Opcode::Store(Path::Varying, Datum::U32, Width::W32) => of!(StoreBundle, u32),
+        _ => return None,
+    })
+}
 
 /// Whether each access of the chunk's code is `size` bytes past the one before.
 #[inline(always)]
@@ -23,7 +52,7 @@ unsafe fn are_neighbours(chunk: &Chunk, members: &[Instr], size: usize) -> bool 
 }
 
 /// Comes before `N` loads of a `T`.
-pub struct LoadBundle<T, const N: usize> {
+struct LoadBundle<T, const N: usize> {
     results: [*mut u32; N],
     element: PhantomData<T>,
 }
@@ -32,7 +61,7 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for LoadBundle<T, N> {
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, next: *const Instr) -> *const Instr {
         let (registers, bytes) = (chunk.registers, N * T::SIZE);
-        // SAFETY: the instructions that follow are verified to be `N` loads of lanes, with one narrow index.
+        // SAFETY: `phrase` found the instructions that follow to be `N` loads of lanes, with one narrow index.
         unsafe {
             let loads = &*next.cast::<[Instr; N]>();
             if !are_neighbours(chunk, loads, T::SIZE) {
@@ -79,7 +108,7 @@ impl<T: Stored<Word = u32>, const N: usize> Visitor for LoadBundle<T, N> {
 }
 
 /// Comes before `N` stores of a `T`.
-pub struct StoreBundle<T, const N: usize> {
+struct StoreBundle<T, const N: usize> {
     values: [Feed<u32>; N],
     active: Mask,
     element: PhantomData<T>,
@@ -90,7 +119,7 @@ impl<T: Stored<Word = u32>, const N: usize> Handler for StoreBundle<T, N> {
     unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, next: *const Instr) -> *const Instr {
         let bytes = N * T::SIZE;
         let mut spares = [const { Spare::new() }; N];
-        // SAFETY: the instructions that follow are verified to be `N` stores of lanes, with one narrow index.
+        // SAFETY: `phrase` found the instructions that follow to be `N` stores of lanes, with one narrow index.
         unsafe {
             let stores = &*next.cast::<[Instr; N]>();
             if !are_neighbours(chunk, stores, T::SIZE) {

@@ -1,57 +1,58 @@
 //! Lets arithmetic write its result straight to memory, in place of a store that would copy it there.
 
 use core::marker::PhantomData;
-use core::ptr;
 
-use super::address::Addresses;
-use super::survey::Pattern;
-use crate::bytecode::forms::Compute;
+use crate::bytecode::forms::{Compute, Memory};
+use crate::bytecode::{Instruction, Opcode, Path};
 use crate::exec::chain::Chain;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
-use crate::exec::isa::{Handler, Isa};
-use crate::ops::Word;
+use crate::exec::isa::{Handler, Isa, Levels};
+use crate::ops::{Width, Word};
 
 /// How many cache lines of each stream are fetched between chunks.
 const LINES_AHEAD: usize = 12;
 
-/// Comes before a lane operation and the store that is the only use of its result, a `W`. If the store is of whole
-/// blocks to memory that is laid out like a register, this runs the operation into that memory and skips the store.
-pub struct Direct<W, X>(PhantomData<(W, X)>);
+/// The handler of a prefix for a lane operation and a store of all of its result.
+pub(in crate::exec) fn phrase(members: &[Instruction]) -> Option<Levels> {
+    let [operation, store] = members else { return None };
+    let (Opcode::Store(Path::Varying, datum, index), width) = (store.opcode, operation.opcode.varying_result()?) else {
+        return None;
+    };
+    let is_stored = operation.result() == Some(store.operands::<Memory>().value);
+    (is_stored && datum.size() * 8 == width.bits() as usize).then_some(match (width, index) {
+        (Width::W32, Width::W32) => Levels::of::<Direct<u32, u32>>(),
+        (Width::W32, Width::W64) => Levels::of::<Direct<u32, u64>>(),
+        (Width::W64, Width::W32) => Levels::of::<Direct<u64, u32>>(),
+        (Width::W64, Width::W64) => Levels::of::<Direct<u64, u64>>(),
+    })
+}
+
+/// If the store is of whole blocks to memory that is laid out like a register of `W`, this runs the operation into that.
+struct Direct<W, X>(PhantomData<(W, X)>);
 
 impl<W: Word, X: Word> Handler for Direct<W, X> {
     #[inline(always)]
-    unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, operation: *const Instr) -> *const Instr {
-        // SAFETY: the two instructions that follow are verified to be as described, and a borrowed source
-        // to name a declared register. `line` finds every live block of the target to be writable, and a lane operation
-        // writes no others.
-        unsafe {
-            let (registers, store) = (chunk.registers, &*operation.add(1));
-            let region = chunk.region(registers.uniform(store.memory().region));
-            if cfg!(target_endian = "little")
-                && Pattern(registers.uniform(store.memory().survey)).is_linear()
-                && region.group_stride == 0
-                && chunk.active.has_whole_blocks()
-                && let Some(line) =
-                    Addresses::<X>::of(chunk, store).line(&chunk.active, size_of::<W>(), region.writable)
-                && line.step == size_of::<W>() as isize
-                && line.place(region.start, 0).cast::<W>().is_aligned()
-            {
-                chunk.direct = line.place(region.start, 0);
-                if !chunk.direct.is_null() {
-                    ((*operation).handler)(chunk, operation, Chain::LAST);
-                    chunk.direct = ptr::null_mut();
-                    // The next chunk very likely goes on where this one ended. Let memory work while it is set up.
-                    let sources = (*operation).of::<Compute>().sources.into_iter().filter(|reg| reg.is_borrowed());
-                    let ends =
-                        sources.map(|reg| registers.varying::<u32>(reg).cast()).chain([line.place(region.start, 0)]);
-                    for end in ends.map(|start| start.wrapping_add(registers.lanes * size_of::<W>())) {
-                        (0..LINES_AHEAD).for_each(|line| I::prefetch(end.wrapping_add(line * 64)));
-                    }
-                    return operation.add(2);
-                }
-            }
+    unsafe fn run<I: Isa>(chunk: &mut Chunk, _: &Instr, next: *const Instr) -> *const Instr {
+        if cfg!(target_endian = "big") || !chunk.active.has_whole_blocks() {
+            return next;
         }
-        operation
+        // SAFETY: `phrase` found the two instructions, and a borrowed source is verified to name a declared register. `row`
+        // finds every live block writable, and a lane operation writes no others. A copy of one runs by itself.
+        unsafe {
+            let (registers, mut operation) = (chunk.registers, *next);
+            let row = chunk.row::<X>(&*next.add(1), size_of::<W>(), true);
+            let Some(row) = row.filter(|row| row.cast::<W>().is_aligned()) else { return next };
+            let Compute { result, sources, .. } = *operation.of();
+            operation.set(Compute { result: registers.stand_in(result, row.cast::<W>()), sources, named: [1, 0, 0] });
+            (operation.handler)(chunk, &raw const operation, Chain::LAST);
+            // The next chunk very likely goes on where this one ended. Let memory work while it is set up.
+            let lent = sources.into_iter().filter(|reg| reg.is_borrowed());
+            for start in lent.map(|reg| registers.varying::<u32>(reg).cast()).chain([row]) {
+                let end = start.wrapping_add(registers.lanes * size_of::<W>());
+                (0..LINES_AHEAD).for_each(|line| I::prefetch(end.wrapping_add(line * 64)));
+            }
+            next.add(2)
+        }
     }
 }

@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use super::address::{Address, Addresses, Line, Tiles, within};
+use super::address::{Addresses, Line, Tiles};
 use super::raw::Stored;
 use super::single::{Format, proceed};
 use super::survey::{Pattern, RUN};
@@ -13,30 +13,15 @@ use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::{Handler, Isa};
 use crate::exec::mask::{BLOCK, Mask, Ones};
-use crate::exec::registers::{InMemory, block_of, write_block};
+use crate::exec::registers::{InMemory, Spare, block_of, write_block};
 use crate::exec::tally::{self, Work};
 use crate::ops::Word;
 
-/// A block with no more active lanes than this is loaded a lane at a time.
+/// No more active lanes than this are loaded a lane at a time. With more, a loop over each block's would end unforeseeably.
 const SPARSE: u32 = 4;
 
 /// A load whose operands and result are all uniform.
 pub struct LoadUniform<T, X>(PhantomData<(T, X)>);
-
-impl<T: Stored, X: Word> LoadUniform<T, X> {
-    /// Runs such an instruction of the chunk's code with this for its index, if that is in bounds.
-    #[inline(always)]
-    pub(in crate::exec) unsafe fn at(chunk: &mut Chunk, instr: &Instr, index: u64) -> Option<()> {
-        let registers = chunk.registers;
-        // SAFETY: verified to be uniform registers; the bytes are read only once found within the region.
-        unsafe {
-            let region = chunk.known_region(registers.uniform(instr.memory().region))?;
-            let offset = within(Address::<X>::of(chunk, instr).offset(X::from_u64(index)), T::SIZE, region.readable)?;
-            registers.set_uniform(instr.memory().result, T::read(region.start.add(offset)).to_u64());
-        }
-        Some(())
-    }
-}
 
 impl<T: Stored, X: Word> Handler for LoadUniform<T, X> {
     const HAS_LOOPS: bool = false;
@@ -44,8 +29,12 @@ impl<T: Stored, X: Word> Handler for LoadUniform<T, X> {
 
     #[inline(always)]
     unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
-        // SAFETY: passed on from the caller.
-        unsafe { Self::at(chunk, instr, chunk.registers.uniform(instr.memory().index)).map(|()| next) }
+        // SAFETY: verified to be uniform registers; the bytes are read only once found within the region.
+        unsafe {
+            let value = T::read(chunk.scalar::<X>(instr, T::SIZE, false)?);
+            chunk.registers.set_uniform(instr.memory().result, value.to_u64());
+        }
+        Some(next)
     }
 
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
@@ -58,6 +47,34 @@ impl<T: Stored, X: Word> Handler for LoadUniform<T, X> {
 pub struct Load<T, X>(PhantomData<(T, X)>);
 
 impl<T: Stored, X: Word> Handler for Load<T, X> {
+    const IS_LINK: bool = true;
+
+    #[inline(always)]
+    unsafe fn quick<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> Option<*const Instr> {
+        let (registers, loan) = (chunk.registers, instr.memory().loan());
+        // SAFETY: the operands are verified to have these forms and widths, and `row` finds every live block readable.
+        unsafe {
+            let row = chunk.row::<X>(instr, T::SIZE, false)?;
+            let (lanes, result) = (row.cast::<T::Word>(), registers.varying::<T::Word>(instr.memory().result));
+            if loan.is_borrowed() {
+                if cfg!(target_endian = "little") && T::SIZE == size_of::<T::Word>() && lanes.is_aligned() {
+                    registers.lend(loan, lanes);
+                    return Some(next);
+                }
+                registers.lend(loan, result);
+            }
+            let line = Line { origin: 0, step: T::SIZE as isize };
+            let is_done = chunk.active.by_fours(
+                #[inline(always)]
+                |block| load_block::<T>(row, line, result, block),
+            );
+            if !is_done {
+                load_by::<T>(&chunk.active, row, line, result);
+            }
+        }
+        Some(next)
+    }
+
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
         // SAFETY: passed on from the caller.
@@ -83,14 +100,7 @@ unsafe fn load<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> 
             && region.group_stride == 0
             && let Some(line) = addresses.line(&chunk.active, T::SIZE, len)
         {
-            let lanes = line.place(region.start, 0).cast::<T::Word>();
-            let is_like_a_register =
-                cfg!(target_endian = "little") && T::SIZE == size_of::<T::Word>() && lanes.is_aligned();
-            if is_like_a_register && line.step == T::SIZE as isize && loan.is_borrowed() {
-                registers.lend(loan, lanes);
-            } else {
-                load_line::<T>(&chunk.active, region.start, line, result);
-            }
+            load_line::<T>(&chunk.active, region.start, line, result);
             return Some(());
         }
 
@@ -98,6 +108,16 @@ unsafe fn load<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> 
             && let Some(tiles) = addresses.tiles(&chunk.active, step, T::SIZE, len)
         {
             tiles.look_ahead::<I>(chunk, instr, region.start);
+            if T::SIZE == 4
+                && tiles.is_transposed(&chunk.active, T::SIZE)
+                && let Some(fours) = chunk.active.fours()
+            {
+                for block in fours {
+                    let at = |k: usize| result.add((block + k) * BLOCK).cast();
+                    I::read_quads(|lane| tiles.lane(region.start, block, lane), &[at(0), at(1), at(2), at(3)]);
+                }
+                return Some(());
+            }
             match tiles.step() {
                 0 => load_tiles::<T>(&chunk.active, region.start, tiles, 0, result),
                 step if step == T::SIZE as isize => {
@@ -119,22 +139,22 @@ unsafe fn load<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> 
         if window.scale == T::SIZE {
             for block in Ones(left & pattern.consecutive_blocks()) {
                 let Some(runs) = window.runs(block, RUN - 1) else { continue };
-                let runs = runs.map(|element| start_of(block).add(element * T::SIZE));
-                write_block(result, block, block_of(|i| T::read(runs[i / RUN].add(i % RUN * T::SIZE))));
+                let start = start_of(block);
+                write_block(result, block, block_of(|i| T::read(start.add((runs[i / RUN] + i % RUN) * T::SIZE))));
                 left ^= 1 << block;
             }
         }
         for block in Ones(left & pattern.equal_blocks()) {
             let Some(runs) = window.runs(block, 0) else { continue };
-            let values = runs.map(|element| T::read(start_of(block).add(element * window.scale)));
-            write_block(result, block, block_of(|i| values[i / RUN]));
+            let start = start_of(block);
+            write_block(result, block, block_of(|i| T::read(start.add(runs[i / RUN] * window.scale))));
             left ^= 1 << block;
         }
         for block in Ones(left) {
             let (start, bits) = (start_of(block), chunk.active.bits(block));
             tally::count(Work::LoneAccess, bits.count_ones() as usize);
-            if bits.count_ones() > SPARSE
-                && let Some(elements) = window.block(block, bits)
+            if chunk.active.count() > SPARSE
+                && let Some(elements) = window.block_of_only(block, bits)
             {
                 let lanes = result.add(block * BLOCK);
                 if window.scale == T::SIZE {
@@ -158,7 +178,8 @@ unsafe fn load<T: Stored, X: Word, I: Isa>(chunk: &mut Chunk, instr: &Instr) -> 
 /// Fills a block of lanes. Every element must be readable.
 #[inline(always)]
 unsafe fn gather<T: Stored, X: Word>(lanes: *mut T::Word, start: *const u8, elements: &[X; BLOCK], scale: usize) {
-    let elements = InMemory::new(elements);
+    let mut spare = Spare::new();
+    let elements = InMemory::new(*elements, &mut spare);
     for lane in 0..BLOCK {
         // SAFETY: passed on from the caller. Volatile, or the compiler would put a vector together.
         unsafe { lanes.add(lane).write_volatile(T::read(start.add(elements.get(lane).to_u64() as usize * scale))) };
@@ -170,11 +191,11 @@ unsafe fn gather<T: Stored, X: Word>(lanes: *mut T::Word, start: *const u8, elem
 unsafe fn load_line<T: Stored>(active: &Mask, start: *mut u8, line: Line, result: *mut T::Word) {
     // SAFETY: passed on from the caller.
     unsafe {
-        if line.step == T::SIZE as isize {
-            load_by::<T>(active, start, Line { step: T::SIZE as isize, ..line }, result);
-        } else if line.step == 0 {
+        if line.step == 0 {
             let values = [T::read(line.place(start, 0)); BLOCK];
             active.stretches().flatten().for_each(|block| write_block(result, block, values));
+        } else if line.step == -(T::SIZE as isize) {
+            load_by::<T>(active, start, Line { step: -(T::SIZE as isize), ..line }, result);
         } else {
             tally::count(Work::LoneAccess, active.count() as usize);
             load_by::<T>(active, start, line, result);
@@ -199,9 +220,16 @@ unsafe fn load_tiles<T: Stored>(active: &Mask, start: *mut u8, tiles: Tiles, ste
 unsafe fn load_by<T: Stored>(active: &Mask, start: *mut u8, line: Line, result: *mut T::Word) {
     for stretch in active.stretches() {
         for block in stretch {
-            let first = line.place(start, block * BLOCK);
             // SAFETY: passed on from the caller.
-            unsafe { write_block(result, block, block_of(|i| T::read(first.offset(i as isize * line.step)))) };
+            unsafe { load_block::<T>(start, line, result, block) };
         }
     }
+}
+
+/// The same for one live block.
+#[inline(always)]
+unsafe fn load_block<T: Stored>(start: *mut u8, line: Line, result: *mut T::Word, block: usize) {
+    let first = line.place(start, block * BLOCK);
+    // SAFETY: passed on from the caller.
+    unsafe { write_block(result, block, block_of(|i| T::read(first.offset(i as isize * line.step)))) };
 }

@@ -11,12 +11,16 @@ mod bundle;
 #[cfg(not(small))]
 mod direct;
 #[cfg(not(small))]
+pub(super) mod element;
+#[cfg(not(small))]
 mod load;
 #[cfg(feature = "printf")]
 mod print;
 mod private;
 #[cfg(feature = "check")]
 pub(super) mod probe;
+#[cfg(not(small))]
+mod quick;
 mod raw;
 mod records;
 mod region;
@@ -28,11 +32,12 @@ mod store;
 mod stray;
 #[cfg(not(small))]
 mod stream;
+#[cfg(not(small))]
+mod sum;
 mod survey;
 
 #[cfg(feature = "printf")]
 pub use print::Printer;
-#[cfg(all(feature = "alloc", not(small)))]
 pub(super) use raw::Stored;
 pub use region::{Placement, Region};
 pub(super) use single::proceed;
@@ -52,12 +57,18 @@ pub(super) mod handlers {
     pub use super::small::{Load, LoadPrivate, LoadUniform, Store, StorePrivate, StoreUniform, Survey};
     #[cfg(not(small))]
     pub use super::{
-        bundle::{LoadBundle, StoreBundle},
-        direct::Direct,
         load::{Load, LoadUniform},
         private::{LoadPrivate, StorePrivate},
+        quick::Locate,
         store::{Store, StoreUniform},
-        stream::Stream,
         survey::Survey,
+    };
+}
+
+/// What picks the handler of each [phrase](super::phrase) that has accesses.
+#[cfg(all(feature = "alloc", not(small)))]
+pub(super) mod phrases {
+    pub(in crate::exec) use super::{
+        bundle::phrase as bundle, direct::phrase as direct, stream::phrase as stream, sum::phrase as sum,
     };
 }

@@ -1,6 +1,7 @@
 //! The handler for `printf`. A call is a run of instructions, one for each conversion and each stretch of text.
 
 use super::raw::Stored;
+use super::region::{Placement, Region};
 use super::single::proceed;
 use crate::bytecode::forms;
 use crate::exec::chunk::Chunk;
@@ -61,7 +62,9 @@ impl Chunk {
         if spec.letter != b's' {
             return spec.write(value, sink);
         }
-        let region = self.region(region);
+        // Private memory is side by side only for some chunks, and the text must not depend on that.
+        let region = Some(self.region(region)).filter(|it| !matches!(it.placement, Placement::Private(_)));
+        let region = region.unwrap_or(Region::NULL);
         let (start, offset) = (region.starts(self, 0)(lane / BLOCK), usize::try_from(value).unwrap_or(usize::MAX));
         let body = |sink: Sink| {
             let offsets = (offset..region.readable).take(spec.precision.map_or(usize::MAX, usize::from));

@@ -34,7 +34,11 @@ struct Interleaved {
 impl Interleaved {
     #[inline(always)]
     fn of(chunk: &Chunk) -> Self {
-        Self { start: chunk.private, lanes: chunk.registers.lanes }
+        #[cfg(not(small))]
+        let lanes = chunk.shared().interleaving;
+        #[cfg(small)]
+        let lanes = chunk.registers.lanes;
+        Self { start: chunk.private, lanes }
     }
 
     #[inline(always)]
@@ -108,7 +112,7 @@ impl<X: Word> Variable<X> {
     /// For an instruction of the chunk's code with a varying index, if each of its elements lies within one word.
     #[inline(always)]
     unsafe fn words<T: Stored>(&self, chunk: &Chunk, instr: &Instr) -> Option<Words<X>> {
-        let lanes = chunk.registers.lanes;
+        let lanes = Interleaved::of(chunk).lanes;
         if const { T::SIZE > WORD } || u32::try_from((self.start + self.len + WORD) as u64 * lanes as u64).is_err() {
             return None;
         }
@@ -177,7 +181,8 @@ impl<T: Stored, X: Word> Handler for LoadPrivate<T, X> {
                 let words = variable.words::<T>(chunk, instr);
                 for block in chunk.active.blocks() {
                     if let Some(places) = words.and_then(|words| words.block(block, chunk.active.bits(block))) {
-                        let places = InMemory::new(&places);
+                        let mut spare = Spare::new();
+                        let places = InMemory::new(places, &mut spare);
                         for i in 0..BLOCK {
                             let value = T::read(memory.start.add(places.get(i) as usize));
                             result.add(block * BLOCK + i).write_volatile(value);

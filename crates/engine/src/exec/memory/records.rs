@@ -6,12 +6,12 @@
 use super::address::{Address, Addresses, Line, Window};
 use super::raw::Stored;
 use super::region::Region;
-use super::survey::{Pattern, Ramp};
+use super::survey::{Pattern, is_ramp};
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
 use crate::exec::isa::Isa;
 use crate::exec::mask::BLOCK;
-use crate::exec::registers::{InMemory, block_of};
+use crate::exec::registers::{InMemory, Spare, block_of};
 use crate::ops::Word;
 
 /// The most bytes in a record.
@@ -42,7 +42,9 @@ impl<X: Word> Records<X> {
             let pattern = Pattern(chunk.registers.uniform(instr.memory().survey));
             let (addresses, len) =
                 (Addresses::<X>::of(chunk, instr), if writes { region.writable } else { region.readable });
-            let window = addresses.window(bytes, len).filter(|window| addresses.is_far_from_wrapping(window))?;
+            let window = addresses
+                .window(bytes, len)
+                .filter(|window| addresses.is_far_from_wrapping(window, MAX_RECORD as u64))?;
             let by_block = addresses.by_block(pattern, &chunk.active);
             let consecutive = if window.scale <= size { by_block.consecutive_blocks() } else { 0 };
             if (consecutive | by_block.equal_blocks()) & chunk.active.live() != 0 {
@@ -71,18 +73,18 @@ impl<X: Word> Records<X> {
                 (None, _) => {
                     let (start_of, scale) = (self.region.starts(chunk, self.window.origin), self.window.scale);
                     let spacing = dense.unwrap_or(0) >> scale.trailing_zeros();
-                    let ramp = Ramp::new(spacing as u64);
                     for block in chunk.active.blocks() {
                         let Some(elements) = self.window.block(block, chunk.active.bits(block)) else { continue };
                         if let Some(step) = dense.filter(|&step| spacing * scale == step)
                             && elements[0].to_u64() < elements[BLOCK - 1].to_u64()
-                            && ramp.fits(&elements, elements[0].to_u64())
+                            && is_ramp::<X, I>(&elements, spacing as u64)
                         {
                             let first = start_of(block).add(elements[0].to_u64() as usize * scale);
                             visitor.visit::<I>(block, |lane| first.add(lane * step));
                             continue;
                         }
-                        let (start, elements) = (start_of(block), InMemory::new(&elements));
+                        let mut spare = Spare::new();
+                        let (start, elements) = (start_of(block), InMemory::new(elements, &mut spare));
                         visitor.visit::<I>(
                             block,
                             #[inline(always)]

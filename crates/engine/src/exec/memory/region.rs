@@ -33,9 +33,9 @@ pub enum Placement {
 /// A buffer or variable, as a worker sees it. Region 0 is empty and has address 0: null points into it.
 #[derive(Clone, Copy)]
 pub struct Region {
-    /// The first byte, for the chunk's first work-group. Null for private memory.
+    /// The first byte, for the chunk's first work-group. Null for private memory, unless the worker has only one work-item's.
     pub(super) start: *mut u8,
-    /// How many bytes from `start` may be read. Zero for private memory, which keeps the plain paths away from it.
+    /// How many bytes from `start` may be read. Zero if that is null, which keeps the plain paths away from it.
     pub(super) readable: usize,
     /// How many bytes from `start` may be written.
     pub(super) writable: usize,
@@ -54,8 +54,9 @@ impl Region {
         Self { start: ptr::null_mut(), readable: 0, writable: 0, group_stride: 0, len, address, placement }
     }
 
-    /// Opens the region for access by a worker whose local memory starts at `local`.
-    pub(in crate::exec) fn bound(self, local: *mut u8, group_stride: usize) -> Self {
+    /// Opens the region for access by a worker whose local memory starts at `local`, and which may have just one private
+    /// memory.
+    pub(in crate::exec) fn bound(self, local: *mut u8, group_stride: usize, private: Option<*mut u8>) -> Self {
         match self.placement {
             Placement::Host { start, writable, .. } => {
                 Self { start, readable: self.len, writable: if writable { self.len } else { 0 }, ..self }
@@ -63,7 +64,12 @@ impl Region {
             Placement::Local(offset) => {
                 Self { start: local.wrapping_add(offset), readable: self.len, writable: self.len, group_stride, ..self }
             }
-            Placement::Private(_) => self,
+            Placement::Private(offset) => private.map_or(self, |start| Self {
+                start: start.wrapping_add(offset),
+                readable: self.len,
+                writable: self.len,
+                ..self
+            }),
         }
     }
 

@@ -4,6 +4,7 @@
 //! usually made once a launch, or once outside a loop, and serves many accesses.
 
 use core::marker::PhantomData;
+use core::ptr;
 
 use crate::SMALL;
 use crate::bytecode::forms::Unary;
@@ -67,108 +68,87 @@ impl Pattern {
     }
 }
 
-/// The first multiples of a step, to compare lanes with.
-pub(super) struct Ramp<X>([X; BLOCK]);
-
-impl<X: Word> Ramp<X> {
-    #[inline(always)]
-    pub fn new(step: u64) -> Self {
-        let ramp = Self(block_of(|lane| X::from_u64(step.wrapping_mul(lane as u64))));
-        // A compiler that knows the numbers works each lane out in another way, and not in vectors.
-        if SMALL { ramp } else { core::hint::black_box(ramp) }
-    }
-
-    /// Whether `lanes` are `first`, `first + step`, and so on.
-    #[inline(always)]
-    pub fn fits(&self, lanes: &[X], first: u64) -> bool {
-        are_shifted(lanes, &self.0, first)
-    }
-
-    /// The same for each run, from wherever it starts.
-    #[inline(always)]
-    fn fits_runs(&self, lanes: &[X; BLOCK]) -> bool {
-        let mut all = true;
-        for run in lanes.as_chunks::<RUN>().0 {
-            // SAFETY: a reference is readable. Volatile, or the compiler takes this lane out of the vector.
-            all &= self.fits(run, unsafe { core::ptr::read_volatile(&run[0]) }.to_u64());
-        }
-        all
-    }
+/// Whether a block's lanes count up by `step` from its first. The CPU must have the level `I`.
+#[inline(always)]
+pub(super) unsafe fn is_ramp<X: Word, I: Isa>(lanes: &[X; BLOCK], step: u64) -> bool {
+    // SAFETY: passed on from the caller.
+    unsafe { I::follows(lanes, &block_of(|lane| X::from_u64(lane as u64)), step, [lanes[0].to_u64(); 2]) }
 }
 
-/// Whether each of `lanes` is `distance` past its like in `from`.
+/// The same for each run, from wherever it starts.
 #[inline(always)]
-fn are_shifted<X: Word>(lanes: &[X], from: &[X; BLOCK], distance: u64) -> bool {
-    let mut stray = X::default();
-    for (lane, from) in lanes.iter().zip(from) {
-        stray = X::from_u64(stray.to_u64() | lane.to_u64() ^ from.to_u64().wrapping_add(distance));
+unsafe fn has_ramps<X: Word, I: Isa>(lanes: &[X; BLOCK], step: u64) -> bool {
+    // SAFETY: passed on from the caller, and a reference is readable. Volatile, or the compiler takes these lanes out of
+    // the vectors.
+    unsafe {
+        let firsts = [ptr::read_volatile(&lanes[0]).to_u64(), ptr::read_volatile(&lanes[BLOCK - RUN]).to_u64()];
+        I::follows(lanes, &block_of(|lane| X::from_u64((lane % RUN) as u64)), step, firsts)
     }
-    stray == X::default()
 }
 
 /// The pattern of a varying register over the live blocks.
 pub struct Survey<X>(PhantomData<X>);
 
 impl<X: Word> Handler for Survey<X> {
+    const GOES_ON: bool = true;
+
     #[inline(always)]
     unsafe fn run<I: Isa>(chunk: &mut Chunk, instr: &Instr, next: *const Instr) -> *const Instr {
-        // SAFETY: verified to be a varying register of width `X`.
-        let index = unsafe { chunk.registers.varying::<X>(instr.of::<Unary>().value) }.cast::<[X; BLOCK]>();
-        // SAFETY: only live blocks are asked for, and nothing writes the register meanwhile.
-        let lanes_of = |block: usize| unsafe { &*index.add(block) };
-
-        let start = chunk.active.span().start;
-        let (first, second) = (lanes_of(start / BLOCK)[0].to_u64(), lanes_of(start / BLOCK)[1].to_u64());
-        let step = second.wrapping_sub(first);
-        let (ramp, mut blocks) = (Ramp::new(step), chunk.active.blocks());
-        let is_linear = loop {
-            let Some(block) = blocks.next() else { break true };
-            if !ramp.fits(lanes_of(block), first.wrapping_add(step.wrapping_mul((block * BLOCK - start) as u64))) {
-                break false;
-            }
+        let (registers, &Unary { result, value }) = (chunk.registers, instr.of());
+        // SAFETY: verified to be a uniform register, and a varying one of width `X`.
+        unsafe {
+            registers.set_uniform(result, survey::<X, I>(registers.varying::<X>(value).cast(), chunk.active.live()).0)
         };
-
-        let mut pattern = Pattern::LINEAR;
-        if !SMALL
-            && !is_linear
-            && let Some(tiled) = tiling(chunk.active.live(), &ramp, &lanes_of)
-        {
-            pattern = tiled;
-        } else if !is_linear {
-            pattern = Pattern(0);
-            let (level, rising) = (Ramp::new(0), Ramp::new(1));
-            for (seen, block) in chunk.active.blocks().enumerate() {
-                if seen == PATIENCE && pattern.0 == 0 {
-                    break;
-                }
-                let lanes = lanes_of(block);
-                if rising.fits_runs(lanes) {
-                    pattern.0 |= 1 << block;
-                } else if level.fits_runs(lanes) {
-                    pattern.0 |= 1 << (32 + block);
-                }
-            }
-        }
-        // SAFETY: verified to be a uniform register.
-        unsafe { chunk.registers.set_uniform(instr.of::<Unary>().result, pattern.0) };
         next
     }
 }
 
+/// `blocks` must have those that are `live`, of which there must be one. The CPU must have the level `I`.
 #[inline(always)]
-fn tiling<'a, X: Word>(live: u32, ramp: &Ramp<X>, lanes_of: &impl Fn(usize) -> &'a [X; BLOCK]) -> Option<Pattern> {
-    let start = live.trailing_zeros() as usize;
-    let first = lanes_of(start);
-    if live >> start & 2 == 0 || !ramp.fits_runs(first) {
-        return None;
-    }
-    let step = difference(first[0], lanes_of(start + 1)[0]);
-    for block in Ones(live) {
-        if !are_shifted(lanes_of(block), first, (step as u64).wrapping_mul((block - start) as u64)) {
-            return None;
+unsafe fn survey<X: Word, I: Isa>(blocks: *const [X; BLOCK], live: u32) -> Pattern {
+    // SAFETY: passed on from the caller; only live blocks are read.
+    unsafe {
+        let start = live.trailing_zeros() as usize;
+        let (first, has_second) = (&*blocks.add(start), live >> start & 2 != 0);
+        let step = difference(first[0], first[1]);
+        // The blocks that are not known to be like the first.
+        let mut others = live;
+        if has_ramps::<X, I>(first, step as u64) {
+            let times = |count: usize| difference(X::default(), X::from_u64(step.wrapping_mul(count as i64) as u64));
+            let block_step = if has_second { difference(first[0], (*blocks.add(start + 1))[0]) } else { times(BLOCK) };
+            others &= others - 1;
+            while others != 0 {
+                let block = others.trailing_zeros() as usize;
+                let distance = block_step.wrapping_mul((block - start) as i64) as u64;
+                if !I::follows(&*blocks.add(block), first, 1, [distance; 2]) {
+                    break;
+                }
+                others &= others - 1;
+            }
+            if others == 0
+                && block_step == times(BLOCK)
+                && difference(first[0], first[BLOCK - RUN]) == times(BLOCK - RUN)
+            {
+                return Pattern::LINEAR;
+            }
+            if others == 0 && has_second && block_step << 33 >> 33 == block_step {
+                return Pattern((block_step << 33) as u64 | Pattern::TILED);
+            }
         }
+        let alike = u64::from(live & !others);
+        let mut pattern = Pattern(Pattern::of_step(step).0 & (alike << 32 | alike));
+        for (seen, block) in Ones(others).enumerate() {
+            if seen == PATIENCE && pattern.0 == 0 {
+                break;
+            }
+            if has_ramps::<X, I>(&*blocks.add(block), 1) {
+                pattern.0 |= 1 << block;
+            } else if has_ramps::<X, I>(&*blocks.add(block), 0) {
+                pattern.0 |= 1 << (32 + block);
+            }
+        }
+        pattern
     }
-    (step << 33 >> 33 == step).then_some(Pattern((step << 33) as u64 | Pattern::TILED))
 }
 
 /// How far `to` is past `from`, as a signed number of their width.

@@ -1,11 +1,12 @@
-//! What AVX2 does better by hand than the compiler finds by itself.
+//! What AVX2 and AVX-512 do better by hand than the compiler finds by itself.
 
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS};
+use super::{BLOCK, BlockBits, Isa, MAX_BLOCKS, Stored, Word, follows_each, write_each};
 
-pub(super) struct Avx2;
+/// AVX2, and with `HAS_512` AVX-512 too.
+pub(super) struct Avx<const HAS_512: bool>;
 
 /// Transposes the low halves of four vectors, and likewise their high halves.
 #[inline(always)]
@@ -23,9 +24,60 @@ unsafe fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
     }
 }
 
-impl Isa for Avx2 {
+impl<const HAS_512: bool> Isa for Avx<HAS_512> {
     const FUSES: bool = true;
     const SPECIALISES: bool = true;
+    const MASKS_FROM: usize = if HAS_512 { 1 } else { 4 };
+
+    #[inline(always)]
+    unsafe fn write_where<T: Stored>(first: *mut u8, bits: BlockBits, values: &[T::Word; BLOCK]) {
+        // SAFETY: passed on from the caller; a masked store does not touch the other lanes' places.
+        unsafe {
+            if const { T::SIZE < Self::MASKS_FROM } {
+                return write_each::<T>(first, bits, values);
+            }
+            let (from, lanes) = (values.as_ptr().cast::<u8>(), (if HAS_512 { 64 } else { 32 }) / size_of::<T::Word>());
+            for lane in (0..BLOCK / lanes).map(|vector| vector * lanes) {
+                let (from, to) = (from.add(lane * size_of::<T::Word>()), first.wrapping_add(lane * T::SIZE));
+                if HAS_512 {
+                    let vector = _mm512_loadu_si512(from.cast());
+                    match T::SIZE {
+                        1 => _mm512_mask_cvtepi32_storeu_epi8(to.cast(), bits, vector),
+                        2 => _mm512_mask_cvtepi32_storeu_epi16(to.cast(), bits, vector),
+                        4 => _mm512_mask_storeu_epi32(to.cast(), bits, vector),
+                        _ => _mm512_mask_storeu_epi64(to.cast(), (bits >> lane) as u8, vector),
+                    }
+                } else {
+                    // Each lane's bit goes to the top of each of its words.
+                    let shifts = match T::SIZE {
+                        4 => _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24),
+                        _ => _mm256_setr_epi32(31, 31, 30, 30, 29, 29, 28, 28),
+                    };
+                    let mask = _mm256_sllv_epi32(_mm256_set1_epi32(i32::from(bits >> lane)), shifts);
+                    _mm256_maskstore_epi32(to.cast(), mask, _mm256_loadu_si256(from.cast()));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn follows<X: Word>(lanes: &[X; BLOCK], from: &[X; BLOCK], factor: u64, distances: [u64; 2]) -> bool {
+        if const { size_of::<X>() != 4 } {
+            return follows_each(lanes, from, factor, distances);
+        }
+        // SAFETY: the caller vouches for AVX2, and each block is two vectors.
+        unsafe {
+            let mut strays = _mm256_setzero_si256();
+            for (half, distance) in distances.into_iter().enumerate() {
+                let lanes = _mm256_loadu_si256(lanes.as_ptr().cast::<__m256i>().add(half));
+                let from = _mm256_loadu_si256(from.as_ptr().cast::<__m256i>().add(half));
+                let scaled = _mm256_mullo_epi32(from, _mm256_set1_epi32(factor as i32));
+                let expected = _mm256_add_epi32(scaled, _mm256_set1_epi32(distance as i32));
+                strays = _mm256_or_si256(strays, _mm256_xor_si256(lanes, expected));
+            }
+            _mm256_testz_si256(strays, strays) != 0
+        }
+    }
 
     #[inline(always)]
     unsafe fn read_quads(place: impl Fn(usize) -> *mut u8, blocks: &[*mut u32]) {
@@ -99,8 +151,11 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
-        // SAFETY: both arrays are 64 bytes of plain data, and the caller vouches for AVX2.
+        // SAFETY: these types are 64 bytes of plain data, and the caller vouches for the level.
         unsafe {
+            if HAS_512 {
+                return _mm512_movepi32_mask(transmute::<[u32; BLOCK], __m512i>(truths));
+            }
             let [low, high] = transmute::<[u32; BLOCK], [__m256; 2]>(truths);
             (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as BlockBits
         }
