@@ -47,6 +47,8 @@ extern crate alloc;
 extern crate std;
 
 pub mod bindings;
+#[doc(hidden)]
+pub mod c_api;
 #[cfg(feature = "check")]
 pub mod check;
 mod error;

@@ -11,6 +11,7 @@ mod exec;
 mod info;
 mod inspect;
 mod interrupt;
+mod lower;
 mod profile;
 mod run;
 mod status;
@@ -40,6 +41,8 @@ enum Command {
     Profile(Box<profile::Args>),
     /// Compile OpenCL C to a SPIR-V module
     Compile(compile::Args),
+    /// Write a header and a static library with kernels, for firmware in C
+    Lower(Box<lower::Args>),
     /// Build a module and describe its kernels
     Inspect(inspect::Args),
     /// Describe the device
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::Debug(args) => debug::main(&args),
         Command::Profile(args) => profile::main(&args),
         Command::Compile(args) => compile::main(&args),
+        Command::Lower(args) => lower::main(&args),
         Command::Inspect(args) => inspect::main(&args),
         Command::Info(args) => info::info(&args),
         Command::SelfTest(args) => info::self_test(&args),

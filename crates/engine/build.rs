@@ -9,6 +9,8 @@ fn main() {
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "none") || env::var_os("CARGO_FEATURE_SMALL").is_some() {
         println!("cargo::rustc-cfg=small");
     }
+    // For the command's build script.
+    println!("cargo::metadata=folder={}", env::var("CARGO_MANIFEST_DIR").unwrap_or_default());
     // See `exec/chain.rs`.
     println!("cargo::rustc-check-cfg=cfg(optimised, values(\"lightly\", \"fully\"))");
     match env::var("OPT_LEVEL").as_deref() {

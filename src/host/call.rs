@@ -12,9 +12,11 @@ use super::argument::{Given, Memory};
 use super::plan::ADDRESS_SPACE;
 use crate::error::{ArgumentError, Complaint, Error};
 
-/// Without a heap: the most parameters, and the most bytes of by-value arguments.
-const MAX_PARAMS: usize = 12;
-const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { 64 };
+/// Without a heap: the most parameters.
+pub const MAX_PARAMS: usize = 12;
+/// The same for bytes of by-value arguments, where there are no images.
+pub const MAX_VALUE_BYTES: usize = 64;
+const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { MAX_VALUE_BYTES };
 
 /// On the heap where there is one, and otherwise in place, with `N` items however few are used. Neither looks at its
 /// items when it is dropped, so what they borrow is free after the list's last use.

@@ -67,7 +67,11 @@ impl<'a, S: Threading> Kernel<'a, S> {
     /// This is not generic over the arguments, nor inlined: its frame has a copy of the kernel, which a microcontroller
     /// should need neither the code for twice, nor the stack for during the launch.
     #[inline(never)]
-    fn at(program: ProgramRef<'a>, index: usize, push: &mut dyn FnMut(&mut InOrder<'_, 'a>)) -> Result<Self, Error> {
+    pub(crate) fn at(
+        program: ProgramRef<'a>,
+        index: usize,
+        push: &mut dyn FnMut(&mut InOrder<'_, 'a>),
+    ) -> Result<Self, Error> {
         let mut kernel = Self { call: Call::new(program, index), threading: PhantomData };
         kernel.call.fill(push)?;
         Ok(kernel)

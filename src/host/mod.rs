@@ -44,7 +44,7 @@ pub use buffer::{Buffer, ReadOnlyBuffer};
 pub use build::trace_passes;
 #[cfg(feature = "alloc")]
 pub use build::{link, spec_constants};
-pub use call::has_room_for;
+pub use call::{MAX_PARAMS, MAX_VALUE_BYTES, has_room_for};
 pub use context::Context;
 pub use device::{Device, Platform};
 pub use element::Element;

@@ -8,6 +8,7 @@ mod driver;
 mod flags;
 mod inspect;
 mod jobs;
+mod lower;
 mod profile;
 mod released;
 mod saving;

@@ -1,19 +1,13 @@
-/* Starts QEMU's Cortex-M4F with no C library, and talks to the host through semihosting. */
+/* Starts a Cortex-M under QEMU with no C library, and talks to the host through semihosting. */
 
 #include "board.h"
 
 enum { SYS_WRITEC = 0x03, SYS_WRITE0 = 0x04, SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
 
-/* From board.ld. */
+/* From sections.ld. */
 extern uint32_t data_image[], data_start[], data_end[], bss_start[], bss_end[], stack_top[];
 
 int main(void);
-
-__asm__(".pushsection .rodata\n"
-        ".global kernels_spv, kernels_spv_end\n"
-        "kernels_spv: .incbin \"kernels.spv\"\n"
-        "kernels_spv_end:\n"
-        ".popsection");
 
 static void semihost(uint32_t operation, const void *argument) {
     register uint32_t r0 __asm__("r0") = operation;
@@ -27,9 +21,11 @@ void board_write(const char *text, size_t size) {
 
 void board_print(const char *text) { semihost(SYS_WRITE0, text); }
 
+#ifdef __ARM_FP
 uint32_t board_float_mode(void) { return __builtin_arm_get_fpscr() & (BOARD_ROUND_TO_ZERO | BOARD_FLUSH_TO_ZERO); }
 
 void board_set_float_mode(uint32_t mode) { __builtin_arm_set_fpscr(mode); }
+#endif
 
 /* QEMU starts with RAM full of zeros, so the lowest word that is not zero shows how far the stack has come. */
 static void print_stack_depth(void) {
@@ -49,8 +45,10 @@ void board_exit(int status) {
 }
 
 void reset(void) {
+#ifdef __ARM_FP
     *(volatile uint32_t *)0xe000ed88 |= 0xfu << 20; /* Switches the FPU on. */
     __asm__ volatile("dsb\nisb" ::: "memory");
+#endif
     for (uint32_t *from = data_image, *to = data_start; to < data_end;) *to++ = *from++;
     for (uint32_t *to = bss_start; to < bss_end;) *to++ = 0;
     board_exit(main());

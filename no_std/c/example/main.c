@@ -8,8 +8,13 @@
 /* Signal processing code often runs in such a mode. The library's results do not depend on it. */
 #define OWN_MODE (BOARD_ROUND_TO_ZERO | BOARD_FLUSH_TO_ZERO)
 
-/* The module, which board.c puts into flash. It could as well have come over a UART. */
+/* The module, which the Makefile compiles and this puts into flash. It could as well have come over a UART. */
 extern const unsigned char kernels_spv[], kernels_spv_end[];
+__asm__(".pushsection .rodata\n"
+        ".global kernels_spv, kernels_spv_end\n"
+        "kernels_spv: .incbin \"kernels.spv\"\n"
+        "kernels_spv_end:\n"
+        ".popsection");
 
 static unsigned char memory[64 * 1024];
 static float in[COUNT], out[COUNT];

@@ -1,24 +1,10 @@
 //! Launches, which live from call to call together with all that they borrow.
 
-use core::ffi::c_void;
-
-use engine::{Launch, NdRange, Queue};
+use engine::c_api::Request;
+use engine::{Launch, Queue};
 
 use crate::status::{self, Failure, Status, report};
 use crate::{Kernel, float_mode, heap};
-
-/// `spirloom_launch`.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Request {
-    dimensions: usize,
-    global: [usize; 3],
-    local: [usize; 3],
-    offset: [usize; 3],
-    budget: u64,
-    print: Option<unsafe extern "C" fn(*mut c_void, *const u8, usize)>,
-    user: *mut c_void,
-}
 
 #[cfg(feature = "printf")]
 type Sink = dyn FnMut(&[u8]);
@@ -56,13 +42,11 @@ unsafe fn start(kernel: *mut Kernel, request: Option<&Request>) -> Result<(), Fa
     // SAFETY: the caller passes a live kernel or null.
     unsafe { idle(kernel) }?;
     let request = *request.ok_or(Failure::NULL)?;
-    let [global, local, offset] = [&request.global, &request.local, &request.offset]
-        .map(|sizes| sizes.get(..request.dimensions).unwrap_or_default());
-    let range = NdRange::from_slices(global, local.iter().any(|&size| size != 0).then_some(local), Some(offset))?;
+    let range = request.range()?;
     let queue = Kept(heap::keep(Queue::new(&heap::context()?))?);
     // SAFETY: both stay where they are, and unchanged, until the launch has been dropped.
     let launch = unsafe { (*queue.0).start(&(*kernel).kernel, range) }?;
-    let launch = launch.with_budget(if request.budget == 0 { u64::MAX } else { request.budget });
+    let launch = launch.with_budget(request.budget());
 
     #[cfg(feature = "printf")]
     let sink = Kept::<dyn FnMut(&[u8])>(heap::keep(move |text: &[u8]| {

@@ -5,18 +5,8 @@ use core::ffi::c_char;
 use core::fmt::{self, Write};
 
 use engine::Error;
-
-pub type Status = i32;
-
-pub const OK: Status = 0;
-pub const RUNNING: Status = 1;
-const BUILD_FAILED: Status = -1;
-const UNKNOWN_KERNEL: Status = -2;
-const BAD_ARGUMENT: Status = -3;
-const BAD_RANGE: Status = -4;
-pub const OUT_OF_MEMORY: Status = -5;
-const FAULT: Status = -6;
-const MISUSE: Status = -7;
+use engine::c_api::{MISUSE, status_of};
+pub use engine::c_api::{OK, OUT_OF_MEMORY, RUNNING, Status};
 
 /// State of the whole library.
 pub struct Unshared<T>(pub RefCell<T>);
@@ -71,17 +61,6 @@ pub fn report(result: Result<(), Failure>) -> Status {
         Failure::Engine(error) => (status_of(&error), write!(message, "{error}")),
     };
     status
-}
-
-fn status_of(error: &Error) -> Status {
-    match error {
-        Error::Build(_) => BUILD_FAILED,
-        Error::UnknownKernel { .. } => UNKNOWN_KERNEL,
-        Error::InvalidRange(_) => BAD_RANGE,
-        Error::OutOfMemory { .. } => OUT_OF_MEMORY,
-        Error::Fault(_) => FAULT,
-        _ => BAD_ARGUMENT,
-    }
 }
 
 #[unsafe(no_mangle)]
