@@ -1,4 +1,4 @@
-//! Lowers two of the corpus's kernels and those in this folder, and leaves `keyword.spv` for the board to build.
+//! Lowers two of the corpus's kernels and those of `keyword` and of this folder, and leaves `keyword.spv` for the board to build.
 
 use std::{env, error::Error, fs, path::PathBuf};
 
@@ -11,12 +11,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(out.join(format!("{name}.rs")), Lowering::new(&fs::read(&module)?).to_rust()?)?;
         println!("cargo::rerun-if-changed={module}");
     }
-    for name in ["keyword", "slices"] {
-        let source = Source::from_file(format!("{name}.cl"))?.with_options("-cl-std=CL3.0");
+    for (name, path) in [("keyword", "../keyword/keyword.cl"), ("slices", "slices.cl")] {
+        let source = Source::from_file(path)?.with_options("-cl-std=CL3.0");
         let module = source.with_32_bit_addresses().without_doubles().compile(&Context::default())?;
         fs::write(out.join(format!("{name}.rs")), Lowering::new(module.spirv()).to_rust()?)?;
         fs::write(out.join(format!("{name}.spv")), module.spirv())?;
-        println!("cargo::rerun-if-changed={name}.cl");
+        println!("cargo::rerun-if-changed={path}");
     }
     Ok(())
 }
