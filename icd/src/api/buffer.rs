@@ -19,22 +19,20 @@ unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: Hos
     check_flags(flags)?;
     ensure(size > 0 && size as u64 <= device::max_allocation(), CL_INVALID_BUFFER_SIZE)?;
     memory::check_host_pointer(flags, host)?;
-    if let Some(pointer) = context.shared.holding(host.address()) {
-        let bytes = pointer.bytes(size).map_err(|_| CL_INVALID_BUFFER_SIZE)?;
-        if flags & CL_MEM_USE_HOST_PTR != 0 {
-            let mut buffer = Memory::new(context, flags, bytes);
-            buffer.shared = Some(pointer.allocation);
-            return Ok(buffer);
+    // SAFETY: the client lends `size` bytes, for the buffer's life if it says so and otherwise for this call.
+    let given = (!host.is_null()).then(|| unsafe { host.storage(&context, size) });
+    let (storage, shared) = match given.transpose().map_err(|_| CL_INVALID_BUFFER_SIZE)? {
+        Some(given) if flags & CL_MEM_USE_HOST_PTR != 0 => given,
+        given => {
+            // SAFETY: the client orders all uses of a buffer.
+            let storage = unsafe { Storage::zeroed(size) }?;
+            given.map_or(Ok(()), |(bytes, _)| storage.copy_from(0, &bytes, 0, size))?;
+            (storage, None)
         }
-    }
-    // SAFETY: the client orders all uses of a buffer, and lends `size` bytes for its life if it says so.
-    let storage =
-        unsafe { if flags & CL_MEM_USE_HOST_PTR == 0 { Storage::zeroed(size) } else { host.storage(&context, size) } }?;
-    if flags & CL_MEM_COPY_HOST_PTR != 0 {
-        // SAFETY: the client lends `size` bytes for this call.
-        storage.copy_from(0, &unsafe { host.storage(&context, size) }?, 0, size)?;
-    }
-    Ok(Memory::new(context, flags, storage))
+    };
+    let mut buffer = Memory::new(context, flags, storage);
+    buffer.shared = shared;
+    Ok(buffer)
 }
 
 pub unsafe fn create(

@@ -27,6 +27,12 @@ fn announce(program: Handle<Program>, outcome: Result, callback: Built) -> Resul
     outcome
 }
 
+/// Looks up a header or an input of a link.
+fn part_of(context: &Ref<Context>, program: Handle<Program>) -> Result<Ref<Program>> {
+    let program = program.get()?;
+    context.owns(&program.context).map(|()| program)
+}
+
 pub fn build(program: Handle<Program>, devices: List<Handle<Device>>, options: Text, callback: Built) -> Result {
     let program = program.get()?;
     check_request(devices, &program.devices, &callback)?;
@@ -46,7 +52,7 @@ pub unsafe fn compile(
     // SAFETY: it is null or has a name for each header.
     let names = unsafe { names.with_len(headers.len()) }.optional(CL_INVALID_VALUE)?;
     let headers = (names.into_iter().zip(headers.optional(CL_INVALID_VALUE)?))
-        .map(|(name, header)| Ok((name.get().ok_or(CL_INVALID_VALUE)?, header.get()?)))
+        .map(|(name, header)| Ok((name.get().ok_or(CL_INVALID_VALUE)?, part_of(&program.context, header)?)))
         .collect::<Result<_>>()?;
     announce(program.handle(), build::compile(&program, options.get().as_deref(), headers), callback)
 }
@@ -64,7 +70,8 @@ pub fn link(
     let outcome = guard(|| {
         let context = context.get()?;
         let devices = check_request(devices, &context.devices, &callback)?;
-        let inputs = inputs.non_empty()?.into_iter().map(Handle::get).collect::<Result<Vec<_>>>()?;
+        let inputs = inputs.non_empty()?.into_iter().map(|input| part_of(&context, input));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
         let (program, outcome) = build::link(context, devices, options.get().as_deref(), &inputs)?;
         handle = publish(program);
         announce(handle, outcome, callback)

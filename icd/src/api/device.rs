@@ -9,9 +9,7 @@ use super::info::Info;
 use super::platform::{self, PLATFORM, Platform};
 use super::pointer::{List, Out, Room};
 use super::{publish, sub_device};
-use crate::objects::device::{
-    Device, MEMORY_SIZE, check_among, engine, extensions, has, max_allocation, most_sub_groups, sub_group_sizes,
-};
+use crate::objects::device::{Device, MEMORY_SIZE, check_among, engine, has, max_allocation, sub_group_sizes};
 use crate::objects::{Handle, Object, Ref, kernel, queue, shared};
 use crate::settings::{IS_BIG_ENDIAN, SETTINGS};
 use crate::{Result, ensure, system};
@@ -108,8 +106,8 @@ fn identity(name: cl_device_info) -> Option<Info> {
         CL_DRIVER_VERSION => Info::text(env!("CARGO_PKG_VERSION")),
         // The required form, with a date that no submission has.
         CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => Info::text("v0000-01-01-00"),
-        CL_DEVICE_EXTENSIONS => Info::text(extensions().collect::<Vec<_>>().join(" ")),
-        CL_DEVICE_EXTENSIONS_WITH_VERSION => platform::with_versions(extensions()),
+        CL_DEVICE_EXTENSIONS => platform::extension_names(),
+        CL_DEVICE_EXTENSIONS_WITH_VERSION => platform::extension_versions(),
         CL_DEVICE_AVAILABLE => Info::flag(true),
         _ => return None,
     })
@@ -213,7 +211,9 @@ fn execution(name: cl_device_info) -> Option<Info> {
         #[allow(non_upper_case_globals, reason = "the name is OpenCL's")]
         CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
         | CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR => Info::list(&[CL_FALSE; 6]),
-        CL_DEVICE_MAX_NUM_SUB_GROUPS => Info::uint(most_sub_groups(sub_group_sizes()[0]) as cl_uint),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => {
+            Info::uint(engine().max_work_group_size().div_ceil(sub_group_sizes()[0]) as cl_uint)
+        }
         CL_DEVICE_SUB_GROUP_SIZES_INTEL => Info::list(&sub_group_sizes()),
         CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => Info::flag(true),
         _ => return None,

@@ -45,7 +45,7 @@ unsafe fn new(
     } else if flags & CL_MEM_USE_HOST_PTR != 0 {
         memory::check_host_pointer(flags, host)?;
         // SAFETY: the client lends the image that it describes for the life of the object, and orders all uses of it.
-        let storage = unsafe { host.storage(&context, image.len()) }?;
+        let (storage, _) = unsafe { host.storage(&context, image.len()) }?;
         Memory::new(context, flags, storage)
     } else {
         memory::check_host_pointer(flags, host)?;

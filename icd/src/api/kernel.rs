@@ -9,7 +9,7 @@ use super::device;
 use super::info::Info;
 use super::pointer::{List, Out, Room, Text};
 use super::{created, publish};
-use crate::objects::device::{Device, engine};
+use crate::objects::device::Device;
 use crate::objects::kernel::{Argument, Kernel, PREFERRED_GROUP_MULTIPLE};
 use crate::objects::memory::Memory;
 use crate::objects::program::Program;
@@ -46,6 +46,12 @@ fn handle_in<T>(value: List<u8>) -> Result<Handle<T>> {
     Ok(value.to_vec().map(|bytes| Handle::from_address(bytemuck::pod_read_unaligned(&bytes))).unwrap_or_default())
 }
 
+/// Looks up a memory object, which must be of the kernel's context.
+fn memory_for(kernel: &Kernel, handle: Handle<Memory>) -> Result<Ref<Memory>> {
+    let memory = handle.get()?;
+    kernel.program.context.owns(&memory.context).map(|()| memory)
+}
+
 pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, value: List<u8>) -> Result {
     let kernel = kernel.get()?;
     let argument = match kernel.param(index)?.kind() {
@@ -62,13 +68,13 @@ pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, value: List<u8>) -> 
         ParamKind::Global(_) | ParamKind::Constant(_) => match handle_in::<Memory>(value)? {
             handle if handle.is_null() => Argument::Null,
             handle => {
-                let buffer = handle.get()?;
+                let buffer = memory_for(&kernel, handle)?;
                 ensure(buffer.image.is_none(), CL_INVALID_MEM_OBJECT)?;
                 Argument::Memory(Arc::downgrade(&buffer))
             }
         },
         ParamKind::Image(image_type, access) => {
-            let memory = handle_in::<Memory>(value)?.get()?;
+            let memory = memory_for(&kernel, handle_in(value)?)?;
             ensure(memory.image.is_some_and(|image| image.description().suits(image_type)), CL_INVALID_MEM_OBJECT)?;
             let forbidden = match access {
                 Access::ReadOnly => CL_MEM_WRITE_ONLY,
@@ -80,7 +86,11 @@ pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, value: List<u8>) -> 
             ensure(memory.flags & forbidden == 0, CL_INVALID_ARG_VALUE)?;
             Argument::Memory(Arc::downgrade(&memory))
         }
-        ParamKind::Sampler => Argument::Sampler(handle_in::<Sampler>(value)?.get()?.engine),
+        ParamKind::Sampler => {
+            let sampler = handle_in::<Sampler>(value)?.get()?;
+            kernel.program.context.owns(&sampler.context)?;
+            Argument::Sampler(sampler.engine)
+        }
         _ => return Err(CL_INVALID_ARG_VALUE),
     };
     lock(&kernel.arguments)[index as usize] = Some(argument);
@@ -117,7 +127,7 @@ pub fn work_group_info(
     let kernel = on_device(kernel, device)?;
     let info = kernel.code.info();
     Ok(match name {
-        CL_KERNEL_WORK_GROUP_SIZE => Info::size(engine().max_work_group_size()),
+        CL_KERNEL_WORK_GROUP_SIZE => Info::size(kernel.code.max_group_size()),
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE => Info::list(&info.required_work_group_size().unwrap_or_default()),
         CL_KERNEL_LOCAL_MEM_SIZE => {
             Info::ulong(kernel.code.local_memory_size(lock(&kernel.arguments).iter().flatten()))

@@ -96,7 +96,7 @@ pub fn info(memory: Handle<Memory>, name: cl_mem_info) -> Result<Info> {
             Info::handle(memory.parent.as_ref().map(|parent| parent.handle()).unwrap_or_default())
         }
         CL_MEM_OFFSET => Info::size(memory.offset()),
-        CL_MEM_USES_SVM_POINTER => Info::flag(memory.shared.is_some()),
+        CL_MEM_USES_SVM_POINTER => Info::flag(memory.shared.is_some() && memory.image.is_none()),
         CL_MEM_PROPERTIES => Info::list(&memory.properties),
         _ => return Err(CL_INVALID_VALUE),
     })

@@ -5,7 +5,7 @@ use opencl_sys::*;
 use super::info::Info;
 use super::pointer::{Opaque, Out, Room, Text};
 use super::table;
-use crate::objects::device::DRIVER_EXTENSIONS;
+use crate::objects::device::extensions;
 use crate::objects::{Handle, Object};
 use crate::{Result, ensure};
 
@@ -21,10 +21,13 @@ pub fn version_text() -> String {
     format!("OpenCL 3.0 {} {}", platform.name(), platform.version())
 }
 
-/// Extension names with their versions.
-pub fn with_versions<'a>(extensions: impl IntoIterator<Item = &'a str>) -> Info {
+pub fn extension_names() -> Info {
+    Info::text(extensions().collect::<Vec<_>>().join(" "))
+}
+
+pub fn extension_versions() -> Info {
     let major = |name| if name == "cl_khr_integer_dot_product" { 2 } else { 1 };
-    Info::versioned(extensions.into_iter().map(|name| (name, make_version(major(name), 0, 0))))
+    Info::versioned(extensions().map(|name| (name, make_version(major(name), 0, 0))))
 }
 
 pub fn check(platform: Handle<Platform>) -> Result {
@@ -56,8 +59,9 @@ pub fn info(platform: Handle<Platform>, name: cl_platform_info) -> Result<Info> 
         CL_PLATFORM_NUMERIC_VERSION => Info::uint(VERSION),
         CL_PLATFORM_NAME => Info::text(spirloom::Platform::get().name()),
         CL_PLATFORM_VENDOR => Info::text(spirloom::Platform::get().vendor()),
-        CL_PLATFORM_EXTENSIONS => Info::text(DRIVER_EXTENSIONS.join(" ")),
-        CL_PLATFORM_EXTENSIONS_WITH_VERSION => with_versions(DRIVER_EXTENSIONS),
+        // They are those that all of its devices have.
+        CL_PLATFORM_EXTENSIONS => extension_names(),
+        CL_PLATFORM_EXTENSIONS_WITH_VERSION => extension_versions(),
         CL_PLATFORM_HOST_TIMER_RESOLUTION => Info::ulong(1),
         CL_PLATFORM_ICD_SUFFIX_KHR => Info::text("SPIRLOOM"),
         _ => return Err(CL_INVALID_VALUE),

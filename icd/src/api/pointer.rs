@@ -12,6 +12,7 @@ use crate::commands::transfer::Place;
 use crate::objects::Handle;
 use crate::objects::context::Context;
 use crate::objects::shape::{Shape, Triple};
+use crate::objects::shared::Allocation;
 use crate::system::Storage;
 use crate::{Result, ensure};
 
@@ -250,16 +251,16 @@ impl HostPointer {
         self.0.is_null()
     }
 
-    /// Bytes of the context's shared memory are checked, and kept while the result is.
+    /// Bytes of the context's shared memory are checked, kept while the result is, and come with their allocation.
     ///
     /// # Safety
     ///
     /// The call must oblige the client to keep `len` bytes there while the result is in use, as [`Storage::borrowed`] needs.
-    pub unsafe fn storage(self, context: &Context, len: usize) -> Result<Storage> {
+    pub unsafe fn storage(self, context: &Context, len: usize) -> Result<(Storage, Option<Allocation>)> {
         match context.shared.holding(self.address()) {
-            Some(pointer) => pointer.bytes(len),
+            Some(pointer) => Ok((pointer.bytes(len)?, Some(pointer.allocation))),
             // SAFETY: passed on from the caller.
-            None => unsafe { Storage::borrowed(self.0, len) },
+            None => Ok((unsafe { Storage::borrowed(self.0, len) }?, None)),
         }
     }
 
@@ -268,6 +269,6 @@ impl HostPointer {
     /// As for [`HostPointer::storage`], up to the end of the shape.
     pub unsafe fn place(self, context: &Context, shape: Shape) -> Result<Place> {
         // SAFETY: passed on from the caller.
-        Place::new(&unsafe { self.storage(context, shape.end()) }?, shape)
+        Place::new(&unsafe { self.storage(context, shape.end()) }?.0, shape)
     }
 }

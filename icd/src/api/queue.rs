@@ -15,12 +15,13 @@ use crate::objects::queue::{Queue, SUPPORTED_PROPERTIES};
 use crate::objects::{Handle, Ref};
 use crate::{Result, ensure};
 
-fn check_properties(properties: cl_command_queue_properties) -> Result {
+/// `known` has the bits that the call defines.
+fn check_properties(properties: cl_command_queue_properties, known: cl_command_queue_properties) -> Result {
     let has = |bit| properties & bit != 0;
-    let on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
-    ensure(properties & !(SUPPORTED_PROPERTIES | on_device) == 0, CL_INVALID_VALUE)?;
+    ensure(!has(!known), CL_INVALID_VALUE)?;
     ensure(has(CL_QUEUE_ON_DEVICE) || !has(CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE)?;
-    ensure(!has(on_device), CL_INVALID_QUEUE_PROPERTIES)
+    ensure(has(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) || !has(CL_QUEUE_ON_DEVICE), CL_INVALID_VALUE)?;
+    ensure(!has(!SUPPORTED_PROPERTIES), CL_INVALID_QUEUE_PROPERTIES)
 }
 
 fn new(
@@ -30,7 +31,9 @@ fn new(
     property_list: Vec<cl_queue_properties>,
 ) -> Result<Handle<Queue>> {
     let device = device::one_of(device, &context.devices)?;
-    check_properties(properties)?;
+    // Only a list can ask for a queue on the device.
+    let on_device = if property_list.is_empty() { 0 } else { CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT };
+    check_properties(properties, SUPPORTED_PROPERTIES | on_device)?;
     created(Queue::new(context, device, properties, property_list))
 }
 
@@ -68,7 +71,7 @@ pub fn set_property(
     old: Out<cl_command_queue_properties>,
 ) -> Result {
     let queue = queue.get()?;
-    check_properties(properties)?;
+    check_properties(properties, SUPPORTED_PROPERTIES)?;
     if properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
         schedule::drain(&queue);
     }

@@ -6,7 +6,7 @@ use super::info::{Info, Reply};
 use super::kernel;
 use super::pointer::List;
 use crate::objects::Handle;
-use crate::objects::device::{Device, engine, most_sub_groups};
+use crate::objects::device::Device;
 use crate::objects::kernel::Kernel;
 use crate::{Result, ensure};
 
@@ -39,10 +39,10 @@ pub fn info(
                 (items()?, if reply.value.is_null() { 3 } else { dimensions(reply.value.len())? });
             let whole = count.saturating_mul(lanes);
             let local = info.required_work_group_size().unwrap_or([whole, 1, 1]);
-            let fits = whole <= engine().max_work_group_size() && whole > 0 && local == [whole, 1, 1];
+            let fits = (1..=kernel.code.max_group_size()).contains(&whole) && local == [whole, 1, 1];
             Info::list(&if fits { local } else { [0; 3] }[..dimensions])
         }
-        CL_KERNEL_MAX_NUM_SUB_GROUPS => Info::size(most_sub_groups(lanes)),
+        CL_KERNEL_MAX_NUM_SUB_GROUPS => Info::size(kernel.code.max_group_size().div_ceil(lanes)),
         CL_KERNEL_COMPILE_NUM_SUB_GROUPS => Info::size(0),
         CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL => Info::size(info.required_sub_group_size().unwrap_or(0)),
         _ => return Err(CL_INVALID_VALUE),

@@ -29,7 +29,7 @@ pub fn check_among(device: &Ref<Device>, devices: &[Ref<Device>]) -> Result {
 }
 
 /// The extensions that are the driver's work and not the engine's.
-pub const DRIVER_EXTENSIONS: [&str; 4] =
+const DRIVER_EXTENSIONS: [&str; 4] =
     ["cl_khr_icd", "cl_khr_il_program", "cl_khr_create_command_queue", "cl_khr_extended_versioning"];
 
 /// The device as source sees it.
@@ -66,9 +66,4 @@ pub fn max_allocation() -> u64 {
 pub fn sub_group_sizes() -> Vec<usize> {
     let all = std::iter::successors(Some(engine().sub_group_size().min(8)), |size| Some(2 * size));
     all.take_while(|&size| size <= engine().max_sub_group_size()).collect()
-}
-
-/// The most sub-groups of this size in a work-group.
-pub fn most_sub_groups(size: usize) -> usize {
-    engine().max_work_group_size().div_ceil(size)
 }

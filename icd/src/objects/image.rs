@@ -167,5 +167,7 @@ pub fn describe(code: FormatCode, desc: &cl_image_desc, has_memory: bool) -> Res
     ensure(whole_pixels || !is_over_buffer, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)?;
     ensure(whole_pixels && (has_memory || pitches == [0; 2]), CL_INVALID_IMAGE_DESCRIPTOR)?;
     let shape = image.host_shape(size, pitches).map_err(|_| CL_INVALID_IMAGE_DESCRIPTOR)?;
+    let row = if pitches[0] == 0 { size[0] * format.pixel_size() } else { pitches[0] };
+    ensure(pitches[1].is_multiple_of(row), CL_INVALID_IMAGE_DESCRIPTOR)?;
     Ok(Image { strides: shape.pitches, ..image })
 }

@@ -10,7 +10,7 @@ use spirloom::{KernelInfo, Param};
 use super::memory::Memory;
 use super::program::{Executable, Groups, Program};
 use super::shared::Allocation;
-use super::{Kind, Ref, WeakRef};
+use super::{Kind, Ref, WeakRef, device};
 use crate::{Result, ensure, lock};
 
 /// Whole SIMD registers on every processor, and the same on all of them.
@@ -58,6 +58,12 @@ impl Drop for Kernel {
 impl Code {
     pub fn info(&self) -> &KernelInfo {
         self.executable.program.kernels().nth(self.index).expect("the index came from this list")
+    }
+
+    /// The most work-items in a work-group that it can be launched with.
+    pub fn max_group_size(&self) -> usize {
+        let required = self.info().required_work_group_size();
+        required.map_or(device::engine().max_work_group_size(), |size| size.iter().product())
     }
 
     /// True once for each kernel of a build, however many objects stand for it.

@@ -147,6 +147,16 @@ fn an_image_can_view_another_as_srgb_or_as_depths() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
+fn only_a_buffer_says_that_it_uses_shared_memory() {
+    let client = Client::new();
+    let shared = cl!(clSVMAlloc(client.context, 0, 16, 0));
+    let buffer = create!(clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, 16, shared)).unwrap();
+    let image = over(&client, (CL_MEM_OBJECT_IMAGE2D, RGBA8), buffer, 0).unwrap();
+    assert_eq!(query!(clGetMemObjectInfo(image, CL_MEM_USES_SVM_POINTER)), Ok(vec![CL_FALSE]));
+}
+
+#[test]
 fn only_2d_images_and_their_arrays_have_depths() {
     let client = Client::new();
     for (kind, has_depths) in
@@ -170,6 +180,9 @@ fn bad_images_and_samplers_get_their_codes() {
     let plane = |format, buffer, pitch| over(&client, (CL_MEM_OBJECT_IMAGE2D, format), buffer, pitch);
     assert_eq!(plane(format(CL_R, CL_UNORM_INT_101010_2), null_mut(), 0), Err(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR));
     assert_eq!(plane(RGBA8, client.buffer(&[0u8; 64]), 9), Err(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR));
+    let (format, pixels) = (to_c(&RGBA8).cast(), to_c(&[0u8; 64]));
+    let volume = |slice| create!(clCreateImage3D(client.context, CL_MEM_COPY_HOST_PTR, format, 2, 2, 2, 0, slice, pixels));
+    assert_eq!([volume(20).err(), volume(24).err()], [Some(CL_INVALID_IMAGE_SIZE), None]);
     for size in [[0, 2, 0], [2, usize::MAX, 0], [2, 2, 8]] {
         assert_eq!(image(&client, RGBA8, size, null_mut()), Err(CL_INVALID_IMAGE_SIZE));
     }

@@ -73,6 +73,7 @@ fn arguments_describe_themselves() {
     );
     let size = query!(clGetKernelWorkGroupInfo(kernel, null_mut(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE));
     assert_eq!(size, Ok(vec![4usize, 1, 1]));
+    assert_eq!(query!(clGetKernelWorkGroupInfo(kernel, null_mut(), CL_KERNEL_WORK_GROUP_SIZE)), Ok(vec![4usize]));
 }
 
 #[test]

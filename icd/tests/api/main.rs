@@ -39,6 +39,7 @@ macro_rules! query {
 
 mod binaries;
 mod client;
+mod contexts;
 mod events;
 mod faults;
 mod images;

@@ -29,6 +29,10 @@ fn every_core_query_answers_and_gives_its_size_first() {
     }
     assert_eq!(query!(clGetDeviceInfo(device(), 0)), Err::<Vec<u8>, _>(CL_INVALID_VALUE));
     assert!(text(query!(clGetPlatformInfo(platform(), CL_PLATFORM_VERSION))).starts_with("OpenCL 3.0 "));
+    assert_eq!(
+        text(query!(clGetPlatformInfo(platform(), CL_PLATFORM_EXTENSIONS))),
+        text(query!(clGetDeviceInfo(device(), CL_DEVICE_EXTENSIONS)))
+    );
 }
 
 #[test]
@@ -83,4 +87,8 @@ fn absent_features_say_so() {
     let on_device = [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0];
     let queue = create!(clCreateCommandQueueWithProperties(client.context, device(), on_device.as_ptr()));
     assert_eq!(queue, Err(CL_INVALID_QUEUE_PROPERTIES));
+    // No device has such a queue in order, or from the older call.
+    let in_order = [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_ON_DEVICE, 0];
+    let queue = create!(clCreateCommandQueueWithProperties(client.context, device(), in_order.as_ptr()));
+    assert_eq!([queue, create!(clCreateCommandQueue(client.context, device(), on_device[1]))], [Err(CL_INVALID_VALUE); 2]);
 }
