@@ -126,10 +126,6 @@ impl<'a> Source<'a> {
     pub fn compile(&self, context: &Context) -> Result<Module, Error> {
         let mut options =
             clc::Options::parse(&self.options).map_err(|error| Error::of_build(format!("error: {error}")))?;
-        #[cfg(feature = "check")]
-        if context.is_for_observer() {
-            options = options.with_debug_info();
-        }
         if self.is_for_linking {
             options = options.for_linking();
         }
@@ -137,20 +133,37 @@ impl<'a> Source<'a> {
         let target = clc::Target::new(device.extensions().chain(device.features()));
         let target = if self.is_32_bit { target.with_32_bit_addresses() } else { target };
         let target = if self.has_doubles { target } else { target.without_doubles() };
-        #[cfg(feature = "std")]
-        let target = target.with_big_endian(context.is_big_endian);
 
         let source = clc::Source::of_file(&self.name, &self.text);
         let source = self.headers.iter().fold(source, |source, (name, text)| source.with_header(name, text));
         let compilation = match &self.read_file {
-            Some(read) => clc::compile(&source, &options, &target, &mut &**read),
-            None => clc::compile(&source, &options, &target, &mut clc::NoFiles),
+            Some(read) => context.compile(&source, options, target, &mut &**read),
+            None => context.compile(&source, options, target, &mut clc::NoFiles),
         };
         let log = compilation.log();
         match compilation.spirv {
             Some(spirv) => Ok(Module { spirv, log, included: compilation.included }),
             None => Err(Error::of_build(log)),
         }
+    }
+}
+
+impl Context {
+    /// Runs the compiler with what this context adds to the options and the target. It also serves the driver, and is
+    /// not a stable interface.
+    #[doc(hidden)]
+    pub fn compile(
+        &self,
+        source: &clc::Source,
+        options: clc::Options,
+        target: clc::Target,
+        files: &mut dyn clc::Files,
+    ) -> clc::Compilation {
+        #[cfg(feature = "check")]
+        let options = if self.is_for_observer() { options.with_debug_info() } else { options };
+        #[cfg(feature = "std")]
+        let target = target.with_big_endian(self.is_big_endian);
+        clc::compile(source, &options, &target, files)
     }
 }
 

@@ -6,7 +6,7 @@ use clc::Target;
 use opencl_sys::*;
 
 use super::{Kind, Ref};
-use crate::settings::{IS_BIG_ENDIAN, SETTINGS};
+use crate::settings::SETTINGS;
 use crate::{Result, ensure, system};
 
 pub struct Device {
@@ -33,10 +33,10 @@ const DRIVER_EXTENSIONS: [&str; 4] =
     ["cl_khr_icd", "cl_khr_il_program", "cl_khr_create_command_queue", "cl_khr_extended_versioning"];
 
 /// The device as source sees it.
-pub static TARGET: LazyLock<Target> = LazyLock::new(|| {
-    let target = Target::new(extensions().chain(engine().features())).with_big_endian(IS_BIG_ENDIAN);
+pub fn target() -> Target {
+    let target = Target::new(extensions().chain(engine().features()));
     if usize::BITS == 32 { target.with_32_bit_addresses() } else { target }
-});
+}
 
 pub static MEMORY_SIZE: LazyLock<u64> =
     LazyLock::new(|| system::physical_memory().unwrap_or(1 << 30).min(isize::MAX as u64));

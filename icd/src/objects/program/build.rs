@@ -10,7 +10,7 @@ use opencl_sys::*;
 use super::behaviour::{Behaviour, Groups, Subnormals, has_option};
 use super::{Binary, Executable, Origin, Program, SOURCE_NAME};
 use crate::objects::context::Context;
-use crate::objects::device::{Device, TARGET};
+use crate::objects::device::{Device, target};
 use crate::objects::{Object, Ref};
 use crate::{Result, ensure, guard, lock};
 
@@ -145,13 +145,14 @@ impl Job<'_> {
     /// Turns whatever the program was made from into a module.
     fn translate(&mut self, headers: &[Header], options: Options) -> Result<Binary> {
         let program = self.program;
-        let options = if program.context.engine.is_for_observer() { options.with_debug_info() } else { options };
+        let is_old_language = options.version() < 200 && !matches!(program.origin, Origin::Il(_));
         let spirv = match &program.origin {
             Origin::Source(text) => {
                 let source = headers.iter().fold(Source::new(SOURCE_NAME, text), |source, (name, header)| {
                     source.with_header(name, header.source().unwrap_or_default())
                 });
-                let compilation = clc::compile(&source, &options, &TARGET, &mut FileSystem::default());
+                let compilation =
+                    program.context.engine.compile(&source, options, target(), &mut FileSystem::default());
                 self.log += &compilation.log();
                 compilation.spirv.ok_or(self.failure)?
             }
@@ -160,7 +161,6 @@ impl Job<'_> {
             Origin::Link => return Err(CL_INVALID_OPERATION),
         };
         let mut binary = self.parse(&spirv, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)?;
-        let is_old_language = options.version() < 200 && !matches!(program.origin, Origin::Il(_));
         let usual = if is_old_language { Groups::Uniform } else { Groups::NonUniform };
         binary.behaviour = binary.behaviour.compiled(&self.options, usual);
         binary.specialize(&lock(&program.state).spec_constants);
