@@ -25,6 +25,9 @@ pub(super) struct Memory<'a> {
     /// Only a checker minds a read from such memory.
     #[cfg(feature = "check")]
     pub is_write_only: bool,
+    /// Whether a checker lets a kernel reach back from it, into the allocation that it is the rest of.
+    #[cfg(feature = "check")]
+    pub reaches_back: bool,
     pub borrowed: PhantomData<&'a [Cell<u8>]>,
 }
 
@@ -42,6 +45,8 @@ impl<'a> Memory<'a> {
             is_part: false,
             #[cfg(feature = "check")]
             is_write_only: access == Access::WriteOnly,
+            #[cfg(feature = "check")]
+            reaches_back: false,
             borrowed: PhantomData,
         }
     }

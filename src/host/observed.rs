@@ -62,11 +62,13 @@ impl<'a> Launch<'a> {
                 Placement::Host { start, writable, .. } => (Some(start.addr()), writable),
                 Placement::Local(_) | Placement::Private(_) => (None, true),
             };
-            let is_write_only = |index: u32| {
-                matches!(kernel.arguments.get(index as usize), Some(Bound::Memory(it)) if it.is_write_only)
+            let argument =
+                if let Origin::Argument(index) = info.origin { kernel.arguments.get(index as usize) } else { None };
+            let (is_readable, reaches_back) = match argument {
+                Some(Bound::Memory(memory)) => (!memory.is_write_only, memory.reaches_back),
+                _ => (true, false),
             };
-            let is_readable = !matches!(info.origin, Origin::Argument(index) if is_write_only(index));
-            Area { info, len: region.len, address: region.address, host, is_readable, is_writable }
+            Area { info, len: region.len, address: region.address, host, is_readable, is_writable, reaches_back }
         });
         let scene = Scene {
             kernel: kernel.info(),

@@ -27,6 +27,15 @@ impl Arg<'_> {
         let address = Packed(memory.start.addr() as u64);
         Self(Given::Memory(Memory { address, is_part: true, ..memory }, element, None))
     }
+
+    /// Tells the checker that this is a pointer into an allocation and not a buffer, so that what lies before it is in bounds.
+    #[cfg(feature = "check")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reaching_back(self) -> Self {
+        let Given::Memory(memory, element, home) = self.0 else { return self };
+        Self(Given::Memory(Memory { reaches_back: true, ..memory }, element, home))
+    }
 }
 
 impl<'a> Kernel<'a> {

@@ -21,6 +21,8 @@ pub struct Area<'a> {
     pub host: Option<usize>,
     pub is_readable: bool,
     pub is_writable: bool,
+    /// Whether it is a pointer into shared memory, from which a kernel may reach back to the start of the allocation.
+    pub reaches_back: bool,
 }
 
 impl Area<'_> {
@@ -135,6 +137,15 @@ impl Scene<'_> {
     /// The global id of an item of the current group, as messages give it.
     pub fn name_of(&self, item: usize) -> String {
         triple(self.grid.global_id(self.group, item))
+    }
+
+    /// The region of the allocation that a region may reach back into, and where that one starts in it.
+    pub fn allocation_of(&self, region: usize) -> Option<(usize, u64)> {
+        let rest = self.areas.get(region).filter(|area| area.reaches_back)?;
+        let end = |area: &Area| area.address + area.len as u64;
+        let wholes =
+            self.areas.iter().enumerate().filter(|(_, whole)| whole.address < rest.address && end(whole) == end(rest));
+        wholes.map(|(region, whole)| (region, rest.address - whole.address)).max_by_key(|&(_, start)| start)
     }
 
     /// Splits the lanes at a probe by the region that its first operand names.

@@ -171,7 +171,7 @@ impl Launch {
                 Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
                 Argument::Null => kernel.set_arg(index, Arg::null()),
                 Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
-                Argument::Shared(address) => kernel.set_arg(index, self.shared_from(*address, None)),
+                Argument::Shared(address) => kernel.set_arg(index, self.shared_from(*address, None).reaching_back()),
                 Argument::Memory(memory) => match memory.image.and_then(|_| images.next()) {
                     Some(image) => kernel.set_arg(index, image),
                     None if memory.shared.is_some() => {

@@ -25,6 +25,7 @@ fn a_program_takes_no_header_and_no_input_from_another_context() {
         cl!(clCompileProgram(program, 0, null(), null(), 1, &header, &mut name, None, null_mut()))
     };
     assert_eq!([compile(&other), compile(&own)], [CL_INVALID_CONTEXT, CL_SUCCESS]);
-    let link = |client: &Client| create!(clLinkProgram(client.context, 0, null(), null(), 1, &program, None, null_mut()));
+    let link =
+        |client: &Client| create!(clLinkProgram(client.context, 0, null(), null(), 1, &program, None, null_mut()));
     assert_eq!([link(&other).err(), link(&own).err()], [Some(CL_INVALID_CONTEXT), None]);
 }

@@ -181,7 +181,8 @@ fn bad_images_and_samplers_get_their_codes() {
     assert_eq!(plane(format(CL_R, CL_UNORM_INT_101010_2), null_mut(), 0), Err(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR));
     assert_eq!(plane(RGBA8, client.buffer(&[0u8; 64]), 9), Err(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR));
     let (format, pixels) = (to_c(&RGBA8).cast(), to_c(&[0u8; 64]));
-    let volume = |slice| create!(clCreateImage3D(client.context, CL_MEM_COPY_HOST_PTR, format, 2, 2, 2, 0, slice, pixels));
+    let volume =
+        |slice| create!(clCreateImage3D(client.context, CL_MEM_COPY_HOST_PTR, format, 2, 2, 2, 0, slice, pixels));
     assert_eq!([volume(20).err(), volume(24).err()], [Some(CL_INVALID_IMAGE_SIZE), None]);
     for size in [[0, 2, 0], [2, usize::MAX, 0], [2, 2, 8]] {
         assert_eq!(image(&client, RGBA8, size, null_mut()), Err(CL_INVALID_IMAGE_SIZE));

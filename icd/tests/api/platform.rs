@@ -90,5 +90,8 @@ fn absent_features_say_so() {
     // No device has such a queue in order, or from the older call.
     let in_order = [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_ON_DEVICE, 0];
     let queue = create!(clCreateCommandQueueWithProperties(client.context, device(), in_order.as_ptr()));
-    assert_eq!([queue, create!(clCreateCommandQueue(client.context, device(), on_device[1]))], [Err(CL_INVALID_VALUE); 2]);
+    assert_eq!(
+        [queue, create!(clCreateCommandQueue(client.context, device(), on_device[1]))],
+        [Err(CL_INVALID_VALUE); 2]
+    );
 }

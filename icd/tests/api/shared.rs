@@ -82,6 +82,33 @@ fn the_checker_sees_races_through_pointers_and_allocations_that_are_not_named() 
 }
 
 #[test]
+fn the_checker_lets_a_pointer_reach_back_into_its_allocation_and_no_further() {
+    let body = || {
+        let client = Client::new();
+        let data = words::<20>(&client);
+        let source =
+            |name: &str, code: &str| format!("#line 1 \"{name}\"\nkernel void k(global long *p) {{ {code}; }}");
+        for (name, code) in [
+            ("right", "p[(long)get_global_id(0) - 16] = get_global_id(0)"),
+            ("racing", "p[-1] = get_global_id(0)"),
+            ("too_far", "if (get_global_id(0) == 0) p[-17] = 1"),
+        ] {
+            assert_eq!(run(&client, kernel_on(&client, &source(name, code), &data[16]), 20), Ok(()));
+        }
+        assert_eq!(values(data)[..15], Vec::from_iter(0..15));
+        let buffer = create!(clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, 32, to_c(&data[16]))).unwrap();
+        assert_eq!(run(&client, client.compiled(&source("buffer", "p[-1] = 1"), buffer), 1), Ok(()));
+    };
+    let Some(stderr) = in_child(&[("SPIRLOOM_CHECK", "1"), ("SPIRLOOM_ALLOW", "leak")], body) else { return };
+    let reports: Vec<_> = stderr.split("spirloom: ").skip(1).collect();
+    let expected = [("data-race", "racing"), ("before the start", "too_far"), ("before the start", "buffer")];
+    assert_eq!(reports.len(), expected.len(), "{stderr}");
+    for (report, (what, name)) in reports.into_iter().zip(expected) {
+        assert!(report.contains(what) && report.contains(&format!("{name}:1")), "{stderr}");
+    }
+}
+
+#[test]
 fn an_argument_may_point_into_an_allocation_and_never_reads_zeros_for_its_data() {
     let client = Client::new();
     let data = words::<3>(&client);

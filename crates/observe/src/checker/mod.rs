@@ -49,10 +49,19 @@ struct Sighting<'a> {
     placed: &'a Placed,
     access: Piece,
     region: usize,
+    /// Where in the region the probe's offsets count from.
+    start: u64,
     view: &'a View<'a>,
 }
 
-impl Sighting<'_> {
+impl<'a> Sighting<'a> {
+    /// Gives each lane's offset in the region.
+    #[inline(always)]
+    fn offsets(&self) -> impl Fn(usize) -> u64 + Copy + use<'a> {
+        let (column, start) = (self.view.operand(1), self.start);
+        move |lane| column.get(lane).wrapping_add(start)
+    }
+
     fn area(&self) -> &Area<'_> {
         &self.scene.areas[self.region]
     }
@@ -72,11 +81,11 @@ impl Sighting<'_> {
     }
 
     fn note_misaligned(&self, ledger: &mut Ledger, lanes: Lanes) {
-        let (Piece { touch, align, .. }, offsets) = (self.access, self.view.operand(1));
-        for lane in lanes.iter().filter(|&lane| !offsets.get(lane).is_multiple_of(align.into())) {
+        let (Piece { touch, align, .. }, offsets) = (self.access, self.offsets());
+        for lane in lanes.iter().filter(|&lane| !offsets(lane).is_multiple_of(align.into())) {
             self.note(ledger, Class::Misaligned, lane, || {
                 let verb = if touch.writes() { "write to" } else { "read from" };
-                let label = format!("offset {} is not a multiple of {align}", offsets.get(lane));
+                let label = format!("offset {} is not a multiple of {align}", offsets(lane));
                 let help = "a pointer that is cast must suit its new type; `vload` and `vstore` need less alignment";
                 (format!("misaligned {verb} {}", self.area().quoted()), label, help)
             });
@@ -85,7 +94,7 @@ impl Sighting<'_> {
 
     /// Notes what the engine would have faulted on, in the engine's words.
     fn note_fault(&self, ledger: &mut Ledger, lane: usize) {
-        let (area, offset) = (self.area(), self.view.operand(1).get(lane));
+        let (area, offset) = (self.area(), self.offsets()(lane));
         let (kind, class, help) = if area.holds(offset, self.access.size) {
             (
                 FaultKind::ReadOnly,
@@ -145,13 +154,24 @@ impl Checker {
     }
 
     fn access(&mut self, seen: &Sighting, mut lanes: Lanes) {
-        let (access, area, offsets) = (seen.access, seen.area(), seen.view.operand(1));
+        let (access, area, column, offsets) = (seen.access, seen.area(), seen.view.operand(1), seen.offsets());
         let last = (area.len as u64).wrapping_sub(access.size.into());
-        let offset_bits = offsets.union(lanes, |offset| offset);
+        let offset_bits = column.union(lanes, |offset| offset.wrapping_add(seen.start));
+        if offset_bits >> 63 != 0
+            && let Some((region, start)) = seen.scene.allocation_of(seen.region)
+        {
+            let [before, within] = lanes.partition(|lane| offsets(lane) >> 63 != 0);
+            self.access(&Sighting { region, start, ..*seen }, before);
+            if within.count() > 0 {
+                self.access(seen, within);
+            }
+            return;
+        }
+        let room = last.wrapping_sub(seen.start);
         let is_refused = access.touch.writes() && !area.is_writable;
         // The top bit is set by an offset that is negative or after the last, and by a region that is too short.
-        if (offset_bits | last | offsets.union(lanes, |offset| last.wrapping_sub(offset))) >> 63 != 0 || is_refused {
-            let [fine, stray] = lanes.partition(|lane| area.holds(offsets.get(lane), access.size) && !is_refused);
+        if (offset_bits | last | column.union(lanes, |offset| room.wrapping_sub(offset))) >> 63 != 0 || is_refused {
+            let [fine, stray] = lanes.partition(|lane| area.holds(offsets(lane), access.size) && !is_refused);
             stray.iter().for_each(|lane| seen.note_fault(&mut self.ledger, lane));
             (lanes, self.strays) = (fine, self.strays.saturating_add(1));
         }
@@ -165,7 +185,7 @@ impl Checker {
             for lane in lanes.iter() {
                 seen.note(&mut self.ledger, Class::WriteOnly, lane, || {
                     let message = format!("read from {}, which is write-only", area.quoted());
-                    (message, element_of(area, offsets.get(lane)), "make the buffer without its write-only flag")
+                    (message, element_of(area, offsets(lane)), "make the buffer without its write-only flag")
                 });
             }
         }
@@ -287,12 +307,12 @@ impl Events for Checker {
                     self.races.clock.atomic(scene, view, access.touch == Touch::AtomicWrite, access.releases);
                 }
                 scene.each_region(view, |region, lanes| {
-                    self.access(&Sighting { scene, placed, access, region, view }, lanes);
+                    self.access(&Sighting { scene, placed, access, region, start: 0, view }, lanes);
                 });
                 view.forgive(self.strays < MAX_STRAYS_IN_A_GROUP);
             }
             Probe::Vector(access) => scene.each_region(view, |region, lanes| {
-                Sighting { scene, placed, access, region, view }.note_misaligned(&mut self.ledger, lanes);
+                Sighting { scene, placed, access, region, start: 0, view }.note_misaligned(&mut self.ledger, lanes);
             }),
             Probe::Use(how) => self.unset(scene, placed, view, (how, None), view.operand(0), view.lanes()),
             Probe::Hazard(hazard) => self.hazard(scene, placed, view, hazard),

@@ -125,12 +125,12 @@ impl Races {
                 "check the kernel on a smaller range",
             );
         };
-        let (shift, offsets, first) = (arena.shift, view.operand(1), view.first());
+        let (shift, offsets, first) = (arena.shift, seen.offsets(), view.first());
         let unordered = self.clock.unordered(arena.is_local);
         let item_of = |lane: usize| if access.is_async { COPIER } else { first + lane };
         let suspects = &mut self.suspects;
         for part in 0..size >> shift {
-            let cell_of = |lane: usize| ((start + offsets.get(lane) as usize) >> shift) + part;
+            let cell_of = |lane: usize| ((start + offsets(lane) as usize) >> shift) + part;
             for plane in rivals(access.touch).iter().map(|&rival| &arena.planes[rival as usize]) {
                 for run in lanes.runs().filter(|_| !plane.is_empty()) {
                     run.for_each(|lane| suspect(suspects, unordered, plane, (lane, cell_of(lane)), item_of(lane)));
@@ -194,9 +194,9 @@ impl Race<'_> {
     /// Whether the lane writes what is there already, or what an earlier lane of this very store is about to write.
     fn writes_same_value(&self) -> bool {
         let Sighting { view, access, region, .. } = *self.seen;
-        let [offsets, values] = [1, 2].map(|index| view.operand(index));
+        let (offsets, values) = (self.seen.offsets(), view.operand(2));
         let written = |lane: usize, offset: u64| {
-            let within = offset.checked_sub(offsets.get(lane)).filter(|&within| within < access.size.into())?;
+            let within = offset.checked_sub(offsets(lane)).filter(|&within| within < access.size.into())?;
             Some((values.get(lane) >> (8 * within)) as u8)
         };
         let other = self.earlier.item().wrapping_sub(view.first());
@@ -210,7 +210,7 @@ impl Race<'_> {
     }
 
     fn report(&self, ledger: &mut Ledger) {
-        let Sighting { scene, placed, access, region, view } = *self.seen;
+        let Sighting { scene, placed, access, region, view, .. } = *self.seen;
         let other_placed = &scene.probed.probes[scene.probed.accesses[self.earlier.number()]];
         let Probe::Memory(other) = other_placed.probe else { return };
         let class = if access.touch.is_atomic() || other.touch.is_atomic() {
