@@ -189,7 +189,9 @@ impl<'a, S: Threading> Launch<'a, S> {
         workers.run(&self.plan, fuel)
     }
 
+    /// One frame takes less of a microcontroller's stack than two.
     #[cfg(not(feature = "std"))]
+    #[inline(always)]
     fn run(&mut self, fuel: i64) -> (u64, Option<Stopped>) {
         let mut run = |plan: &Plan| {
             #[cfg(feature = "check")]
