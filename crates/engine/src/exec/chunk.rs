@@ -64,7 +64,7 @@ pub(super) struct Shared {
     pub concurrent: bool,
     pub out_of_bounds: OutOfBounds,
     pub allowance: Allowance,
-    /// Where tiled accesses last started, by the low bits of their instructions' indices. It only guides prefetching.
+    /// Where accesses last started, by the low bits of their instructions' addresses. It only guides prefetching.
     #[cfg(not(small))]
     pub last_origins: [usize; 32],
     pub trap: Option<Trap>,

@@ -77,6 +77,7 @@ impl<R: Operation> Handler for SplitIf<R> {
         let (target, flip) = (branch.target, !branch.wanted as BlockBits);
         let mut passed = [0; MAX_BLOCKS];
         // SAFETY: verified to have the operation's widths, with a uniform bound for an axis; the caller vouches for the level.
+        // A mask has no more blocks than `passed`.
         unsafe {
             let axis = if const { size_of::<R::A>() == 4 } { branch.axis } else { 0 };
             let bound = if axis == 0 { 0 } else { chunk.registers.uniform(branch.sources[usize::from(axis == 1)]) };
@@ -97,7 +98,7 @@ impl<R: Operation> Handler for SplitIf<R> {
                     chunk,
                     &branch.sources,
                     #[inline(always)]
-                    |block, truths| passed[block % MAX_BLOCKS] = I::pack(block_of(|i| truths[i].to_u64() as u32)),
+                    |block, truths| *passed.get_unchecked_mut(block) = I::pack(block_of(|i| truths[i].to_u64() as u32)),
                 );
             }
             // Reading `passed` as vectors waits for each store to it, which is most of the time for a few blocks.

@@ -311,9 +311,11 @@ impl Isa for Baseline {
 
     #[inline(always)]
     unsafe fn pack(truths: [u32; BLOCK]) -> BlockBits {
-        let mut bits = 0;
-        for (lane, truth) in truths.iter().enumerate() {
-            bits |= truth & (1 << lane);
+        static WEIGHTS: [u32; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
+        // A compiler that knows the numbers treats the first lanes in another way, and not in vectors.
+        let (weights, mut bits) = (if crate::SMALL { &WEIGHTS } else { core::hint::black_box(&WEIGHTS) }, 0);
+        for (truth, weight) in truths.iter().zip(weights) {
+            bits |= truth & weight;
         }
         bits as BlockBits
     }

@@ -12,6 +12,10 @@ use crate::exec::mask::{BLOCK, BlockBits, Mask};
 use crate::exec::registers::{block_of, lane_mask};
 use crate::ops::{Width, Word};
 
+/// The CPU foresees by itself what is closer than this many bytes.
+#[cfg(not(small))]
+pub(super) const FAR: usize = 512;
+
 /// The uniform parts of an address whose index has the width of `X`.
 #[derive(Clone, Copy)]
 pub(super) struct Address<X> {
@@ -142,12 +146,8 @@ impl Tiles {
     #[cfg(not(small))]
     #[inline(always)]
     pub fn look_ahead<I: Isa>(self, chunk: &mut Chunk, instr: &Instr, start: *mut u8) {
-        /// The CPU foresees rows that are closer than this many bytes by itself.
-        const FAR: usize = 512;
         if self.steps[2].unsigned_abs() >= FAR {
-            let (slot, origins) = (chunk.pc_of(instr) as usize, &mut chunk.shared_mut().last_origins);
-            let last = core::mem::replace(&mut origins[slot % origins.len()], self.origin);
-            let ahead = start.wrapping_add(self.origin.wrapping_sub(last));
+            let ahead = start.wrapping_offset(chunk.movement(instr, self.origin));
             chunk.active.blocks().for_each(|block| I::prefetch(self.run(ahead, block, BLOCK / RUN - 1)));
         }
     }

@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use super::address::{Addresses, Line, Tiles};
+use super::address::{Addresses, FAR, Line, Tiles};
 use super::raw::Stored;
 use super::single::{Format, proceed};
 use super::survey::{Pattern, RUN};
@@ -62,6 +62,11 @@ impl<T: Stored, X: Word> Handler for Load<T, X> {
                     return Some(next);
                 }
                 registers.lend(loan, result);
+            }
+            // A short row that leaps, as in a loop over a whole range's worth, would otherwise miss the cache every time.
+            let (bytes, leap) = (registers.lanes * T::SIZE, chunk.movement(instr, row.addr()));
+            if bytes <= FAR && leap.unsigned_abs() > FAR {
+                (0..bytes).step_by(64).for_each(|byte| I::prefetch(row.wrapping_offset(leap).wrapping_add(byte)));
             }
             let line = Line { origin: 0, step: T::SIZE as isize };
             let is_done = chunk.active.by_fours(

@@ -22,6 +22,13 @@ impl Chunk {
         }
     }
 
+    /// How far an access of this code has moved since it last said where it starts. It is only a guide to prefetching.
+    #[inline(always)]
+    pub(super) fn movement(&mut self, instr: &Instr, origin: usize) -> isize {
+        let (slot, origins) = (core::ptr::from_ref(instr).addr() / 8, &mut self.shared_mut().last_origins);
+        origin.wrapping_sub(core::mem::replace(&mut origins[slot % origins.len()], origin)) as isize
+    }
+
     /// Where lane 0 is for such an access with a varying index, if its elements of `size` are neighbours and the live span is
     /// in bounds.
     #[inline(always)]
