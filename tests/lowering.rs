@@ -76,6 +76,7 @@ fn a_file_whose_bytecode_names_a_register_that_it_lacks_is_refused() {
             block_cost: 0,
             scalar_lanes: 0,
             transposes: false,
+            has_narrow_addresses: false,
         };
         Linked::new(Bytecode { instructions, constants: &[], inputs: &[], axes: &[], sites: &[], extent })
     }

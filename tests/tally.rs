@@ -147,9 +147,14 @@ fn unoptimised_modules_do_as_little_as_optimised_ones() {
 
 /// What a launch counts, for a kernel `k` that takes two buffers of `N` words and then the number `turns`.
 fn from_source(text: &str, range: impl Into<NdRange>, turns: usize, work: Work) -> usize {
+    with_addresses(64, text, range, turns, work)
+}
+
+fn with_addresses(bits: u32, text: &str, range: impl Into<NdRange>, turns: usize, work: Work) -> usize {
     let context = Context::default().with_threads(1);
     let source = format!("kernel void k(global uint *a, global uint *b, int turns) {{ {text} }}");
-    let program = Program::build_source(&context, &source).unwrap();
+    let source = if bits == 32 { Source::from(&source).with_32_bit_addresses() } else { Source::from(&source) };
+    let program = Program::build_source(&context, source).unwrap();
     let (buffers, mut kernel) =
         ([(); 2].map(|()| Buffer::<u32>::zeroed(&context, N).unwrap()), program.kernel("k").unwrap());
     buffers.iter().enumerate().for_each(|(index, buffer)| kernel.set_arg(index, buffer).unwrap());
@@ -169,7 +174,9 @@ fn variables_that_one_arm_changes_are_not_copied() {
 #[test]
 fn a_look_up_in_a_table_is_one_dispatch() {
     let text = "uint x = 1; for (int n = 0; n < turns; n++) x = a[x >> 8 & 255]; *b = x;";
-    assert!(from_source(text, 1, N, Work::Dispatch) <= 2 * N + 20);
+    for bits in [32, 64] {
+        assert!(with_addresses(bits, text, 1, N, Work::Dispatch) <= 2 * N + 20, "{bits}");
+    }
 }
 
 #[test]
@@ -237,4 +244,11 @@ fn a_transposition_gathers_and_scatters_nothing() {
     assert_at_most(race("transpose", range, &[zeros(N), zeros(N), Int(side)], Work::LoneAccess), 0);
     let text = "int x = get_global_id(0), y = get_global_id(1); b[x * turns + y] = a[y * turns + x];";
     assert_eq!(from_source(text, [side, side], side, Work::LoneAccess), 0);
+}
+
+#[test]
+fn a_short_sum_along_a_row_for_each_work_item_is_unrolled() {
+    let text = "uint i = get_global_id(0), s = 0; for (int k = 0; k < 8; k++) s += a[i * 8 + k]; b[i] = s;";
+    // Two bundles and four additions of pairs, and as much again for addresses and the store.
+    assert!(from_source(text, 256, 0, Work::Dispatch) <= 24);
 }

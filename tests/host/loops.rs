@@ -117,3 +117,20 @@ fn the_turn_that_leaves_its_buffer_is_the_one_that_faults() {
     assert_eq!(fault(text, 64), (63, 4 * LEN as i64, 0));
     assert_eq!(fault(&text.replace("i + k", "i + 9 - k"), 64), (0, -4, 0));
 }
+
+#[test]
+fn turns_that_run_at_once_each_count_against_the_budget() {
+    let context = Context::default().with_threads(1);
+    let buffer = Buffer::<i32>::zeroed(&context, 1000).unwrap();
+    for (items, body) in [(1, "a[k] += r"), (1, "s += a[k]"), (64, "s += a[k + get_global_id(0)]")] {
+        let source = format!(
+            "kernel void k(global int *a, int n) {{
+                int s = 0; for (int r = 0; r < n; r++) for (int k = 0; k < n; k++) {body}; a[999] = s; }}"
+        );
+        let program = Program::build_source(&context, &source).unwrap();
+        let (kernel, mut queue) = (crate::kernel!(program, "k", &buffer, 200), Queue::new(&context));
+        // A turn is at least a step for each work-item.
+        let outcome = queue.start(&kernel, items).unwrap().with_budget(200 * 200 * items as u64).finish();
+        assert!(matches!(&outcome, Err(Error::Fault(fault)) if fault.kind() == FaultKind::BudgetSpent), "{outcome:?}");
+    }
+}

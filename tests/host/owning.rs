@@ -109,13 +109,13 @@ fn block_on<T>(future: impl Future<Output = T> + Send) -> (T, usize) {
 fn an_awaited_launch_gives_way_after_each_slice() {
     let (context, program) = setup();
     let (mut queue, mut out) = (Queue::new(&context), Buffer::<u32>::zeroed(&context, 1).unwrap());
-    let rounds = Buffer::read_only(&[10_000u32]).unwrap();
+    let rounds = Buffer::read_only(&[60_000u32]).unwrap();
     let mut kernel = program.kernel("sums").unwrap().with_args((&rounds, &mut out)).unwrap();
-    let (event, turns) = block_on(async { queue.start(&mut kernel, 1)?.with_slice(1000).await });
-    let slices = event.unwrap().steps() as usize / 1000;
+    let (event, turns) = block_on(async { queue.start(&mut kernel, 1)?.with_slice(10_000).await });
+    let slices = event.unwrap().steps() as usize / 10_000;
     assert!(slices >= 10 && (slices / 2..=slices).contains(&turns), "{turns} turns in {slices} slices");
 
     let (spent, _) = block_on(async { queue.start(&mut kernel, 1)?.with_slice(10).with_budget(100).await });
     assert!(matches!(spent, Err(Error::Fault(fault)) if fault.kind() == FaultKind::BudgetSpent));
-    assert_eq!(out.to_vec(), [50_005_000]);
+    assert_eq!(out.to_vec(), [60_000 * 60_001 / 2]);
 }

@@ -60,7 +60,8 @@ impl Generator {
     pub fn sweeping_loop(&mut self) -> String {
         let mut body = String::new();
         for _ in 0..self.rng.u8(1..4) {
-            let (a, b) = (self.element(), if self.rng.bool() { self.term("uint") } else { "(uint)k * second".into() });
+            let (a, b) =
+                (self.element(), if self.rng.bool() { self.term("uint") } else { "((uint)k ^ second)".into() });
             let operator = self.pick(&["+", "^", "*"]);
             body += &match self.rng.u8(..6) {
                 0 => format!("total {operator}= {a} + {b};"),

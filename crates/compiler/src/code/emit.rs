@@ -93,6 +93,7 @@ pub fn emit(
     let mut extent = Extent { body, uniforms, varyings, stream_varyings, max_waiting, ..Extent::default() };
     if !SMALL {
         let lanes = if function.has(Kind::Spread) { MAX_SCALAR_LANES } else { 1 };
+        extent.has_narrow_addresses = function.address_width == Width::W32;
         extent.scalar_lanes = if layout.is_single() { lanes } else { 0 };
         (extent.block_cost, extent.transposes) = (block_cost(&instrs), transposes(function));
     }

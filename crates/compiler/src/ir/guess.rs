@@ -1,4 +1,4 @@
-//! Guesses how far apart accesses are, once their addresses are split.
+//! Guesses how far apart accesses are.
 //!
 //! An offset is computed with made-up numbers for whatever is not known, and again for the next lane, the next turn of the
 //! loop or the next access; the differences are taken for the real ones. The handlers check them, so a wrong guess costs
@@ -6,7 +6,7 @@
 
 use engine::bytecode::{Axis, Dimension, Input};
 
-use super::{Function, Kind, Loop, Value};
+use super::{Function, Id, Kind, Loop, Value};
 
 /// How many nodes of an offset are looked into.
 const MAX_VISITS: u32 = 64;
@@ -41,6 +41,10 @@ enum View {
 
 fn offset(f: &Function, access: Value, view: View) -> i64 {
     let mut visits = MAX_VISITS;
+    // Its address is not split yet.
+    if let &[_, whole] = f.args(access) {
+        return guess(f, whole, view, &mut visits) as i64;
+    }
     let [base, bias, index] = [1, 2, 3].map(|arg| guess(f, f.args(access)[arg], view, &mut visits));
     let element = bias.wrapping_add(index) & f[f.args(access)[3]].width.mask();
     let scale = f[access].kind.access().map_or(1, |access| access.scale);
@@ -66,6 +70,7 @@ fn guess(f: &Function, value: Value, view: View, visits: &mut u32) -> u64 {
             Some(u64::from(view == View::NextLane))
         }
         (Kind::Input(Input::FirstGlobalId(Dimension::Y)), View::NextRow) => Some(made_up(0) + 1),
+        (Kind::Id(Id::Global | Id::Local, Dimension::X), _) => Some(u64::from(view == View::NextLane)),
         (Kind::Axis(_), _) => Some(0),
         (Kind::Param, View::NextTurn(around)) if node.block() == around.header => {
             let position = f.blocks[around.header].params.iter().position(|&param| param == value);

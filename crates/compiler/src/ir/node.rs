@@ -171,7 +171,7 @@ pub struct Node {
     pub width: Width,
     /// The result is below `1 << bits` in every active lane.
     pub bits: u8,
-    /// Whether lanes may differ. False until `passes::uniformity` has run.
+    /// Whether lanes may differ. It follows from the arguments; `passes::uniformity` finds the other causes.
     pub varying: bool,
     pub(super) arg_count: u8,
     pub(super) first_arg: u32,

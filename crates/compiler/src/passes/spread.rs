@@ -6,14 +6,14 @@
 //! ```text
 //! if there are many turns, every access is in bounds in all of them, and no turn touches what another writes:
 //!     lane = Spread
-//!     do  Keep min(turns, MAX_SCALAR_LANES)
+//!     while turns are left:
+//!         Keep min(turns, MAX_SCALAR_LANES)
 //!         the body, with counter + lane * step; and for each total, a Fold of the lanes in their order
-//!     while turns are left
 //!     Keep 1
 //! the loop as it was, for the turns that remain
 //! ```
 //!
-//! So the new loop never faults, and gives the bits that the old one would.
+//! So the new loop never faults, and gives the bits that the old one would. Each pass ends at its back edge, which takes fuel.
 
 mod tracks;
 
@@ -70,7 +70,7 @@ fn add_loop(builder: &mut Builder, counted: &Counted) -> Option<()> {
     let around = counted.around;
     let (first, site) =
         (builder.function.blocks[around.preheader].edges[0].args.clone(), builder.function.blocks[around.latch].site);
-    let [count, check, start, body, again, end] = [(); 6].map(|()| builder.function.add_block());
+    let [count, check, start, header, body, end] = [(); 6].map(|()| builder.function.add_block());
     (builder.block, builder.site) = (count, site);
     let mut forecast = Forecast::new(builder, counted, &first, false)?;
     let join = forecast.builder.function.add_block_before(around.header, site);
@@ -89,25 +89,27 @@ fn add_loop(builder: &mut Builder, counted: &Counted) -> Option<()> {
     if_many(&mut forecast, start);
     let turns = forecast.turns;
     let lane = builder.emit(Kind::Spread, Width::W32, &[]);
-    builder.function.blocks[start].jump(Edge { target: body, args: first.iter().copied().chain([turns]).collect() });
+    builder.function.blocks[start].jump(Edge { target: header, args: first.iter().copied().chain([turns]).collect() });
+
+    builder.block = header;
+    let params: Vec<Value> = first.iter().map(|&arg| builder.function.add_param(header, builder.width(arg))).collect();
+    let left = builder.function.add_param(header, Width::W32);
+    let goes_on = builder.immediate(Op::Ne, left, 0);
+    builder.end(Exit::Branch(goes_on), &[body, end]);
 
     builder.block = body;
-    let params: Vec<Value> = first.iter().map(|&arg| builder.function.add_param(body, builder.width(arg))).collect();
-    let left = builder.function.add_param(body, Width::W32);
     let taken = builder.immediate(Op::MinU, left, MAX_SCALAR_LANES.into());
     builder.emit(Kind::Keep, Width::W32, &[taken]);
-    let nexts = copy_body(builder, counted, &params, lane, taken);
+    let mut args = copy_body(builder, counted, &params, lane, taken);
     builder.site = site;
-    let left = builder.binary(Op::Sub, left, taken);
-    let goes_on = builder.immediate(Op::Ne, left, 0);
-    builder.end(Exit::Branch(goes_on), &[again, end]);
-    builder.function.blocks[again].jump(Edge { target: body, args: nexts.iter().copied().chain([left]).collect() });
-    builder.function.blocks[again].site = site;
+    args.push(builder.binary(Op::Sub, left, taken));
+    builder.end(Exit::Jump, &[header]);
+    builder.function.blocks[body].edges[0].args = args.into_iter().collect();
 
     builder.block = end;
     let one = builder.constant(Width::W32, 1);
     builder.emit(Kind::Keep, Width::W32, &[one]);
-    builder.function.blocks[end].jump(Edge { target: join, args: nexts.into_iter().collect() });
+    builder.function.blocks[end].jump(Edge { target: join, args: params.into_iter().collect() });
     Some(())
 }
 

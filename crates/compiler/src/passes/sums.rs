@@ -54,19 +54,23 @@ impl Summing {
         suits.then_some(Self { counted, members, loads })
     }
 
-    /// Whether the lanes take every turn together, and seem to read neighbouring elements or the same one.
-    fn suits_lanes(&self, f: &Function) -> bool {
-        let (counted, home) = (&self.counted, f[self.members[0]].block());
-        let is_close = |&load: &Value| {
+    /// Whether neighbouring lanes seem to read neighbouring elements, or the same one.
+    pub fn has_close_lanes(&self, f: &Function) -> bool {
+        self.loads.iter().all(|&load| {
             let size = f[load].kind.access().map_or(0, |access| access.size.into());
             !f[f.args(load)[0]].varying && [0, size].contains(&guess::lane_step(f, load))
-        };
+        })
+    }
+
+    /// Whether they also take every turn together.
+    fn suits_lanes(&self, f: &Function) -> bool {
+        let (counted, home) = (&self.counted, f[self.members[0]].block());
         let is_in_place =
             |node: Value| if self.members.contains(&node) { f[node].block() == home } else { !f[node].varying };
         counted.counters.iter().all(|counter| !f[counter.param].varying)
             && counted.nodes(f).all(is_in_place)
             && counted.exit <= home
-            && self.loads.iter().all(is_close)
+            && self.has_close_lanes(f)
     }
 
     fn add_prefix(&self, builder: &mut Builder) {

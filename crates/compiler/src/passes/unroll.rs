@@ -58,7 +58,9 @@ fn choose(function: &Function, limits: &Limits) -> Vec<(Loop, usize)> {
         let small = if function.tuning.is_small() { SMALL_IN_FIRMWARE } else { SMALL };
         let most = (if indexes_private { LARGE } else { small }).min(room / 3) / size;
         if let Some(trips) = count_trips(function, &cfg, candidate, most.min(MAX_TRIPS + 1))
-            && (trips <= MOST_SUMMED || function.tuning.is_small() || Summing::find(function, candidate).is_none())
+            && (trips <= MOST_SUMMED
+                || function.tuning.is_small()
+                || Summing::find(function, candidate).is_none_or(|summing| !summing.has_close_lanes(function)))
         {
             room = room.saturating_sub(3 * trips * size);
             chosen.push((candidate, trips));

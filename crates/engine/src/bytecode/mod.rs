@@ -79,6 +79,8 @@ pub struct Extent {
     pub scalar_lanes: u32,
     /// Whether an access seems to have its neighbouring elements along y and not along x, so that chunks are best square.
     pub transposes: bool,
+    /// Whether addresses wrap at 32 bits.
+    pub has_narrow_addresses: bool,
 }
 
 /// A kernel compiled for one layout of chunks. Nothing is trusted about it until it has been [verified](Self::verify).

@@ -32,7 +32,7 @@ pub(super) fn starting_at(code: &Bytecode, pc: usize) -> Option<(Levels, Words)>
         Opcode::Stream => stream(rest.first()?),
         Opcode::Sum => return sum(first, rest),
         Opcode::Load(..) | Opcode::Store(..) => {
-            let words = element::operands(first, code.constants)?;
+            let words = element::operands(first, code)?;
             return Some((scalar::starting_at(code, pc).or_else(|| element::handler(first.opcode))?, words));
         }
         Opcode::Varying(..) | Opcode::VaryingPair(..) => {

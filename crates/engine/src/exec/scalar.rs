@@ -180,7 +180,7 @@ pub(super) fn starting_at(code: &Bytecode, pc: usize) -> Option<Levels> {
 fn opcode(code: &Bytecode, pc: usize) -> Option<Opcode> {
     let instruction = code.instructions.get(pc)?;
     let is_access = matches!(instruction.opcode, Opcode::Load(..) | Opcode::Store(..));
-    (!is_access || element::operands(instruction, code.constants).is_some()).then_some(instruction.opcode)
+    (!is_access || element::operands(instruction, code).is_some()).then_some(instruction.opcode)
 }
 
 fn special(code: &Bytecode, pc: usize) -> Option<Levels> {

@@ -5,9 +5,12 @@ use core::marker::PhantomData;
 use super::chunk::Chunk;
 use super::code::Instr;
 use super::isa::{Handler, Isa};
-use super::mask::Mask;
+use super::mask::{MAX_WIDTH, Mask};
+use crate::bytecode::MAX_SCALAR_LANES;
 use crate::bytecode::forms::{Compute, Unary};
 use crate::ops::{Operation, Word};
+
+const _: () = assert!(MAX_SCALAR_LANES as usize <= MAX_WIDTH);
 
 /// Makes every lane active, and gives each its number.
 pub struct Spread;

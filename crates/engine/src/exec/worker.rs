@@ -144,9 +144,7 @@ impl Worker {
         };
         fill(regions);
         let group_stride = if job.geometry.groups_per_chunk() > 1 { layout.group_stride } else { 0 };
-        let (private_room, interleaving) = layout.private_room(job.code);
-        let is_alone = !crate::SMALL && interleaving == 1 && layout.frame_count == 1;
-        let private = is_alone.then(|| memory.wrapping_add(layout.frames + layout.private));
+        let (private_room, _interleaving) = layout.private_room(job.code);
         for region in regions {
             let (start, room) = match region.placement {
                 Placement::Host { .. } => (0, region.len),
@@ -155,7 +153,7 @@ impl Worker {
                 Placement::Private(_) => return None,
             };
             room.checked_sub(start)?.checked_sub(region.len)?;
-            *region = region.bound(memory.wrapping_add(layout.local), group_stride, private);
+            *region = region.bound(memory.wrapping_add(layout.local), group_stride);
         }
 
         let last_lane = job.geometry.width() - 1;
@@ -169,7 +167,7 @@ impl Worker {
             #[cfg(not(small))]
             has_gaps: job.geometry.has_gaps(),
             #[cfg(not(small))]
-            interleaving,
+            interleaving: _interleaving,
             concurrent: false,
             out_of_bounds: job.out_of_bounds,
             allowance: Allowance::of(i64::MAX),
@@ -329,6 +327,10 @@ impl Worker {
             let chunk = &mut *self.frame(job, cursor.turn).cast::<Chunk>();
             if cursor.is_repeat && matches!(chunk.stop, Stop::Done | Stop::Barrier(_)) {
                 return chunk.stop;
+            }
+            #[cfg(not(small))]
+            if code.extent.scalar_lanes != 0 && layout.private < layout.frame_size {
+                chunk.open_private();
             }
             chunk.fuel = *fuel;
             if cursor.is_first_round && cursor.paused_at.is_none() {

@@ -7,7 +7,7 @@ use super::raw::Stored;
 use super::region::Region;
 use super::store::StoreUniform;
 use crate::bytecode::forms::{self, Memory, Words};
-use crate::bytecode::{Datum, Instruction, Opcode, Path, Reg};
+use crate::bytecode::{Bytecode, Datum, Instruction, Opcode, Path, Reg};
 use crate::exec::chain::Chain;
 use crate::exec::chunk::Chunk;
 use crate::exec::code::Instr;
@@ -17,18 +17,22 @@ use crate::ops::{Width, Word};
 // A region's place in the table must not pass for a register that is varying or borrowed.
 const _: () = assert!(size_of::<Region>().is_multiple_of(4));
 
-/// The operands of such an access, if its region and base are among the `constants` and its scale is its size. Two words that
+/// The operands of such an access, if its region and base are among the code's constants and its scale is its size. Two words that
 /// a scalar access has no use for get the region's place in its table, and the base in elements.
-pub(in crate::exec) fn operands(access: &Instruction, constants: &[u64]) -> Option<Words> {
+pub(in crate::exec) fn operands(access: &Instruction, code: &Bytecode) -> Option<Words> {
     let (Opcode::Load(Path::Uniform, datum, Width::W32) | Opcode::Store(Path::Uniform, datum, Width::W32)) =
         access.opcode
     else {
         return None;
     };
     let (memory, size) = (*access.operands::<Memory>(), datum.size() as i64);
-    let constant = |reg: Reg| constants.get(reg.index() as usize).copied();
+    let constant = |reg: Reg| code.constants.get(reg.index() as usize).copied();
     let region = Reg(u32::try_from(constant(memory.region)?).ok()?.checked_mul(size_of::<Region>() as u32)?);
-    let base = constant(memory.base)? as i64;
+    let mut base = constant(memory.base)? as i64;
+    if code.extent.has_narrow_addresses {
+        // Of the bases that wrap to this one, take that for which an index with the usual bias of 2^31 is in bounds.
+        base = i64::from(base.wrapping_add(size << 31) as u32) - (size << 31);
+    }
     let first = i32::try_from(base / size).ok().filter(|_| base % size == 0 && i64::from(memory.scale) == size)?;
     let memory = Memory { survey: Reg(first as u32), ..memory };
     Some(forms::encode(match access.opcode {

@@ -33,7 +33,7 @@ pub enum Placement {
 /// A buffer or variable, as a worker sees it. Region 0 is empty and has address 0: null points into it.
 #[derive(Clone, Copy)]
 pub struct Region {
-    /// The first byte, for the chunk's first work-group. Null for private memory, unless the worker has only one work-item's.
+    /// The first byte, for the chunk's first work-group. Null for private memory, unless the code is scalar.
     pub(super) start: *mut u8,
     /// How many bytes from `start` may be read. Zero if that is null, which keeps the plain paths away from it.
     pub(super) readable: usize,
@@ -54,9 +54,8 @@ impl Region {
         Self { start: ptr::null_mut(), readable: 0, writable: 0, group_stride: 0, len, address, placement }
     }
 
-    /// Opens the region for access by a worker whose local memory starts at `local`, and which may have just one private
-    /// memory.
-    pub(in crate::exec) fn bound(self, local: *mut u8, group_stride: usize, private: Option<*mut u8>) -> Self {
+    /// Opens the region for access by a worker whose local memory starts at `local`.
+    pub(in crate::exec) fn bound(self, local: *mut u8, group_stride: usize) -> Self {
         match self.placement {
             Placement::Host { start, writable, .. } => {
                 Self { start, readable: self.len, writable: if writable { self.len } else { 0 }, ..self }
@@ -64,12 +63,7 @@ impl Region {
             Placement::Local(offset) => {
                 Self { start: local.wrapping_add(offset), readable: self.len, writable: self.len, group_stride, ..self }
             }
-            Placement::Private(offset) => private.map_or(self, |start| Self {
-                start: start.wrapping_add(offset),
-                readable: self.len,
-                writable: self.len,
-                ..self
-            }),
+            Placement::Private(_) => self,
         }
     }
 
@@ -99,6 +93,21 @@ impl Region {
 }
 
 impl Chunk {
+    /// Makes plain memory of the private regions, for this chunk of scalar code alone.
+    ///
+    /// # Safety
+    /// The regions must fit its private memory, and no chunk may be running.
+    #[cfg(not(small))]
+    pub(in crate::exec) unsafe fn open_private(&mut self) {
+        // SAFETY: the table is in the worker's memory, and nothing else is using it.
+        for region in unsafe { &mut *self.shared().regions.cast_mut() } {
+            if let Placement::Private(offset) = region.placement {
+                (region.start, region.readable, region.writable) =
+                    (self.private.wrapping_add(offset), region.len, region.len);
+            }
+        }
+    }
+
     #[inline(always)]
     fn regions(&self) -> &[Region] {
         // SAFETY: the table is in the worker's memory, and does not change while chunks run.
