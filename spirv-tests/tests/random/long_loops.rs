@@ -22,11 +22,11 @@ impl Generator {
             2 => format!("k = 1; k <= end; k += {step}"),
             3 => format!("k = end + 3; !(k < 3); k -= {step}"),
             4 => {
-                return format!("{{ {ty} k = 0, end = {end}; do {{ {body} }} while ((k += {step}) < end); v5 += k; }}");
+                return format!("{{ {ty} k = 0, end = {end}; do {{ {body} }} while ((k += {step}) < end); v7 += k; }}");
             }
             _ => format!("k = 0; k < end; k += {step}"),
         };
-        format!("{{ {ty} k, end = {end}; for ({control}) {{ {body} }} v5 += k; }}")
+        format!("{{ {ty} k, end = {end}; for ({control}) {{ {body} }} v7 += k; }}")
     }
 
     fn term(&mut self, element: &str) -> String {
@@ -60,8 +60,7 @@ impl Generator {
     pub fn sweeping_loop(&mut self) -> String {
         let mut body = String::new();
         for _ in 0..self.rng.u8(1..4) {
-            let (a, b) =
-                (self.element(), if self.rng.bool() { self.term("uint") } else { "((uint)k ^ second)".into() });
+            let (a, b) = (self.element(), if self.rng.bool() { self.term("uint") } else { "(uint)k * second".into() });
             let operator = self.pick(&["+", "^", "*"]);
             body += &match self.rng.u8(..6) {
                 0 => format!("total {operator}= {a} + {b};"),
