@@ -86,6 +86,8 @@ impl<'a, T: Element> Buffer<'a, T> {
     ///
     /// There is no copy, except of elements wider than a byte on a big-endian host. That copy needs `alloc`, and is
     /// the only way in which this can fail.
+    // Inlined, so that firmware has no code for an error that a little-endian target cannot give.
+    #[inline(always)]
     pub fn read_only(values: &'a [T]) -> Result<ReadOnlyBuffer<'a, T>, Error> {
         if cfg!(target_endian = "little") || T::SCALAR == Some(crate::Scalar::Int8) {
             return Ok(Self::lent(values.as_ptr().cast_mut(), values.len(), false).into_read_only());
