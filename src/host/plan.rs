@@ -43,8 +43,8 @@ impl<'a> Plan<'a> {
         let mask = program.address_mask;
         let room = if info.uses_addresses { first_buffer_address(mask) - address_gap(mask) } else { mask };
         Error::check_memory(ADDRESS_SPACE, totals.address, room)?;
-        if let Some(lowest) = kernel.reachable().iter().map(|memory| memory.address.0).min() {
-            Error::check_memory(ADDRESS_SPACE, totals.address.saturating_add(address_gap(mask)), lowest)?;
+        if !kernel.reachable().is_empty() {
+            kernel.check_clear_of_allocations()?;
         }
 
         let (local, private) = (totals.local as usize, totals.private as usize);
@@ -172,6 +172,19 @@ impl Call<'_> {
             None if index < self.region_count() => &super::shared::ALLOCATION,
             None => const { &RegionInfo::NULL },
         }
+    }
+
+    /// Each of its own regions must lie below or above each allocation that it can reach at the host's address.
+    fn check_clear_of_allocations(&self) -> Result<(), Error> {
+        let (gap, mut outcome) = (address_gap(self.program.address_mask), Ok(()));
+        self.place_regions(&mut |_, Region { placement, len, address, .. }| {
+            if !matches!(placement, Placement::Host { is_part: true, .. }) && outcome.is_ok() {
+                let mut not_below = self.reachable().iter().filter(|it| it.address.0 + it.len as u64 + gap > address);
+                outcome = not_below
+                    .try_for_each(|it| Error::check_memory(ADDRESS_SPACE, address + len as u64 + gap, it.address.0));
+            }
+        });
+        outcome
     }
 
     /// Whether it has `constant` arguments, and none shares memory with an argument through which it could be written.
