@@ -1,8 +1,12 @@
 //! Finds the OpenCL driver, and registers it with the system for `spirloom icd`.
 
+#[cfg_attr(unix, path = "driver/folder.rs")]
+#[cfg_attr(windows, path = "driver/registry.rs")]
+mod vendors;
+
 use std::env::{self, consts};
+use std::io;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use spirloom_job::{Error, Result};
 
@@ -22,8 +26,8 @@ pub enum Registration {
 
 #[derive(clap::Args)]
 pub struct Vendors {
-    /// The folder in which the OpenCL loader looks for drivers
-    #[arg(long, value_name = "FOLDER", default_value = "/etc/OpenCL/vendors")]
+    /// Where the OpenCL loader looks for drivers
+    #[arg(long, value_name = vendors::KIND, default_value = vendors::USUAL)]
     vendors: PathBuf,
 }
 
@@ -38,7 +42,9 @@ pub fn find() -> Result<PathBuf> {
             folders.map(|(folder, below)| folder.join(below).join(&name)).collect()
         }
     };
-    places.iter().filter(|path| path.is_file()).find_map(|path| path.canonicalize().ok()).ok_or_else(|| {
+    // On Windows a canonical path starts with `\\?\`, which few programs take.
+    let resolve = |path: &PathBuf| if cfg!(windows) { std::path::absolute(path) } else { path.canonicalize() };
+    places.iter().filter(|path| path.is_file()).find_map(|path| resolve(path).ok()).ok_or_else(|| {
         let places: Vec<_> = places.iter().map(|path| path.display().to_string()).collect();
         Error::new(format!("the OpenCL driver is not at {}", places.join(" or "))).with_help(HOW_TO_GET_IT)
     })
@@ -46,23 +52,23 @@ pub fn find() -> Result<PathBuf> {
 
 pub fn register(registration: &Registration) -> Result<Status> {
     let (Registration::Install(Vendors { vendors }) | Registration::Uninstall(Vendors { vendors })) = registration;
-    let file = vendors.join("spirloom.icd");
+    let entry = vendors::describe(vendors);
     let failed = |action: &str, error: io::Error| {
-        let failure = Error::new(format!("cannot {action} {}: {error}", file.display()));
+        let failure = Error::new(format!("cannot {action} {entry}: {error}"));
+        let user = if cfg!(windows) { "an administrator" } else { "root" };
         match error.kind() {
-            io::ErrorKind::NotFound => failure,
+            io::ErrorKind::NotFound | io::ErrorKind::InvalidInput => failure,
             _ => failure
-                .with_help("this usually needs root; `spirloom exec -- PROGRAM` needs neither root nor registration"),
+                .with_help(format!("this usually needs {user}; `spirloom exec -- PROGRAM` needs no registration")),
         }
     };
     if let Registration::Install(_) = registration {
         let driver = find()?;
-        let line = [driver.as_os_str().as_encoded_bytes(), b"\n"].concat();
-        fs::create_dir_all(vendors).and_then(|()| fs::write(&file, line)).map_err(|error| failed("write", error))?;
-        say!("registered {} in {}", driver.display(), file.display());
+        vendors::add(vendors, &driver).map_err(|error| failed("write", error))?;
+        say!("registered {} in {entry}", driver.display());
     } else {
-        fs::remove_file(&file).map_err(|error| failed("remove", error))?;
-        say!("removed {}", file.display());
+        vendors::remove(vendors, find().ok().as_deref()).map_err(|error| failed("remove", error))?;
+        say!("removed {entry}");
     }
     Ok(Status::Passed)
 }

@@ -2,22 +2,15 @@
 //! outlive this process, and this process ends as it did.
 
 use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, c_int};
 
 use crate::Status;
 
-#[cfg(not(unix))]
 pub fn run(command: &mut Command) -> io::Result<ExitStatus> {
-    command.status()
-}
-
-#[cfg(unix)]
-pub fn run(command: &mut Command) -> io::Result<ExitStatus> {
-    use std::os::unix::process::CommandExt;
-    use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-
-    use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, c_int};
-
     const RELAYED: [c_int; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
     static CHILD: AtomicI32 = AtomicI32::new(0);
 
@@ -47,6 +40,8 @@ pub fn run(command: &mut Command) -> io::Result<ExitStatus> {
             libc::sigprocmask(libc::SIG_SETMASK, &mask, std::ptr::null_mut());
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            #[cfg(target_os = "freebsd")]
+            libc::procctl(libc::P_PID, 0, libc::PROC_PDEATHSIG_CTL, std::ptr::from_mut(&mut { libc::SIGKILL }).cast());
             Ok(())
         });
         // The handlers come after this, so that the program inherits what `nohup` has ignored.
@@ -67,8 +62,7 @@ pub fn run(command: &mut Command) -> io::Result<ExitStatus> {
 
 /// Exits with the program's status, or dies of its signal: a shell stops a script only for a command that Ctrl-C killed.
 pub fn end_likewise(ending: ExitStatus) -> ! {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&ending) {
+    if let Some(signal) = ending.signal() {
         // SAFETY: the one pointer is to a live value, and no handler is installed.
         unsafe {
             // A core file of this process would replace the program's.

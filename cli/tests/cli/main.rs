@@ -17,6 +17,7 @@ mod sources;
 mod stopping;
 mod text;
 mod tutorial;
+mod windows;
 
 use std::fs;
 use std::path::{Path, PathBuf};

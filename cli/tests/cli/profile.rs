@@ -1,7 +1,5 @@
 //! `spirloom profile` and its page. The lines are those of stepping.cl.
 
-use std::process::Command;
-
 use crate::{Folder, Ran};
 
 const PATTERNS: &str =
@@ -62,7 +60,7 @@ fn a_browser_draws_the_page() {
     let folder = Folder::new();
     folder.run(&format!("{PATTERNS} --html page.html")).exits(0, &[]);
     let browse = |flags: &str| {
-        let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+        let mut browser = std::process::Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
         let quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
             --disable-component-update --disable-sync --user-data-dir=browser";
         // Chromium refuses to start its sandbox as root.

@@ -3,14 +3,14 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::{Folder, Ran};
+use crate::Folder;
 
 const PRINTING: &[u8] = include_bytes!("../../../tests/printf/kernels.spv");
 
 /// Runs the command in an address space of this many MiB.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn within(mebibytes: libc::rlim_t, folder: &Folder, words: &str) -> Ran {
+fn within(mebibytes: libc::rlim_t, folder: &Folder, words: &str) -> crate::Ran {
     use std::os::unix::process::CommandExt;
     let (mut command, bytes) = (folder.command(words), mebibytes << 20);
     let limit = libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
@@ -23,7 +23,7 @@ fn within(mebibytes: libc::rlim_t, folder: &Folder, words: &str) -> Ran {
         }
     };
     // SAFETY: `setrlimit` may be called between `fork` and `exec`.
-    Ran::of(unsafe { command.pre_exec(apply) }.env("MALLOC_ARENA_MAX", "1"))
+    crate::Ran::of(unsafe { command.pre_exec(apply) }.env("MALLOC_ARENA_MAX", "1"))
 }
 
 #[cfg(target_os = "linux")]

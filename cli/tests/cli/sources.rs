@@ -48,7 +48,8 @@ fn source_runs_with_options_and_faults_quote_it() {
 
     let job = "module = 'k.cl'\noptions = '-D AT=2'\nbuffers.a = { type = 'int', len = 2 }\nlaunch = [{ global = 1, args = ['a'] }]";
     folder.write("sub/job.toml", job);
-    folder.run("run sub/job.toml").exits(1, &["write past the end of `out`", "--> sub/k.cl:3:", "out[AT] = 7;"]);
+    let place = format!("--> sub{}k.cl:3:", std::path::MAIN_SEPARATOR);
+    folder.run("run sub/job.toml").exits(1, &["write past the end of `out`", &place, "out[AT] = 7;"]);
 }
 
 #[test]

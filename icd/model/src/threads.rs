@@ -40,6 +40,10 @@ impl<T> Mutex<T> {
     pub fn lock(&self) -> Guard<'_, T> {
         Guard(self, self.0.lock().unwrap())
     }
+
+    pub fn is_locked(&self) -> bool {
+        self.0.try_lock().is_err()
+    }
 }
 
 impl<T> Deref for Guard<'_, T> {

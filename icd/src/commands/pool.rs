@@ -254,6 +254,11 @@ impl<J: Job> Pool<J> {
         is_over && state.set_aside.as_ref().is_none_or(BTreeSet::is_empty)
     }
 
+    /// Whether another thread is in the middle of using it, or was when it was killed.
+    pub fn is_locked(&self) -> bool {
+        self.state.is_locked()
+    }
+
     /// Takes up the work again, after [`Self::close`] or in a forked child.
     pub fn reopen(&'static self) {
         let mut state = self.state.lock();

@@ -36,7 +36,13 @@ pub fn enter() {
     PREPARED.call_once(|| {
         system::at_fork(before_fork, in_parent, in_child);
         system::at_exit(at_exit);
+        system::before_threads_end(before_threads_end);
     });
+    // A DLL's static destructors may still wait for commands, which then run on their thread.
+    if system::threads_have_ended() {
+        static FORGOTTEN: Once = Once::new();
+        FORGOTTEN.call_once(|| forget_other_threads(&mut lock(&ONLY_CORE), [COMMANDS.freeze(), CALLBACKS.freeze()]));
+    }
     resume();
 }
 
@@ -58,6 +64,9 @@ fn at_exit() {
         return;
     }
     let is_done = system::as_process_ends(|| {
+        if system::threads_have_ended() {
+            return !COMMANDS.is_locked() && COMMANDS.close(Some(Duration::ZERO));
+        }
         CALLBACKS.close(Some(Duration::ZERO));
         COMMANDS.close(unless_observed(EXIT_PATIENCE))
     });
@@ -65,6 +74,10 @@ fn at_exit() {
         tell_user("warning: the program ended without waiting for its commands, and some were left unfinished");
     }
     IS_RESTING.store(true, Ordering::Relaxed);
+}
+
+extern "C" fn before_threads_end() {
+    _ = std::panic::catch_unwind(at_exit);
 }
 
 /// The locks that the driver's threads share with a child. None may be another thread's at the fork.
@@ -98,8 +111,12 @@ extern "C" fn in_parent() {
 
 extern "C" fn in_child() {
     if let Ok(Some(mut held)) = HELD.try_with(Cell::take) {
-        *held.only_core = Arc::default();
-        held.pools.into_iter().for_each(Frozen::thaw_in_child);
-        IS_RESTING.store(true, Ordering::Relaxed);
+        forget_other_threads(&mut held.only_core, held.pools);
     }
+}
+
+fn forget_other_threads(only_core: &mut Arc<Mutex<()>>, pools: [Frozen<Task>; 2]) {
+    *only_core = Arc::default();
+    pools.into_iter().for_each(Frozen::thaw_in_child);
+    IS_RESTING.store(true, Ordering::Relaxed);
 }

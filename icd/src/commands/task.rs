@@ -13,9 +13,12 @@ use crate::system::threads::Lent;
 use crate::system::{Loan, tell_user};
 use crate::{guard, lock, tool};
 
+/// On Windows a nap would last until the next tick of its clock, and keep a command waiting for up to 16 ms.
+const NAPS: u32 = if cfg!(windows) { 0 } else { 20 };
+
 /// Runs the commands of every queue, and the shares of large launches. A tool sees one launch at a time.
 pub static COMMANDS: LazyLock<Pool<Task>> =
-    LazyLock::new(|| Pool::new(if tool::is_on() { 1 } else { SETTINGS.engine.threads() }, 20));
+    LazyLock::new(|| Pool::new(if tool::is_on() { 1 } else { SETTINGS.engine.threads() }, NAPS));
 
 /// Makes the callbacks of events and of commands, in turn. It is apart so that a callback which blocks holds up no command.
 pub static CALLBACKS: LazyLock<Pool<Task>> = LazyLock::new(|| Pool::new(1, 0));
@@ -30,7 +33,7 @@ pub enum Task {
     Share(Lent, usize),
     /// The reference lets the client release the event inside the callback.
     Callback(Ref<Event>, Due),
-    /// In a forked child, what one of the parent's threads was in the middle of.
+    /// What a thread was in the middle of that is gone: in a forked child, or as a process ends on Windows.
     Lost(WeakRef<Event>),
 }
 
@@ -75,7 +78,7 @@ fn execute(event: &Ref<Event>, wait_list: &[Ref<Event>], work: Work) {
 }
 
 fn give_up(event: &Ref<Event>) {
-    tell_user("error: a command was still running when the process forked, so it has failed in the child");
+    tell_user("error: a command was still running when the process forked or ended, so it has failed here");
     event.note_fault();
     advance(event, CL_OUT_OF_RESOURCES);
 }

@@ -1,7 +1,8 @@
 //! What the driver asks of the machine.
 
 #[allow(unsafe_code)]
-#[path = "unix.rs"]
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod os;
 #[allow(unsafe_code)]
 mod storage;
@@ -9,14 +10,28 @@ mod storage;
 pub mod threads;
 
 use std::io::Write;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
 
-pub use os::{at_exit, at_fork, physical_memory, stay_loaded};
+use crate::lock;
+
+pub use os::{at_fork, before_threads_end, physical_memory, stay_loaded, threads_have_ended};
 pub use storage::{ALIGNMENT, Loan, Storage};
 
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
+static LAST_WORDS: Mutex<Vec<fn()>> = Mutex::new(Vec::new());
+
+/// Has `last_words` called when the process ends or the driver is unloaded, before those of earlier requests.
+pub fn at_exit(last_words: fn()) {
+    lock(&LAST_WORDS).push(last_words);
+    os::arrange_last_words();
+}
+
+extern "C" fn say_last_words() {
+    let all = std::mem::take(&mut *lock(&LAST_WORDS));
+    all.into_iter().rev().for_each(|last_words| _ = std::panic::catch_unwind(last_words));
+}
 
 /// Runs the driver's last work, during which the client must not be called: what its callbacks use is gone.
 pub fn as_process_ends<T>(work: impl FnOnce() -> T) -> T {
@@ -43,5 +58,13 @@ pub fn printable(message: &str) -> String {
 
 /// Prints a message on standard error, if that is open.
 pub fn tell_user(message: &str) {
-    _ = std::io::stderr().write_all(format!("spirloom: {}\n", printable(message)).as_bytes());
+    let line = format!("spirloom: {}\n", printable(message));
+    #[cfg(windows)]
+    if threads_have_ended() {
+        // One of them may have had the stream's lock.
+        let stream = std::os::windows::io::AsHandle::as_handle(&std::io::stderr()).try_clone_to_owned();
+        _ = stream.and_then(|stream| std::fs::File::from(stream).write_all(line.as_bytes()));
+        return;
+    }
+    _ = std::io::stderr().write_all(line.as_bytes());
 }

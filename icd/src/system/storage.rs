@@ -12,12 +12,16 @@ use std::sync::Arc;
 
 use opencl_sys::*;
 
+use super::os;
 use crate::{Result, ensure};
 
 /// The size of `long16`, the largest type.
 pub const ALIGNMENT: usize = 128;
 
-struct Allocation(NonNull<u8>, Layout);
+enum Allocation {
+    Heap(NonNull<u8>, Layout),
+    Pages(NonNull<u8>, usize),
+}
 
 // SAFETY: the pointer is used only to free the block, which any thread may do.
 unsafe impl Send for Allocation {}
@@ -26,8 +30,13 @@ unsafe impl Sync for Allocation {}
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        // SAFETY: `Storage::zeroed` got this block with this layout, and its last user has gone.
-        unsafe { dealloc(self.0.as_ptr(), self.1) }
+        // SAFETY: a constructor of `Storage` got just this block, and its last user has gone.
+        unsafe {
+            match *self {
+                Allocation::Heap(start, layout) => dealloc(start.as_ptr(), layout),
+                Allocation::Pages(start, len) => os::unmap_pages(start, len),
+            }
+        }
     }
 }
 
@@ -42,7 +51,7 @@ pub enum Loan {
 impl Loan {
     /// A program that ends without waiting has often lent the stack of `main`, or memory that it has freed since.
     pub fn is_safe_at_exit(&self) -> bool {
-        matches!(self, Loan::Read(bytes) if super::os::is_mapped(bytes))
+        matches!(self, Loan::Read(bytes) if os::is_mapped(bytes))
     }
 }
 
@@ -69,7 +78,8 @@ impl Storage {
             Layout::array::<u8>(len.saturating_add(ALIGNMENT)).map_err(|_| CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
         // SAFETY: the layout is not empty.
         let block = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
-        let whole = Storage { start: block, len: layout.size(), owner: Some(Arc::new(Allocation(block, layout))) };
+        let whole =
+            Storage { start: block, len: layout.size(), owner: Some(Arc::new(Allocation::Heap(block, layout))) };
         whole.slice(block.addr().get().wrapping_neg() % ALIGNMENT, len)
     }
 
@@ -79,16 +89,9 @@ impl Storage {
     ///
     /// As for [`Storage::zeroed`].
     pub unsafe fn apart(len: usize) -> Result<Storage> {
-        #[cfg(unix)]
-        {
-            let pages = super::os::Pages::new(len.saturating_add(1)).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
-            Ok(Storage { start: pages.start(), len, owner: Some(Arc::new(pages)) })
-        }
-        #[cfg(not(unix))]
-        // SAFETY: passed on from the caller.
-        unsafe {
-            Storage::zeroed(len)
-        }
+        let size = len.saturating_add(1);
+        let start = os::map_pages(size).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+        Ok(Storage { start, len, owner: Some(Arc::new(Allocation::Pages(start, size))) })
     }
 
     /// The client's memory. Null is an error.

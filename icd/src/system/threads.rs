@@ -1,6 +1,7 @@
 //! Threads, and the lock that the pool is written against. `icd/model` has the same names for its model checker.
 
-use std::sync::{self, Arc, PoisonError, RwLock};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{self, Arc, PoisonError, RwLock, TryLockError};
 use std::time::Duration;
 
 pub use std::sync::MutexGuard as Guard;
@@ -14,6 +15,10 @@ impl<T> Mutex<T> {
 
     pub fn lock(&self) -> Guard<'_, T> {
         crate::lock(&self.0)
+    }
+
+    pub fn is_locked(&self) -> bool {
+        matches!(self.0.try_lock(), Err(TryLockError::WouldBlock))
     }
 }
 
@@ -43,11 +48,11 @@ pub fn current() -> usize {
     MARK.with(|mark| std::ptr::from_ref(mark).addr())
 }
 
-/// Says whether the system granted a thread.
+/// Says whether the system granted a thread. `life` must use no thread-local value that has a destructor: registering
+/// one takes the dynamic loader's lock.
 pub fn spawn(life: impl FnOnce() + Send + 'static) -> bool {
     // The client's callbacks expect the stack of a C program's thread.
-    let builder = std::thread::Builder::new().name("spirloom".into()).stack_size(8 << 20);
-    super::os::without_signals(|| builder.spawn(|| spirloom::float_mode::with_default(life)).is_ok())
+    super::os::start_thread(8 << 20, || _ = catch_unwind(AssertUnwindSafe(|| spirloom::float_mode::with_default(life))))
 }
 
 type Shared<'a> = &'a (dyn Fn(usize) + Sync);

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString, c_char, c_void};
 pub use std::ptr::{null, null_mut};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
@@ -21,6 +21,14 @@ pub static DRIVER: OnceLock<ListPlatforms> = OnceLock::new();
 
 pub const KERNELS: &[u8] = include_bytes!("../kernels/kernels.spv");
 pub const CALLER: &[u8] = include_bytes!("../kernels/caller.spv");
+
+/// The command that `scripts/hosts` runs these tests under, if the system cannot start them by itself.
+pub static EMULATOR: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("TEST_EMULATOR").ok());
+
+/// A count that is there to make work. An emulator takes as long over fewer.
+pub fn many(count: usize) -> usize {
+    if EMULATOR.is_some() { count / 16 } else { count }
+}
 
 pub fn platform() -> cl_platform_id {
     let mut platform = null_mut();

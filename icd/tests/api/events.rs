@@ -72,7 +72,7 @@ fn a_callback_may_release_its_event_and_enqueue_the_next_step_without_end() {
         let (client, count) = from_c::<(Client, AtomicUsize)>(shared);
         assert_eq!(status(event), CL_COMPLETE);
         ok!(clReleaseEvent(event));
-        if count.fetch_add(1, SeqCst) + 1 < STEPS {
+        if count.fetch_add(1, SeqCst) + 1 < many(STEPS) {
             ok!(clSetEventCallback(marker(client.queue, &[]), CL_COMPLETE, Some(step), shared));
         }
     }
@@ -80,14 +80,14 @@ fn a_callback_may_release_its_event_and_enqueue_the_next_step_without_end() {
     let gate = shared.0.user_event();
     ok!(clSetEventCallback(marker(shared.0.queue, &[gate]), CL_COMPLETE, Some(step), to_c(shared)));
     ok!(clSetUserEventStatus(gate, CL_COMPLETE));
-    (0..=STEPS).step_by(STEPS / 10).for_each(|steps| eventually(|| shared.1.load(SeqCst) >= steps));
+    (0..=many(STEPS)).step_by(many(STEPS) / 10).for_each(|steps| eventually(|| shared.1.load(SeqCst) >= steps));
 }
 
 #[test]
 fn a_long_chain_needs_no_deep_stack() {
     let client = Client::new();
     let gate = client.user_event();
-    let last = (0..100_000).fold(gate, |previous, _| marker(client.queue, &[previous]));
+    let last = (0..many(100_000)).fold(gate, |previous, _| marker(client.queue, &[previous]));
     ok!(clSetUserEventStatus(gate, CL_COMPLETE));
     ok!(clWaitForEvents(1, &last));
     assert_eq!(status(last), CL_COMPLETE);

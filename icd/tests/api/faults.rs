@@ -102,9 +102,12 @@ fn names_from_a_module_reach_the_terminal_as_text() {
     assert!(!stderr.contains(['\x1b', '\u{9b}', '\r']), "{stderr:?}");
 }
 
-/// Launches `shift_left`, whose last work-item finds only the low half of an integer, through two kernel objects.
+const FIRST_HALF: i32 = i32::from_ne_bytes([3, 4, 0, 0]);
+
+/// Launches `shift_left`, whose last work-item finds only the first half of an integer, through two kernel objects.
 fn read_past_the_end(client: &Client) -> (cl_int, [i32; 2]) {
-    let (program, output, input) = (client.il(KERNELS), client.buffer(&[9, 9]), client.buffer(&[1u16, 0, 2, 0, 3]));
+    let input = client.buffer(&bytemuck::bytes_of(&[1, 2, FIRST_HALF])[..10]);
+    let (program, output) = (client.il(KERNELS), client.buffer(&[9, 9]));
     assert_eq!(build(program, c""), CL_SUCCESS);
     for kernel in [(); 2].map(|()| kernel_of(program, c"shift_left")) {
         set(kernel, 0, output);
@@ -116,7 +119,7 @@ fn read_past_the_end(client: &Client) -> (cl_int, [i32; 2]) {
 
 #[test]
 fn a_stray_read_gives_what_is_in_range_and_warns_once_for_each_kernel() {
-    let body = || (0..2).for_each(|_| assert_eq!(read_past_the_end(&Client::new()), (CL_SUCCESS, [2, 3])));
+    let body = || (0..2).for_each(|_| assert_eq!(read_past_the_end(&Client::new()), (CL_SUCCESS, [2, FIRST_HALF])));
     let Some(stderr) = in_child(&[], body) else { return };
     let counts =
         ["warning: read past the end of `input`", "kernels.cl:7", "error"].map(|it| stderr.matches(it).count());
@@ -134,7 +137,7 @@ fn a_stray_write_is_dropped_on_request() {
     let body = || {
         let client = Client::new();
         fault(&client, &[]);
-        assert_eq!(read_past_the_end(&client), (CL_SUCCESS, [2, 3]));
+        assert_eq!(read_past_the_end(&client), (CL_SUCCESS, [2, FIRST_HALF]));
     };
     let Some(stderr) = in_child(&[("SPIRLOOM_OUT_OF_BOUNDS", "ignore")], body) else { return };
     assert!(stderr.contains("warning: write past the end") && !stderr.contains("error"), "{stderr}");

@@ -1,32 +1,16 @@
-//! A process that forks, ends or unloads the driver with work in flight.
+//! A process that ends, or loads or unloads libraries, with work in flight.
 
-#![cfg(target_os = "linux")]
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use std::ffi::{CString, c_void};
-use std::os::unix::ffi::OsStringExt;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
+use libloading::Library;
 
 use crate::client::*;
 use crate::faults::fault;
-use crate::process::{in_child, runs_spirv};
+use crate::process::in_child;
 use crate::queues::Spinner;
 
 const UNFINISHED: &str = "some were left unfinished";
-
-pub fn in_fork(body: impl FnOnce()) {
-    // SAFETY: the other threads are the driver's, or hold no lock that `body` needs. The child ends without unwinding.
-    let exit_status = unsafe {
-        let child = libc::fork();
-        if child == 0 {
-            libc::alarm(60);
-            libc::_exit(std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)).is_err().into());
-        }
-        let mut exit_status = -1;
-        libc::waitpid(child, &mut exit_status, 0);
-        exit_status
-    };
-    assert_eq!(exit_status, 0);
-}
 
 /// Starts a launch that runs until a moment after the program has ended.
 fn dawdle(client: &Client) -> cl_event {
@@ -34,71 +18,15 @@ fn dawdle(client: &Client) -> cl_event {
     extern "C" fn note() {
         HAS_ENDED.store(true, SeqCst);
     }
+    let Spinner { event, stop } = Spinner::start(client);
     // SAFETY: the function may be called at any time.
     unsafe { libc::atexit(note) };
-    let Spinner { event, stop } = Spinner::start(client);
     std::thread::spawn(move || {
         eventually(|| HAS_ENDED.load(SeqCst));
         std::thread::sleep(std::time::Duration::from_millis(500));
         stop.store(1, SeqCst);
     });
     event
-}
-
-#[test]
-fn parent_and_child_each_finish_the_commands_that_were_waiting() {
-    in_child(&[("SPIRLOOM_THREADS", "4")], || {
-        let client = Client::new();
-        let buffer = client.buffer(&vec![0; 1 << 18]);
-        let kernel = client.kernel(c"add", buffer);
-        set(kernel, 1, 1);
-        for round in 1..=10 {
-            let events = [(); 20].map(|()| client.launch(kernel, 1 << 18, &[]));
-            ending(events[0]);
-            in_fork(|| {
-                assert_eq!(ending(events[19]), CL_COMPLETE);
-                client.expect(buffer, [20 * round; 100]);
-            });
-        }
-        client.expect(buffer, [200; 100]);
-    });
-}
-
-#[test]
-fn a_kernel_that_outlasts_a_fork_fails_in_the_child_alone() {
-    let body = || {
-        let client = Client::new();
-        let spinner = Spinner::start(&client);
-        in_fork(|| {
-            assert_eq!([(); 2].map(|()| cl!(clFinish(client.queue))), [CL_OUT_OF_RESOURCES, CL_SUCCESS]);
-            runs_spirv();
-        });
-        spinner.stop();
-    };
-    let Some(stderr) = in_child(&[("SPIRLOOM_THREADS", "1")], body) else { return };
-    assert_eq!(stderr.matches("still running when the process forked").count(), 1, "{stderr}");
-}
-
-#[test]
-fn a_child_takes_no_share_of_a_launch_whose_leader_it_lacks() {
-    in_child(&[("SPIRLOOM_THREADS", "2")], || {
-        let (first, [begun, stop]) = (Client::new(), lasting(<[AtomicI32; 2]>::default()));
-        let (second, spinner) = (first.beside(), Spinner::start(&first));
-        let buffer = create!(clCreateBuffer(first.context, CL_MEM_USE_HOST_PTR, 8, to_c(begun))).unwrap();
-        let source = "kernel void k(global atomic_int *f) { atomic_fetch_add(f, 1); while (!atomic_load(f + 1)); }";
-        second.launch(second.compiled(source, buffer), 1 << 20, &[]);
-        eventually(|| begun.load(SeqCst) > 0);
-        in_fork(|| {
-            let before = begun.load(SeqCst);
-            stop.store(1, SeqCst);
-            assert_eq!(cl!(clFinish(second.queue)), CL_OUT_OF_RESOURCES);
-            std::thread::sleep(std::time::Duration::from_millis(200));
-            assert_eq!(begun.load(SeqCst), before);
-        });
-        stop.store(1, SeqCst);
-        ok!(clFinish(second.queue));
-        spinner.stop();
-    });
 }
 
 #[test]
@@ -137,11 +65,14 @@ fn a_program_that_leaves_only_kernels_ends_quietly() {
     assert_eq!(stderr, "");
 }
 
+#[cfg(target_os = "linux")]
+extern "C" fn note(_: cl_event, _: cl_int, called: *mut c_void) {
+    from_c::<AtomicBool>(called).store(true, SeqCst);
+}
+
 #[test]
+#[cfg(target_os = "linux")]
 fn commands_run_where_no_thread_can_be_started() {
-    extern "C" fn note(_: cl_event, _: cl_int, called: *mut c_void) {
-        from_c::<AtomicBool>(called).store(true, SeqCst);
-    }
     in_child(&[], || {
         let (client, called) = (Client::new(), lasting(AtomicBool::new(false)));
         let (kernel, before) = (client.kernel(c"halve", client.buffer(&[1f32])), crate::process::figure("Threads"));
@@ -154,23 +85,77 @@ fn commands_run_where_no_thread_can_be_started() {
     });
 }
 
+/// Makes the tests use the driver as a shared library, in place of the one that is linked in.
+fn load_driver() -> Library {
+    let path = std::env::current_exe().unwrap().with_file_name(libloading::library_filename("spirloom_icd"));
+    // SAFETY: the library is this driver, whose function has this type.
+    unsafe {
+        let library = Library::new(path).unwrap();
+        DRIVER.set(*library.get::<ListPlatforms>(b"clIcdGetPlatformIDsKHR").unwrap()).unwrap();
+        library
+    }
+}
+
 #[test]
 fn the_driver_may_be_unloaded_with_work_in_flight() {
     let body = || {
-        let path = std::env::current_exe().unwrap().with_file_name("libspirloom_icd.so");
-        let path = CString::new(path.into_os_string().into_vec()).unwrap();
-        // SAFETY: the library is this driver, whose function has this type.
-        unsafe {
-            let library = libc::dlopen(path.as_ptr(), libc::RTLD_NOW);
-            assert!(!library.is_null());
-            let found = libc::dlsym(library, c"clIcdGetPlatformIDsKHR".as_ptr());
-            DRIVER.set(std::mem::transmute::<*mut c_void, ListPlatforms>(found)).unwrap();
-            let client = Client::new();
-            dawdle(&client);
-            fault(&client, &[]);
-            assert_eq!(libc::dlclose(library), 0);
-        }
+        let (library, client) = (load_driver(), Client::new());
+        dawdle(&client);
+        fault(&client, &[]);
+        library.close().unwrap();
     };
     let Some(stderr) = in_child(&[], body) else { return };
     assert!(stderr.contains("kernels.cl:7"), "{stderr}");
+}
+
+/// On Windows, `process::exit` kills the other threads before a DLL hears of it.
+#[test]
+fn a_sudden_exit_leaves_an_endless_kernel_with_a_warning() {
+    let body = || {
+        let _library = load_driver();
+        Spinner::start(&Client::new());
+        println!("1 passed");
+        std::process::exit(0);
+    };
+    let Some(stderr) = in_child(&[], body) else { return };
+    assert!(stderr.contains(UNFINISHED), "{stderr}");
+}
+
+/// A constructor runs under the dynamic loader's lock. This library's calls the function at an address that it is told.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_librarys_constructor_may_poll_an_event_and_wait_for_a_callback() {
+    const LIBRARY: &str = r#"
+        extern "C" fn construct() {
+            let address: usize = std::env::var("ADDRESS").unwrap().parse().unwrap();
+            unsafe { std::mem::transmute::<usize, extern "C" fn()>(address)() }
+        }
+        #[used]
+        #[link_section = ".init_array"]
+        static CONSTRUCTOR: extern "C" fn() = construct;"#;
+    static CALLED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn construct() {
+        let client = Client::new();
+        let event = fault(&client, &[]);
+        ok!(clSetEventCallback(event, CL_COMPLETE, Some(note), to_c(&CALLED)));
+        assert_eq!(ending(event), CL_OUT_OF_RESOURCES);
+        eventually(|| CALLED.load(SeqCst));
+    }
+    let body = || {
+        // SAFETY: no other thread reads the environment, and the library is the one above.
+        unsafe {
+            std::env::set_var("ADDRESS", (construct as extern "C" fn() as usize).to_string());
+            let _libraries = [load_driver(), Library::new(std::env::var_os("LIBRARY").unwrap()).unwrap()];
+        }
+        assert!(CALLED.load(SeqCst));
+    };
+    if crate::process::is_child() {
+        return body();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let [source, library] = ["library.rs", "library.so"].map(|name| folder.path().join(name));
+    std::fs::write(&source, LIBRARY).unwrap();
+    let mut rustc = std::process::Command::new("rustc");
+    assert!(rustc.args(["--crate-type=cdylib", "-o"]).args([&library, &source]).status().unwrap().success());
+    in_child(&[("LIBRARY", library.to_str().unwrap())], body);
 }

@@ -42,6 +42,7 @@ mod client;
 mod contexts;
 mod events;
 mod faults;
+mod forks;
 mod images;
 mod kernels;
 mod lifetime;

@@ -1,6 +1,14 @@
 //! What depends on the environment or concerns the whole process. Each test runs again as a child of itself.
 
+use std::ffi::OsString;
+
 use crate::client::*;
+
+const MARK: &str = "IS_TEST_CHILD";
+
+pub fn is_child() -> bool {
+    std::env::var_os(MARK).is_some()
+}
 
 /// Runs `body` in a process that has only these variables, and returns its standard error. The child gets `None`.
 pub fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
@@ -9,15 +17,18 @@ pub fn in_child(variables: &[(&str, &str)], body: fn()) -> Option<String> {
 
 /// The same, with its standard output first.
 pub fn output_of_child(variables: &[(&str, &str)], body: fn()) -> Option<[String; 2]> {
-    const MARK: &str = "IS_TEST_CHILD";
-    if std::env::var_os(MARK).is_some() {
+    const KEPT: [&str; 4] = ["ASAN_OPTIONS", "TSAN_OPTIONS", "TEST_EMULATOR", "SystemRoot"];
+    if is_child() {
         body();
         return None;
     }
     let test = std::thread::current().name().unwrap().to_owned();
-    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let mut words: Vec<OsString> = EMULATOR.iter().flat_map(|words| words.split(' ')).map(Into::into).collect();
+    words.push(std::env::current_exe().unwrap().into());
+    let mut child = std::process::Command::new(&words[0]);
+    child.args(&words[1..]);
     child.args([&test, "--exact", "--include-ignored", "--nocapture"]).env_clear().env(MARK, "1");
-    child.envs(std::env::vars_os().filter(|(name, _)| name == "ASAN_OPTIONS"));
+    child.envs(std::env::vars_os().filter(|(name, _)| KEPT.iter().any(|kept| name.eq_ignore_ascii_case(kept))));
     let output = child.envs(variables.iter().copied()).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success() && stdout.contains("1 passed"), "{}\n{stdout}{stderr}", output.status);
@@ -35,10 +46,10 @@ pub fn figure(name: &str) -> usize {
 /// Enough work-items to keep several threads busy.
 pub fn runs_spirv() {
     let client = Client::new();
-    let buffer = client.buffer(&vec![1; 1 << 20]);
+    let buffer = client.buffer(&vec![1; many(1 << 20)]);
     let kernel = client.kernel(c"add", buffer);
     set(kernel, 1, 2);
-    assert_eq!(ending(client.launch(kernel, 1 << 20, &[])), CL_COMPLETE);
+    assert_eq!(ending(client.launch(kernel, many(1 << 20), &[])), CL_COMPLETE);
     client.expect(buffer, [3; 100]);
 }
 
@@ -138,9 +149,9 @@ fn a_context_starts_no_thread_and_handles_no_signal_and_a_fork_can_launch() {
         let before = threads_and_handlers();
         let _client = Client::new();
         assert_eq!(threads_and_handlers(), before);
-        crate::lifetime::in_fork(runs_spirv);
+        crate::forks::in_fork(runs_spirv);
         // The parent's workers do not exist in a child.
         runs_spirv();
-        crate::lifetime::in_fork(runs_spirv);
+        crate::forks::in_fork(runs_spirv);
     });
 }

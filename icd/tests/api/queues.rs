@@ -45,10 +45,10 @@ fn a_caller_runs_what_it_waits_for_while_every_thread_is_busy() {
     in_child(&[("SPIRLOOM_THREADS", "2")], || {
         let client = Client::new();
         let spinners = [(); 2].map(|()| Spinner::start(&client.beside()));
-        let buffer = client.buffer(&vec![1; 1 << 20]);
+        let buffer = client.buffer(&vec![1; many(1 << 20)]);
         let kernel = client.kernel(c"add", buffer);
         set(kernel, 1, 2);
-        marker(client.queue, &[client.beside().launch(kernel, 1 << 20, &[])]);
+        marker(client.queue, &[client.beside().launch(kernel, many(1 << 20), &[])]);
         client.expect(buffer, [3; 100]);
         spinners.into_iter().for_each(Spinner::stop);
     });
@@ -132,7 +132,7 @@ fn waiting_barriers_take_memory_in_proportion() {
         const COMMANDS: usize = 20_000;
         let client = Client::with_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         let (gate, before) = (client.user_event(), crate::process::figure("VmHWM"));
-        for _ in 0..COMMANDS / 4 {
+        for _ in 0..many(COMMANDS) / 4 {
             ok!(clEnqueueMarkerWithWaitList(client.queue, 1, &gate, null_mut()));
             ok!(clEnqueueMarkerWithWaitList(client.queue, 0, null(), null_mut()));
             ok!(clEnqueueBarrierWithWaitList(client.queue, 1, &gate, null_mut()));
@@ -148,19 +148,22 @@ fn waiting_barriers_take_memory_in_proportion() {
 #[test]
 #[cfg(target_os = "linux")]
 fn large_launches_share_the_pools_threads_which_take_no_signal_and_retire() {
-    in_child(&[("SPIRLOOM_THREADS", "3")], || {
-        let before = crate::process::figure("Threads");
-        let client = Client::new();
-        let buffer = client.buffer(&vec![0; 1 << 21]);
-        let kernel = client.kernel(c"add", buffer);
-        set(kernel, 1, 1);
-        (0..8).for_each(|_| _ = client.launch(kernel, 1 << 21, &[]));
-        client.expect(buffer, [8; 100]);
+    fn deaf_threads() -> usize {
         let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path().join("status"));
         let masks = tasks.map(|task| std::fs::read_to_string(task).unwrap()).filter_map(|status| {
             u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigBlk:\t"))?, 16).ok()
         });
-        let deaf = masks.filter(|mask| mask >> (libc::SIGINT - 1) & 1 == 1).count();
+        masks.filter(|mask| mask >> (libc::SIGINT - 1) & 1 == 1).count()
+    }
+    in_child(&[("SPIRLOOM_THREADS", "3")], || {
+        let (before, deaf_before) = (crate::process::figure("Threads"), deaf_threads());
+        let (client, (size, launches)) = (Client::new(), if EMULATOR.is_some() { (1 << 19, 2) } else { (1 << 21, 8) });
+        let buffer = client.buffer(&vec![0; size]);
+        let kernel = client.kernel(c"add", buffer);
+        set(kernel, 1, 1);
+        (0..launches).for_each(|_| _ = client.launch(kernel, size, &[]));
+        client.expect(buffer, [launches; 100]);
+        let deaf = deaf_threads() - deaf_before;
         assert!((2..=3).contains(&deaf) && crate::process::figure("Threads") == before + deaf, "{deaf}");
         eventually(|| crate::process::figure("Threads") == before);
         assert_eq!(ending(client.launch(kernel, 1, &[])), CL_COMPLETE);
@@ -170,12 +173,13 @@ fn large_launches_share_the_pools_threads_which_take_no_signal_and_retire() {
 fn launches_count_together() {
     let client = Client::new();
     let (buffer, gate) = (client.buffer(&[0]), client.user_event());
-    let kernel =
-        client.compiled("kernel void k(global int *n) { for (int i = 0; i < 20000; i++) atomic_inc(n); }", buffer);
+    let kernel = client.compiled("kernel void k(global int *n, int turns) { while (turns--) atomic_inc(n); }", buffer);
+    let turns = many(20_000) as i32;
+    set(kernel, 1, turns);
     let events = [(); 8].map(|()| client.beside().launch(kernel, 8, &[gate]));
     ok!(clSetUserEventStatus(gate, CL_COMPLETE));
     events.iter().rev().for_each(|event| ok!(clWaitForEvents(1, event)));
-    client.expect(buffer, [8 * 8 * 20000]);
+    client.expect(buffer, [8 * 8 * turns]);
 }
 
 #[test]
@@ -197,13 +201,13 @@ fn launches_print_whole_lines_in_their_own_order() {
             r#"kernel void k(global int *tag) { printf("@%d", *tag); printf(" %d\n", (int)get_global_id(0)); }"#;
         let (kernels, gate) =
             ([0, 1, 2].map(|tag| client.compiled(source, client.buffer(&[tag]))), client.user_event());
-        let events = kernels.map(|kernel| client.beside().launch(kernel, LINES, &[gate]));
+        let events = kernels.map(|kernel| client.beside().launch(kernel, many(LINES), &[gate]));
         println!();
         ok!(clSetUserEventStatus(gate, CL_COMPLETE));
         ok!(clWaitForEvents(3, events.as_ptr()));
     };
     let Some([stdout, _]) = output_of_child(&[("SPIRLOOM_THREADS", "4")], body) else { return };
     for tag in ["@0 ", "@1 ", "@2 "] {
-        assert!(stdout.lines().filter_map(|line| line.strip_prefix(tag)?.parse::<usize>().ok()).eq(0..LINES));
+        assert!(stdout.lines().filter_map(|line| line.strip_prefix(tag)?.parse::<usize>().ok()).eq(0..many(LINES)));
     }
 }

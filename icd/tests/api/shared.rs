@@ -145,13 +145,14 @@ fn the_host_and_a_running_kernel_share_atomics() {
     in_child(&[("SPIRLOOM_THREADS", "1")], || {
         let client = Client::new();
         let counter = words::<1>(&client);
-        let source = "kernel void k(global ulong *n) { for (int i = 0; i < 100000; i++) atom_inc(n); }";
+        let source =
+            &format!("kernel void k(global ulong *n) {{ for (int i = 0; i < {}; i++) atom_inc(n); }}", many(100_000));
         let (event, mut own) = (client.launch(kernel_on(&client, source, counter), 16, &[]), 0);
         while status(event) > CL_COMPLETE {
             (0..1000).for_each(|_| _ = counter[0].fetch_add(1, SeqCst));
             own += 1000;
         }
-        assert_eq!(values(counter), [own + 1_600_000]);
+        assert_eq!(values(counter), [own + 16 * many(100_000)]);
     });
 }
 
@@ -224,4 +225,15 @@ fn bad_requests_get_null() {
     for (flags, size, alignment) in bad {
         assert!(cl!(clSVMAlloc(client.context, flags, size, alignment)).is_null());
     }
+}
+
+#[test]
+fn a_kernel_with_a_program_scope_variable_follows_pointers() {
+    let client = Client::new();
+    let (table, target) = (words::<1>(&client), words::<1>(&client));
+    table[0].store(to_c(target).addr(), SeqCst);
+    let source = "global ulong seven = 7; kernel void k(global ulong *global *table) { **table = seven++; }";
+    let kernel = kernel_on(&client, source, table);
+    reach(kernel, &[to_c(target)]);
+    assert_eq!((run(&client, kernel, 1), values(target)), (Ok(()), [7]));
 }

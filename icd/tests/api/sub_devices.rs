@@ -94,10 +94,11 @@ fn a_launch_keeps_to_its_devices_compute_units() {
     in_child(&FIVE, || {
         let before = crate::process::figure("Threads");
         let client = client_on(&split(device(), &[CL_DEVICE_PARTITION_EQUALLY, 1, 0]).unwrap());
-        let buffer = client.buffer(&vec![0; 1 << 21]);
+        let size = many(1 << 21).max(1 << 19);
+        let buffer = client.buffer(&vec![0; size]);
         let kernel = client.kernel(c"add", buffer);
         set(kernel, 1, 1);
-        assert_eq!(ending(client.launch(kernel, 1 << 21, &[])), CL_COMPLETE);
+        assert_eq!(ending(client.launch(kernel, size, &[])), CL_COMPLETE);
         assert_eq!(crate::process::figure("Threads"), before + 1);
     });
 }

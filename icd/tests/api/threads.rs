@@ -47,7 +47,7 @@ fn objects_may_be_released_while_other_threads_use_them() {
     let (buffers, kernels) = &<([AtomicPtr<_>; 3], [AtomicPtr<_>; 3])>::default();
     let work = |thread: usize| {
         let own = create!(clCreateCommandQueue(client.context, device(), 0)).unwrap();
-        for round in 0..ROUNDS {
+        for round in 0..many(ROUNDS) {
             let (queue, [ours, theirs]) = ([own, client.queue][round % 2], [0, 1].map(|it| (thread + round + it) % 3));
             let (buffer, kernel) = (client.buffer(&[0; 64]), kernel_of(program.load(SeqCst), c"add"));
             ok!(clSetMemObjectDestructorCallback(buffer, Some(count), to_c(destroyed)));
@@ -89,8 +89,8 @@ fn objects_may_be_released_while_other_threads_use_them() {
     };
     std::thread::scope(|scope| (0..THREADS).for_each(|thread| _ = scope.spawn(move || work(thread))));
     buffers.iter().for_each(|buffer| ok!(clReleaseMemObject(buffer.load(SeqCst))));
-    eventually(|| destroyed.load(SeqCst) == THREADS * ROUNDS);
-    assert!(launched.load(SeqCst) > ROUNDS && client.reports.lock().unwrap().is_empty());
+    eventually(|| destroyed.load(SeqCst) == THREADS * many(ROUNDS));
+    assert!(launched.load(SeqCst) > many(ROUNDS) && client.reports.lock().unwrap().is_empty());
 }
 
 /// Each thread chains launches, some large enough to be shared out, through a queue of its own and one that is out of
@@ -106,14 +106,14 @@ fn chains_of_launches_from_many_threads_keep_their_order() {
         let (common, called) =
             (&Client::with_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), lasting(AtomicUsize::new(0)));
         let work = || {
-            let (own, buffer) = (common.beside(), common.buffer(&vec![0; 1 << 19]));
+            let (own, buffer) = (common.beside(), common.buffer(&vec![0; many(1 << 19)]));
             let source = "kernel void k(global int *a, int round) { a += get_global_id(0); *a = *a * 3u + round; }";
             let (kernel, mut last) = (own.compiled(source, buffer), marker(own.queue, &[]));
             for round in 0..ROUNDS {
                 set(kernel, 1, round);
                 last = [&own, common][round as usize % 2].launch(
                     kernel,
-                    if round % 4 == 0 { 1 << 19 } else { 8 },
+                    if round % 4 == 0 { many(1 << 19) } else { 8 },
                     &[last],
                 );
                 match round % 3 {
