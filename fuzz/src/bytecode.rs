@@ -10,7 +10,7 @@ pub fn mutate(assembly: &mut Assembly, rng: &mut Rng) {
     let len = assembly.instructions.len();
     let (pc, other, position) = (rng.usize(..len), assembly.instructions[rng.usize(..len)], rng.usize(..8));
     let mut instruction = assembly.instructions[pc];
-    match rng.u8(..12) {
+    match rng.u8(..13) {
         0..3 => instruction.words[position] = word(assembly, pc, instruction.opcode.operands()[position], rng),
         3 => instruction.words[position] = other.words[rng.usize(..8)],
         4 => instruction.words[position] ^= 1 << pick(rng, &[0, 1, 2, 3, 4, 5, 31]),
@@ -32,6 +32,7 @@ pub fn mutate(assembly: &mut Assembly, rng: &mut Rng) {
             let index = rng.usize(..assembly.constants.len());
             return assembly.constants[index] = number(rng);
         }
+        11 => return assembly.extent.scalar_lanes = pick(rng, &[0, 1, 40, 256, 257]),
         _ => {
             let extent = &mut assembly.extent;
             let counts = [&mut extent.body, &mut extent.uniforms, &mut extent.varyings, &mut extent.max_waiting];

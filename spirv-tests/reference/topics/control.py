@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import accumulate
 from operator import xor
 from typing import Any
 
@@ -160,6 +161,13 @@ def cases() -> Iterator[Case]:
     yield jumps("long_exits", ITEMS, out=each(long_exits))
     yield jumps("past_a_join", ITEMS, table=table, out=each(lambda i: 2 * TABLE[i + 1] if i % 3 else 7, fill=0),
                 mode=int32(1))
+
+    long_loops, letters = Source("long_loops"), [int(letter) for letter in TEXT]
+    yield long_loops("filter", ITEMS, table=table, text=TEXT, out=each(
+        lambda i: sum(TABLE[i + k] * TABLE[14 - k] for k in range(14)) ^ sum(letters[i + 1:i + 15])), n=int32(14))
+    terms = [3 * entry + letter for entry, letter in zip(TABLE, reversed(letters), strict=True)]
+    yield long_loops("alone", 1, table=table, text=TEXT, out=out(ints(total - max(terms) for total in accumulate(terms))),
+                     n=int32(97))
 
     yield Source("repeated_edges")("repeated_edges", ITEMS, out=each(lambda i: 100 if i % 5 in (0, 3) else i * i))
     yield Source("block_order")("block_order", ITEMS, out=each(lambda i: 1 + i * (i + 1)))

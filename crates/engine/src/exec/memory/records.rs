@@ -100,6 +100,10 @@ impl<X: Word> Records<X> {
     unsafe fn visit_line<I: Isa>(&self, chunk: &Chunk, line: Line, visitor: &mut impl Visitor) {
         for block in chunk.active.blocks() {
             let first = line.place(self.region.start, block * BLOCK);
+            // Small records that lie side by side very likely go on in the next chunk.
+            let bytes = if (1..=16).contains(&line.step) { line.step as usize } else { 0 };
+            let ahead = first.wrapping_add(bytes * chunk.registers.lanes);
+            (0..bytes * BLOCK).step_by(64).for_each(|byte| I::prefetch(ahead.wrapping_add(byte)));
             // SAFETY: passed on from the caller.
             unsafe { visitor.visit::<I>(block, |lane| first.offset(lane as isize * line.step)) };
         }
