@@ -68,6 +68,10 @@ pub use engine::exec::{OutOfBounds, Simd};
 pub use engine::interface::{Access, Fault, FaultKind, KernelInfo, Location, MemoryAccess, Param, ParamKind};
 pub use engine::interface::{Scalar, ValueType};
 pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
+/// What kernels need on a microcontroller, for the command. It is not a stable interface.
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub use host::needs;
 pub use host::{
     AddressRange, AnyThread, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, IntoArgs, Kernel,
     KernelRef, KernelWith, Launch, LocalBytes, NdRange, OneThread, Platform, Program, ProgramRef, Queue,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::ValueHint;
 use serde_json::{Value, json};
 use spirloom::check::printable;
+use spirloom::needs::{self, KernelNeeds, Needs};
 use spirloom::{Context, KernelInfo, Param, ParamKind, Program};
 use spirloom_job::{Error, Module, Result, counted, find_kernel, is_job_name, signature};
 
@@ -40,6 +41,9 @@ pub struct Args {
     /// Print a job file to fill in
     #[arg(long, group = "form")]
     job: bool,
+    /// Also say what each kernel needs on a microcontroller: flash, working memory, and heap to build it there
+    #[arg(long, conflicts_with_all = ["disassemble", "bytecode", "ir", "job"])]
+    microcontroller: bool,
     /// Print JSON, for scripts
     #[arg(long, group = "form")]
     json: bool,
@@ -52,7 +56,8 @@ pub fn main(args: &Args) -> Result<Status> {
         let error = Error::new(format!("{} is a job, not a module", args.module.display()));
         return Err(error.with_help("inspect the file that its `module` key names"));
     }
-    let module = Module::load(&args.engine.context(), &args.module, args.options.as_deref().unwrap_or(""))?;
+    let load = if args.microcontroller { Module::load_for_firmware } else { Module::load };
+    let module = load(&args.engine.context(), &args.module, args.options.as_deref().unwrap_or(""))?;
     let build = || module.build(&args.engine.context(), &[]);
     if args.disassemble {
         let (listing, end) = disassemble(module.spirv());
@@ -70,6 +75,8 @@ pub fn main(args: &Args) -> Result<Status> {
         None => program.kernels().collect(),
     };
     let constants = module.constants(&args.engine.context())?;
+    let needs = args.microcontroller.then(|| needs::of(module.spirv())).transpose();
+    let needs = needs.map_err(|error| Error::new(error.to_string()))?;
     if args.bytecode {
         for kernel in kernels {
             let listing = program.bytecode(kernel.name()).map_err(|error| Error::new(error.to_string()))?;
@@ -81,7 +88,7 @@ pub fn main(args: &Args) -> Result<Status> {
         let kernel = kernels.first().map_or_else(|| find_kernel(&program, None), |&kernel| Ok(kernel))?;
         say!("{}", template::job(&args.module, args.options.as_deref(), kernel, &kernels[1..], &constants));
     } else if args.json {
-        stdout::json(format!("{:#}", json(&program, &kernels, &constants)));
+        stdout::json(format!("{:#}", json(&program, &kernels, &constants, needs.as_ref())));
     } else {
         say!(
             "{}: {}, {}-bit addresses",
@@ -89,7 +96,7 @@ pub fn main(args: &Args) -> Result<Status> {
             counted(program.kernels().count(), "kernel"),
             program.address_bits()
         );
-        describe(&program, &kernels, &constants);
+        describe(&program, &kernels, &constants, needs.as_ref());
     }
     Ok(Status::Passed)
 }
@@ -117,13 +124,17 @@ fn show_ir(context: &Context, spirv: &[u8], kernels: &[&KernelInfo], wanted: &st
     Ok(())
 }
 
-fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) {
+fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)], needs: Option<&Needs>) {
     let bytes = |size: u64| counted(size as usize, "byte");
     if program.global_memory_size() > 0 {
         say!("program-scope variables: {}", bytes(program.global_memory_size()));
     }
     for &(id, size) in constants {
         say!("specialisation constant {id}: {}", counted(size, "byte"));
+    }
+    if let Some(needs) = needs {
+        say!("heap to build it on a microcontroller: {}", bytes(needs.heap as u64));
+        say!("flash for the runtime of lowered kernels: about {}", kibibytes(needs::RUNTIME_FLASH));
     }
     for kernel in kernels {
         let has_local_param = kernel.params().iter().any(|param| matches!(param.kind(), ParamKind::Local(_)));
@@ -137,10 +148,30 @@ fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize
             size.iter().for_each(|[x, y, z]| say!("  work-group size  {x} x {y} x {z} ({how})"));
         }
         kernel.required_sub_group_size().inspect(|size| say!("  sub-group size   {size} (required)"));
+        if let Some(needs) = needs_of(needs, kernel) {
+            say!("  flash            about {} more, lowered", kibibytes(needs.flash));
+            say!("  heap to build    {}, with the kernels before it", bytes(needs.heap as u64));
+            let group = needs.group.map(|[x, y, z]| format!(", in groups of {x} x {y} x {z}")).unwrap_or_default();
+            for (how, sizes) in [("lowered", needs.working_memory_lowered), ("built there", needs.working_memory_built)]
+            {
+                let ([a, b, c], [few, some, many]) = (sizes, needs::LANES);
+                say!(
+                    "  working memory   {how}: {a}, {b} or {c} bytes for {few}, {some} or {many} lanes{group}{arguments}"
+                );
+            }
+        }
     }
 }
 
-fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) -> Value {
+fn needs_of<'a>(needs: Option<&'a Needs>, kernel: &KernelInfo) -> Option<&'a KernelNeeds> {
+    needs?.kernels.iter().find(|needs| needs.name == kernel.name())
+}
+
+fn kibibytes(bytes: usize) -> String {
+    format!("{:.1} KiB", bytes as f64 / 1024.0)
+}
+
+fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)], needs: Option<&Needs>) -> Value {
     let param = |param: &Param| {
         let kind = match param.kind() {
             ParamKind::Value(_) => "value",
@@ -154,7 +185,7 @@ fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) 
         json!({ "name": param.name(), "kind": kind, "declaration": param.to_string() })
     };
     let kernel = |kernel: &&KernelInfo| {
-        json!({
+        let mut described = json!({
             "name": kernel.name(),
             "params": Value::from_iter(kernel.params().iter().map(param)),
             "local_memory": kernel.local_memory_size(),
@@ -163,12 +194,27 @@ fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)]) 
             "required_work_group_size": kernel.required_work_group_size(),
             "required_sub_group_size": kernel.required_sub_group_size(),
             "work_group_size_hint": kernel.work_group_size_hint(),
-        })
+        });
+        if let Some(needs) = needs_of(needs, kernel) {
+            described["microcontroller"] = json!({
+                "flash": needs.flash,
+                "heap": needs.heap,
+                "group": needs.group,
+                "working_memory_lowered": needs.working_memory_lowered,
+                "working_memory_built": needs.working_memory_built,
+            });
+        }
+        described
     };
-    json!({
+    let mut described = json!({
         "address_bits": program.address_bits(),
         "global_memory": program.global_memory_size(),
         "constants": Value::from_iter(constants.iter().map(|(id, size)| json!({ "id": id, "size": size }))),
         "kernels": Value::from_iter(kernels.iter().map(kernel)),
-    })
+    });
+    if let Some(needs) = needs {
+        described["microcontroller"] =
+            json!({ "heap": needs.heap, "runtime_flash": needs::RUNTIME_FLASH, "lanes": needs::LANES });
+    }
+    described
 }

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::AtomicU8;
 
-use engine::exec::{BLOCK, Compiled, MAX_WIDTH, Workspace};
+use engine::exec::{Compiled, Target, Workspace};
 use engine::interface::{Grouping, KernelInfo, Origin, RegionInfo};
 use engine::storage::{Table, Text};
 
@@ -117,12 +117,21 @@ pub const fn working_memory_at(program: &Program, index: usize, sizing: Sizing) 
     working_memory(&program.kernels.as_slice()[index], sizing)
 }
 
-const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> usize {
+const fn working_memory(kernel: &Compiled, sizing: Sizing) -> usize {
+    working_memory_on(&Target::NATIVE, cfg!(feature = "std"), kernel, sizing)
+}
+
+pub(super) const fn working_memory_on(
+    target: &Target,
+    has_std: bool,
+    Compiled { info, code }: &Compiled,
+    sizing: Sizing,
+) -> usize {
     let width = match sizing.lanes {
-        _ if info.prints && !cfg!(feature = "std") => 1,
-        0 => BLOCK,
-        lanes @ ..MAX_WIDTH => lanes.next_multiple_of(BLOCK),
-        _ => MAX_WIDTH,
+        _ if info.prints && !has_std => 1,
+        0 => target.block,
+        lanes if lanes < target.max_width => lanes.next_multiple_of(target.block),
+        _ => target.max_width,
     };
     let [x, y, z] = sizing.group;
     let (width, frames) = match info.grouping {
@@ -136,7 +145,7 @@ const fn working_memory(Compiled { info, code }: &Compiled, sizing: Sizing) -> u
         }
     };
     let local = variables(info, true).saturating_add(sizing.local_arguments);
-    Workspace::new(code, info.regions.as_slice().len(), [width, 1, frames], local, variables(info, false)).size()
+    Workspace::size_on(target, code, info.regions.as_slice().len(), [width, 1, frames], local, variables(info, false))
 }
 
 /// The bytes of a kernel's local or private variables.

@@ -19,6 +19,8 @@ mod launch;
 mod lowered;
 #[cfg(feature = "alloc")]
 mod lowering;
+#[cfg(feature = "std")]
+pub mod needs;
 #[cfg(feature = "check")]
 mod observed;
 #[cfg(feature = "printf")]

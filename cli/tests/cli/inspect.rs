@@ -23,6 +23,27 @@ fn signatures_and_memory_needs_are_listed() {
     assert_eq!((&kernels[0]["local_memory"], &kernels[0]["barriers"]), (&json!(16), &json!(true)));
 }
 
+/// `scripts/cross needs speed` holds the figures to real firmware.
+#[test]
+fn a_microcontrollers_needs_are_listed() {
+    let folder = Folder::new();
+    let source = "kernel void brief(global float *out) { out[0] = 0.5; }
+        kernel void roomy(global float *out, int at) { float own[100]; own[at] = sin(out[0]); out[1] = own[2]; }";
+    folder.write("two.cl", source);
+    let lines =
+        ["32-bit addresses", "heap to build it on a microcontroller", "KiB more, lowered", "for 8, 32 or 128 lanes"];
+    folder.run("inspect two.cl --microcontroller").exits(0, &[]).says(&lines);
+
+    let json = folder.run("inspect two.cl --microcontroller --json").json();
+    let figure = |kernel: usize, key: &str| &json["kernels"][kernel]["microcontroller"][key];
+    let number = |value: &serde_json::Value| value.as_u64().unwrap();
+    assert!(number(figure(0, "flash")) < number(figure(1, "flash")));
+    assert!(number(figure(0, "heap")) < number(figure(1, "heap")));
+    assert_eq!(figure(1, "heap"), &json["microcontroller"]["heap"]);
+    assert!(number(&figure(0, "working_memory_built")[2]) < 128 * 100);
+    assert!(number(&figure(1, "working_memory_built")[2]) > 128 * size_of::<[f32; 100]>() as u64);
+}
+
 #[test]
 fn the_disassembly_needs_no_build_and_takes_either_byte_order() {
     let folder = Folder::new();

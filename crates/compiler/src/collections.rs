@@ -1,30 +1,39 @@
-//! The lists, the map and the sort that the compiler uses. On a microcontroller each gives up some speed for much less code.
+//! The lists, the maps and the sort that the compiler uses. On a microcontroller each gives up some speed for much less
+//! code and heap.
 
 engine::if_small!({
-    pub type Few<T, const N: usize = 4> = alloc::vec::Vec<T>;
-    pub type Hashing = core::hash::BuildHasherDefault<SmallHasher>;
-
-    /// FNV-1a, in one copy. Keys that collide on purpose do little harm in the memory that a microcontroller has.
-    #[derive(Default)]
-    pub struct SmallHasher(u32);
-
-    impl core::hash::Hasher for SmallHasher {
-        #[inline(never)]
-        fn write(&mut self, bytes: &[u8]) {
-            self.0 = bytes.iter().fold(self.0, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-        }
-
-        fn finish(&self) -> u64 {
-            (self.0 ^ self.0 << 16).into()
-        }
-    }
+    mod small;
+    pub use small::{Arena, Few, HashMap, Hashing, Latest};
 } else {
     /// A list that seldom has more than `N` items. A large function has so many that they would scatter over the heap.
     pub type Few<T, const N: usize = 4> = smallvec::SmallVec<[T; N]>;
+    pub type Arena<T> = alloc::vec::Vec<T>;
     pub type Hashing = hashbrown::DefaultHashBuilder;
-});
+    pub type HashMap<K, V> = hashbrown::HashMap<K, V, Hashing>;
 
-pub type HashMap<K, V> = hashbrown::HashMap<K, V, Hashing>;
+    /// The latest of each kind of item, by a hash that its user computes.
+    pub struct Latest<T>(hashbrown::HashTable<T>);
+
+    impl<T: Copy + PartialEq> Latest<T> {
+        pub fn with_capacity(count: usize) -> Self {
+            Self(hashbrown::HashTable::with_capacity(count))
+        }
+
+        #[inline]
+        pub fn find(&self, hash: u64, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
+            self.0.find(hash, is_wanted).copied()
+        }
+
+        /// `earlier` is what [`find`](Self::find) gave for its kind.
+        #[inline]
+        pub fn insert(&mut self, hash: u64, item: T, earlier: Option<T>, hash_of: impl Fn(&T) -> u64) {
+            match earlier.and_then(|earlier| self.0.find_mut(hash, |&other| other == earlier)) {
+                Some(place) => *place = item,
+                None => _ = self.0.insert_unique(hash, item, hash_of),
+            }
+        }
+    }
+});
 
 /// A set of numbers. Each type of map costs flash, so it uses the commonest.
 #[derive(Default)]

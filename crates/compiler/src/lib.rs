@@ -4,6 +4,7 @@
 //!
 //! | Module | Job | Uses |
 //! |---|---|---|
+//! | `limits`, `heap` | What a build may take, and how a microcontroller counts its heap | |
 //! | `ir` | One scalar SSA form, and a builder that folds, numbers and hoists as it makes nodes | |
 //! | `passes` | One file a pass | `ir` |
 //! | `probes` | What an observer is told, and where. It does not know who listens | Those above |
@@ -19,6 +20,7 @@ extern crate std;
 
 mod code;
 mod collections;
+mod heap;
 mod ir;
 mod limits;
 mod passes;

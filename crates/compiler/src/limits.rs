@@ -5,20 +5,26 @@ use core::fmt;
 use engine::SMALL;
 use engine::limits::{Limit, Settings};
 
+use crate::heap::{Heap, IS_BOARD};
+
 /// The most loops that may lie inside one another.
 pub const MAX_LOOP_DEPTH: usize = 128;
 
-/// Upper estimates of the heap that a build takes for each unit of a kernel's size, and for each byte of a module.
+/// Upper estimates of the heap that a build on a host takes for each unit of a kernel's size, and for each byte of a module.
 const BYTES_PER_NODE: usize = 24 * size_of::<usize>() + 208;
 const BYTES_PER_MODULE_BYTE: usize = 6;
-/// What any build takes. A microcontroller's is less, and within the estimates above.
-const BYTES_PER_BUILD: usize = if SMALL { 0 } else { 8 << 10 };
+/// What any build takes.
+const BYTES_PER_BUILD: usize = 8 << 10;
+/// Where the [heap](crate::heap) is counted: the least that a unit of size takes, and what translating it usually does.
+const BYTES_PER_UNIT: [usize; 2] = [32, 280];
 /// About the steps of reading that make one operation.
 const STEPS_PER_OPERATION: usize = 16;
 
 /// The kind of processor that bytecode is made for. It changes speed and size, and never results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tuning {
+    /// What a microcontroller makes for itself: as the next, with fewer optimisations, and with its [heap](crate::heap) counted.
+    Board,
     /// No SIMD and little memory: few loops are unrolled, a division stays one instruction, and no load lends.
     Microcontroller,
     /// Vector units and caches.
@@ -26,11 +32,28 @@ pub enum Tuning {
 }
 
 impl Tuning {
-    pub const NATIVE: Self = if SMALL { Self::Microcontroller } else { Self::Simd };
+    pub const NATIVE: Self = if IS_BOARD {
+        Self::Board
+    } else if SMALL {
+        Self::Microcontroller
+    } else {
+        Self::Simd
+    };
 
     /// A microcontroller builds only for itself, and so can leave out the code for anything else.
     pub fn is_small(self) -> bool {
-        SMALL || self == Self::Microcontroller
+        SMALL || self != Self::Simd
+    }
+
+    /// Whether to do the optimisations that are not worth a microcontroller's flash.
+    #[inline(always)]
+    pub fn is_thorough(self) -> bool {
+        !SMALL && self != Self::Board
+    }
+
+    #[inline(always)]
+    pub fn counts_heap(self) -> bool {
+        IS_BOARD || cfg!(feature = "std") && self == Self::Board
     }
 }
 
@@ -44,6 +67,10 @@ pub struct Limits {
     pub kernel_size: usize,
     /// The most bytes in any one allocation whose size a module chooses.
     pub memory: usize,
+    /// What translation is tuned for.
+    pub tuning: Tuning,
+    /// Endless unless the tuning counts it.
+    pub heap: Heap,
 }
 
 impl Limits {
@@ -56,12 +83,29 @@ impl Limits {
             module_bytes: memory / BYTES_PER_MODULE_BYTE,
             kernel_size: settings.get(Limit::KernelSize).min(left / BYTES_PER_NODE),
             memory: left,
+            tuning: Tuning::NATIVE,
+            heap: Heap::ENDLESS,
         }
     }
 
-    /// Takes off what a finished kernel of `size` keeps, which on a microcontroller is its bytecode alone.
+    /// For a microcontroller's build, with what the module leaves of its heap.
+    pub fn of_board(settings: Settings, heap: Heap) -> Self {
+        let kernel_size = settings.get(Limit::KernelSize).min(heap.room() / 256);
+        Self { settings, module_bytes: usize::MAX, kernel_size, memory: heap.room(), tuning: Tuning::Board, heap }
+    }
+
+    /// Counts bytes that are held until the build ends, if there is room for them.
+    pub fn hold(&mut self, bytes: usize) -> Result<(), Exceeded> {
+        if self.tuning.counts_heap() {
+            self.heap.check(bytes, bytes)?;
+            self.heap = self.heap.holding(bytes);
+        }
+        Ok(())
+    }
+
+    /// Takes off what a host keeps of a finished kernel of `size`.
     pub fn spend(&mut self, size: usize) {
-        self.memory = self.memory.saturating_sub(size.saturating_mul(BYTES_PER_NODE / if SMALL { 8 } else { 2 }));
+        self.memory = self.memory.saturating_sub(size.saturating_mul(BYTES_PER_NODE / 2));
         self.kernel_size = self.kernel_size.min(self.memory / BYTES_PER_NODE);
     }
 
@@ -86,6 +130,11 @@ impl Limits {
 
     pub fn check_size(&self, size: usize) -> Result<(), Exceeded> {
         let what = "the kernel's size, in operations once its calls are inlined,";
+        if self.tuning.counts_heap() {
+            self.check(Limit::KernelSize, what, size)?;
+            let [least, usual] = BYTES_PER_UNIT;
+            return self.heap.check(size.saturating_mul(least), size.saturating_mul(usual));
+        }
         self.check_within(Limit::KernelSize, what, size, self.kernel_size)
     }
 
@@ -109,6 +158,7 @@ impl Limits {
 /// A limit that a module went past.
 #[derive(Clone, Copy, Debug)]
 pub struct Exceeded {
+    /// Empty for a microcontroller's heap, and then `limit` is what should be enough.
     what: &'static str,
     limit: usize,
     /// The setting that would raise it, if one would.
@@ -117,6 +167,15 @@ pub struct Exceeded {
 }
 
 impl Exceeded {
+    pub fn heap(enough: usize) -> Self {
+        Self {
+            what: "",
+            limit: enough,
+            #[cfg(feature = "std")]
+            setting: None,
+        }
+    }
+
     #[inline]
     pub fn check(what: &'static str, amount: usize, limit: usize) -> Result<(), Self> {
         let exceeded = Self {
@@ -131,6 +190,10 @@ impl Exceeded {
 
 impl fmt::Display for Exceeded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.what.is_empty() {
+            let enough = self.limit.div_ceil(1 << 10);
+            return write!(f, "the build's memory is over the limit; about {enough} KiB should be enough");
+        }
         write!(f, "{} is over the limit of {}", self.what, self.limit)?;
         #[cfg(feature = "std")]
         self.setting.map_or(Ok(()), |setting| write!(f, " (`{}`)", setting.name()))?;

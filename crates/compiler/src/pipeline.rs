@@ -19,12 +19,13 @@ use engine::limits::{Limit, Settings};
 use engine::storage::Text;
 
 use crate::code;
+use crate::heap::{self, Heap};
 use crate::ir::{Function, Id, Kind};
 use crate::limits::{Exceeded, Limits, Tuning};
 use crate::passes::{self, Watcher};
 #[cfg(feature = "check")]
 use crate::probes::{self, Detail, Probed, symbols::Symbols};
-use crate::spirv::{Data, Lines, Log, Module};
+use crate::spirv::{Census, Data, Lines, Log, Module};
 
 /// Whether kernels can be compiled again. A microcontroller runs only rows, and has better uses for the memory.
 pub const KEEPS_KERNELS: bool = !SMALL || cfg!(feature = "std");
@@ -60,6 +61,9 @@ pub struct Built {
     pub files: Vec<Text>,
     pub warnings: String,
     pub prepared: Option<Prepared>,
+    /// For each kernel, the heap that a microcontroller needs by the time it is built, if that was counted.
+    #[cfg(feature = "std")]
+    pub heaps: Vec<usize>,
     /// For an observer, one for each kernel.
     #[cfg(feature = "check")]
     pub probed: Vec<Arc<Probed>>,
@@ -85,12 +89,17 @@ pub fn build(
     #[cfg(feature = "check")]
     let (probing, mut all_probed) = (options.detail.map(|detail| (detail, Arc::new(module.symbols()))), Vec::new());
     let (mut kernels, mut functions, mut total_size) = (Vec::new(), Vec::new(), 0);
+    #[cfg(feature = "std")]
+    let mut heaps = Vec::new();
+    let mut logged = 0;
     // A step that fails is not always reported where it is taken.
     let check_totals = |module: &Module, size| module.step().and(module.limits.check_program_size(size));
     for index in 0..module.kernel_count() {
         if log.is_full() || check_totals(&module, total_size).is_err() {
             break;
         }
+        let fresh = log.text.len() - core::mem::replace(&mut logged, log.text.len());
+        module.limits.heap = module.limits.heap.holding(fresh * heap::GROWING_BYTE);
         #[cfg(feature = "check")]
         let (kernel, probed) = match probing.clone() {
             Some((detail, symbols)) => translate_with_probes(&module, index, detail, symbols, &mut log).unzip(),
@@ -113,6 +122,8 @@ pub fn build(
                 all_probed.extend(probed.map(|probed| Arc::new(Probed { written: kept.written, ..probed })));
                 kernels.push(Compiled { info, code });
                 functions.extend(kept.function);
+                #[cfg(feature = "std")]
+                heaps.push(kept.heap);
             }
             Err(failure) => log.error(format_args!("in kernel `{}`, {failure}", info.name)),
         }
@@ -134,6 +145,8 @@ pub fn build(
         files: core::mem::take(&mut lines.files),
         warnings: log.text,
         prepared: KEEPS_KERNELS.then_some(Prepared { functions, lines, limits, options: *options }),
+        #[cfg(feature = "std")]
+        heaps,
         #[cfg(feature = "check")]
         probed: all_probed,
     })
@@ -145,7 +158,16 @@ pub fn spec_constants(spirv: &[u8], options: &Options) -> Result<Vec<(u32, usize
 }
 
 fn read(spirv: &[u8], constants: &[(u32, u64)], options: &Options, log: &mut Log) -> Result<Module, String> {
-    let limits = Limits::new(options.settings, options.memory, spirv.len());
+    let limits = if options.tuning.counts_heap() {
+        let heap = Census::of(spirv).take_from(Heap::new(options.memory)).map_err(|exceeded| {
+            log.exceeded(exceeded);
+            core::mem::take(&mut log.text)
+        })?;
+        *log = Log::new(heap.room());
+        Limits::of_board(options.settings, heap)
+    } else {
+        Limits::new(options.settings, options.memory, spirv.len())
+    };
     #[allow(unused_mut, reason = "only features change it")]
     let mut module = Module::read(
         spirv,
@@ -186,6 +208,8 @@ fn translate_with_probes(
 /// What outlasts the compilation of a kernel, besides its code.
 struct Kept {
     function: Option<Function>,
+    #[cfg(feature = "std")]
+    heap: usize,
     /// For each region, whether the kernel may write to it.
     #[cfg(feature = "check")]
     written: Vec<bool>,
@@ -203,28 +227,48 @@ fn compile(
     describe(info, &function);
     check_needs(info, &function, &module.limits, options)?;
     let size = function.size();
+    let kept_function = KEEPS_KERNELS.then(|| function.clone());
+    #[cfg(feature = "check")]
+    let written = probes::instrument::written_regions(&function);
+    let masked = specialize(&mut function, Layout::ROW, &module.limits, options, watcher)?;
     let kept = Kept {
-        function: KEEPS_KERNELS.then(|| function.clone()),
+        function: kept_function,
+        #[cfg(feature = "std")]
+        heap: function.most_heap,
         #[cfg(feature = "check")]
-        written: probes::instrument::written_regions(&function),
+        written,
     };
-    let code =
-        Code::link(assemble(function, Layout::ROW, &module.lines, &module.limits, options, watcher)?, options.simd)?;
+    let assembly = generate(function, &masked, Layout::ROW, &module.lines, options);
     // A later kernel has only the memory that this one leaves.
-    module.limits.spend(size);
-    Ok((code, kept))
+    if options.tuning.counts_heap() {
+        let instructions = assembly.instructions.len() + assembly.sites.len() / 2 + assembly.constants.len() / 4;
+        let descriptions = (info.params.len() + info.regions.len()) * heap::DESCRIPTION;
+        module.limits.heap =
+            module.limits.heap.holding(heap::KERNEL + descriptions + instructions * heap::KEPT_INSTRUCTION);
+    } else {
+        module.limits.spend(size);
+    }
+    Ok((Code::link(assembly, options.simd)?, kept))
 }
 
-fn assemble(
-    mut function: Function,
+/// As [`passes::specialize`], and it makes sure that there is room for the code.
+fn specialize(
+    function: &mut Function,
     layout: Layout,
-    lines: &Lines,
     limits: &Limits,
     options: &Options,
     watcher: Watcher,
-) -> Result<Assembly, Exceeded> {
-    let masked = passes::specialize(&mut function, layout, options.optimize, limits, watcher)?;
-    Ok(code::generate(function, &masked, layout, options.optimize, &|word| lines.locate(word)))
+) -> Result<Vec<bool>, Exceeded> {
+    let masked = passes::specialize(function, layout, options.optimize, limits, watcher)?;
+    if function.tuning.counts_heap() {
+        function
+            .check_heap(&heap::SELECTED, code::most_instructions(function).saturating_mul(heap::NEW_INSTRUCTION))?;
+    }
+    Ok(masked)
+}
+
+fn generate(function: Function, masked: &[bool], layout: Layout, lines: &Lines, options: &Options) -> Assembly {
+    code::generate(function, masked, layout, options.optimize, &|word| lines.locate(word))
 }
 
 /// Fills in what only the prepared function can tell of a kernel.
@@ -282,7 +326,8 @@ impl Prepared {
         if fixed_constants && self.options.optimize && !SMALL {
             passes::fix_constants(&mut function)?;
         }
-        Ok(assemble(function, layout, &self.lines, &self.limits, &self.options, &mut |_, _| {})?)
+        let masked = specialize(&mut function, layout, &self.limits, &self.options, &mut |_, _| {})?;
+        Ok(generate(function, &masked, layout, &self.lines, &self.options))
     }
 
     pub fn code(&self, kernel: usize, layout: Layout, fixed_constants: bool) -> Result<Code, Failure> {

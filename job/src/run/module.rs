@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use spirloom::{Context, Program};
+use spirloom::{Context, Program, Source};
 
 use crate::environment::{Environment, Reading, Translation};
 use crate::error::{Error, Result};
@@ -25,12 +25,23 @@ impl Module {
     /// Reads a file. One that ends in `.cl` is compiled with `options`, and with debug information if the context is
     /// for an observer. One that ends in `.spvasm` is assembled, and any other is taken as SPIR-V.
     pub fn load_in(environment: &dyn Environment, context: &Context, path: &Path, options: &str) -> Result<Self> {
+        Self::load_with(environment, context, path, options, |source| source)
+    }
+
+    /// The same, where `adapt` sets what OpenCL C is compiled for.
+    pub(crate) fn load_with(
+        environment: &dyn Environment,
+        context: &Context,
+        path: &Path,
+        options: &str,
+        adapt: fn(Source<'_>) -> Source<'_>,
+    ) -> Result<Self> {
         let compiled = |spirv, compiler_log| Self { compiler_log, ..Self::from_spirv(path, spirv) };
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("cl") => {
                 let source = environment.open_source(path).map_err(|error| Error::unreadable(path, &error))?;
                 let module =
-                    source.with_options(options).compile(context).map_err(|error| Error::build(path, error))?;
+                    adapt(source).with_options(options).compile(context).map_err(|error| Error::build(path, error))?;
                 Ok(compiled(module.spirv().to_vec(), module.log().to_owned()))
             }
             Some("spvasm") => match environment.assemble(path).map_err(|error| Error::new(error.to_string()))? {

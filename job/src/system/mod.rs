@@ -61,6 +61,12 @@ impl Data {
 }
 
 impl Module {
+    /// As [`load`](Self::load), but OpenCL C is compiled for 32-bit addresses and no doubles.
+    #[doc(hidden)]
+    pub fn load_for_firmware(context: &Context, path: &Path, options: &str) -> Result<Self> {
+        Self::load_with(&System, context, path, options, |source| source.with_32_bit_addresses().without_doubles())
+    }
+
     /// As [`load_in`](Self::load_in), from the file system.
     pub fn load(context: &Context, path: &Path, options: &str) -> Result<Self> {
         Self::load_in(&System, context, path, options)

@@ -25,8 +25,8 @@ const INBOX: [&CStr; 5] = [
 ];
 
 const HEAP_SIZE: usize = 57 << 10;
-/// Left out of the context's limit, for the gaps between the allocator's blocks.
-const HEAP_SLACK: usize = 2 << 10;
+/// Left out of the context's limit, for the gaps that are between the allocator's blocks already.
+const HEAP_SLACK: usize = 1 << 10;
 
 #[global_allocator]
 static HEAP: LlffHeap = LlffHeap::empty();

@@ -5,6 +5,7 @@
 #![no_std]
 #![no_main]
 
+mod builds;
 mod keyword;
 mod races;
 mod slices;
@@ -12,26 +13,20 @@ mod slices;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cortex_m::peripheral::{SYST, syst::SystClkSource};
-use embedded_alloc::LlffHeap;
 use semihosting::{println, process};
 use spirloom::{Context, Queue};
 
 const WORKING_MEMORY: usize = 16 << 10;
-const HEAP_SIZE: usize = 128 << 10;
 /// The board's clock runs at 25 MHz.
 const INSTRUCTIONS_PER_TICK: u32 = 40;
-
-#[global_allocator]
-static HEAP: LlffHeap = LlffHeap::empty();
 
 static HAS_MISSED: AtomicBool = AtomicBool::new(false);
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     // SAFETY: this runs once, before anything is allocated.
-    unsafe {
-        embedded_alloc::init!(HEAP, HEAP_SIZE);
-    }
+    unsafe { builds::start_heap() };
+    builds::measure();
     let mut timer = cortex_m::Peripherals::take().unwrap().SYST;
     timer.set_clock_source(SystClkSource::Core);
     timer.set_reload(0xff_ffff);

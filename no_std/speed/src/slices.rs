@@ -16,7 +16,7 @@ const ITEMS: usize = 384;
 
 /// The most instructions in a slice, as `docs/embedding.md` states it.
 fn bound(steps: u64) -> u32 {
-    5000 + 50 * steps as u32
+    5500 + 45 * steps as u32
 }
 
 /// Runs a launch to its end, and gives the instructions of its longest slice.

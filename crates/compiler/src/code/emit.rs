@@ -14,7 +14,7 @@ use engine::interface::Site;
 use engine::ops::{Op, Width};
 
 use super::loans::Loans;
-use super::measures::{block_cost, max_waiting, transposes};
+use super::measures::{block_cost, max_waiting, most_instructions, transposes};
 use super::registers::Allocation;
 use super::strides::{Role, Strides};
 use crate::ir::{BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Transfer, Value};
@@ -59,7 +59,7 @@ pub fn emit(
         locate,
         allocation,
         loans: if function.tuning.is_small() { Loans::default() } else { Loans::new(function) },
-        instrs: vec![],
+        instrs: Vec::with_capacity(if SMALL { most_instructions(function) } else { 0 }),
         sites: vec![],
         labels,
         spares: [None; 3],

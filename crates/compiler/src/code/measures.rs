@@ -1,10 +1,16 @@
-//! What a launch needs to know of finished bytecode.
+//! What a launch needs to know of finished bytecode, and what a microcontroller must know before it makes any.
 
 use alloc::{vec, vec::Vec};
 
 use engine::bytecode::{Instruction, Opcode, Operand, Path};
 
 use crate::ir::{Function, guess};
+
+/// At least as many as a microcontroller makes of a function. Breaking a cycle takes one more copy for every two.
+pub fn most_instructions(function: &Function) -> usize {
+    let own: usize = function.blocks.iter().map(|block| block.nodes.len() + block.edges.len() / 2 * 2 + 1).sum();
+    own + function.edge_argument_count() * 3 / 2
+}
 
 /// The most jump targets that lie ahead of any one instruction while a jump to them lies behind it.
 pub fn max_waiting(instrs: &[Instruction]) -> u32 {

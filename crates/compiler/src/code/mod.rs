@@ -9,6 +9,7 @@ mod strides;
 
 use engine::bytecode::{Assembly, Layout};
 use engine::interface::Site;
+pub use measures::most_instructions;
 use strides::Strides;
 
 use crate::ir::{Cfg, Function};

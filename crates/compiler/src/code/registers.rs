@@ -7,7 +7,6 @@ mod webs;
 
 use alloc::{vec, vec::Vec};
 
-use engine::SMALL;
 use engine::bytecode::{Axis, Input, Reg};
 use engine::ops::Width;
 
@@ -46,7 +45,7 @@ struct Interval {
 impl Allocation {
     pub fn of(function: &Function, cfg: &Cfg, masked: &[bool]) -> Self {
         let mut liveness = Liveness::of(function, cfg, masked);
-        let owners = if !SMALL { liveness.share(masked) } else { function.values().collect() };
+        let owners = if function.tuning.is_thorough() { liveness.share(masked) } else { function.values().collect() };
         let mut intervals = liveness.intervals;
         let mut allocation = Self { regs: vec![None; function.node_count()], ..Self::default() };
         allocation.place_leaves(function, &intervals);

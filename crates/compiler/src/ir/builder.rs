@@ -3,12 +3,12 @@
 
 use core::hash::{BuildHasher, Hash, Hasher};
 
-use engine::SMALL;
 use engine::ops::{Op, Width};
-use hashbrown::HashTable;
 
 use super::{BlockId, Cfg, ENTRY, Edge, Exit, Function, Kind, PROLOGUE, Transfer, Value};
-use crate::collections::Hashing;
+use crate::collections::{Hashing, Latest};
+use crate::heap;
+use crate::limits::Exceeded;
 
 /// How deep one simplification may set off others.
 const MAX_NESTING: u8 = 8;
@@ -39,17 +39,19 @@ pub struct Builder {
     pub optimize: bool,
     /// Set when an operation was given operands of the wrong width or number, which only an invalid module causes.
     pub mistyped: bool,
+    /// The bytes that its user holds of a microcontroller's heap. They may only grow.
+    pub beside: usize,
     /// The latest node for each kind, width and arguments.
-    known: HashTable<Value>,
+    known: Latest<Value>,
     hashing: Hashing,
     nesting: u8,
 }
 
 impl Builder {
     pub fn new(function: Function, cfg: Option<Cfg>, optimize: bool) -> Self {
-        let known = HashTable::with_capacity(if !SMALL && optimize { function.nodes.capacity() } else { 0 });
+        let known = Latest::with_capacity(if optimize { function.nodes.capacity() } else { 0 });
         let hashing = Hashing::default();
-        Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, known, hashing, nesting: 0 }
+        Self { function, block: ENTRY, site: 0, cfg, optimize, mistyped: false, beside: 0, known, hashing, nesting: 0 }
     }
 
     /// Lets `add` put more nodes into a function that is otherwise left as it is. Each goes in the builder's block.
@@ -85,8 +87,21 @@ impl Builder {
         }
     }
 
+    /// Once this fails no more nodes are made, and the values that are given in their place mean nothing.
+    pub fn check_heap(&mut self) -> Result<(), Exceeded> {
+        self.function.check_heap(&heap::FUNCTION, self.beside)
+    }
+
+    #[inline(always)]
+    fn is_full(&mut self) -> bool {
+        self.function.tuning.counts_heap() && self.function.node_count() > 0 && self.check_heap().is_err()
+    }
+
     /// Puts a new node at the end of `block`.
     pub fn append(&mut self, kind: Kind, width: Width, args: &[Value], block: BlockId) -> Value {
+        if self.is_full() {
+            return Value(0);
+        }
         let value = self.function.add(kind, width, args, block, self.site);
         if !kind.is_leaf() {
             self.function.blocks[block].nodes.push(value);
@@ -100,18 +115,17 @@ impl Builder {
     }
 
     fn share(&mut self, kind: Kind, width: Width, args: &[Value]) -> Value {
-        if !self.optimize && !kind.is_leaf() {
+        if !self.optimize && !kind.is_leaf() || self.is_full() {
             return self.append(kind, width, args, self.block);
         }
         let (hash, f) = (hash_node(&self.hashing, kind, args), &self.function);
         let is_same = |&known: &Value| f[known].kind == kind && f[known].width == width && f.args(known) == args;
-        if let Ok(entry) = self.known.find_entry(hash, is_same) {
-            let value = *entry.get();
+        let earlier = self.known.find(hash, is_same);
+        if let Some(value) = earlier {
             let home = self.function[value].block();
             if kind.is_leaf() || self.cfg.as_ref().map_or(home == self.block, |cfg| cfg.dominates(home, self.block)) {
                 return value;
             }
-            entry.remove();
         }
         let home = match (&self.cfg, self.known_from(args)) {
             (None, _) => self.block,
@@ -120,7 +134,7 @@ impl Builder {
         };
         let value = self.append(kind, width, args, home);
         let (hashing, f) = (&self.hashing, &self.function);
-        self.known.insert_unique(hash, value, |&known| hash_node(hashing, f[known].kind, f.args(known)));
+        self.known.insert(hash, value, earlier, |&known| hash_node(hashing, f[known].kind, f.args(known)));
         value
     }
 

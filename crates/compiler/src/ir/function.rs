@@ -8,8 +8,9 @@ use engine::interface::{RegionInfo, Space};
 use engine::ops::{Op, Width};
 
 use super::{BlockId, ENTRY, Kind, Node, PROLOGUE, Value, Variable, facts};
-use crate::collections::Few;
-use crate::limits::Tuning;
+use crate::collections::{Arena, Few};
+use crate::heap::{self, Heap, Weights};
+use crate::limits::{Exceeded, Tuning};
 
 #[derive(Clone, Debug)]
 pub struct Edge {
@@ -70,7 +71,7 @@ impl Block {
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Arena<Node>,
     args: Vec<Value>,
     pub blocks: Vec<Block>,
     /// The first is the null region.
@@ -78,6 +79,11 @@ pub struct Function {
     variables: u32,
     pub address_width: Width,
     pub tuning: Tuning,
+    /// What there is for it and for the work on it, if the tuning counts that.
+    pub heap: Heap,
+    /// The most that was held at any check of that.
+    #[cfg(feature = "std")]
+    pub most_heap: usize,
     /// Whether the work-items of a sub-group must run in step.
     pub has_sub_groups: bool,
 }
@@ -89,13 +95,16 @@ impl Function {
         blocks[PROLOGUE].jump(Edge::to(ENTRY));
         let regions = alloc::vec![RegionInfo::NULL];
         Self {
-            nodes: Vec::new(),
+            nodes: Arena::with_capacity(0),
             args: Vec::new(),
             blocks,
             regions,
             variables: 0,
             address_width,
             tuning: Tuning::NATIVE,
+            heap: Heap::ENDLESS,
+            #[cfg(feature = "std")]
+            most_heap: 0,
             has_sub_groups: false,
         }
     }
@@ -103,13 +112,16 @@ impl Function {
     /// Moves everything but the nodes and blocks into a function that has as many blocks, all empty.
     pub fn successor(&mut self, node_count: usize) -> Self {
         Self {
-            nodes: Vec::with_capacity(node_count),
+            nodes: Arena::with_capacity(node_count),
             args: Vec::with_capacity(node_count * 2),
             blocks: alloc::vec![Block::default(); self.blocks.len()],
             regions: core::mem::take(&mut self.regions),
             variables: self.variables,
             address_width: self.address_width,
             tuning: self.tuning,
+            heap: self.heap,
+            #[cfg(feature = "std")]
+            most_heap: self.most_heap,
             has_sub_groups: self.has_sub_groups,
         }
     }
@@ -121,6 +133,37 @@ impl Function {
     /// What counts against the limit on a kernel's size.
     pub fn size(&self) -> usize {
         self.nodes.len() + 3 * self.blocks.len()
+    }
+
+    /// Its bytes on a microcontroller, without its edges' arguments.
+    pub fn weight(&self, &[node, arg, block]: &Weights) -> usize {
+        let bytes = |count: usize, each: usize| count as u64 * each as u64;
+        let all = bytes(self.nodes.len(), node) + bytes(self.args.len(), arg) + bytes(self.blocks.len(), block);
+        all.try_into().unwrap_or(usize::MAX)
+    }
+
+    pub fn edge_argument_count(&self) -> usize {
+        self.blocks.iter().flat_map(|block| &block.edges).map(|edge| edge.args.len()).sum()
+    }
+
+    /// Fails unless a microcontroller's heap has room for it with these weights, and for the bytes `beside` it.
+    #[inline(always)]
+    pub fn check_heap(&mut self, weights: &Weights, beside: usize) -> Result<(), Exceeded> {
+        if !self.tuning.counts_heap() {
+            return Ok(());
+        }
+        let bytes = self.weight(weights).saturating_add(beside);
+        #[cfg(feature = "std")]
+        {
+            self.most_heap = self.most_heap.max(self.heap.holding(bytes).held());
+        }
+        self.heap.check(bytes, bytes)
+    }
+
+    /// The same for a pass over it.
+    pub fn check_heap_for_pass(&mut self) -> Result<(), Exceeded> {
+        let edges = if self.tuning.counts_heap() { self.edge_argument_count() } else { 0 };
+        self.check_heap(&heap::IN_A_PASS, edges.saturating_mul(heap::EDGE_ARGUMENT))
     }
 
     /// Every node, whether or not it is still in a block.
@@ -179,7 +222,15 @@ impl Function {
         self.add(Kind::Const(bits & width.mask()), width, &[], PROLOGUE, 0)
     }
 
+    /// Makes room for more blocks on a microcontroller, where doubling would want room for three times as many at once.
+    pub fn reserve_blocks(&mut self, count: usize) {
+        if engine::SMALL && self.blocks.capacity() - self.blocks.len() < count {
+            self.blocks.reserve_exact(count + self.blocks.len() / 4 + 3);
+        }
+    }
+
     pub fn add_block(&mut self) -> BlockId {
+        self.reserve_blocks(1);
         self.blocks.push(Block::default());
         self.blocks.len() - 1
     }

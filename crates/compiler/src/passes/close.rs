@@ -46,6 +46,7 @@ pub fn run(function: &mut Function, limits: &Limits) -> Result<(), Exceeded> {
             inner = Some(around);
         }
         limits.check_size(function.size())?;
+        function.check_heap_for_pass()?;
     }
     ssa::construct(function, limits)
 }

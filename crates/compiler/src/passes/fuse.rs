@@ -4,7 +4,6 @@
 
 use alloc::{vec, vec::Vec};
 
-use engine::SMALL;
 use engine::ops::{Op, Width, is_pair};
 
 use crate::ir::{Exit, Function, Kind, Transfer, Value};
@@ -27,14 +26,14 @@ struct Fuser<'a> {
 }
 
 pub fn run(function: &mut Function, optimize: bool) {
-    let has_vectors = !function.tuning.is_small();
+    let (has_vectors, is_thorough) = (!function.tuning.is_small(), function.tuning.is_thorough());
     let mut fuser = Fuser { uses: function.use_counts(), listed_as: function.values().map(Some).collect(), function };
     let listed: Vec<Value> = if optimize { fuser.function.listed().collect() } else { vec![] };
     for value in listed {
         fuser
             .fuse_pair(value)
             .or_else(|| has_vectors.then(|| fuser.fuse_bit_select(value).or_else(|| fuser.fuse_listed_pair(value)))?)
-            .or_else(|| (!SMALL).then(|| fuser.fuse_shifted_sum(value))?)
+            .or_else(|| is_thorough.then(|| fuser.fuse_shifted_sum(value))?)
             .or_else(|| fuser.fuse_signed_load(value));
     }
     for block in 0..fuser.function.blocks.len() {

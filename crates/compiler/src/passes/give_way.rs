@@ -23,6 +23,7 @@ use engine::ops::{Op, Width};
 
 use self::extent::Planner;
 use super::{order, polling, ssa};
+use crate::heap;
 use crate::ir::{BlockId, Builder, Cfg, Edge, Exit, Function, Id, Kind, Value, Variable};
 use crate::limits::{Exceeded, Limits};
 
@@ -35,6 +36,7 @@ pub fn run(function: &mut Function, limits: &Limits) -> Result<bool, Exceeded> {
     if function.has(Kind::Yield) || polling::find(function, &Cfg::of(function)).is_empty() {
         return Ok(false);
     }
+    function.check_heap(&heap::GIVING_WAY, 0)?;
     part_at_meetings(function)?;
     let cfg = Cfg::of(function);
     let (mut planner, mut stretches) = (Planner::new(function, &cfg), Vec::<Stretch>::new());
@@ -74,6 +76,7 @@ pub fn run(function: &mut Function, limits: &Limits) -> Result<bool, Exceeded> {
     }
     *function = builder.function;
     limits.check_size(function.size())?;
+    function.check_heap_for_pass()?;
     order::run(function)?;
     ssa::repair(function);
     ssa::construct(function, limits)?;

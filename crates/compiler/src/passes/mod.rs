@@ -27,7 +27,6 @@ mod unroll;
 
 use alloc::vec::Vec;
 
-use engine::SMALL;
 use engine::bytecode::Layout;
 use rewrite::Mode;
 
@@ -56,13 +55,14 @@ impl Run<'_> {
         outcome
     }
 
-    /// A pass that fails may leave the function in any state.
+    /// For a pass that may add to the function. One that fails may leave the function in any state.
     #[inline(always)]
     fn try_pass<T>(
         &mut self,
         name: &'static str,
         pass: impl FnOnce(&mut Function) -> Result<T, Exceeded>,
     ) -> Result<T, Exceeded> {
+        self.function.check_heap_for_pass()?;
         pass(self.function).inspect(|_| self.show(name))
     }
 
@@ -79,6 +79,7 @@ impl Run<'_> {
 /// Takes a function from a reader to an ordered function in SSA form, whose regions are only those that it reaches.
 pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits, watcher: Watcher) -> Result<(), Exceeded> {
     let mode = if optimize { Mode::Optimize } else { Mode::Plain };
+    let is_thorough = optimize && function.tuning.is_thorough();
     let mut run = Run { function, watcher, stage: Stage::Read };
     run.show("read");
     run.stage = Stage::Ordered;
@@ -90,7 +91,7 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits, watcher
     })?;
     run.stage = Stage::Typed;
     run.clean(mode)?;
-    if optimize && !SMALL {
+    if is_thorough {
         for _ in 0..MAX_ROUNDS {
             // In this order, the fewest rewrites are of a function that is still large.
             let changed = run.try_pass("promote", |f| promote::run(f, limits))?
@@ -106,7 +107,7 @@ pub fn prepare(function: &mut Function, optimize: bool, limits: &Limits, watcher
     }
     if run.try_pass("give_way", |f| give_way::run(f, limits))? {
         run.clean(mode)?;
-        if optimize && !SMALL && run.try_pass("straighten", straighten::run)? {
+        if is_thorough && run.try_pass("straighten", straighten::run)? {
             run.clean(mode)?;
         }
     }
@@ -130,23 +131,24 @@ pub fn specialize(
 ) -> Result<Vec<bool>, Exceeded> {
     let (open, closed) =
         if optimize { (Mode::Optimize, Mode::OptimizeClosed) } else { (Mode::Plain, Mode::PlainClosed) };
+    let is_thorough = optimize && function.tuning.is_thorough();
     let mut run = Run { function, watcher, stage: Stage::Typed };
-    let is_thorough = optimize && !SMALL && !run.function.tuning.is_small();
-    if is_thorough && layout.is_single() {
+    let has_vectors = optimize && !run.function.tuning.is_small();
+    if has_vectors && layout.is_single() {
         run.try_pass("spread", spread::run)?;
     }
     run.try_pass("bind", |f| bind::run(f, layout, open))?;
     run.try_pass("close", |f| close::run(f, limits))?;
     let masked = run.pass("uniformity", |f| uniformity::run(f, layout));
-    if optimize && !SMALL {
+    if is_thorough {
         run.pass("induction", induction::run);
     }
     run.try_pass("address", |f| address::run(f, layout, closed))?;
-    if is_thorough {
+    if has_vectors {
         run.pass("sums", sums::run);
     }
     run.stage = Stage::Ssa;
-    if optimize && !SMALL {
+    if is_thorough {
         run.pass("conversions", conversions::skip);
     }
     run.pass("sweep", sweep::run);

@@ -12,6 +12,7 @@ use alloc::{vec, vec::Vec};
 use engine::ops::{Op, Width};
 
 use crate::collections::Few;
+use crate::heap;
 use crate::ir::{BlockId, ENTRY, Edge, Exit, Function, Kind, PROLOGUE};
 use crate::limits::{Exceeded, MAX_LOOP_DEPTH};
 
@@ -54,6 +55,7 @@ pub fn run(function: &mut Function) -> Result<(), Exceeded> {
             continue;
         }
         Exceeded::check("the depth of nested loops", depth as usize + 1, MAX_LOOP_DEPTH)?;
+        orderer.function.check_heap(&heap::IN_A_PASS, 0)?;
         let header = orderer.shape_loop(&mut blocks, &mut order)?;
         order.push(header);
         pending.extend(orderer.components(&blocks, header).into_iter().map(|component| (component, depth + 1)));
@@ -236,6 +238,7 @@ impl Orderer<'_> {
         for (number, &entry) in entries.iter().enumerate() {
             let constant = self.function.add_constant(Width::W32, number as u64);
             for (source, index) in core::mem::take(&mut self.visits[entry].incoming) {
+                self.function.check_heap(&heap::IN_A_PASS, 0)?;
                 let detour = self.add_block(self.is_gathered(source), blocks, order);
                 let set = self.function.add(Kind::Set(variable), Width::W32, &[constant], detour, 0);
                 self.function.blocks[detour].nodes.push(set);

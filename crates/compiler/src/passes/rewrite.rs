@@ -3,11 +3,11 @@
 
 use alloc::{vec, vec::Vec};
 
-use engine::SMALL;
 use engine::ops::Op;
 
 use super::order;
 use crate::collections::Few;
+use crate::heap;
 use crate::ir::{Block, BlockId, Builder, Cfg, Edge, Exit, Function, Kind, Node, PROLOGUE, Value};
 use crate::limits::Exceeded;
 
@@ -52,8 +52,13 @@ pub fn run(function: &mut Function, mode: Mode, hook: Hook) -> Result<(), Exceed
     let live = find_live(function, &cfg, &aliases);
     let successor = function.successor(live.iter().filter(|&&is_live| is_live).count());
     let mut builder = Builder::new(successor, Some(cfg), matches!(mode, Mode::Optimize | Mode::OptimizeClosed));
+    if function.tuning.counts_heap() {
+        let edges = function.edge_argument_count().saturating_mul(2 * heap::EDGE_ARGUMENT);
+        builder.beside = function.weight(&heap::REWRITTEN).saturating_add(edges);
+    }
     let mut rebuilder = Rebuilder { new: vec![None; function.node_count()], old: function, aliases, live, hook };
     let folded = rebuilder.rebuild(&mut builder, is_closed);
+    builder.check_heap()?;
     Exceeded::check("the number of operands of the wrong width", builder.mistyped.into(), 0)?;
     *function = builder.function;
     if folded { order::run(function) } else { Ok(()) }
@@ -144,7 +149,8 @@ fn common_argument(builder: &mut Builder, arrived: &[(BlockId, usize)], position
     }
     let (node, operands) = (f[first], Few::<Value>::from(f.args(first)));
     let is_same = |other: Value| f[other].kind == node.kind && *f.args(other) == *operands;
-    let is_repeated = !SMALL && builder.optimize && matches!(node.kind, Kind::Op(..)) && args.all(is_same);
+    let is_repeated =
+        f.tuning.is_thorough() && builder.optimize && matches!(node.kind, Kind::Op(..)) && args.all(is_same);
     is_repeated.then(|| builder.emit(node.kind, node.width, &operands))
 }
 
@@ -166,6 +172,9 @@ impl Rebuilder<'_> {
             let arrived = core::mem::take(&mut arrivals[id]);
             if id != PROLOGUE && arrived.is_empty() {
                 continue;
+            }
+            if builder.check_heap().is_err() {
+                break;
             }
             builder.block = id;
             let is_header = builder.cfg.as_ref().is_some_and(|cfg| cfg.loop_headed_by(id).is_some());

@@ -5,6 +5,7 @@ use alloc::{vec, vec::Vec};
 use engine::ops::Width;
 
 use crate::collections::Few;
+use crate::heap;
 use crate::ir::{BlockId, Cfg, Function, Kind, Value, Variable};
 use crate::limits::{Exceeded, Limits};
 
@@ -122,6 +123,7 @@ pub fn construct(function: &mut Function, limits: &Limits) -> Result<(), Exceede
             }
         }
         limits.check_size(function.size() + edge_args / 4)?;
+        function.check_heap(&heap::IN_A_PASS, edge_args * heap::EDGE_ARGUMENT)?;
         limits.check_work(work)?;
     }
     Ok(())

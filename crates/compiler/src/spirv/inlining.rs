@@ -14,10 +14,12 @@ use crate::limits::Exceeded;
 const INSTRUCTIONS_PER_OPERATION: usize = 4;
 
 impl Module {
-    pub fn check_inlining(&self) -> Result<(), Exceeded> {
+    pub fn check_inlining(&mut self) -> Result<(), Exceeded> {
         let (mut counts, mut total) = (HashMap::default(), 0usize);
-        for entry in &self.entry_points {
-            let size = self.inlined_instructions(entry.function, &mut counts) / INSTRUCTIONS_PER_OPERATION;
+        for index in 0..self.entry_points.len() {
+            let instructions = self.inlined_instructions(self.entry_points[index].function, &mut counts);
+            self.entry_points[index].instructions = instructions;
+            let size = instructions / INSTRUCTIONS_PER_OPERATION;
             self.limits.check_size(size)?;
             total = total.saturating_add(size);
         }

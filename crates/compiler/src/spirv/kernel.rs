@@ -42,6 +42,7 @@ impl Module {
 
     pub(super) fn entry_point(&self, index: usize, translator: &mut Translator, log: &mut Log) -> Option<KernelInfo> {
         let entry = self.entry_points.get(index)?;
+        translator.progress = [0, entry.instructions];
         let had_errors = core::mem::take(&mut log.has_errors);
         let info =
             self.translate(entry, translator, log).map_err(|problem| log.report(problem, &self.lines, entry.position));
@@ -79,6 +80,7 @@ impl Module {
         let (mut params, mut arguments, mut argument_bytes) = (Vec::new(), Vec::new(), 0);
         for inst in self.parameters(position) {
             Exceeded::check("the number of a kernel's parameters", arguments.len() + 1, MAX_ARGUMENT_BYTES)?;
+            translator.check_size(0)?;
             let spelling = [type_names.next().unwrap_or(""), qualifiers.next().unwrap_or("")];
             match self.parameter(translator, &inst, params.len() as u32, &mut argument_bytes, spelling) {
                 Ok((param, argument)) => {

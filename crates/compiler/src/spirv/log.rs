@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use core::fmt::{self, Write};
 
 use super::Lines;
-use crate::collections::HashMap;
+use crate::collections::{HashMap, Hashing};
 use crate::limits::Exceeded;
 
 pub(super) type Result<T> = core::result::Result<T, Problem>;
@@ -68,6 +68,7 @@ pub struct Log {
     pub has_errors: bool,
     /// Where each problem's message starts in `text`, under its hash or the first free number after that.
     said: HashMap<u32, u32>,
+    hashing: Hashing,
     /// The length past which the build gives up.
     room: usize,
 }
@@ -78,7 +79,13 @@ const MAX_BYTES: usize = 16 << 20;
 impl Log {
     /// For a build within `memory` bytes.
     pub fn new(memory: usize) -> Self {
-        Self { text: String::new(), has_errors: false, said: HashMap::default(), room: MAX_BYTES.min(memory / 16) }
+        Self {
+            text: String::new(),
+            has_errors: false,
+            said: HashMap::default(),
+            hashing: Hashing::default(),
+            room: MAX_BYTES.min(memory / 16),
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -109,7 +116,7 @@ impl Log {
 
     /// Whether a message has yet to be given. If so, it must be the next.
     fn is_new(&mut self, message: &str) -> bool {
-        let mut key = core::hash::BuildHasher::hash_one(self.said.hasher(), message) as u32;
+        let mut key = core::hash::BuildHasher::hash_one(&self.hashing, message) as u32;
         while let Some(&start) = self.said.get(&key) {
             let rest =
                 self.text.as_bytes().get(start as usize..).and_then(|rest| rest.strip_prefix(message.as_bytes()));

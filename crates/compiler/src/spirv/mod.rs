@@ -4,6 +4,7 @@
 //! inlined, into the IR. Neither panics on any input: they check what they rely on and no more, and go on after a
 //! problem so that one [`Log`] can name them all.
 
+mod census;
 #[cfg(feature = "images")]
 mod image;
 mod inlining;
@@ -23,6 +24,7 @@ mod variables;
 pub mod words;
 mod work;
 
+pub use census::Census;
 pub use lines::Lines;
 pub use link::link;
 pub use log::Log;

@@ -10,6 +10,7 @@ use engine::ops::Width;
 use reader::Reader;
 use spirv::{Decoration, LinkageType, Op};
 
+use super::census::Census;
 use super::lines::Lines;
 use super::log::{Log, Problem, Result};
 use super::translate::Translator;
@@ -17,6 +18,7 @@ use super::types::{Id, Shape, Type};
 use super::variables::{Data, Global};
 use super::words::{self, HEADER_WORDS, Inst};
 use crate::collections::HashMap;
+use crate::heap;
 use crate::limits::{Exceeded, Limits};
 
 /// What an id at module scope stands for. Numbers are positions of instructions, or indices into the module's lists.
@@ -39,6 +41,8 @@ pub(super) struct EntryPoint {
     pub function: Id,
     pub name: String,
     pub position: u32,
+    /// How many instructions it has once its calls are inlined.
+    pub instructions: usize,
 }
 
 pub struct Module {
@@ -71,7 +75,7 @@ pub struct Module {
     pub(super) spellings: HashMap<u32, u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Annotation {
     Name,
     Decoration(u32),
@@ -114,6 +118,10 @@ impl Module {
             annotations: HashMap::default(),
             spellings: HashMap::default(),
         };
+        if engine::SMALL {
+            module.lines.changes.reserve_exact(Census::of(bytes).lines);
+            module.definitions.reserve_exact(module.words.len().min(module.words[3] as usize));
+        }
         let mut reader = Reader::default();
         let mut position = HEADER_WORDS;
         while let Some(end) = Inst::at(&module.words, position).map(|inst| inst.end()) {
@@ -174,7 +182,13 @@ impl Module {
             return Err(Problem::invalid(format_args!("the id %{id} is not below the module's bound")));
         }
         if self.definitions.len() <= id as usize {
-            Exceeded::check("the module's bound on ids", id as usize, self.limits.memory / 64)?;
+            if !self.limits.tuning.counts_heap() {
+                Exceeded::check("the module's bound on ids", id as usize, self.limits.memory / 64)?;
+            } else if id as usize >= self.words.len() {
+                // The census counts no more ids than there are words.
+                let more = id as usize + 1 - self.definitions.len();
+                self.limits.hold(more.saturating_mul(size_of::<Definition>() * heap::GROWING_BYTE))?;
+            }
             self.definitions.resize(id as usize + 1, Definition::None);
         }
         self.definitions[id as usize] = definition;

@@ -11,6 +11,7 @@ use super::log::{Log, Named, Problem, Result};
 use super::module::{Definition, Module, undefined};
 use super::translate::Translator;
 use super::types::{Id, Shape};
+use crate::heap;
 use crate::limits::Exceeded;
 
 /// The first contents of the program-scope variables.
@@ -70,7 +71,9 @@ impl Module {
         let size = usize::try_from(self.declared_type(ty)?.size).unwrap_or(usize::MAX);
         let total = size.saturating_add(self.data.constant.len() + self.data.global.len());
         let what = "the size of the program-scope variables, in bytes,";
-        self.limits.check_within(Limit::ProgramData, what, total, self.limits.memory / 4)?;
+        let room = if self.limits.tuning.counts_heap() { usize::MAX } else { self.limits.memory / 4 };
+        self.limits.check_within(Limit::ProgramData, what, total, room)?;
+        self.limits.hold(size.saturating_mul(heap::GROWING_BYTE).saturating_add(heap::DESCRIPTION))?;
         let data = if space == Space::Constant { &mut self.data.constant } else { &mut self.data.global };
         let offset = data.len();
         let padded = size.next_multiple_of(8);

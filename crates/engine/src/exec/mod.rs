@@ -65,4 +65,4 @@ pub use trap::Stopped;
 #[cfg(feature = "std")]
 pub use worker::Progress;
 pub use worker::{Job, Worker};
-pub use workspace::Workspace;
+pub use workspace::{Target, Workspace};

@@ -16,7 +16,7 @@ use super::memory::{OutOfBounds, Placement, Region};
 use super::registers::Registers;
 use super::slice::{Allowance, Uncleared};
 use super::trap::{Stopped, Trap};
-use super::workspace::{ALIGN, Workspace};
+use super::workspace::{ALIGN, Target, Workspace};
 use crate::bytecode::{Axis, Reg};
 use crate::interface::FaultKind;
 
@@ -224,7 +224,7 @@ impl Worker {
                 let lanes = core::slice::from_raw_parts_mut(varyings.add(register * layout.lanes), layout.lanes);
                 job.geometry.fill_coordinates(axis, lanes);
             }
-            let places = frame.add(Workspace::places(layout.uniforms, code)).cast();
+            let places = frame.add(Workspace::places(&Target::NATIVE, layout.uniforms, code)).cast();
             let registers = Registers::new(uniforms, places, varyings, code.extent.varyings as usize, layout.lanes);
             let waiting = ptr::slice_from_raw_parts_mut(frame.add(layout.waiting).cast(), layout.waiting_capacity);
             let chunk = frame.cast::<Chunk>();

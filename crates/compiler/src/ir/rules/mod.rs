@@ -8,7 +8,6 @@ mod division;
 mod idioms;
 mod narrowing;
 
-use engine::SMALL;
 use engine::interface::Origin;
 use engine::ops::{Op, Width};
 
@@ -16,6 +15,7 @@ use super::{Builder, Kind, Value};
 
 impl Builder {
     pub(super) fn simplify(&mut self, op: Op, width: Width, args: &[Value]) -> Option<Value> {
+        let is_thorough = self.function.tuning.is_thorough();
         match *args {
             [a] => self.simplify_unary(op, width, a),
             [a, b] => self
@@ -23,12 +23,12 @@ impl Builder {
                 .constant(b)
                 .and_then(|constant| self.simplify_immediate(op, width, a, constant))
                 .or_else(|| self.simplify_binary(op, width, a, b))
-                .or_else(|| (!SMALL).then(|| self.simplify_negation(op, width, a, b))?)
-                .or_else(|| (!SMALL).then(|| self.recognise_idiom(op, width, a, b))?)
-                .or_else(|| (!SMALL).then(|| self.isolate_axis(op, a, b))?)
+                .or_else(|| is_thorough.then(|| self.simplify_negation(op, width, a, b))?)
+                .or_else(|| is_thorough.then(|| self.recognise_idiom(op, width, a, b))?)
+                .or_else(|| is_thorough.then(|| self.isolate_axis(op, a, b))?)
                 .or_else(|| self.simplify_division(op, width, a, b))
-                .or_else(|| (!SMALL).then(|| self.narrow_binary(op, a, b))?)
-                .or_else(|| (!SMALL).then(|| self.narrow_conversion(op, width, a, b))?)
+                .or_else(|| is_thorough.then(|| self.narrow_binary(op, a, b))?)
+                .or_else(|| is_thorough.then(|| self.narrow_conversion(op, width, a, b))?)
                 .or_else(|| self.reassociate(op, a, b)),
             [test, a, b] if op == Op::Select => self.simplify_select(width, test, a, b),
             _ => None,
@@ -39,9 +39,11 @@ impl Builder {
         match op {
             Op::Narrow => self.narrow(a),
             Op::WidenS if self.function.is_positive(a) => Some(self.resize(a, Width::W64)),
-            Op::FFromU32 if !SMALL && self.function.is_positive(a) => Some(self.op(Op::FFromS32, width, &[a])),
+            Op::FFromU32 if self.function.tuning.is_thorough() && self.function.is_positive(a) => {
+                Some(self.op(Op::FFromS32, width, &[a]))
+            }
             Op::Abs if self.function.is_positive(a) => Some(a),
-            Op::SwapBytes if !SMALL => self.function.operands(a, op).map(|[inner]| inner),
+            Op::SwapBytes if self.function.tuning.is_thorough() => self.function.operands(a, op).map(|[inner]| inner),
             _ => None,
         }
     }
@@ -67,7 +69,9 @@ impl Builder {
                 self.immediate(Op::And, undecorated, constant)
             }
             (Op::Xor, _) if constant == ones => return self.invert_test(a),
-            (Op::ShrU, _) if !SMALL && f.with_constant(a, Op::Shl).is_some_and(|(_, left)| left == constant) => {
+            (Op::ShrU, _)
+                if f.tuning.is_thorough() && f.with_constant(a, Op::Shl).is_some_and(|(_, left)| left == constant) =>
+            {
                 let [inner, _] = f.operands(a, Op::Shl)?;
                 self.immediate(Op::And, inner, ones >> count)
             }
@@ -119,7 +123,9 @@ impl Builder {
             return Some(self.binary(op, f.args(a)[1], f.args(b)[1]));
         }
         // Counting a test takes it as -1.
-        let as_one = |x| f.with_constant(x, Op::And).filter(|&(test, bits)| !SMALL && bits == 1 && f.is_truth(test));
+        let as_one = |x| {
+            f.with_constant(x, Op::And).filter(|&(test, bits)| f.tuning.is_thorough() && bits == 1 && f.is_truth(test))
+        };
         if let Some((sum, (test, _))) = [(a, b), (b, a)].into_iter().find_map(|(sum, x)| Some((sum, as_one(x)?)))
             && op == Op::Add
             && self.rank(test) >= self.rank(sum)
@@ -217,7 +223,7 @@ impl Builder {
         if let Some(inverse) = f.negated(test) {
             return Some(self.select(inverse, b, a));
         }
-        if !SMALL
+        if f.tuning.is_thorough()
             && let (Kind::Op(compare, _), &[left, right]) = (f[test].kind, f.args(test))
             && ([left, right] == [a, b] || [left, right] == [b, a])
             && let Some((min, max)) = match compare {
@@ -229,7 +235,9 @@ impl Builder {
             return Some(self.binary(if left == a { min } else { max }, a, b));
         }
         // `if (test) b += step`
-        if let Some([_, step]) = f.operands(a, Op::Add).filter(|&[sum, _]| !SMALL && sum == b && width == Width::W32) {
+        if let Some([_, step]) =
+            f.operands(a, Op::Add).filter(|&[sum, _]| f.tuning.is_thorough() && sum == b && width == Width::W32)
+        {
             let step = self.binary(Op::And, test, step);
             return Some(self.binary(Op::Add, b, step));
         }

@@ -8,6 +8,7 @@ use spirv::{AddressingModel, Decoration, ExecutionModel, Op};
 
 use super::{Annotation, Definition, EntryPoint, Module};
 use crate::limits::Exceeded;
+use crate::spirv::census;
 use crate::spirv::lines::Lines;
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::types::{Shape, Type};
@@ -55,7 +56,12 @@ impl Reader {
             }
             Some(Op::EntryPoint) if inst.word(0)? != ExecutionModel::Kernel as u32 => return Err(not_a_kernel()),
             Some(Op::EntryPoint) => {
-                let entry = EntryPoint { function: inst.word(1)?, name: words::string(inst.rest(2)).0, position };
+                let entry = EntryPoint {
+                    function: inst.word(1)?,
+                    name: words::string(inst.rest(2)).0,
+                    position,
+                    instructions: 0,
+                };
                 module.entry_points.push(entry);
             }
             Some(Op::ExtInstImport) => module.define(first?, Definition::InstructionSet(position))?,
@@ -98,6 +104,7 @@ impl Reader {
             let inst = module.inst(member)?;
             if inst.word(0)? == group {
                 let decoration = decoration_of(&inst)?;
+                module.limits.hold(targets.len() * census::ANNOTATION)?;
                 module.annotations.extend(targets.iter().map(|&target| ((target, decoration), member)));
                 Exceeded::check("the number of decorations", module.annotations.len(), 2 * module.words.len())?;
                 self.group_steps += targets.len();

@@ -111,12 +111,13 @@ impl Translator<'_> {
     pub fn constant_scalars(&mut self, id: Id) -> Result<Vec<(u64, u32, u64)>> {
         let operand = self.operand(id)?;
         let mut scalars = Vec::new();
-        for (number, offset, value) in self.stored_form(operand)? {
+        let stored = self.stored_form(operand)?;
+        self.check_size(0)?;
+        for (number, offset, value) in stored {
             let bits = self.b.function.constant(value);
             let bits = bits.ok_or_else(|| Problem::unsupported("an initialiser that is not known until the launch"))?;
             scalars.push((offset, number.bytes(), bits));
         }
-        self.check_size(0)?;
         Ok(scalars)
     }
 }

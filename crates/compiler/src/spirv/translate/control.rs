@@ -163,6 +163,7 @@ impl Translator<'_> {
                 self.b.end(Exit::Jump, &[default]);
                 continue;
             };
+            self.check_size(targets.len())?;
             let next = self.b.function.add_block();
             if cases.len() > LINEAR_CASES {
                 let (low, high) = cases.split_at(cases.len() / 2);

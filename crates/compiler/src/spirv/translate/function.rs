@@ -7,6 +7,7 @@ use spirv::{FunctionParameterAttribute, Op as Spv};
 
 use super::{Local, Operand, Translator};
 use crate::collections::HashMap;
+use crate::heap;
 use crate::ir::{BlockId, ENTRY, Exit, Variable};
 use crate::spirv::log::{Log, Problem, Result};
 use crate::spirv::types::Id;
@@ -65,12 +66,17 @@ impl Translator<'_> {
             };
             #[cfg(feature = "check")]
             let outcome = outcome.and_then(|()| self.probe_after(&inst));
+            self.progress[0] += 1;
+            // Once the heap is full, any other problem may be only a consequence.
+            self.check_size(0)?;
             if let Err(problem) = outcome {
+                let logged = log.text.len();
                 log.report(problem, &self.module.lines, position).then_some(()).ok_or(Problem::Follows)?;
+                self.b.function.heap = self.b.function.heap.holding((log.text.len() - logged) * heap::GROWING_BYTE);
                 self.blame_result(&inst);
             }
             steps += 1 + inst.operands.len() / 4;
-            self.module.limits.check_size(self.operations().max(steps / 4))?;
+            self.module.limits.check_size(steps / 4)?;
         }
         #[cfg(feature = "check")]
         self.probe_globals()?;
@@ -147,6 +153,9 @@ impl Translator<'_> {
             let parts = self.parts(argument).to_vec();
             self.define(&inst, &parts)?;
         }
+        let count = self.outlines[&function].order.len();
+        self.check_size(3 * count)?;
+        self.b.function.reserve_blocks(count);
         let mut targets = Vec::new();
         for &position in &self.outlines[&function].order {
             targets.push(self.b.function.add_block());

@@ -43,7 +43,9 @@ use super::module::Module;
 use super::types::{Id, Number};
 use super::words::Inst;
 use crate::collections::HashMap;
+use crate::heap;
 use crate::ir::{BlockId, Builder, Function, Value, Variable};
+use crate::limits::Exceeded;
 
 /// A value: its type, and where its parts are in the translator's pool.
 #[derive(Clone, Copy)]
@@ -83,6 +85,8 @@ pub(super) struct Translator<'m> {
     /// How many constants are being evaluated inside one another.
     constant_depth: u32,
     has_all_globals: bool,
+    /// How many of the kernel's instructions are done, and how many it has.
+    pub progress: [usize; 2],
     /// The work-items in a whole sub-group of this kernel.
     pub sub_group_size: u8,
     /// The region in which work-group functions combine values, once one has.
@@ -105,9 +109,11 @@ struct Component {
 
 impl<'m> Translator<'m> {
     pub fn new(module: &'m Module, optimize: bool) -> Self {
+        let mut function = Function::new(module.address_width);
+        (function.tuning, function.heap) = (module.limits.tuning, module.limits.heap);
         Self {
             module,
-            b: Builder::new(Function::new(module.address_width), None, optimize),
+            b: Builder::new(function, None, optimize),
             locals: HashMap::default(),
             pool: Vec::new(),
             phis: HashMap::default(),
@@ -117,6 +123,7 @@ impl<'m> Translator<'m> {
             edits: HashMap::default(),
             constant_depth: 0,
             has_all_globals: false,
+            progress: [0; 2],
             sub_group_size: module.sub_group_size,
             accumulator: None,
             #[cfg(feature = "printf")]
@@ -136,8 +143,28 @@ impl<'m> Translator<'m> {
     }
 
     /// Fails if the kernel would be too large with `more` operations.
-    fn check_size(&self, more: usize) -> Result<()> {
+    pub fn check_size(&mut self, more: usize) -> Result<()> {
+        if self.b.function.tuning.counts_heap() {
+            self.check_heap(more)?;
+        }
         Ok(self.module.limits.check_size(self.operations() + more)?)
+    }
+
+    fn check_heap(&mut self, more: usize) -> core::result::Result<(), Exceeded> {
+        let ids = self.locals.len() + self.phis.len() + 2 * self.edits.len();
+        let (function, parts) = (&self.b.function, self.pool.len() + self.b.function.variable_count());
+        self.b.beside =
+            self.b.beside.max(ids * heap::LOCAL + parts * heap::PART + function.regions.len() * 3 * heap::DESCRIPTION);
+        let beside = self.b.beside.saturating_add(more.saturating_mul(heap::INDEXED_ID));
+        if self.b.function.check_heap(&heap::FUNCTION, beside).is_ok() {
+            return Ok(());
+        }
+        // The rest of the kernel is taken to be like its start, which says little until an eighth is done.
+        let (function, [done, all]) = (self.b.function.weight(&heap::FUNCTION), self.progress);
+        let sixteenths = (all.saturating_mul(16) / done.max(all / 8).max(1)).max(16);
+        let (bytes, grown) =
+            (function.saturating_add(beside), (function / 16 + self.b.beside / 16).saturating_mul(sixteenths));
+        self.b.function.heap.check(bytes, grown.max(bytes))
     }
 
     fn operand(&mut self, id: Id) -> Result<Operand> {
@@ -186,10 +213,11 @@ impl<'m> Translator<'m> {
     /// Gives an instruction its result.
     fn define(&mut self, inst: &Inst, parts: &[Value]) -> Result<()> {
         let (ty, id) = (inst.word(0)?, inst.word(1)?);
+        self.check_size(0)?;
         self.check_parts(inst, ty, parts)?;
         let operand = self.pooled(ty, parts);
         self.locals.insert(id, Local::Value(operand));
-        self.check_size(0)
+        Ok(())
     }
 
     /// Applies `f` to each component of the first `arity` of `ids`. A scalar among vectors is repeated.

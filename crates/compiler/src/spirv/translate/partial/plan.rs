@@ -222,6 +222,9 @@ impl Translator<'_> {
         if !module.body(function).any(loads_vector) {
             return Ok(());
         }
+        if self.b.function.tuning.counts_heap() {
+            self.check_size(module.body(function).filter(|inst| inst.op() != Some(Spv::Line)).count())?;
+        }
         let body = Body::new(self, function)?;
         let turns: HashMap<u32, u32> = outline.order.iter().copied().zip(1..).collect();
         let turn = |position: u32| match body.block_at(position) {
