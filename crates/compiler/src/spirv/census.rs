@@ -7,8 +7,10 @@ use super::words::{self, HEADER_WORDS};
 use crate::heap::{self, Heap};
 use crate::limits::Exceeded;
 
-/// What any build has, and what one instruction takes in passing.
-const BUILD: usize = 1500;
+/// What any build has.
+const BUILD: usize = 1000;
+/// What reading a word of an instruction takes in passing, as a string, an argument or a case.
+const PASSING_WORD: usize = 32;
 const ID: usize = 8;
 const LINE: usize = 20;
 pub(super) const ANNOTATION: usize = 70;
@@ -17,6 +19,8 @@ const TYPE: usize = 120;
 const MARK: usize = 50;
 /// A word of a string or of a list of members.
 const LISTED_WORD: usize = 24;
+/// The words of an `OpName` whose copies fit in what a parameter or a region is counted as.
+const SHORT_NAME: usize = 6;
 /// What translating a word of a function usually takes.
 const USUAL_WORD: usize = 40;
 
@@ -24,6 +28,8 @@ const USUAL_WORD: usize = 40;
 pub struct Census {
     bytes: usize,
     ids: usize,
+    /// The words of the longest instruction. A table of constants is read where it lies.
+    widest: usize,
     /// The instructions at which the source line changes.
     pub(super) lines: usize,
     /// The words of the longest function, without those.
@@ -43,6 +49,9 @@ impl Census {
             if to_skip == 0 {
                 to_skip = (word as usize >> 16).max(1);
                 function += to_skip;
+                if word & 0xffff != Op::ConstantComposite as u32 {
+                    census.widest = census.widest.max(to_skip);
+                }
                 census.bytes = census.bytes.saturating_add(match Op::from_u32(word & 0xffff) {
                     Some(Op::Line | Op::NoLine | Op::FunctionEnd) => {
                         (census.lines, function) = (census.lines + 1, function - to_skip);
@@ -53,7 +62,8 @@ impl Census {
                         function = 0;
                         MARK
                     }
-                    Some(Op::Name | Op::Decorate | Op::ExecutionMode | Op::ExecutionModeId) => ANNOTATION,
+                    Some(Op::Name) => ANNOTATION + to_skip.saturating_sub(SHORT_NAME) * LISTED_WORD,
+                    Some(Op::Decorate | Op::ExecutionMode | Op::ExecutionModeId) => ANNOTATION,
                     Some(Op::Label | Op::Variable | Op::FunctionCall) => MARK,
                     Some(Op::String | Op::EntryPoint) => to_skip * LISTED_WORD,
                     Some(Op::TypeStruct) => TYPE + to_skip * LISTED_WORD,
@@ -68,7 +78,10 @@ impl Census {
 
     /// What is left of `heap` beside the module, if that is enough to read it.
     pub fn take_from(&self, heap: Heap) -> Result<Heap, Exceeded> {
-        let (heap, index) = (heap.holding(self.bytes).holding(BUILD + self.ids * ID), self.ids * heap::INDEXED_ID);
+        let (heap, index) = (
+            heap.holding(self.bytes).holding(BUILD + self.widest * PASSING_WORD + self.ids * ID),
+            self.ids * heap::INDEXED_ID,
+        );
         heap.check(index, index.max(self.longest.saturating_mul(USUAL_WORD))).map(|()| heap)
     }
 }

@@ -7,7 +7,7 @@ use engine::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionIn
 use engine::interface::{MAX_SUB_GROUP, sub_group_size};
 use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute as Attribute, Op, StorageClass};
 
-use super::log::{Log, Named, Problem, Result};
+use super::log::{Log, Problem, Result, named};
 use super::module::{EntryPoint, Module};
 use super::translate::{Operand, Translator};
 use super::types::{Id, Number, Shape};
@@ -55,7 +55,7 @@ impl Module {
 
     fn translate(&self, entry: &EntryPoint, translator: &mut Translator, log: &mut Log) -> Result<KernelInfo> {
         for mode in UNSUPPORTED_MODES.into_iter().filter(|&mode| self.execution_mode(entry.function, mode).is_some()) {
-            let what = Named(ExecutionMode::from_u32, mode as u32);
+            let what = named(ExecutionMode::from_u32, mode as u32);
             log.report(Problem::unsupported(format_args!("the execution mode {what}")), &self.lines, entry.position);
         }
         let required_sub_group = self.execution_mode(entry.function, ExecutionMode::SubgroupSize);

@@ -156,14 +156,21 @@ impl Log {
 
 /// Shows a value of one of the `spirv` crate's enums by name, or without `std`, where the names would cost tens of
 /// kilobytes, by number.
-pub(super) struct Named<T>(pub fn(u32) -> Option<T>, pub u32);
+#[inline(always)]
+pub(super) fn named<T: fmt::Debug>(_from: fn(u32) -> Option<T>, number: u32) -> impl fmt::Display {
+    #[cfg(feature = "std")]
+    return Named(_from(number), number);
+    #[cfg(not(feature = "std"))]
+    Named(None::<core::convert::Infallible>, number)
+}
+
+struct Named<T>(Option<T>, u32);
 
 impl<T: fmt::Debug> fmt::Display for Named<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match cfg!(feature = "std").then(|| self.0(self.1)).flatten() {
-            #[cfg(feature = "std")]
+        match &self.0 {
             Some(known) => write!(f, "{known:?}"),
-            _ => write!(f, "#{}", self.1),
+            None => write!(f, "#{}", self.1),
         }
     }
 }

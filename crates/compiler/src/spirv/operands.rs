@@ -4,7 +4,7 @@ use core::ops::RangeInclusive;
 
 use spirv::{Decoration, ExecutionMode, ImageOperands, MemoryAccess, Op, OpenclStd100Op as Std};
 
-use super::log::{Named, Problem, Result};
+use super::log::{Problem, Result, named};
 use super::module::Module;
 use super::types::Shape;
 use super::words::Inst;
@@ -170,7 +170,7 @@ impl Inst<'_> {
 
 pub(super) fn check_function(function: Std, given: usize) -> Result<()> {
     let allowed = counts_in(OPENCL_STD, function as u16).unwrap_or(1..=1);
-    check_arguments(&format_args!("the OpenCL.std function {}", Named(Std::from_u32, function as u32)), given, allowed)
+    check_arguments(&format_args!("the OpenCL.std function {}", named(Std::from_u32, function as u32)), given, allowed)
 }
 
 /// For a call to a built-in function.

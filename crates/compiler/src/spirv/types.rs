@@ -7,7 +7,7 @@ use engine::limits::Limit;
 use engine::ops::Width;
 use spirv::{Decoration, Op, StorageClass};
 
-use super::log::{Named, Problem, Result};
+use super::log::{Problem, Result, named};
 use super::module::{Definition, Module};
 use super::words::Inst;
 use crate::limits::Exceeded;
@@ -173,7 +173,7 @@ impl Module {
             }
             Some(Op::TypePipe | Op::TypeReserveId | Op::TypePipeStorage) => Problem::unsupported("a pipe"),
             Some(Op::TypeQueue | Op::TypeDeviceEvent) => Problem::unsupported("device-side enqueue"),
-            _ => Problem::unsupported(format_args!("this type, an Op{},", Named(Op::from_u32, inst.opcode.into()))),
+            _ => Problem::unsupported(format_args!("this type, an Op{},", named(Op::from_u32, inst.opcode.into()))),
         })
     }
 

@@ -7,7 +7,7 @@ use engine::limits::Limit;
 use engine::ops::Width;
 use spirv::{Decoration, Op, StorageClass};
 
-use super::log::{Log, Named, Problem, Result};
+use super::log::{Log, Problem, Result, named};
 use super::module::{Definition, Module, undefined};
 use super::translate::Translator;
 use super::types::{Id, Shape};
@@ -100,7 +100,7 @@ impl Module {
             Storage::Imported => Err(undefined("variable", &self.import_name(global.id).unwrap_or_default())),
             Storage::BuiltIn(class) | Storage::Unsupported(class) => Err(Problem::unsupported(format_args!(
                 "a variable in {} storage",
-                Named(StorageClass::from_u32, class)
+                named(StorageClass::from_u32, class)
             ))),
         }
     }

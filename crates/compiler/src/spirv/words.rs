@@ -6,7 +6,7 @@ use alloc::{format, vec::Vec};
 use engine::limits::Limit;
 use spirv::Op;
 
-use super::log::{Named, Problem, Result};
+use super::log::{Problem, Result, named};
 use crate::limits::Limits;
 
 pub const HEADER_WORDS: u32 = 5;
@@ -90,7 +90,7 @@ impl<'a> Inst<'a> {
     }
 
     pub fn name(&self) -> impl core::fmt::Display + use<> {
-        Named(Op::from_u32, self.opcode.into())
+        named(Op::from_u32, self.opcode.into())
     }
 
     pub(super) fn word(&self, index: usize) -> Result<u32> {

@@ -9,7 +9,7 @@ use spirv::Op;
 
 use super::{Instruction, Merged, ids};
 use crate::limits::Limits;
-use crate::spirv::log::{Named, Problem};
+use crate::spirv::log::{Problem, named};
 use crate::spirv::{lost, words};
 
 /// A few words can apply a large decoration group to many targets.
@@ -69,7 +69,7 @@ pub(super) fn append(merged: &mut Merged, bytes: &[u8], limits: &Limits) -> Resu
             Op::Variable | Op::Undef => merged.globals.push(instruction),
             _ if op.is_type() || op.is_constant() => merged.globals.push(instruction),
             _ if op.is_annotation() => merged.decorations.push(instruction),
-            _ => return Err(format!("Op{} stands outside any function", Named(Op::from_u32, op as u32))),
+            _ => return Err(format!("Op{} stands outside any function", named(Op::from_u32, op as u32))),
         }
     }
     if function.is_some() {
@@ -84,7 +84,7 @@ pub(super) fn append(merged: &mut Merged, bytes: &[u8], limits: &Limits) -> Resu
 }
 
 fn unsupported(opcode: u32) -> String {
-    format!("the instruction Op{} is malformed or not supported", Named(Op::from_u32, opcode))
+    format!("the instruction Op{} is malformed or not supported", named(Op::from_u32, opcode))
 }
 
 /// Leaves OpenCL.std as the only extended instruction set. The others have layouts of their own and no effect.

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use spirv::{Op, OpenclStd100Op as Std};
 
-use crate::spirv::log::Named;
+use crate::spirv::log::named;
 use crate::spirv::module::Module;
 use crate::spirv::words::{self, HEADER_WORDS, Inst};
 
@@ -40,7 +40,7 @@ impl Module {
         for (index, &operand) in inst.operands.iter().enumerate().skip(skipped).take(32) {
             text += " ";
             text += &match inst.op() {
-                Some(Op::ExtInst) if index == 3 => Named(Std::from_u32, operand).to_string(),
+                Some(Op::ExtInst) if index == 3 => named(Std::from_u32, operand).to_string(),
                 Some(Op::Switch) if index >= 2 && index % 2 == 0 => operand.to_string(),
                 Some(op) if literals(op).contains(&index) => operand.to_string(),
                 _ => format!("%{operand}"),

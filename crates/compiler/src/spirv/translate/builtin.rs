@@ -9,7 +9,7 @@ use spirv::BuiltIn;
 use super::Translator;
 use super::group::{COLLECTIVES, no_collectives};
 use crate::ir::{self, Kind, Value};
-use crate::spirv::log::{Named, Problem, Result};
+use crate::spirv::log::{Problem, Result, named};
 use crate::spirv::types::Id;
 
 const DIMENSIONS: [Dimension; 3] = [Dimension::X, Dimension::Y, Dimension::Z];
@@ -49,7 +49,7 @@ impl Translator<'_> {
                 return Err(no_collectives());
             }
             other => other.and_then(|other| COLLECTIVES.then(|| self.sub_group_built_in(other))?).ok_or_else(|| {
-                Problem::unsupported(format_args!("the built-in {}", Named(BuiltIn::from_u32, built_in)))
+                Problem::unsupported(format_args!("the built-in {}", named(BuiltIn::from_u32, built_in)))
             })?,
         })
     }

@@ -6,7 +6,7 @@ use engine::ops::Op;
 use spirv::OpenclStd100Op as Std;
 
 use super::Translator;
-use crate::spirv::log::{Named, Problem, Result};
+use crate::spirv::log::{Problem, Result, named};
 use crate::spirv::module::Definition;
 use crate::spirv::operands;
 use crate::spirv::types::Id;
@@ -33,7 +33,7 @@ impl Translator<'_> {
             };
         }
         let unsupported =
-            || Problem::unsupported(format_args!("the OpenCL.std function {}", Named(Std::from_u32, number)));
+            || Problem::unsupported(format_args!("the OpenCL.std function {}", named(Std::from_u32, number)));
         let function = Std::from_u32(number).ok_or_else(unsupported)?;
         operands::check_function(function, ids.len())?;
         let families = [Self::float_function, Self::integer_function, Self::geometric_function, Self::vector_access];
