@@ -77,7 +77,12 @@ pub fn migrate(command: Command, objects: List<Handle<Memory>>, flags: cl_mem_mi
 
 pub fn set_destructor(memory: Handle<Memory>, callback: Callback<Function<Memory>>) -> Result {
     let object = memory.get()?;
-    object.destructors.add(&object, callback.about(memory).ok_or(CL_INVALID_VALUE)?);
+    let (call, parent) = (callback.about(memory).ok_or(CL_INVALID_VALUE)?, object.parent.clone());
+    // The call may be made later, by another thread. The parent's may free the bytes, so they must not come first.
+    object.destructors.add(&object, move || {
+        call();
+        drop(parent);
+    });
     Ok(())
 }
 

@@ -18,7 +18,7 @@ const HOST_ACCESS: cl_mem_flags = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY
 const PLACEMENT: cl_mem_flags = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
 pub struct Memory {
-    /// First, so that the callbacks come before the parent's.
+    /// First, so that the callbacks come before the context's.
     pub destructors: Destructors,
     pub context: Ref<Context>,
     pub flags: cl_mem_flags,

@@ -97,6 +97,33 @@ fn a_destructor_and_a_report_may_wait_for_a_lock_that_is_held_across_a_wait() {
 }
 
 #[test]
+fn the_destructor_of_a_part_comes_before_that_of_its_buffer_however_late() {
+    extern "C" fn note<const N: u8>(_: cl_mem, order: *mut c_void) {
+        from_c::<Mutex<Vec<u8>>>(order).lock().unwrap().push(N);
+    }
+    extern "C" fn hold_up(_: cl_event, _: cl_int, gate: *mut c_void) {
+        drop(from_c::<Mutex<()>>(gate).lock());
+    }
+    in_child(&[], || {
+        let (client, order, gate) = (Client::new(), lasting(Mutex::new(Vec::<u8>::new())), lasting(Mutex::new(())));
+        let (whole, region, closed) = (client.buffer(&[0u8; 256]), [0usize, 128], gate.lock().unwrap());
+        let part = create!(clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, to_c(&region))).unwrap();
+        ok!(clSetMemObjectDestructorCallback(part, Some(note::<1>), to_c(order)));
+        ok!(clSetMemObjectDestructorCallback(whole, Some(note::<2>), to_c(order)));
+        let start = create!(clCreateUserEvent(client.context)).unwrap();
+        ok!(clSetEventCallback(start, CL_COMPLETE, Some(hold_up), to_c(gate)));
+        ok!(clEnqueueFillBuffer(client.queue, part, to_c(&1u8), 1, 0, 1, 1, &raw const start, null_mut()));
+        ok!(clReleaseMemObject(part));
+        ok!(clSetUserEventStatus(start, CL_COMPLETE));
+        ok!(clFinish(client.queue));
+        ok!(clReleaseMemObject(whole));
+        drop(closed);
+        eventually(|| order.lock().unwrap().len() == 2);
+        assert_eq!(*order.lock().unwrap(), [1, 2]);
+    });
+}
+
+#[test]
 fn a_callback_may_make_a_blocking_call() {
     extern "C" fn read(_: cl_event, _: cl_int, shared: *mut c_void) {
         let (client, seen) = from_c::<(Client, AtomicI32)>(shared);
