@@ -56,7 +56,10 @@ fn start(name: &str, function: &str, index: usize, kernel: &KernelInfo) -> Strin
 
 /// Its declaration, and its item among the arguments.
 fn parameter(param: &Param, names: &mut Names) -> (String, String) {
-    let name = names.claim(param.name().unwrap_or("unnamed"));
+    let name = param.name().unwrap_or("unnamed");
+    // Such as `SIZE_MAX`, or one of this header's own.
+    let may_be_macro = name.contains('_') && !name.contains(char::is_lowercase);
+    let name = names.claim(&if may_be_macro { format!("{name}_") } else { name.into() });
     let size = names.claim(&format!("{name}_size"));
     let pointer = |to: &str| (format!("{to} *{name}, size_t {size}"), format!("{{{name}, {size}}}"));
     let (declared, passed) = match param.kind() {
@@ -85,4 +88,48 @@ fn scalar(value: ValueType, is_signed: Option<bool>) -> Option<String> {
         scalar @ (Scalar::Float32 | Scalar::Float64) => scalar.to_string(),
         integer => format!("{}int{}_t", if is_signed? { "" } else { "u" }, 8 * integer.size()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use spirloom::{Context, Program};
+
+    use super::{Args, Library, text};
+
+    fn header(source: &str) -> String {
+        #[derive(Parser)]
+        struct Command {
+            #[command(flatten)]
+            args: Args,
+        }
+        let args = Command::parse_from(["lower", "k.cl", "--target", "a*/b"]).args;
+        let program = Program::build_source(&Context::default(), source).unwrap();
+        let kernels: Vec<_> = program.kernels().collect();
+        let library = Library { archive: Vec::new(), queue_size: 8, working_memory: vec![64; kernels.len()] };
+        text(&args, "k", &kernels, &library).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn names_that_c_has_a_use_for_are_changed() {
+        let header = header(
+            "kernel void init(int class, int queue, int k_start, int SIZE_MAX, int K_ANY_MEMORY, int N) {}
+             kernel void init_(global int *x, int x_size, int größe) {}
+             kernel void INIT_() {}",
+        );
+        for expected in [
+            "for a__b.",
+            "k_init_(k_queue *queue, const spirloom_launch *launch, int32_t class_, int32_t queue_, int32_t k_start_, \
+             int32_t SIZE_MAX_, int32_t K_ANY_MEMORY_, int32_t N)",
+            "k_init__(k_queue *queue, const spirloom_launch *launch, int32_t *x, size_t x_size, int32_t x_size_, \
+             int32_t gr__e)",
+            "{{x, x_size}, {&x_size_, sizeof x_size_}, {&gr__e, sizeof gr__e}}",
+            "#define K_INIT__MEMORY 64",
+            "#define K_INIT___MEMORY 64",
+            "#define K_INIT__MEMORY_ 64",
+        ] {
+            assert!(header.contains(expected), "no `{expected}` in {header}");
+        }
+        assert!(header.is_ascii());
+    }
 }

@@ -29,3 +29,11 @@ fn no_header_is_lost() {
     folder.run(LOWER).exits(2, &["k.h: it is there, and not from this command"]);
     assert_eq!(folder.read("k.h"), b"#define ONE 1");
 }
+
+/// Whichever is included first declares it for both. `scripts/cross cmake` compiles them together.
+#[test]
+fn both_headers_have_the_same_shared_part() {
+    let shared = |header: &'static str| header.split_once("#ifndef SPIRLOOM_TYPES_H").unwrap().1.split("#endif").next();
+    let lowered = shared(include_str!("../../src/lower/header.h.in"));
+    assert_eq!(lowered, shared(include_str!("../../../no_std/c/include/spirloom.h")));
+}

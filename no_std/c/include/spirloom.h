@@ -16,7 +16,11 @@
 extern "C" {
 #endif
 
-/* One of the values below. A negative one is a failure, which spirloom_last_error describes. */
+/* spirloom.h and each header from `spirloom lower` have this part, so that a file can include several. */
+#ifndef SPIRLOOM_TYPES_H
+#define SPIRLOOM_TYPES_H
+
+/* One of the values below. A negative one is a failure, which the library's last_error function describes. */
 typedef int32_t spirloom_status;
 
 enum {
@@ -30,6 +34,20 @@ enum {
     SPIRLOOM_FAULT = -6,          /* The kernel went out of bounds, spent its budget, ... */
     SPIRLOOM_MISUSE = -7          /* A call out of order, or a null pointer. */
 };
+
+/* Leave at zero what you do not need. */
+typedef struct {
+    size_t dimensions; /* 1, 2 or 3. */
+    size_t global[3];
+    size_t local[3];   /* All zeros: the library chooses. */
+    size_t offset[3];
+    uint64_t budget;   /* The most steps before it is a fault. Zero: no limit. */
+    /* Takes what the kernel prints, in pieces. libspirloom.a needs its printf feature for that. */
+    void (*print)(void *user, const char *text, size_t size);
+    void *user;
+} spirloom_launch;
+
+#endif
 
 typedef struct spirloom_program spirloom_program;
 typedef struct spirloom_kernel spirloom_kernel;
@@ -56,18 +74,6 @@ spirloom_status spirloom_set_value(spirloom_kernel *kernel, size_t index, const 
 spirloom_status spirloom_set_buffer(spirloom_kernel *kernel, size_t index, void *buffer, size_t size);
 spirloom_status spirloom_set_read_only(spirloom_kernel *kernel, size_t index, const void *buffer, size_t size);
 spirloom_status spirloom_set_local(spirloom_kernel *kernel, size_t index, size_t size);
-
-/* Leave at zero what you do not need. */
-typedef struct {
-    size_t dimensions; /* 1, 2 or 3. */
-    size_t global[3];
-    size_t local[3];   /* All zeros: the library chooses. */
-    size_t offset[3];
-    uint64_t budget;   /* The most steps before it is a fault. Zero: no limit. */
-    /* Takes what the kernel prints, in pieces, if the library was built with its printf feature. */
-    void (*print)(void *user, const char *text, size_t size);
-    void *user;
-} spirloom_launch;
 
 /* Checks the arguments, the range and the memory, and runs nothing yet. */
 spirloom_status spirloom_start(spirloom_kernel *kernel, const spirloom_launch *launch);
