@@ -28,6 +28,24 @@ fn only_the_chosen_kernels_are_written() {
 }
 
 #[test]
+fn each_chosen_kernel_and_each_of_their_variables_is_written_once() {
+    let source = "constant uchar unused[3] = {91, 92, 93}, first[2] = {1, 2}, second[2] = {3, 4};
+                  global uchar spare[2] = {94, 95}, state[2] = {5, 6};
+                  kernel void a(int i) { spare[i] += unused[i]; }
+                  kernel void b(int i) { state[i] += first[i]; }
+                  kernel void c(int i) { state[i] += second[i]; }";
+    let module = Source::new("k.cl", source).with_options("-cl-std=CL2.0").compile(&Context::default()).unwrap();
+    let text = Lowering::new(module.spirv()).with_kernels(&["c", "b", "c"]).to_rust().unwrap();
+    assert_eq!(text.matches("Compiled {").count(), 2);
+    assert!(text.contains("constant_data: &[3, 4, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0],"), "{text}");
+    assert!(text.contains("[AtomicU8; 8] = [AtomicU8::new(5), AtomicU8::new(6), AtomicU8::new(0),"), "{text}");
+    for (name, offset, count) in [("second", 0, 1), ("first", 8, 1), ("state", 0, 2)] {
+        let (name, offset) = (format!("{name:?}"), format!("offset: {offset},"));
+        assert_eq!(text.lines().filter(|line| line.contains(&name) && line.contains(&offset)).count(), count, "{name}");
+    }
+}
+
+#[test]
 fn a_bad_module_or_name_is_an_error() {
     assert!(matches!(Lowering::new(&KERNELS[..100]).to_rust(), Err(Error::Build(_))));
     assert!(matches!(Lowering::new(&KERNELS).with_kernels(&["fir"]).to_rust(), Err(Error::UnknownKernel { .. })));

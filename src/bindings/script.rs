@@ -44,7 +44,7 @@ impl Bindings {
         self
     }
 
-    /// For these kernels alone. The others take no room in firmware.
+    /// For these kernels alone. The others take no room in firmware, and nor do variables that these cannot reach.
     pub fn with_kernels(self, names: &[&str]) -> Self {
         Self { kernels: Some(names.iter().map(ToString::to_string).collect()), ..self }
     }

@@ -3,6 +3,7 @@
 //! The source is data. Its instructions are bound to their handlers as it is compiled, so the linker drops the other
 //! handlers, and the reader and compiler with them.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::{format, vec::Vec};
 use core::sync::atomic::Ordering;
@@ -10,7 +11,7 @@ use core::sync::atomic::Ordering;
 use compiler::{Options, Tuning};
 use engine::bytecode::{Assembly, Instruction, Opcode};
 use engine::exec::Compiled;
-use engine::interface::{KernelInfo, Param, RegionInfo};
+use engine::interface::{KernelInfo, Origin, Param, RegionInfo, Space};
 
 use super::{Context, Platform, Program};
 use crate::error::Error;
@@ -42,7 +43,7 @@ impl<'a> Lowering<'a> {
         Self { constants, ..self }
     }
 
-    /// With these kernels alone.
+    /// With these kernels alone, and the program-scope variables that they can reach.
     pub fn with_kernels(self, names: &'a [&'a str]) -> Self {
         Self { kernels: Some(names), ..self }
     }
@@ -60,15 +61,19 @@ impl<'a> Lowering<'a> {
 
     pub(crate) fn chosen<'p>(&self, program: &'p Program) -> Result<Vec<&'p Compiled>, Error> {
         match self.kernels {
-            Some(names) => names.iter().map(|name| program.find(name)).collect(),
+            Some(names) => {
+                let mut seen = BTreeSet::new();
+                names.iter().filter(|name| seen.insert(**name)).map(|name| program.find(name)).collect()
+            }
             None => Ok(program.kernels.iter().collect()),
         }
     }
 
     pub(crate) fn write(&self, program: &Program) -> Result<String, Error> {
+        let (mut variables, chosen) = (Variables::default(), self.chosen(program)?);
         let kernels =
-            self.chosen(program)?.into_iter().map(|one| kernel(program, one)).collect::<Result<String, _>>()?;
-        let globals = list(&program.global_data, |byte| format!("AtomicU8::new({})", byte.load(Ordering::Relaxed)));
+            chosen.into_iter().map(|one| kernel(program, one, &mut variables)).collect::<Result<String, _>>()?;
+        let globals = list(&variables.global, |byte| format!("AtomicU8::new({byte})"));
         Ok(format!(
             "// Written by spirloom::Lowering. Do not edit.\n\
              {{\nuse ::spirloom::__lowered::*;\n\
@@ -76,13 +81,43 @@ impl<'a> Lowering<'a> {
              static GLOBAL_DATA: [AtomicU8; {}] = {globals};\n\
              Parts {{ version: {:?}, kernels: KERNELS, constant_data: &{:?}, global_data: &GLOBAL_DATA, \
              end_address: {}, has_wide_addresses: {}, files: &{} }}\n}}\n",
-            program.global_data.len(),
+            variables.global.len(),
             Platform::get().version(),
-            program.constant_data,
+            variables.constant,
             program.end_address,
             program.address_bits() == 64,
             list(&program.files, |file| text(portable(file))),
         ))
+    }
+}
+
+/// The program-scope variables that are written. A kernel reaches memory only through its regions, so the others can
+/// be left out. Addresses stay as they are, since code and initialisers hold them.
+#[derive(Default)]
+struct Variables {
+    constant: Vec<u8>,
+    global: Vec<u8>,
+    /// Where each now is in one of those, by its address.
+    offsets: BTreeMap<u64, u32>,
+}
+
+impl Variables {
+    /// Adds a region's variable, if it has one that is new, and gives the region as it is to be written.
+    fn keep(&mut self, program: &Program, region: &RegionInfo) -> RegionInfo {
+        let Origin::Variable { offset, address } = region.origin else { return region.clone() };
+        let (start, size) = (offset as usize, region.size as usize);
+        let offset = *self.offsets.entry(address).or_insert_with(|| {
+            let is_global = region.space == Space::Global;
+            let data = if is_global { &mut self.global } else { &mut self.constant };
+            let offset = data.len();
+            match is_global {
+                true => data.extend(program.global_data[start..][..size].iter().map(|it| it.load(Ordering::Relaxed))),
+                false => data.extend(&program.constant_data[start..][..size]),
+            }
+            data.resize(data.len().next_multiple_of(8), 0);
+            offset as u32
+        });
+        RegionInfo { origin: Origin::Variable { offset, address }, ..region.clone() }
     }
 }
 
@@ -92,21 +127,22 @@ fn portable(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().filter(|_| is_absolute).unwrap_or(path)
 }
 
-fn kernel(program: &Program, kernel: &Compiled) -> Result<String, Error> {
+fn kernel(program: &Program, kernel: &Compiled, variables: &mut Variables) -> Result<String, Error> {
     let mut assembly = program.assemble(kernel)?;
     if program.files.iter().any(|file| portable(file) != file.as_str()) {
         // Positions in the module depend on the length of the path that is left out.
         assembly.sites.iter_mut().for_each(|site| site.word = 0);
     }
     let code = code(&assembly);
-    Ok(format!("Compiled {{\ninfo: {},\ncode: {code},\n}},\n", info(&kernel.info)))
+    let regions: Vec<_> = kernel.info.regions.iter().map(|region| variables.keep(program, region)).collect();
+    Ok(format!("Compiled {{\ninfo: {},\ncode: {code},\n}},\n", info(&kernel.info, &regions)))
 }
 
-fn info(info: &KernelInfo) -> String {
+fn info(info: &KernelInfo, regions: &[RegionInfo]) -> String {
     let KernelInfo {
         name,
         params,
-        regions,
+        regions: _,
         argument_bytes,
         required_size,
         size_hint,

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use engine::bytecode::{Datum, Opcode, Path};
 use engine::exec::Compiled;
+use engine::interface::Origin;
 use engine::ops::{Op, Width};
 
 use crate::error::Error;
@@ -45,13 +46,13 @@ enum Common {
 pub(super) fn of(program: &Program, kernel: &Compiled) -> Result<usize, Error> {
     let (code, info) = (program.assemble(kernel)?, &kernel.info);
     let names = info.params.iter().map(|param| param.name.len() + param.type_name.len()).sum::<usize>();
+    let variables = info.regions.iter().filter(|region| matches!(region.origin, Origin::Variable { .. }));
     let mut bytes = code.instructions.len() * INSTRUCTION
         + code.sites.len() * SITE
         + (code.constants.len() + code.inputs.len()) * CONSTANT
         + (info.params.len() + info.regions.len() - 1) * DESCRIPTION
         + names
-        + program.constant_data.len()
-        + program.global_data.len();
+        + variables.map(|region| region.size.next_multiple_of(8) as usize).sum::<usize>();
     let (mut opcodes, mut called) = (Vec::new(), Vec::new());
     for opcode in code.instructions.iter().map(|instruction| instruction.opcode) {
         if !opcodes.contains(&opcode) {
