@@ -18,7 +18,7 @@ use spirloom::Error;
 use front_end::{FrontEnd, SAMPLES};
 
 const FRAMES: usize = 4;
-/// The steps that a launch runs for before it gives way. They take at most 5,000 + 50 x 500 instructions, and the task
+/// The steps that a launch runs for before it gives way. They take at most 5,500 + 45 x 500 instructions, and the task
 /// may have to wait for two slices, which is within its period of 62,500.
 const SLICE: u64 = 500;
 
