@@ -37,7 +37,7 @@ fn main() -> Result<(), Error> {
     let (mut queue, mut text) = (Queue::new(&context), Buffer::from_slice(&context, b"started here")?);
     let count = text.len();
     let mut kernel = program.kernel("translate")?.with_args((&table, &mut text))?;
-    let launch = queue.start(&mut kernel, count)?;
+    let launch = queue.start_movable(&mut kernel, count)?;
     thread::scope(|scope| scope.spawn(move || launch.finish()).join().expect("nothing panics"))?;
     println!("{}, and finished there", text.to_vec().escape_ascii());
     assert_eq!(text.to_vec(), b"STARTED HERE");

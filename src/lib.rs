@@ -74,8 +74,8 @@ pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
 pub use host::needs;
 pub use host::{
     AddressRange, AnyThread, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, IntoArgs, Kernel,
-    KernelRef, KernelWith, Launch, LocalBytes, NdRange, OneThread, Platform, Program, ProgramRef, Queue,
-    ReadOnlyBuffer, Sizing, Status, Threading,
+    KernelWith, Launch, LocalBytes, NdRange, OneThread, Platform, Program, ProgramRef, Queue, ReadOnlyBuffer, Sizing,
+    Status, Threading,
 };
 #[cfg(feature = "source")]
 pub use host::{Module, Source};

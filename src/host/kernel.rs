@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::call::{Call, InOrder};
 use super::threading::Takes;
-use super::{ArgKey, IntoArg, IntoArgs, OneThread, ProgramRef, Threading};
+use super::{AnyThread, ArgKey, IntoArg, IntoArgs, OneThread, ProgramRef, Threading};
 use crate::{Error, KernelInfo};
 
 /// One of a program's kernels, with its arguments.
@@ -53,10 +53,24 @@ pub struct Kernel<'a, S: Threading = OneThread> {
     threading: PhantomData<S>,
 }
 
-impl<'a, S: Threading> Kernel<'a, S> {
-    /// The kernel of this name, with no arguments set. Given a [`Program`](crate::Program) by value or in an `Arc`, it
-    /// keeps that alive and so borrows nothing.
+impl<'a> Kernel<'a> {
+    /// The kernel of this name, with no arguments set. Given a [`Program`](crate::Program) by value, an `Arc` of one or a
+    /// reference to that `Arc`, it keeps the program alive and so borrows nothing.
     pub fn new(program: impl Into<ProgramRef<'a>>, name: &str) -> Result<Self, Error> {
+        Self::named(program, name)
+    }
+}
+
+impl<'a> Kernel<'a, AnyThread> {
+    /// The same as [`new`](Kernel::new), for a kernel that [can move to another thread](Threading).
+    pub fn new_movable(program: impl Into<ProgramRef<'a>>, name: &str) -> Result<Self, Error> {
+        Self::named(program, name)
+    }
+}
+
+impl<'a, S: Threading> Kernel<'a, S> {
+    #[inline(always)]
+    fn named(program: impl Into<ProgramRef<'a>>, name: &str) -> Result<Self, Error> {
         let program = program.into();
         let index = program.position(name)?;
         Self::at(program, index, &mut |_| {})

@@ -29,7 +29,7 @@ const DEFAULT_SLICE: u64 = if engine::SMALL { 1000 } else { 1 << 20 };
 /// # use spirloom::*;
 /// async fn clear(queue: &mut Queue<'_>, fill: &Kernel<'_>, buffer: &mut Buffer<'_, f32>) -> Result<Event, Error> {
 ///     let count = buffer.len();
-///     queue.start(&mut fill.with_args((buffer, 0f32))?, count)?.await
+///     queue.start_movable(&mut fill.with_args((buffer, 0f32))?, count)?.await
 /// }
 /// ```
 ///

@@ -63,4 +63,4 @@ pub use queue::Queue;
 pub use range::NdRange;
 #[cfg(feature = "source")]
 pub use source::{Module, Source};
-pub use threading::{AnyThread, KernelRef, OneThread, Threading};
+pub use threading::{AnyThread, OneThread, Threading};

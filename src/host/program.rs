@@ -110,8 +110,8 @@ impl fmt::Debug for Program {
     }
 }
 
-/// How a [`Kernel`] holds its program. It is made from a `&Program`, or where there is an `Arc`, from an `Arc<Program>`
-/// or a `Program`.
+/// How a [`Kernel`] holds its program. It is made from a `&Program`, or where there is an `Arc`, from an `Arc<Program>`,
+/// an `&Arc<Program>` or a `Program`.
 #[derive(Clone)]
 pub struct ProgramRef<'a>(Held<'a>);
 
@@ -153,6 +153,13 @@ impl<'a> From<&'a Program> for ProgramRef<'a> {
 impl From<alloc::sync::Arc<Program>> for ProgramRef<'_> {
     fn from(program: alloc::sync::Arc<Program>) -> Self {
         Self(Held::Counted(program))
+    }
+}
+
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+impl From<&alloc::sync::Arc<Program>> for ProgramRef<'_> {
+    fn from(program: &alloc::sync::Arc<Program>) -> Self {
+        alloc::sync::Arc::clone(program).into()
     }
 }
 

@@ -7,7 +7,7 @@ use core::mem::MaybeUninit;
 
 use super::call::Call;
 use super::plan::Plan;
-use super::{Context, Event, Kernel, KernelRef, Launch, NdRange, OneThread, Threading};
+use super::{AnyThread, Context, Event, Kernel, Launch, NdRange, OneThread, Threading};
 use crate::Error;
 
 /// Runs one launch at a time, in working memory that it keeps from launch to launch.
@@ -60,14 +60,21 @@ impl<'m> Queue<'m> {
     }
 
     /// Checks the arguments, the range and the memory, and gives a launch that has yet to run any work-item.
-    ///
-    /// `kernel` is a `&Kernel`, or a `&mut Kernel` for a launch that [may move to another thread](Threading).
-    pub fn start<'a, K: KernelRef<'a>>(
+    pub fn start<'a>(
         &'a mut self,
-        kernel: K,
+        kernel: &'a Kernel<'a, impl Threading>,
         range: impl Into<NdRange>,
-    ) -> Result<Launch<'a, K::Threading>, Error> {
-        self.start_range(kernel.call(), &range.into())
+    ) -> Result<Launch<'a>, Error> {
+        self.start_range(&kernel.call, &range.into())
+    }
+
+    /// The same for a launch that [can move to another thread](Threading), and so has the kernel to itself.
+    pub fn start_movable<'a>(
+        &'a mut self,
+        kernel: &'a mut Kernel<'_, AnyThread>,
+        range: impl Into<NdRange>,
+    ) -> Result<Launch<'a, AnyThread>, Error> {
+        self.start_range(&kernel.call, &range.into())
     }
 
     #[inline(never)]

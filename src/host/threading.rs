@@ -2,24 +2,23 @@
 
 #![allow(unsafe_code)]
 
-use super::call::Call;
 use super::{Kernel, Launch};
 
 /// Whether a [`Kernel`] or a [`Launch`] is `Send`.
 ///
 /// A [`Buffer`](crate::Buffer) can be read and written through `&`, so a kernel that was given one that way must stay on
 /// the buffer's thread. One whose buffers are all `&mut` or [read-only](crate::ReadOnlyBuffer) can move, and so can a
-/// launch that was [started](crate::Queue::start) from a `&mut` of such a kernel.
+/// launch of it from [`Queue::start_movable`](crate::Queue::start_movable).
 ///
 /// ```
 /// # use spirloom::*;
 /// # let context = Context::default();
 /// # let source = "kernel void copy(global const int *from, global int *to) { *to = *from; }";
-/// # let copy = Kernel::<AnyThread>::new(Program::build_source(&context, source)?, "copy")?;
+/// # let copy = Kernel::new(Program::build_source(&context, source)?, "copy")?;
 /// # let (mut queue, mut to) = (Queue::new(&context), Buffer::<i32>::zeroed(&context, 1)?);
 /// let from = Buffer::read_only(&[7])?;
 /// let mut kernel = copy.with_args((&from, &mut to))?;
-/// let launch = queue.start(&mut kernel, 1)?;
+/// let launch = queue.start_movable(&mut kernel, 1)?;
 /// std::thread::scope(|scope| scope.spawn(|| launch.finish()).join().unwrap())?;
 /// assert_eq!(to.to_vec(), [7]);
 /// # Ok::<(), Error>(())
@@ -61,7 +60,7 @@ use super::{Kernel, Launch};
 /// # use spirloom::*;
 /// fn look(queue: &mut Queue, fill: &Kernel, mut to: Buffer<i32>) -> Result<Event, Error> {
 ///     let mut kernel = fill.with_args(&mut to)?;
-///     let launch = queue.start(&mut kernel, 1)?;
+///     let launch = queue.start_movable(&mut kernel, 1)?;
 ///     to.to_vec();
 ///     launch.finish()
 /// }
@@ -109,7 +108,7 @@ use super::{Kernel, Launch};
 /// # use spirloom::*;
 /// fn counted(queue: &mut Queue, kernel: &mut Kernel<AnyThread>, count: std::rc::Rc<std::cell::Cell<usize>>) {
 ///     let mut sink = |text: &[u8]| count.set(text.len());
-///     drop(queue.start(kernel, 1).unwrap().with_printf(&mut sink));
+///     drop(queue.start_movable(kernel, 1).unwrap().with_printf(&mut sink));
 /// }
 /// ```
 ///
@@ -157,41 +156,9 @@ pub trait Takes<T> {}
 impl<T> Takes<T> for OneThread {}
 impl Takes<AnyThread> for AnyThread {}
 
-/// What a launch is started from: a reference to a [`Kernel`]. Only through `&mut` can the launch move as the kernel can.
-pub trait KernelRef<'a>: sealed::KernelRef<'a> {
-    /// That of the launch.
-    type Threading: Threading;
-}
-
-impl<'a, S: Threading> KernelRef<'a> for &'a Kernel<'_, S> {
-    type Threading = OneThread;
-}
-
-impl<'a, S: Threading> KernelRef<'a> for &'a mut Kernel<'_, S> {
-    type Threading = S;
-}
-
 mod sealed {
-    use super::{AnyThread, Call, Kernel, OneThread};
-
     pub trait Threading: Unpin {}
 
-    impl Threading for OneThread {}
-    impl Threading for AnyThread {}
-
-    pub trait KernelRef<'a> {
-        fn call(self) -> &'a Call<'a>;
-    }
-
-    impl<'a, S: super::Threading> KernelRef<'a> for &'a Kernel<'_, S> {
-        fn call(self) -> &'a Call<'a> {
-            &self.call
-        }
-    }
-
-    impl<'a, S: super::Threading> KernelRef<'a> for &'a mut Kernel<'_, S> {
-        fn call(self) -> &'a Call<'a> {
-            &self.call
-        }
-    }
+    impl Threading for super::OneThread {}
+    impl Threading for super::AnyThread {}
 }

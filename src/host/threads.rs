@@ -89,14 +89,20 @@ impl Crew {
         let count = self.helpers.len() + 1;
         // A worker that polls may be waiting for any other, so none may keep the rest from their turns.
         let polls = job.geometry.polls();
-        let share = (left / count as i64).max(left.min(1)).min(if polls { STEPS_BETWEEN_LOOKS } else { i64::MAX });
-        if share >= WORTH_A_THREAD {
+        let shares = if polls { count } else { (left / WORTH_A_THREAD).clamp(1, count as i64) as usize };
+        let share = (left / shares as i64).max(left.min(1)).min(if polls { STEPS_BETWEEN_LOOKS } else { i64::MAX });
+        if shares > 1 && share >= WORTH_A_THREAD {
             let helpers = self.helpers.iter_mut().map(|(worker, _)| worker);
-            let workers: Vec<_> = [&mut *first].into_iter().chain(helpers).map(Mutex::new).collect();
+            let mut workers: Vec<_> = [&mut *first].into_iter().chain(helpers).collect();
+            if shares < count {
+                // Units that have been taken come before those that have not.
+                workers.sort_unstable_by_key(|worker| (worker.units.is_empty(), worker.units.start));
+            }
+            let workers: Vec<_> = workers.into_iter().take(shares).map(Mutex::new).collect();
             // A worker that gets no thread keeps its units, for the loop below.
-            self.spread.unwrap_or(on_new_threads)(count, &|index| {
+            self.spread.unwrap_or(on_new_threads)(shares, &|index| {
                 if let Some(Ok(mut worker)) = workers.get(index).map(Mutex::lock) {
-                    work(job, &mut worker, &board, count, share);
+                    work(job, &mut worker, &board, shares, share);
                 }
             });
             assert!(!workers.iter().any(Mutex::is_poisoned), "one of the launch's threads panicked");

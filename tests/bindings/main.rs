@@ -46,7 +46,7 @@ fn each_kind_of_argument_reaches_its_kernel() -> Result<(), Error> {
     let mut queue = Queue::new(&context);
     let (bytes, mut words) = (Buffer::read_only(&[[1, 2, 3, 255]])?, Buffer::<u32>::zeroed(&context, 4)?);
     let mut kernel = kernels::widen(&bytes, &mut words)?;
-    let launch = queue.start(&mut kernel, 1)?;
+    let launch = queue.start_movable(&mut kernel, 1)?;
     std::thread::scope(|scope| scope.spawn(|| launch.finish()).join().unwrap())?;
     assert_eq!(words.to_vec(), [1, 2, 3, 255]);
 

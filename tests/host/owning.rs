@@ -1,12 +1,13 @@
 //! Kernels that are kept, sent to other threads and awaited. What must not compile is in the docs of `Threading`.
 
+use std::cell::RefCell;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::task::{self, Poll, Wake};
 use std::thread;
 
-use spirloom::{AnyThread, ArgumentErrorKind, Buffer, Error, FaultKind, Kernel, LocalBytes, NdRange, Queue, Status};
+use spirloom::{ArgumentErrorKind, Buffer, Error, FaultKind, Kernel, LocalBytes, NdRange, Queue, Status};
 
 use crate::setup;
 
@@ -15,7 +16,8 @@ fn a_kernel_keeps_its_program_alive_and_no_longer() {
     let (context, program) = setup();
     let program = Arc::new(program);
     let watch = Arc::downgrade(&program);
-    let scale = Kernel::<AnyThread>::new(program, "scale").unwrap();
+    let scale = Kernel::new_movable(&program, "scale").unwrap();
+    drop(program);
     let (mut now, mut next) =
         (Buffer::from_slice(&context, &[1f32, 3.0]).unwrap(), Buffer::zeroed(&context, 2).unwrap());
     let worker = thread::spawn(move || {
@@ -28,6 +30,29 @@ fn a_kernel_keeps_its_program_alive_and_no_longer() {
     });
     assert_eq!(worker.join().unwrap(), [70.0, 210.0]);
     assert!(watch.upgrade().is_none());
+}
+
+#[test]
+fn a_kernel_needs_no_annotation_and_starts_through_any_reference() -> Result<(), Error> {
+    let (context, program) = setup();
+    let (mut queue, buffer) = (Queue::new(&context), Buffer::from_slice(&context, &[1f32])?);
+    let scale = Kernel::new(program, "scale")?;
+    let mut kernel = scale.with_args((&buffer, &buffer, 2f32))?;
+    let (boxed, cell) = (Box::new(kernel.clone()), RefCell::new(kernel.clone()));
+    let unique = &mut kernel;
+    queue.start(unique, 1)?.finish()?;
+    queue.run(unique, 1)?;
+    #[allow(clippy::needless_borrow, reason = "it must compile all the same")]
+    {
+        queue.start(&unique, 1)?.finish()?;
+        queue.run(&unique, 1)?;
+    }
+    queue.start(&boxed, 1)?.finish()?;
+    queue.run(&boxed, 1)?;
+    queue.start(&cell.borrow(), 1)?.finish()?;
+    queue.run(&cell.borrow(), 1)?;
+    assert_eq!(buffer.to_vec(), [256.0]);
+    Ok(())
 }
 
 #[test]
@@ -76,7 +101,8 @@ fn a_launch_goes_on_from_thread_to_thread() {
     let (context, program) = setup();
     let (mut queue, mut out) = (Queue::new(&context), Buffer::<u32>::zeroed(&context, 4096).unwrap());
     let mut kernel = program.kernel("groups").unwrap().with_args((&mut out, LocalBytes(4 * 64))).unwrap();
-    let (mut launch, mut threads) = (queue.start(&mut kernel, NdRange::new([4096]).with_local([64])).unwrap(), 0);
+    let (mut launch, mut threads) =
+        (queue.start_movable(&mut kernel, NdRange::new([4096]).with_local([64])).unwrap(), 0);
     while launch.advance(1).unwrap() == Status::Running {
         launch = thread::scope(|scope| scope.spawn(move || launch.advance(1).map(|_| launch)).join()).unwrap().unwrap();
         threads += 1;
@@ -111,11 +137,34 @@ fn an_awaited_launch_gives_way_after_each_slice() {
     let (mut queue, mut out) = (Queue::new(&context), Buffer::<u32>::zeroed(&context, 1).unwrap());
     let rounds = Buffer::read_only(&[60_000u32]).unwrap();
     let mut kernel = program.kernel("sums").unwrap().with_args((&rounds, &mut out)).unwrap();
-    let (event, turns) = block_on(async { queue.start(&mut kernel, 1)?.with_slice(10_000).await });
+    let (event, turns) = block_on(async { queue.start_movable(&mut kernel, 1)?.with_slice(10_000).await });
     let slices = event.unwrap().steps() as usize / 10_000;
     assert!(slices >= 10 && (slices / 2..=slices).contains(&turns), "{turns} turns in {slices} slices");
 
-    let (spent, _) = block_on(async { queue.start(&mut kernel, 1)?.with_slice(10).with_budget(100).await });
+    let (spent, _) = block_on(async { queue.start_movable(&mut kernel, 1)?.with_slice(10).with_budget(100).await });
     assert!(matches!(spent, Err(Error::Fault(fault)) if fault.kind() == FaultKind::BudgetSpent));
     assert_eq!(out.to_vec(), [60_000 * 60_001 / 2]);
+}
+
+#[test]
+fn a_slice_is_spread_over_as_many_threads_as_it_is_worth() {
+    static MOST_SHARES: AtomicUsize = AtomicUsize::new(0);
+    fn counted(shares: usize, work: &(dyn Fn(usize) + Sync)) {
+        MOST_SHARES.fetch_max(shares, Relaxed);
+        thread::scope(|scope| (0..shares).for_each(|share| drop(scope.spawn(move || work(share)))));
+    }
+    let (context, program) = setup();
+    let mut queue = Queue::new(&context.clone().with_threads(8));
+    let rounds = Buffer::from_slice(&context, &[500u32; 8192]).unwrap().into_read_only();
+    for (slice, shares) in [(None, 2), (Some(700_000), 0), (Some(1_300_000), 3), (Some(u64::MAX), 8)] {
+        let mut out = Buffer::<u32>::zeroed(&context, 8192).unwrap();
+        let mut kernel = program.kernel("sums").unwrap().with_args((&rounds, &mut out)).unwrap();
+        let mut launch = queue.start_movable(&mut kernel, 8192).unwrap().with_pool(counted);
+        if let Some(slice) = slice {
+            launch = launch.with_slice(slice);
+        }
+        block_on(launch).0.unwrap();
+        assert_eq!(MOST_SHARES.swap(0, Relaxed), shares, "in slices of {slice:?}");
+        assert_eq!(out.to_vec(), [500 * 501 / 2; 8192]);
+    }
 }
