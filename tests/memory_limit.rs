@@ -78,6 +78,19 @@ fn a_build_stays_within_the_limit() {
 }
 
 #[test]
+fn a_long_name_that_is_inlined_often_stays_within_the_limit() {
+    let (name, calls) = ("x".repeat(4000), "n = f(n);".repeat(40));
+    let source = format!(
+        "int f(int n) {{ int {name}[3] = {{1, 2, n}}; return {name}[n]; }}
+         kernel void k(global int *out, int n) {{ {calls} *out = n; }}"
+    );
+    let module = spirloom::Source::from(&source).compile(&Context::default()).unwrap();
+    let outcomes = (12..26).map(|shift| (1 << shift, build(module.spirv(), 1 << shift))).collect::<Vec<_>>();
+    assert!(outcomes.iter().all(|&(limit, (_, most))| most <= limit), "{outcomes:?}");
+    assert!(outcomes.iter().any(|(_, (is_built, _))| *is_built));
+}
+
+#[test]
 fn printed_text_arrives_whole_within_the_limit() {
     const ITEMS: usize = 10_000;
     let whole: Vec<u8> = (0..ITEMS).flat_map(|item| format!("{item:63}\n").into_bytes()).collect();

@@ -23,7 +23,7 @@ const STEPS_PER_OPERATION: usize = 16;
 /// The kind of processor that bytecode is made for. It changes speed and size, and never results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tuning {
-    /// What a microcontroller makes for itself: as the next, with fewer optimisations, and with its [heap](crate::heap) counted.
+    /// What a microcontroller makes for itself: as the next, with fewer optimisations, and with its heap counted.
     Board,
     /// No SIMD and little memory: few loops are unrolled, a division stays one instruction, and no load lends.
     Microcontroller,

@@ -36,6 +36,11 @@ fn threads_that_share_a_queue_lose_no_command() {
 /// find its handle stale, and nothing worse.
 #[test]
 fn objects_may_be_released_while_other_threads_use_them() {
+    // Beside other tests, a stale handle could come to stand for one of their objects.
+    crate::process::in_child(&[], release_while_others_use);
+}
+
+fn release_while_others_use() {
     const THREADS: usize = 16;
     const ROUNDS: usize = 300;
     extern "C" fn count(_: cl_mem, destroyed: *mut c_void) {

@@ -111,6 +111,10 @@ impl Module {
         if let Some(dot) = name.bytes().rposition(|byte| byte == b'.').filter(|_| origin != Origin::Private) {
             name.drain(..=dot);
         }
+        // Each inlined call has a copy, which must fit in what a region is counted as.
+        while engine::SMALL && name.len() > crate::heap::NAME {
+            name.pop();
+        }
         let element = self.value_type(ty)?.size() as u32;
         Ok(RegionInfo { origin, space, size: self.ty(ty)?.size, element, name: name.into() })
     }
