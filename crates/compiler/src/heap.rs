@@ -34,8 +34,6 @@ pub const KEPT_INSTRUCTION: usize = 40;
 /// A finished kernel, and each of its parameters and regions.
 pub const KERNEL: usize = 100;
 pub const DESCRIPTION: usize = 80;
-/// The most of a variable's name that is kept.
-pub const NAME: usize = 32;
 /// What the translator keeps for an id, and for each scalar of its value.
 pub const LOCAL: usize = 66;
 pub const PART: usize = 12;

@@ -111,8 +111,8 @@ impl Module {
         if let Some(dot) = name.bytes().rposition(|byte| byte == b'.').filter(|_| origin != Origin::Private) {
             name.drain(..=dot);
         }
-        // Each inlined call has a copy, which must fit in what a region is counted as.
-        while engine::SMALL && name.len() > crate::heap::NAME {
+        // Each inlined call has a copy, which must fit in the memory that is counted for a region.
+        while name.len() > if engine::SMALL { 32 } else { 128 } {
             name.pop();
         }
         let element = self.value_type(ty)?.size() as u32;
