@@ -190,8 +190,11 @@ fn large_launches_share_the_pools_threads_which_take_no_signal_and_retire() {
         set(kernel, 1, 1);
         (0..launches).for_each(|_| _ = client.launch(kernel, size, &[]));
         client.expect(buffer, [launches; 100]);
-        let deaf = deaf_threads() - deaf_before;
-        assert!((2..=3).contains(&deaf) && crate::process::figure("Threads") == before + deaf, "{deaf}");
+        // A thread may start between the two counts.
+        eventually(|| {
+            let deaf = deaf_threads() - deaf_before;
+            (2..=3).contains(&deaf) && crate::process::figure("Threads") == before + deaf
+        });
         eventually(|| crate::process::figure("Threads") == before);
         assert_eq!(ending(client.launch(kernel, 1, &[])), CL_COMPLETE);
     });

@@ -20,7 +20,7 @@
 
 #![allow(unsafe_code)]
 #![cfg_attr(small, allow(dead_code, unused_imports, reason = "`small` stands in for some handlers"))]
-#![cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "phrases are bound only at run time"))]
+#![cfg_attr(not(any(small, feature = "alloc")), allow(dead_code, reason = "phrases are bound only at run time"))]
 
 mod arithmetic;
 mod bind;

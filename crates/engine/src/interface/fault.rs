@@ -239,7 +239,7 @@ impl Fault {
     pub fn detail(&self) -> impl fmt::Display {
         Lazy(|f: &mut fmt::Formatter<'_>| match (&self.access, self.kind) {
             (Some(access), FaultKind::NullPointer) => {
-                write!(f, "{} bytes at address {:#x}", access.size(), access.offset)
+                write!(f, "{} bytes at address {:#x}", access.size(), access.offset as u64)
             }
             (Some(access), _) => {
                 let MemoryAccess { offset, region_size, element, .. } = *access;
@@ -247,8 +247,9 @@ impl Fault {
                 if let (Some(index), Some(count)) =
                     (offset.checked_div_euclid(element.into()), region_size.checked_div(element as usize))
                 {
-                    write!(f, "element {index} of {count}, ")?;
+                    write!(f, "element {} of {count}, ", Signed(index))?;
                 }
+                let offset = Signed(offset);
                 write!(f, "{size} byte{} at offset {offset} of {region_size}", if size == 1 { "" } else { "s" })
             }
             (None, FaultKind::BarrierDivergence) => {
@@ -279,5 +280,15 @@ impl core::error::Error for Fault {}
 impl defmt::Format for Fault {
     fn format(&self, f: defmt::Formatter<'_>) {
         defmt::Display2Format(self).format(f);
+    }
+}
+
+/// Shows a number through the code for unsigned ones, which firmware has anyway.
+struct Signed(i64);
+
+impl fmt::Display for Signed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0 < 0 { "-" } else { "" })?;
+        fmt::Display::fmt(&self.0.unsigned_abs(), f)
     }
 }
