@@ -177,13 +177,15 @@ fn waiting_barriers_take_memory_in_proportion() {
 fn large_launches_share_the_pools_threads_which_take_no_signal_and_retire() {
     fn deaf_threads() -> usize {
         let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path().join("status"));
-        let masks = tasks.map(|task| std::fs::read_to_string(task).unwrap()).filter_map(|status| {
+        // Only the driver's count: any other thread is deaf for a moment while it starts one.
+        let all = tasks.filter_map(|task| std::fs::read_to_string(task).ok());
+        let masks = all.filter(|status| status.starts_with("Name:\tspirloom\n")).filter_map(|status| {
             u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigBlk:\t"))?, 16).ok()
         });
         masks.filter(|mask| mask >> (libc::SIGINT - 1) & 1 == 1).count()
     }
     in_child(&[("SPIRLOOM_THREADS", "3")], || {
-        let (before, deaf_before) = (crate::process::figure("Threads"), deaf_threads());
+        let before = crate::process::figure("Threads");
         let (client, (size, launches)) = (Client::new(), if EMULATOR.is_some() { (1 << 19, 2) } else { (1 << 21, 8) });
         let buffer = client.buffer(&vec![0; size]);
         let kernel = client.kernel(c"add", buffer);
@@ -192,7 +194,7 @@ fn large_launches_share_the_pools_threads_which_take_no_signal_and_retire() {
         client.expect(buffer, [launches; 100]);
         // A thread may start between the two counts.
         eventually(|| {
-            let deaf = deaf_threads() - deaf_before;
+            let deaf = deaf_threads();
             (2..=3).contains(&deaf) && crate::process::figure("Threads") == before + deaf
         });
         eventually(|| crate::process::figure("Threads") == before);
