@@ -111,7 +111,7 @@ impl Job {
 
     /// Runs the job on its own buffers, under a monitor.
     pub fn run_with(self, context: &Context, monitor: &mut dyn Monitor) -> Result<Outcome> {
-        self.execute(context, monitor, None)
+        run::to_end(self.run_in_slices(context, monitor, None))
     }
 
     /// The same, with every launch shown to `observer`. Sources are looked for beside the module and the job.
@@ -121,24 +121,36 @@ impl Job {
         monitor: &mut dyn Monitor,
         observer: &mut dyn Observer,
     ) -> Result<Outcome> {
+        run::to_end(self.run_in_slices(context, monitor, Some(observer)))
+    }
+
+    /// Either of those, for a caller that cannot block. It is pending whenever [`Monitor::after_slice`] is.
+    #[doc(hidden)]
+    pub async fn run_in_slices(
+        self,
+        context: &Context,
+        monitor: &mut dyn Monitor,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Outcome> {
+        let Some(observer) = observer else { return self.execute(context, monitor, None).await };
         let (module, job) = (self.file.module_path.clone(), self.file.module_place.path().to_owned());
         let environment = Arc::clone(&self.environment);
         let sources = |file: &str| environment.find_source(file, &[&module, &job]);
-        self.execute(&context.clone().for_observer(observer), monitor, Some((observer, &sources)))
+        self.execute(&context.clone().for_observer(observer), monitor, Some((observer, &sources))).await
     }
 
-    fn execute(
+    async fn execute(
         mut self,
         context: &Context,
         monitor: &mut dyn Monitor,
-        observer: Option<(&mut dyn Observer, Sources)>,
+        observer: Option<(&mut dyn Observer, Sources<'_>)>,
     ) -> Result<Outcome> {
         let mut outcome = match self.build(context) {
             Ok(Built { module, program, .. }) => {
                 let buffers = std::mem::take(&mut self.file.buffers);
                 let launches = self.launches(&program, &buffers)?;
                 let kept = self.file.expectations.iter().map(Expectation::text_needed).fold(self.kept_text, usize::max);
-                let outcome = run::execute(context, &program, &launches, buffers, kept, monitor, observer)?;
+                let outcome = run::execute(context, &program, &launches, buffers, kept, monitor, observer).await?;
                 Outcome { warnings: module.warnings(&program), ..outcome }
             }
             Err(error) if error.is_build_failure() && self.expects_build_failure() => {

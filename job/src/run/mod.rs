@@ -7,7 +7,9 @@ pub(crate) mod outcome;
 pub(crate) mod resolve;
 
 use std::cell::Cell;
+use std::future::poll_fn;
 use std::ops::ControlFlow;
+use std::task::{self, Poll, Waker};
 use std::time::Duration;
 
 use spirloom::check::{Observer, Sources};
@@ -38,22 +40,39 @@ pub trait Monitor {
 
     /// Receives what kernels print, as they print it.
     fn print(&mut self, _bytes: &[u8]) {}
+
+    /// Called after each slice, the last one too, and again for as long as it is pending. Meanwhile the launch stays as
+    /// it is, so that a debugger's stop can be asked.
+    #[doc(hidden)]
+    fn after_slice(&mut self, _launch: &mut spirloom::Launch<'_>) -> Poll<()> {
+        Poll::Ready(())
+    }
 }
 
 impl Monitor for () {}
+
+/// Polls a run until it ends. It waits for nothing but its monitor.
+pub(crate) fn to_end<T>(run: impl Future<Output = T>) -> T {
+    let mut run = std::pin::pin!(run);
+    loop {
+        if let Poll::Ready(outcome) = run.as_mut().poll(&mut task::Context::from_waker(Waker::noop())) {
+            return outcome;
+        }
+    }
+}
 
 /// A buffer as launches share it.
 type Memory<'a> = (&'a [Cell<u8>], Access, AddressRange);
 
 /// Checks every launch, then runs them in turn until one faults.
-pub(crate) fn execute(
+pub(crate) async fn execute(
     context: &Context,
     program: &Program,
     launches: &[(Launch, &Request)],
     mut buffers: Vec<Buffer>,
     kept_text: usize,
     monitor: &mut dyn Monitor,
-    mut observer: Option<(&mut dyn Observer, Sources)>,
+    mut observer: Option<(&mut dyn Observer, Sources<'_>)>,
 ) -> Result<Outcome> {
     let ranges: Vec<_> = AddressRange::apart(buffers.iter_mut().map(|buffer| buffer.data.bytes_mut().len())).collect();
     let memory: Vec<Memory<'_>> = buffers.iter_mut().zip(ranges).map(share).collect();
@@ -69,7 +88,7 @@ pub(crate) fn execute(
 
     let mut outcome = Outcome::default();
     for ((launch, request), (kernel, range)) in launches.iter().zip(&ready) {
-        match drive(&mut queue, kernel, *range, launch, (&mut outcome, kept_text), monitor, &mut observer) {
+        match drive(&mut queue, kernel, *range, launch, (&mut outcome, kept_text), monitor, &mut observer).await {
             Ok(completed) => outcome.launches.push(completed),
             Err(spirloom::Error::Fault(fault)) => {
                 outcome.fault = Some(fault);
@@ -133,14 +152,14 @@ fn bind<'a>(
     Ok(kernel)
 }
 
-fn drive(
+async fn drive(
     queue: &mut Queue<'_>,
     kernel: &Kernel<'_>,
     range: NdRange,
     launch: &Launch,
     (outcome, kept_text): (&mut Outcome, usize),
     monitor: &mut dyn Monitor,
-    observer: &mut Option<(&mut dyn Observer, Sources)>,
+    observer: &mut Option<(&mut dyn Observer, Sources<'_>)>,
 ) -> std::result::Result<Completed, spirloom::Error> {
     let monitor = std::cell::RefCell::new(monitor);
     let mut print = |bytes: &[u8]| {
@@ -162,14 +181,17 @@ fn drive(
         if monitor.borrow_mut().progress(&launch.kernel, done, total).is_break() {
             return Err(spirloom::Error::Fault(running.interrupt()));
         }
-        let before = running.event().elapsed().unwrap_or_default();
+        let (before, steps_before) = (running.event().elapsed().unwrap_or_default(), running.event().steps());
         let (status, event) = (running.advance(steps), running.event());
         outcome.printed_dropped = dropped_before + event.printf_dropped();
+        poll_fn(|_| monitor.borrow_mut().after_slice(&mut running)).await;
         if status? != Status::Running {
             break event;
         }
+        // A slice that a debugger cut short is no reason for a longer one.
+        let most = if event.steps().saturating_sub(steps_before) < steps { 1.0 } else { 4.0 };
         // With no clock, every slice is as long as the first.
-        let speed_up = event.elapsed().map_or(1.0, |now| SLICE.div_duration_f64(now - before).min(4.0));
+        let speed_up = event.elapsed().map_or(1.0, |now| SLICE.div_duration_f64(now - before).min(most));
         steps = ((steps as f64 * speed_up) as u64).max(1024);
     };
     Ok(Completed {
