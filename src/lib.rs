@@ -35,6 +35,7 @@
 //! | `source` | The OpenCL C compiler, which needs only `alloc`; and with `std`, `Bindings` for build scripts |
 //! | `f64`, `f16`, `images`, `printf` | Those parts of the kernel language |
 //! | `collectives` | Sub-groups, and the reductions, scans and broadcasts of a work-group |
+//! | `shaders` | Vulkan compute shaders |
 //! | `check` | The `check` module's tools, and a device that imitates a smaller one |
 //! | `small` | The engine of a microcontroller, for testing firmware's kernels on a host. It is slower |
 //! | `defmt` | `defmt::Format` for errors |
@@ -65,7 +66,11 @@ pub use bindings::script::Bindings;
 #[doc(hidden)]
 pub use compiler::words;
 pub use engine::exec::{OutOfBounds, Simd};
+#[cfg(all(feature = "shaders", feature = "images"))]
+pub use engine::interface::Comparison;
 pub use engine::interface::{Access, Fault, FaultKind, KernelInfo, Location, MemoryAccess, Param, ParamKind};
+#[cfg(feature = "shaders")]
+pub use engine::interface::{Binding, Member};
 pub use engine::interface::{Scalar, ValueType};
 pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
 /// What kernels need on a microcontroller, for the command. It is not a stable interface.
@@ -110,5 +115,6 @@ pub mod __lowered {
     pub use engine::ops::Width::*;
     pub use engine::storage::{Table, Text};
 
+    pub use crate::__slot as slot;
     pub use crate::host::Parts;
 }

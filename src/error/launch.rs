@@ -35,6 +35,17 @@ pub(crate) enum Complaint {
     Image(crate::ImageType, bool),
     #[cfg(feature = "images")]
     Sampler,
+    /// An image of integers for a shader that takes floats, or the reverse.
+    #[cfg(all(feature = "shaders", feature = "images"))]
+    Texels(crate::ChannelType),
+    /// Too few bytes.
+    #[cfg(feature = "shaders")]
+    PushConstants {
+        given: usize,
+        wanted: usize,
+    },
+    #[cfg(all(feature = "shaders", feature = "std"))]
+    NoAddress,
 }
 
 /// An argument that a kernel cannot take.
@@ -56,6 +67,8 @@ impl ArgumentError {
             (Complaint::Bytes(_), Some(ParamKind::Value(_))) | (Complaint::Local(_), Some(ParamKind::Local(_))) => {
                 ArgumentErrorKind::WrongSize
             }
+            #[cfg(feature = "shaders")]
+            (Complaint::PushConstants { .. }, _) => ArgumentErrorKind::WrongSize,
             _ => ArgumentErrorKind::WrongType,
         }
     }
@@ -88,6 +101,17 @@ impl fmt::Display for ArgumentError {
             Complaint::Image(image_type, false) => write!(f, "was given an {image_type} in read-only memory"),
             #[cfg(feature = "images")]
             Complaint::Sampler => f.write_str("was given a sampler"),
+            #[cfg(all(feature = "shaders", feature = "images"))]
+            Complaint::Texels(given) => {
+                let [held, wanted] = if given.is_integer() { ["integers", "floats"] } else { ["floats", "integers"] };
+                write!(f, "was given one of {held} ({given:?}), though the shader's texels are {wanted}")
+            }
+            #[cfg(feature = "shaders")]
+            Complaint::PushConstants { given, wanted } => write!(f, "takes {wanted} bytes, and was given {given}"),
+            #[cfg(all(feature = "shaders", feature = "std"))]
+            Complaint::NoAddress => {
+                f.write_str("cannot be made reachable, since it is not memory with a lasting address")
+            }
         }
     }
 }
@@ -117,6 +141,13 @@ pub enum RangeError {
     /// The kernel requires another local size.
     #[non_exhaustive]
     RequiredSize { required: [u32; 3] },
+    /// A shader's global size is no multiple of its work-group's size.
+    #[cfg(feature = "shaders")]
+    #[non_exhaustive]
+    PartialGroup { dimension: usize, global: u64, local: u64 },
+    /// A shader was given a global offset.
+    #[cfg(feature = "shaders")]
+    ShaderOffset,
 }
 
 impl fmt::Display for RangeError {
@@ -139,6 +170,15 @@ impl fmt::Display for RangeError {
             Self::RequiredSize { required: [x, y, z] } => {
                 write!(f, "the kernel requires the local size ({x}, {y}, {z})")
             }
+            #[cfg(feature = "shaders")]
+            Self::PartialGroup { dimension, global, local } => write!(
+                f,
+                "the global size {global} is not a multiple of the shader's work-group size {local} in dimension \
+                 {dimension}; it counts invocations, so round it up to {}, or give the number of groups",
+                global.div_ceil(local.max(1)).saturating_mul(local)
+            ),
+            #[cfg(feature = "shaders")]
+            Self::ShaderOffset => f.write_str("a shader's ids start at 0, so it takes no global offset"),
         }
     }
 }

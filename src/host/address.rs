@@ -15,7 +15,7 @@ use super::call::{Bound, Call};
 /// The addresses of one allocation, for memory that is not a [`Buffer`](crate::Buffer): see [`Arg::within`](crate::Arg::within).
 #[derive(Debug)]
 pub struct AddressRange {
-    len: usize,
+    pub(super) len: usize,
     /// The first page, or 0 until one is needed: for modules with 32-bit and with 64-bit addresses.
     first: [AtomicU32; 2],
     /// Whether those pages were its own from the start, and not taken from the process's.
@@ -45,7 +45,7 @@ impl AddressRange {
     }
 
     /// Its first address, or `None` if the addresses have run out. With `renew` it takes others.
-    fn start(&self, address_mask: u64, renew: bool) -> Option<u64> {
+    pub(super) fn start(&self, address_mask: u64, renew: bool) -> Option<u64> {
         let slot = &self.first[usize::from(address_mask == u64::MAX)];
         if renew || slot.load(Relaxed) == 0 {
             (!self.is_apart).then(|| pages::claim(slot, address_mask, self.len, renew))??;

@@ -140,8 +140,7 @@ impl sealed::ArgKey for usize {
 
 impl sealed::ArgKey for &str {
     fn position(&self, kernel: &KernelInfo) -> Result<usize, Error> {
-        let position = kernel.params().iter().position(|param| param.name() == Some(self));
-        position.ok_or_else(|| {
+        kernel.position_of(self).ok_or_else(|| {
             let (name, complaint) = (Text::copied(self), Complaint::Unknown(kernel.params().len()));
             Error::Argument(ArgumentError { kernel: kernel.name.clone(), index: None, name, wanted: None, complaint })
         })

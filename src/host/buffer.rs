@@ -27,7 +27,7 @@ pub struct Buffer<'a, T: Element> {
     is_writable: bool,
     /// Whether the caller wants the memory back in the host's byte order.
     is_converted: bool,
-    addresses: AddressRange,
+    pub(super) addresses: AddressRange,
     /// Empty if the memory is borrowed.
     #[cfg(feature = "alloc")]
     _owned: Vec<u8>,

@@ -14,9 +14,10 @@ use crate::error::{ArgumentError, Complaint, Error};
 
 /// Without a heap: the most parameters.
 pub const MAX_PARAMS: usize = 12;
-/// The same for bytes of by-value arguments, where there are no images.
+/// The same for bytes of by-value arguments, where there are no images and no shaders.
 pub const MAX_VALUE_BYTES: usize = 64;
-const MAX_ARGUMENT_BYTES: usize = if cfg!(feature = "images") { 160 } else { MAX_VALUE_BYTES };
+const MAX_ARGUMENT_BYTES: usize =
+    if cfg!(any(feature = "images", feature = "shaders")) { 160 } else { MAX_VALUE_BYTES };
 
 /// On the heap where there is one, and otherwise in place, with `N` items however few are used. Neither looks at its
 /// items when it is dropped, so what they borrow is free after the list's last use.
@@ -128,6 +129,15 @@ impl<'a> Call<'a> {
             place.zip(bytes).for_each(|(place, &byte)| *place = byte);
         };
         *argument = match (param.kind, given) {
+            #[cfg(feature = "shaders")]
+            (_, Given::Value(bytes, _)) if super::shader::is_address(param, &given) => {
+                keep(bytes);
+                Bound::Value
+            }
+            #[cfg(all(feature = "shaders", feature = "images"))]
+            (_, Given::Image(image)) if super::shader::misreads(param, image) => {
+                return Err(Refusal::Argument(Complaint::Texels(image.desc().format().data_type)));
+            }
             (ParamKind::Value(wanted), Given::Value(bytes, given)) if value_fits(param, wanted, given, bytes.len()) => {
                 keep(bytes);
                 Bound::Value
@@ -167,6 +177,10 @@ impl<'a> Call<'a> {
                 return Err(Refusal::Argument(complaint));
             }
         };
+        #[cfg(feature = "shaders")]
+        if let Some(number) = super::shader::told(param, argument) {
+            keep(&number.to_le_bytes());
+        }
         Ok(())
     }
 
@@ -185,7 +199,12 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn check_all_set(&self) -> Result<(), Error> {
-        match self.arguments.iter().zip(self.info().params()).position(|(it, _)| matches!(it, Bound::Unset)) {
+        let is_missing = |(argument, _param): (&Bound, &Param)| match argument {
+            #[cfg(feature = "shaders")]
+            _ if _param.is_optional() => false,
+            _ => matches!(argument, Bound::Unset),
+        };
+        match self.arguments.iter().zip(self.info().params()).position(is_missing) {
             Some(index) => Err(self.error(index, Refusal::Argument(Complaint::Unset))),
             None => Ok(()),
         }

@@ -23,6 +23,25 @@ macro_rules! include_program {
     }};
 }
 
+/// What a generated file says of a shader's parameter.
+#[cfg(feature = "shaders")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __slot {
+    ($slot:expr) => {
+        $crate::__lowered::MaybeSlot($crate::__lowered::Table::Static(&[$slot]))
+    };
+}
+
+#[cfg(not(feature = "shaders"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __slot {
+    ($slot:expr) => {
+        ::core::compile_error!("a Vulkan shader needs spirloom's `shaders` feature")
+    };
+}
+
 /// What a generated file evaluates to. Only a kernel's code is trusted, and that can be made only by verifying it.
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "the fields are those of `Program`")]

@@ -151,25 +151,51 @@ fn info(info: &KernelInfo, regions: &[RegionInfo]) -> String {
         requires_sub_group,
         prints,
         uses_addresses,
+        is_shader,
     } = info;
     format!(
         "KernelInfo {{ name: {}, params: {}, regions: {}, argument_bytes: {argument_bytes}, \
          required_size: {required_size:?}, size_hint: {size_hint:?}, grouping: Grouping::{grouping:?}, \
          sub_group: {sub_group}, requires_sub_group: {requires_sub_group}, \
-         prints: {prints}, uses_addresses: {uses_addresses} }}",
+         prints: {prints}, uses_addresses: {uses_addresses}, is_shader: {is_shader} }}",
         text(name),
         table(params, param),
         table(regions, region),
     )
 }
 
-fn param(Param { name, type_name, kind, qualifiers, offset, fields }: &Param) -> String {
+fn param(param: &Param) -> String {
+    let Param { name, type_name, kind, qualifiers, offset, fields, slot: _ } = param;
     format!(
         "\nParam {{ name: {}, type_name: {}, kind: ParamKind::{kind:?}, qualifiers: {qualifiers:?}, offset: {offset}, \
-         fields: Table::Static(&{fields:?}) }}",
+         fields: Table::Static(&{fields:?}), slot: {} }}",
         text(name),
         text(type_name),
+        slot(param).as_deref().unwrap_or("MaybeSlot::NONE"),
     )
+}
+
+#[cfg(not(feature = "shaders"))]
+fn slot(_: &Param) -> Option<String> {
+    None
+}
+
+/// The layout is left out, since only people read it.
+#[cfg(feature = "shaders")]
+fn slot(param: &Param) -> Option<String> {
+    use engine::interface::{Role, Slot};
+    let Slot { binding, role, is_optional, aliases, declaration, members: _ } = param.slot()?;
+    let role = match role {
+        #[cfg(feature = "images")]
+        Role::Texels(order, data_type) => format!("Texels(ChannelOrder::{order:?}, ChannelType::{data_type:?})"),
+        Role::Plain | Role::Measured | Role::Address => format!("{role:?}"),
+    };
+    Some(format!(
+        "slot!(Slot {{ binding: {binding:?}, role: Role::{role}, is_optional: {is_optional}, aliases: {}, \
+         declaration: {}, members: Table::Static(&[]) }})",
+        table(aliases, |alias| text(alias)),
+        text(declaration),
+    ))
 }
 
 fn region(RegionInfo { origin, space, size, element, name }: &RegionInfo) -> String {

@@ -29,6 +29,8 @@ mod plan;
 mod program;
 mod queue;
 mod range;
+#[cfg(feature = "shaders")]
+mod shader;
 #[cfg(feature = "std")]
 mod shared;
 #[cfg(feature = "source")]

@@ -168,6 +168,8 @@ impl Call<'_> {
     pub(super) fn region_info(&self, index: usize) -> &RegionInfo {
         match self.info().regions.get(index) {
             Some(info) => info,
+            #[cfg(all(feature = "std", feature = "shaders"))]
+            None if index < self.region_count() && self.info().is_shader => &super::shader::REACHABLE,
             #[cfg(feature = "std")]
             None if index < self.region_count() => &super::shared::ALLOCATION,
             None => const { &RegionInfo::NULL },
@@ -179,7 +181,8 @@ impl Call<'_> {
         let (gap, mut outcome) = (address_gap(self.program.address_mask), Ok(()));
         self.place_regions(&mut |_, Region { placement, len, address, .. }| {
             if !matches!(placement, Placement::Host { is_part: true, .. }) && outcome.is_ok() {
-                let mut not_below = self.reachable().iter().filter(|it| it.address.0 + it.len as u64 + gap > address);
+                let at_host_address = self.reachable().iter().filter(|it| it.address.0 == it.start.addr() as u64);
+                let mut not_below = at_host_address.filter(|it| it.address.0 + it.len as u64 + gap > address);
                 outcome = not_below
                     .try_for_each(|it| Error::check_memory(ADDRESS_SPACE, address + len as u64 + gap, it.address.0));
             }

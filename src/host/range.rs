@@ -20,6 +20,9 @@ pub struct NdRange {
     local: Option<Sizes>,
     offset: Option<Sizes>,
     non_uniform: bool,
+    /// Whether `global` is the number of work-groups.
+    #[cfg(feature = "shaders")]
+    counts_groups: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,55 @@ impl Sizes {
 impl NdRange {
     /// A range of this global size. A size of zero runs nothing.
     pub fn new<const N: usize>(global: [usize; N]) -> Self {
-        Self { global: Sizes::new(&global, 1), local: None, offset: None, non_uniform: false }
+        Self::of(Sizes::new(&global, 1))
+    }
+
+    fn of(global: Sizes) -> Self {
+        Self {
+            global,
+            local: None,
+            offset: None,
+            non_uniform: false,
+            #[cfg(feature = "shaders")]
+            counts_groups: false,
+        }
+    }
+
+    /// A range of this many work-groups, as `vkCmdDispatch` takes it. Their size is the one that the shader or the
+    /// kernel requires, or that [`with_local`](Self::with_local) gives, or else 1.
+    #[cfg(feature = "shaders")]
+    pub fn groups<const N: usize>(groups: [usize; N]) -> Self {
+        Self { counts_groups: true, ..Self::new(groups) }
+    }
+
+    /// The same range in work-items, held to the rules for shaders if it is for one.
+    #[cfg(feature = "shaders")]
+    fn in_work_items(mut self, kernel: &KernelInfo) -> Result<Self, RangeError> {
+        let required = kernel.required_work_group_size();
+        let local = self.local.map(|local| local.values).or(required).unwrap_or([1; 3]);
+        if self.counts_groups {
+            let used = local.iter().rposition(|&size| size > 1).map_or(0, |last| last + 1);
+            let dimensions = usize::from(self.dimensions()?).max(used);
+            let [x, y, z] = [0, 1, 2].map(|d| self.global.values[d].checked_mul(local[d]));
+            let (Some(x), Some(y), Some(z)) = (x, y, z) else { return Err(RangeError::Overflow { bits: usize::BITS }) };
+            self.global = Sizes { dimensions, values: [x, y, z] };
+            self.local = Some(Sizes { dimensions, values: local });
+            self.offset = self.offset.map(|offset| Sizes { dimensions, ..offset });
+        }
+        if !kernel.is_shader() || required != Some(local) {
+            return Ok(self);
+        }
+        if self.offset.is_some_and(|offset| offset.values != [0; 3]) {
+            return Err(RangeError::ShaderOffset);
+        }
+        for (dimension, (global, local)) in self.global.values.into_iter().zip(local).enumerate() {
+            if u32::try_from(global).is_err() {
+                return Err(RangeError::Overflow { bits: u32::BITS });
+            } else if !global.is_multiple_of(local) {
+                return Err(RangeError::PartialGroup { dimension, global: global as u64, local: local as u64 });
+            }
+        }
+        Ok(self)
     }
 
     /// With this size of work-group, which must divide the global size.
@@ -61,7 +112,7 @@ impl NdRange {
     /// A range whose number of dimensions is known only at run time.
     pub fn from_slices(global: &[usize], local: Option<&[usize]>, offset: Option<&[usize]>) -> Result<Self, Error> {
         let (local, offset) = (local.map(|local| Sizes::new(local, 1)), offset.map(|offset| Sizes::new(offset, 0)));
-        let range = Self { global: Sizes::new(global, 1), local, offset, non_uniform: false };
+        let range = Self { local, offset, ..Self::of(Sizes::new(global, 1)) };
         range.dimensions().map_err(Error::InvalidRange)?;
         Ok(range)
     }
@@ -83,8 +134,11 @@ impl NdRange {
         kernel: &KernelInfo,
         address_mask: u64,
     ) -> Result<Geometry, RangeError> {
-        let (dimensions, global) = (self.dimensions()?, self.global.values);
-        let offset = self.offset.map_or([0; 3], |offset| offset.values);
+        let range = self;
+        #[cfg(feature = "shaders")]
+        let range = range.in_work_items(kernel)?;
+        let (dimensions, global) = (range.dimensions()?, range.global.values);
+        let offset = range.offset.map_or([0; 3], |offset| offset.values);
         let items = global.into_iter().try_fold(1, usize::checked_mul);
         let ends = (0..3).map(|d| global[d].checked_add(offset[d]));
         let largest = usize::try_from(address_mask).unwrap_or(usize::MAX);
@@ -93,7 +147,7 @@ impl NdRange {
         }
 
         let required = kernel.required_work_group_size();
-        let local = self.local.map(|local| local.values).or(required).unwrap_or_else(|| default_local(device, global));
+        let local = range.local.map(|local| local.values).or(required).unwrap_or_else(|| default_local(device, global));
         if let Some(required) = kernel.required_size.filter(|_| required != Some(local)) {
             return Err(RangeError::RequiredSize { required });
         }
@@ -104,7 +158,7 @@ impl NdRange {
         for (dimension, (global, local)) in global.into_iter().zip(local).enumerate() {
             match global.checked_rem(local) {
                 None => return Err(RangeError::LocalZero { dimension }),
-                Some(1..) if !self.non_uniform => {
+                Some(1..) if !range.non_uniform => {
                     return Err(RangeError::NotDivisible { dimension, global: global as u64, local: local as u64 });
                 }
                 Some(_) => {}

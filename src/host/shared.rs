@@ -13,10 +13,12 @@ use super::call::Bound;
 use super::{Arg, Kernel};
 
 /// What messages know of an allocation that is no argument.
-pub(super) static ALLOCATION: RegionInfo = {
+pub(super) static ALLOCATION: RegionInfo = named("<SVM allocation>");
+
+pub(super) const fn named(name: &'static str) -> RegionInfo {
     let RegionInfo { origin, space, size, element, .. } = *const { &RegionInfo::NULL };
-    RegionInfo { origin, space, size, element, name: Text::Static("<SVM allocation>") }
-};
+    RegionInfo { origin, space, size, element, name: Text::Static(name) }
+}
 
 impl Arg<'_> {
     /// Gives this memory the address that it has on the host. No other allocation may start where it ends.

@@ -274,7 +274,7 @@ fn generate(function: Function, masked: &[bool], layout: Layout, lines: &Lines, 
 /// Fills in what only the prepared function can tell of a kernel.
 fn describe(info: &mut KernelInfo, function: &Function) {
     (info.regions, info.grouping) = (function.regions.clone().into(), grouping(function));
-    info.uses_addresses = function.has(Kind::Flatten) || function.has(Kind::RegionAt);
+    info.uses_addresses |= function.has(Kind::Flatten) || function.has(Kind::RegionAt);
     #[cfg(feature = "printf")]
     {
         info.prints = function.has(Kind::Print);

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use engine::interface::{Grouping, KernelInfo, Origin, Param, ParamKind, RegionInfo, Space, ValueType};
-use engine::interface::{MAX_SUB_GROUP, sub_group_size};
+use engine::interface::{MAX_SUB_GROUP, MaybeSlot, sub_group_size};
 use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute as Attribute, Op, StorageClass};
 
 use super::log::{Log, Problem, Result, named};
@@ -106,6 +106,7 @@ impl Module {
             requires_sub_group: required_sub_group.is_some(),
             prints: false,
             uses_addresses: false,
+            is_shader: false,
         })
     }
 
@@ -222,6 +223,17 @@ impl Module {
             says("volatile") || self.decoration(id, Decoration::Volatile).is_some(),
         ];
         let type_name = String::from(type_name).into();
-        Ok((Param { name: name.into(), type_name, kind, qualifiers, offset, fields: fields.into() }, operand))
+        Ok((
+            Param {
+                name: name.into(),
+                type_name,
+                kind,
+                qualifiers,
+                offset,
+                fields: fields.into(),
+                slot: MaybeSlot::NONE,
+            },
+            operand,
+        ))
     }
 }

@@ -176,6 +176,11 @@ impl ChannelType {
             Self::Sint32 | Self::Uint32 | Self::Float => 4,
         }
     }
+
+    /// Whether kernels see it as an integer.
+    pub const fn is_integer(self) -> bool {
+        matches!(self, Self::Sint8 | Self::Sint16 | Self::Sint32 | Self::Uint8 | Self::Uint16 | Self::Uint32)
+    }
 }
 
 /// What a sampler makes of a coordinate outside the image.
@@ -204,6 +209,23 @@ pub enum Filter {
     Linear = 1,
 }
 
+/// When a shader's depth comparison passes: the reference is on the left, and the texel on the right.
+// The numbers are Vulkan's, and have a bit each for less, equal and greater.
+#[cfg(feature = "shaders")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[allow(missing_docs)]
+pub enum Comparison {
+    Never = 0,
+    Less = 1,
+    Equal = 2,
+    LessOrEqual = 3,
+    Greater = 4,
+    NotEqual = 5,
+    GreaterOrEqual = 6,
+    Always = 7,
+}
+
 /// How a kernel's coordinates select pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -211,6 +233,8 @@ pub struct Sampler {
     normalized: bool,
     addressing: Addressing,
     filter: Filter,
+    #[cfg(feature = "shaders")]
+    comparison: Option<Comparison>,
 }
 
 impl Sampler {
@@ -221,16 +245,37 @@ impl Sampler {
     pub const LINEAR: u32 = 2;
     #[doc(hidden)]
     pub const ADDRESSING: u32 = 7 << 2;
+    /// The first of the bits in which its comparison differs from the default.
+    #[doc(hidden)]
+    pub const COMPARISON: u32 = 5;
 
     /// Normalised coordinates run from 0 to 1 across the image, and others count pixels.
     pub const fn new(normalized: bool, addressing: Addressing, filter: Filter) -> Self {
-        Self { normalized, addressing, filter }
+        Self {
+            normalized,
+            addressing,
+            filter,
+            #[cfg(feature = "shaders")]
+            comparison: None,
+        }
+    }
+
+    /// With this test for a shader's depth comparisons, in place of [`Comparison::LessOrEqual`].
+    #[cfg(feature = "shaders")]
+    #[must_use]
+    pub const fn with_comparison(self, comparison: Comparison) -> Self {
+        Self { comparison: Some(comparison), ..self }
     }
 
     /// The word that a kernel holds for it.
     #[doc(hidden)]
     pub const fn bits(self) -> u32 {
-        Self::encode(self.normalized, self.addressing as u32, self.filter as u32)
+        let bits = Self::encode(self.normalized, self.addressing as u32, self.filter as u32);
+        #[cfg(feature = "shaders")]
+        if let Some(comparison) = self.comparison {
+            return bits | (comparison as u32 ^ Comparison::LessOrEqual as u32) << Self::COMPARISON;
+        }
+        bits
     }
 
     /// The same, from SPIR-V's numbers for the modes.

@@ -8,14 +8,23 @@ mod fault;
 #[cfg(feature = "images")]
 mod image;
 mod param;
+#[cfg(feature = "shaders")]
+mod shader;
 
 pub use device::{
     DEFAULT_SUB_GROUP, Grouping, MAX_GROUP, MAX_SUB_GROUP, address_gap, first_buffer_address, sub_group_size,
 };
 pub use fault::{Fault, FaultKind, Location, MemoryAccess, Site};
+#[cfg(all(feature = "images", feature = "shaders"))]
+pub use image::Comparison;
 #[cfg(feature = "images")]
 pub use image::{Addressing, ChannelOrder, ChannelType, Descriptor, Filter, ImageType, Sampler};
-pub use param::{Access, Param, ParamKind, Scalar, ValueType};
+pub use param::{Access, MaybeSlot, Param, ParamKind, Scalar, ValueType};
+#[cfg(feature = "shaders")]
+pub use shader::{Binding, Member};
+#[cfg(feature = "shaders")]
+#[doc(hidden)]
+pub use shader::{Role, Slot};
 
 use crate::storage::{Table, Text};
 
@@ -106,6 +115,8 @@ pub struct KernelInfo {
     /// Whether it turns a pointer into a number or a number into a pointer, as keeping one in memory does.
     #[doc(hidden)]
     pub uses_addresses: bool,
+    #[doc(hidden)]
+    pub is_shader: bool,
 }
 
 impl KernelInfo {
@@ -117,6 +128,19 @@ impl KernelInfo {
     /// The parameters, in order.
     pub fn params(&self) -> &[Param] {
         &self.params
+    }
+
+    /// The position of the parameter with this name. A shader's also answer to their aliases.
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        let position = self.params.iter().position(|param| param.name() == Some(name));
+        #[cfg(feature = "shaders")]
+        let position = position.or_else(|| self.params.iter().position(|param| param.aliases().any(|it| it == name)));
+        position
+    }
+
+    /// Whether it is a Vulkan compute shader.
+    pub const fn is_shader(&self) -> bool {
+        self.is_shader
     }
 
     /// The only work-group size that the kernel runs with, if it states one.

@@ -153,6 +153,19 @@ impl ParamKind {
     }
 }
 
+/// What a shader's parameter has more than a kernel's. It takes no room in a build without shaders.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct MaybeSlot(#[cfg(feature = "shaders")] pub Table<super::Slot>);
+
+impl MaybeSlot {
+    /// For a kernel's.
+    pub const NONE: Self = Self(
+        #[cfg(feature = "shaders")]
+        Table::Static(&[]),
+    );
+}
+
 /// One of a kernel's parameters.
 #[derive(Debug)]
 pub struct Param {
@@ -170,6 +183,8 @@ pub struct Param {
     pub offset: u32,
     #[doc(hidden)]
     pub fields: Table<(u32, Scalar)>,
+    #[doc(hidden)]
+    pub slot: MaybeSlot,
 }
 
 impl Param {
@@ -178,7 +193,7 @@ impl Param {
         self.name.known()
     }
 
-    /// The type as the source spells it, if the module records it.
+    /// The type as the source spells it, if the module records it. For a shader it is spelled as in OpenCL C.
     pub fn type_name(&self) -> Option<&str> {
         self.type_name.known()
     }
@@ -203,15 +218,19 @@ impl Param {
         self.qualifiers[2]
     }
 
-    /// Each scalar in a by-value struct, with its offset in bytes.
+    /// Each scalar in a by-value struct, with its offset in bytes; or in an element of a shader's buffer of structs.
     pub fn fields(&self) -> &[(u32, Scalar)] {
         &self.fields
     }
 }
 
-/// As it would be declared: `global const float4* body`.
+/// As it would be declared: `global const float4* body`, or in a shader `readonly buffer vec4 body[]`.
 impl fmt::Display for Param {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "shaders")]
+        if let Some(slot) = self.slot() {
+            return f.write_str(&slot.declaration);
+        }
         let named = |f: &mut fmt::Formatter<'_>| self.name().map_or(Ok(()), |name| write!(f, " {name}"));
         let (space, value) = match self.kind {
             ParamKind::Value(value) => ("", value),

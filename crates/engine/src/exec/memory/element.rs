@@ -67,7 +67,7 @@ unsafe fn place<T: Stored>(chunk: &Chunk, memory: &Memory, index: u64, writes: b
     let (region, bias) = unsafe { (&*regions.cast::<Region>().byte_add(at), chunk.registers.uniform(memory.bias)) };
     let element =
         u64::from((index as u32).wrapping_add(bias as u32)).wrapping_add_signed((memory.survey.0 as i32).into());
-    let count = if writes { region.writable } else { region.readable } / T::SIZE;
+    let count = region.usable(writes) / T::SIZE;
     (element < count as u64).then(|| region.start.wrapping_add(element as usize * T::SIZE))
 }
 

@@ -18,7 +18,7 @@ impl Chunk {
             let region = self.known_region(self.registers.uniform(instr.memory().region))?;
             let offset =
                 Address::<X>::of(self, instr).offset(X::from_u64(self.registers.uniform(instr.memory().index)));
-            Some(region.start.add(within(offset, size, if writes { region.writable } else { region.readable })?))
+            Some(region.start.add(within(offset, size, region.usable(writes))?))
         }
     }
 
@@ -39,7 +39,7 @@ impl Chunk {
             if !Pattern(self.registers.uniform(instr.memory().survey)).is_linear() || region.group_stride != 0 {
                 return None;
             }
-            let len = if writes { region.writable } else { region.readable };
+            let len = region.usable(writes);
             Some(region.start.wrapping_add(Addresses::<X>::of(self, instr).row(&self.active, size, len)?))
         }
     }
@@ -57,7 +57,7 @@ impl<const WRITES: bool> Handler for Locate<WRITES> {
         // SAFETY: verified to be uniform registers.
         let [region, offset, bytes] = sources.map(|source| unsafe { registers.uniform(source) });
         let region = chunk.region(region);
-        let len = if WRITES { region.writable } else { region.readable };
+        let len = region.usable(WRITES);
         let offset = usize::try_from(bytes).ok().and_then(|bytes| within(offset, bytes, len));
         // SAFETY: likewise.
         unsafe { registers.set_uniform(*result, offset.map_or(0, |offset| (region.start.addr() + offset) as u64)) };

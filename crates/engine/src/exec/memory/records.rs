@@ -40,8 +40,7 @@ impl<X: Word> Records<X> {
         unsafe {
             let region = chunk.region(chunk.registers.uniform(instr.memory().region));
             let pattern = Pattern(chunk.registers.uniform(instr.memory().survey));
-            let (addresses, len) =
-                (Addresses::<X>::of(chunk, instr), if writes { region.writable } else { region.readable });
+            let (addresses, len) = (Addresses::<X>::of(chunk, instr), region.usable(writes));
             let window = addresses
                 .window(bytes, len)
                 .filter(|window| addresses.is_far_from_wrapping(window, MAX_RECORD as u64))?;

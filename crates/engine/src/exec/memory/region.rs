@@ -74,6 +74,12 @@ impl Region {
         is_shared(self) && is_shared(whole) && whole.address < self.address && end(whole) == end(self)
     }
 
+    /// How many bytes from its start may be written, or else read.
+    #[inline(always)]
+    pub(super) fn usable(&self, writes: bool) -> usize {
+        if writes { self.writable } else { self.readable }
+    }
+
     /// Whether the two have a byte in common.
     pub(super) fn overlaps(&self, other: &Self) -> bool {
         let (start, other_start) = (self.start.addr(), other.start.addr());

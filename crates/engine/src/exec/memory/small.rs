@@ -157,7 +157,7 @@ impl Line {
                 let start = private::byte(chunk, lanes.start, start + offset);
                 return (offset & (size - 1) == 0).then_some(Self { start, step: 4 });
             }
-            let limit = if is_write { region.writable } else { region.readable }.checked_sub(size)?;
+            let limit = region.usable(is_write).checked_sub(size)?;
             let step = (registers.uniform(memory.survey) as u32).wrapping_mul(memory.scale) as i32 as isize;
             if step == 0 || step != step as i16 as isize {
                 return None;
