@@ -199,24 +199,10 @@ impl Diagnostic {
             "line": position.map(|at| at.line),
             "column": position.map(|at| at.column),
             "fault": self.fault,
-            "finding": self.finding.as_ref().map(finding_json),
+            "finding": self.finding.as_ref().map(Finding::json),
             "rendered": self.plain(),
         })
     }
-}
-
-fn finding_json(finding: &Finding) -> Value {
-    let mark =
-        |mark: &Mark| json!({ "file": mark.file, "line": mark.line, "column": mark.column, "label": mark.label });
-    json!({
-        "class": finding.class().name(),
-        "kernel": finding.kernel(),
-        "variable": finding.variable(),
-        "work_item": finding.work_item(),
-        "group": finding.group(),
-        "count": finding.count(),
-        "marks": Value::from_iter(finding.marks().iter().map(mark)),
-    })
 }
 
 /// Quotes each marked line once, with all its marks.

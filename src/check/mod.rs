@@ -28,5 +28,6 @@
 
 pub mod debug;
 
+pub use observe::{Action, Memory, WorkItem};
 pub use observe::{Checker, Class, Completions, Console, Debugger, Ending, Finding, Mark, Observer, Profiler};
 pub use observe::{SourceFile, Sources, printable};

@@ -75,6 +75,18 @@ fn a_race_shows_both_accesses_and_its_cure() {
 }
 
 #[test]
+fn a_race_gives_both_work_items_and_their_memory_as_data() {
+    let finding = check("between_groups", "--json").json()["jobs"][0]["diagnostics"][0]["finding"].take();
+    let item = |global, group, action| json!({ "global": [global, 0, 0], "local": [0, 0, 0], "group": [group, 0, 0], "action": action, "copy": false });
+    assert_eq!(finding["work_items"], json!([item(64, 1, "read"), item(0, 0, "write")]));
+    let memory = json!({
+        "name": "b", "space": "global", "offset": 0, "size": 4, "region_size": 512,
+        "element": 0, "elements": 128, "element_size": 4,
+    });
+    assert_eq!((&finding["memory"], &finding["severity"]), (&memory, &json!("error")));
+}
+
+#[test]
 fn an_unset_value_is_traced_to_its_variable() {
     check("unset_through_a_loop", "").exits(1, &["an unset value from `sum` is stored to `b`", "float sum;"]);
     let finding = check("unset_local", "--json").json()["jobs"][0]["diagnostics"][0]["finding"].take();

@@ -1,11 +1,16 @@
 //! What the checker reports.
 
+#[cfg(feature = "json")]
+mod json;
+mod parts;
+
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use core::fmt;
 
 use compiler::probes::symbols::Place;
 
+pub use self::parts::{Action, Memory, WorkItem};
 use super::scene::{Scene, triple};
 use super::text::printable;
 
@@ -124,10 +129,11 @@ pub struct Finding {
     pub(super) message: String,
     pub(super) marks: Vec<Mark>,
     pub(super) variable: Option<String>,
-    pub(super) help: &'static str,
+    pub(super) help: String,
     pub(super) kernel: String,
-    pub(super) work_item: [u64; 3],
-    pub(super) group: [u64; 3],
+    /// One or two.
+    pub(super) work_items: Vec<WorkItem>,
+    pub(super) memory: Option<Memory>,
     pub(super) count: u64,
 }
 
@@ -135,6 +141,11 @@ impl Finding {
     /// The kind of mistake.
     pub fn class(&self) -> Class {
         self.class
+    }
+
+    /// `warning` or `error`, as its [class](Class::is_warning) has it.
+    pub fn severity(&self) -> &'static str {
+        if self.class.is_warning() { "warning" } else { "error" }
     }
 
     /// What happened, in a line.
@@ -155,7 +166,7 @@ impl Finding {
 
     /// The usual cure.
     pub fn help(&self) -> &str {
-        self.help
+        &self.help
     }
 
     /// The kernel's name.
@@ -165,12 +176,23 @@ impl Finding {
 
     /// The global id of a work-item that made the mistake.
     pub fn work_item(&self) -> [u64; 3] {
-        self.work_item
+        self.work_items[0].global
     }
 
     /// The id of its work-group.
     pub fn group(&self) -> [u64; 3] {
-        self.group
+        self.work_items[0].group
+    }
+
+    /// That work-item, and then any other that has a part in it: the other of a race, or one that did not do the same
+    /// at a barrier or a copy.
+    pub fn work_items(&self) -> &[WorkItem] {
+        &self.work_items
+    }
+
+    /// The memory that it is about, which in a race is what the two work-items share.
+    pub fn memory(&self) -> Option<&Memory> {
+        self.memory.as_ref()
     }
 
     /// How many work-items made the mistake.
@@ -187,8 +209,8 @@ impl Finding {
         format!(
             "kernel `{}`, work-item {} in group {}{others}",
             self.kernel,
-            triple(self.work_item),
-            triple(self.group)
+            triple(self.work_item()),
+            triple(self.group())
         )
     }
 
@@ -204,8 +226,7 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.class.is_warning() { "warning" } else { "error" };
-        writeln!(f, "{level}[{}]: {}", self.class.name(), self.message)?;
+        writeln!(f, "{}[{}]: {}", self.severity(), self.class.name(), self.message)?;
         let margin = self.marks.iter().map(|mark| mark.line.to_string().len()).max().unwrap_or(1);
         for (index, mark) in self.marks.iter().enumerate() {
             mark.write(f, if index == 0 { "-->" } else { ":::" }, margin)?;

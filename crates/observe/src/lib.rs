@@ -24,7 +24,7 @@ mod text;
 
 pub use checker::Checker;
 pub use events::Observer;
-pub use finding::{Class, Finding, Mark};
+pub use finding::{Action, Class, Finding, Mark, Memory, WorkItem};
 pub use profile::Profiler;
 pub use prompt::{Completions, Console, Debugger, Ending};
 pub use source::{SourceFile, Sources};

@@ -95,8 +95,12 @@ impl Grid {
         [0, 1, 2].map(|d| self.local[d].min(self.global[d] - id[d] as usize * self.local[d]))
     }
 
+    pub fn local_id(&self, group: u64, item: usize) -> [u64; 3] {
+        unravel(item as u64, self.extent(group))
+    }
+
     pub fn global_id(&self, group: u64, item: usize) -> [u64; 3] {
-        let (id, local) = (self.group_id(group), unravel(item as u64, self.extent(group)));
+        let (id, local) = (self.group_id(group), self.local_id(group, item));
         [0, 1, 2].map(|d| (self.offset[d] + id[d] as usize * self.local[d]) as u64 + local[d])
     }
 

@@ -10,7 +10,7 @@ use engine::exec::View;
 use engine::interface::Fault;
 
 use super::ledger::{Ledger, Words};
-use crate::finding::Class;
+use crate::finding::{Class, WorkItem};
 use crate::scene::Scene;
 
 /// What each pair or single one of a copy's operands is.
@@ -35,7 +35,7 @@ pub struct Together {
 }
 
 fn words(message: &str, place: Place, label: String, help: &'static str) -> Words {
-    Words { message: message.into(), marks: vec![(place, label)], variable: None, help }
+    Words { message: message.into(), marks: vec![(place, label)], help, ..Words::default() }
 }
 
 impl Together {
@@ -69,7 +69,8 @@ impl Together {
             ledger.note(scene, (Class::BarrierDivergence, [place; 2], 0), item, || {
                 let label = format!("work-item {} does not come here with the others", scene.name_of(absent));
                 let help = "move the barrier out of the branch or loop, and let no work-item return before it";
-                words(&format!("{}", fault.headline()), place, label, help)
+                let other = Some(WorkItem::new(scene, scene.group, absent));
+                Words { other, ..words(&format!("{}", fault.headline()), place, label, help) }
             });
         }
     }
@@ -90,7 +91,11 @@ impl Together {
                         format!("its {} is not that of work-item {}", ARGUMENTS[index], scene.name_of(first.item));
                     let help =
                         "the group makes one copy together: compute its arguments from group ids, not local ones";
-                    words("the work-items of a group ask for different asynchronous copies", place, label, help)
+                    let other = Some(WorkItem::new(scene, scene.group, first.item));
+                    Words {
+                        other,
+                        ..words("the work-items of a group ask for different asynchronous copies", place, label, help)
+                    }
                 });
             }
         }

@@ -6,7 +6,7 @@ use alloc::{vec, vec::Vec};
 
 use compiler::probes::symbols::Place;
 
-use crate::finding::{Class, Finding, Mark};
+use crate::finding::{Action, Class, Finding, Mark, Memory, WorkItem};
 use crate::scene::Scene;
 use crate::text::printable;
 
@@ -14,11 +14,17 @@ use crate::text::printable;
 type Key = (Class, [Place; 2], usize);
 
 /// The words of a finding, which are made only for the first sighting.
+#[derive(Default)]
 pub struct Words {
     pub message: String,
     pub marks: Vec<(Place, String)>,
     pub variable: Option<String>,
     pub help: &'static str,
+    /// What the work-item did to the memory, and whether as its share of a copy.
+    pub action: Option<Action>,
+    pub is_copy: bool,
+    pub other: Option<WorkItem>,
+    pub memory: Option<Memory>,
 }
 
 struct Tally {
@@ -84,16 +90,18 @@ impl Ledger {
     }
 }
 
-fn finding(scene: &Scene, class: Class, item: usize, Words { message, marks, variable, help }: Words) -> Finding {
+fn finding(scene: &Scene, class: Class, item: usize, words: Words) -> Finding {
+    let Words { message, marks, variable, help, action, is_copy, other, memory } = words;
+    let own = WorkItem { action, is_copy, ..WorkItem::new(scene, scene.group, item) };
     Finding {
         class,
         message: printable(&message).into(),
         marks: marks.into_iter().map(|(place, label)| Mark::new(scene, place, &label)).collect(),
         variable: variable.map(|name| printable(&name).into()),
-        help,
+        help: help.into(),
         kernel: printable(scene.kernel.name()).into(),
-        work_item: scene.grid.global_id(scene.group, item),
-        group: scene.grid.group_id(scene.group),
+        work_items: [own].into_iter().chain(other).collect(),
+        memory,
         count: 0,
     }
 }

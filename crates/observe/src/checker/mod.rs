@@ -18,7 +18,7 @@ use self::group::Together;
 use self::ledger::{Ledger, Words};
 use self::race::Races;
 use super::events::Events;
-use super::finding::{Class, Finding};
+use super::finding::{Action, Class, Finding, Memory};
 use super::scene::{Area, Scene};
 use super::shadow::Shadow;
 use crate::events::TooLarge;
@@ -76,8 +76,17 @@ impl<'a> Sighting<'a> {
                 marks: vec![(place, label)],
                 variable: self.area().info.name.known().map(String::from),
                 help,
+                action: Some(Action::of(self.access.touch)),
+                is_copy: self.access.is_async,
+                other: None,
+                memory: Some(Memory::new(self.area(), self.signed_offset(lane), self.access.size.into())),
             }
         });
+    }
+
+    fn signed_offset(&self, lane: usize) -> i64 {
+        let offset = self.offsets()(lane);
+        if self.scene.probed.symbols.address_bytes == 4 { (offset as i32).into() } else { offset as i64 }
     }
 
     fn note_misaligned(&self, ledger: &mut Ledger, lanes: Lanes) {
@@ -110,8 +119,7 @@ impl<'a> Sighting<'a> {
             (FaultKind::OutOfBounds, Class::OutOfBounds, "correct the index, or make the array large enough for it")
         };
         self.note(ledger, class, lane, || {
-            let offset =
-                if self.scene.probed.symbols.address_bytes == 4 { (offset as i32).into() } else { offset as i64 };
+            let offset = self.signed_offset(lane);
             let access = MemoryAccess::new(area.info, area.len, offset, self.access.size, self.access.touch.writes());
             let fault = Fault::of_access(kind, access);
             (fault.headline().to_string(), fault.detail().to_string(), help)
@@ -245,6 +253,9 @@ impl Checker {
                     marks: vec![(placed.place, "the value matters here".into()), (unset.place, label)],
                     variable: (!variable.is_empty()).then(|| variable.into()),
                     help,
+                    action: read.map(|_| Action::Read),
+                    memory: read.map(|(area, offset)| Memory::new(area, offset as i64, 1)),
+                    ..Words::default()
                 }
             });
         }
@@ -274,7 +285,7 @@ impl Checker {
                         )
                     }
                 };
-                Words { message: message.into(), marks: vec![(placed.place, label)], variable: None, help }
+                Words { message: message.into(), marks: vec![(placed.place, label)], help, ..Words::default() }
             });
         }
     }

@@ -15,7 +15,7 @@ use engine::interface::Space;
 use super::clock::{COPIER, Clock, Stamp, Unordered};
 use super::ledger::{Ledger, Words};
 use super::{Sighting, element_of};
-use crate::finding::Class;
+use crate::finding::{Action, Class, Memory, WorkItem};
 use crate::scene::{Scene, space_name, triple};
 
 /// Memory that one or more regions lie in.
@@ -249,6 +249,18 @@ impl Race<'_> {
                     ],
                     variable: area.info.name.known().map(String::from),
                     help: self.cure(class, access.is_async || other.is_async, access.touch == other.touch),
+                    action: Some(Action::of(access.touch)),
+                    is_copy: access.is_async,
+                    other: Some(WorkItem {
+                        action: Some(Action::of(other.touch)),
+                        is_copy: other.is_async,
+                        ..WorkItem::new(scene, group, if other.is_async { 0 } else { self.earlier.item() })
+                    }),
+                    memory: Some(Memory::new(
+                        area,
+                        self.bytes.start as i64,
+                        (self.bytes.end - self.bytes.start) as u32,
+                    )),
                 }
             },
         );

@@ -106,7 +106,7 @@ impl Traffic {
     fn vote(&mut self, distance: i64, size: u32) {
         let pattern = match distance.unsigned_abs() {
             0 => Pattern::Broadcast,
-            bytes if bytes == size.into() => Pattern::Contiguous,
+            bytes if bytes == u64::from(size) => Pattern::Contiguous,
             bytes if self.distance.replace(distance).is_none_or(|before| before == distance) => {
                 let [least, most] = self.strides.unwrap_or([bytes; 2]);
                 self.strides = Some([least.min(bytes), most.max(bytes)]);
