@@ -27,6 +27,7 @@
 //! ```
 
 pub mod debug;
+pub mod profile;
 
 pub use observe::{Action, Memory, WorkItem};
 pub use observe::{Checker, Class, Completions, Console, Debugger, Ending, Finding, Mark, Observer, Profiler};

@@ -34,6 +34,8 @@ impl Context {
         let is_chosen = self.chunk_width != 0 && observer.detail() == Detail::Check;
         let width = if is_chosen { self.chunk_width } else { MAX_WIDTH };
         let mut context = self.with_threads(1).with_chunk_width(width);
+        // The optimiser would keep a load's result past a stop, at which the memory may be changed.
+        context.optimize &= observer.detail() != Detail::Debug;
         context.detail = Some(observer.detail());
         context
     }

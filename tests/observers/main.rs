@@ -2,6 +2,7 @@
 
 #![cfg(feature = "check")]
 
+mod profile;
 mod session;
 mod text;
 
@@ -41,5 +42,37 @@ impl Walk<'_> {
         let (mut queue, range) = (Queue::new(&context), NdRange::new([self.global]).with_local([self.local]));
         drive(queue.start(&kernel, range).unwrap().with_observer(observer, self.sources).unwrap());
         values.to_vec()
+    }
+}
+
+/// A launch of a kernel with this body. It sees its global id as `i`, and `data`: 4,096 numbers that count up from 0.
+#[cfg(all(feature = "source", feature = "printf"))]
+#[derive(Clone, Copy)]
+struct Sample<'a> {
+    body: &'a str,
+    global: usize,
+    local: usize,
+}
+
+#[cfg(all(feature = "source", feature = "printf"))]
+impl Sample<'_> {
+    /// That of the body.
+    const FIRST_LINE: u32 = 3;
+
+    /// Hands the launch to `drive`, and then gives the numbers and what was printed.
+    fn run(self, observer: &mut dyn Observer, drive: impl FnOnce(Launch)) -> (Vec<i32>, String) {
+        let context = Context::default().for_observer(observer);
+        let text = format!("kernel void sample(global int *data) {{\nint i = get_global_id(0);\n{}\n}}", self.body);
+        let module = spirloom::Source::new("sample.cl", text).compile(&context).unwrap();
+        let program = Program::build(&context, module.spirv()).unwrap();
+        let (mut numbers, mut printed) = (Vec::from_iter(0..4096), Vec::new());
+        let data = Buffer::borrowed(&mut numbers);
+        let mut kernel = program.kernel("sample").unwrap();
+        kernel.set_arg(0, &data).unwrap();
+        let (mut queue, range) = (Queue::new(&context), NdRange::new([self.global]).with_local([self.local]));
+        let mut print = |text: &[u8]| printed.extend_from_slice(text);
+        let launch = queue.start(&kernel, range).unwrap().with_printf(&mut print);
+        drive(launch.with_observer(observer, &|_| None).unwrap());
+        (data.to_vec(), String::from_utf8(printed).unwrap())
     }
 }

@@ -190,8 +190,8 @@ fn a_stop_does_not_spend_a_budget() {
         });
         found.unwrap()
     };
-    // The loop is unrolled, so a budget is first looked at when a chunk has come to the kernel's last line.
-    assert_eq!([Motion::Continue, Motion::Step(1)].map(fault), [(23, FaultKind::BudgetSpent); 2]);
+    // A budget is first looked at where the loop goes round.
+    assert_eq!([Motion::Continue, Motion::Step(1)].map(fault), [(21, FaultKind::BudgetSpent); 2]);
 }
 
 /// Such a launch is run in slices of its own, between which its text is handed over.

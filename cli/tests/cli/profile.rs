@@ -20,11 +20,11 @@ fn rows(ran: &Ran, line: u32) -> Vec<String> {
 #[test]
 fn each_access_has_its_pattern_its_bytes_and_its_blocks() {
     let ran = Folder::new().run(PATTERNS);
-    assert_eq!(rows(&ran, 28)[1], "28 read in global contiguous 1.0 KiB 1.0");
-    assert_eq!(rows(&ran, 29)[1], "29 read in global broadcast 1.0 KiB 1.0");
-    assert_eq!(rows(&ran, 30)[1], "30 read in global strided by 16 bytes 1.0 KiB 4.0");
+    assert_eq!(rows(&ran, 28)[1], "28 read in global contiguous 1.0 KiB 1.0 100%");
+    assert_eq!(rows(&ran, 29)[1], "29 read in global broadcast 1.0 KiB 1.0 3%");
+    assert_eq!(rows(&ran, 30)[1], "30 read in global strided by 16 bytes 1.0 KiB 4.0 25%");
     assert!(rows(&ran, 31).iter().any(|row| row.starts_with("31 read in global scattered 256 B")), "{}", ran.stdout);
-    assert_eq!(rows(&ran, 32)[1], "32 write out global contiguous 4.0 KiB 4.0", "a vector is one access");
+    assert_eq!(rows(&ran, 32)[1], "32 write out global contiguous 4.0 KiB 4.0 100%", "a vector is one access");
 }
 
 #[test]
@@ -87,5 +87,5 @@ fn a_generated_line_of_any_length_is_shown() {
     let folder = Folder::new();
     let source = String::from_utf8(folder.read("stepping.cl")).unwrap();
     folder.write("stepping.cl", source.replace(";\n", &format!("; // {}\n", "x".repeat(70_000))));
-    assert_eq!(rows(&folder.run(PATTERNS), 28)[1], "28 read in global contiguous 1.0 KiB 1.0");
+    assert_eq!(rows(&folder.run(PATTERNS), 28)[1], "28 read in global contiguous 1.0 KiB 1.0 100%");
 }

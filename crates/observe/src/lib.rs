@@ -14,7 +14,8 @@ pub mod debug;
 #[allow(missing_docs, reason = "only the host API sees it")]
 pub mod events;
 mod finding;
-mod profile;
+mod lockstep;
+pub mod profile;
 mod prompt;
 #[allow(missing_docs, reason = "only the host API sees it")]
 pub mod scene;

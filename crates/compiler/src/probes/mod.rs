@@ -32,6 +32,17 @@ pub enum Probe {
     /// A chunk starts.
     Start,
     Step(Step),
+    /// A chunk is about to go round a loop again, in which it may be waiting for another work-item if it `polls`.
+    Turn {
+        polls: bool,
+    },
+    /// Asks what a debugger has put in part of a slot, in place of what the kernel last assigned.
+    Replacement {
+        slot: u32,
+        offset: u32,
+        size: u8,
+        wanted: Wanted,
+    },
     /// `[value, origin]`: part of a slot gets a value.
     Assign {
         slot: u32,
@@ -85,6 +96,34 @@ pub struct Step {
     pub count: u32,
     /// Whether what ran before it may belong to another line.
     pub starts_line: bool,
+    /// The arithmetic of those instructions.
+    pub operations: Operations,
+}
+
+/// Numbers of operations, each on one scalar.
+#[derive(Clone, Copy, Default)]
+pub struct Operations {
+    pub float: u32,
+    pub integer: u32,
+}
+
+impl core::ops::AddAssign for Operations {
+    fn add_assign(&mut self, other: Self) {
+        self.float = self.float.saturating_add(other.float);
+        self.integer = self.integer.saturating_add(other.integer);
+    }
+}
+
+/// What is asked of a replacement.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    /// 1 if there is one, and otherwise 0.
+    Presence,
+    /// A number, as it is kept in memory.
+    Bits,
+    /// The two parts of a pointer.
+    Region,
+    Offset,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -210,6 +249,8 @@ pub struct Slot {
     pub size: u32,
     /// Whether it stands for a variable in memory, and holds that variable's address.
     pub is_address: bool,
+    /// Whether it stands for a variable in registers, whose loads ask for a [`Probe::Replacement`].
+    pub is_replaceable: bool,
 }
 
 /// All that an observer knows of a kernel before it runs.

@@ -339,6 +339,7 @@ impl Events for Checker {
             Probe::Await => self.together.wait(view),
             Probe::Start | Probe::Step(_) | Probe::Assign { .. } | Probe::Forget { .. } => {}
             Probe::OriginOf { .. } | Probe::UnsetBitsOf { .. } | Probe::Padding(_) => {}
+            Probe::Turn { .. } | Probe::Replacement { .. } => {}
         }
         ControlFlow::Continue(())
     }

@@ -202,6 +202,9 @@ impl Events for Session {
     }
 
     fn probe(&mut self, scene: &Scene, placed: &Placed, view: &mut View) -> ControlFlow<()> {
+        if let Probe::Replacement { .. } = placed.probe {
+            view.answer(|_| 0);
+        }
         if self.is_detached() {
             return ControlFlow::Continue(());
         }

@@ -7,8 +7,11 @@ use alloc::{format, vec::Vec};
 
 use compiler::probes::symbols::Place;
 
-use super::traffic::{BLOCK_BYTES, Pattern, Traffic};
-use super::{Counts, Profile, SPACES, WARP, bytes, grouped, percent, pictures, share, verb};
+use super::counts::{Count, Counts, USED_SHARE};
+use super::data::{Access, Pattern, Profile};
+use super::model::{BANK_BYTES, BANKS, BLOCK_BYTES, WARP};
+use super::numbers::{bytes, grouped, percent, share};
+use super::pictures;
 use crate::scene::{space_name, triple};
 use crate::text::printable;
 
@@ -41,10 +44,11 @@ pub fn page(profiles: &[Profile]) -> String {
 }
 
 fn kernel(index: usize, profile: &Profile) -> String {
-    let ((by_line, total), timeline) = (profile.by_line(), &profile.timeline);
+    let (total, timeline) = (&profile.totals, &profile.timeline);
+    let figure = |count: Count| format!("<div><dt>{}</dt><dd>{}</dd></div>", count.name(), count.show(total));
     let mut html = format!(
         "<section id=\"k{index}\">\n<h1>Kernel <code>{}</code></h1>\n\
-         <p>{}. They ran {} instructions, with {} of the lanes active.</p>\n\
+         <p>{}. They ran {} instructions, with {} of the lanes active.</p>\n<dl>{}</dl>\n\
          <h2>Where the work is</h2>\n\
          <p>The deeper a line's colour, the more instructions it ran. A GPU runs {WARP} neighbouring work-items in step, \
          as the <b>lanes</b> of a <b>warp</b>; lanes that skip a line sit idle while the others run it.</p>\n{}",
@@ -52,7 +56,8 @@ fn kernel(index: usize, profile: &Profile) -> String {
         profile.summary(),
         grouped(total.instructions),
         percent(total.active_share()),
-        heat_map(index, profile, &by_line, &total),
+        Count::notable(total).map(figure).collect::<String>(),
+        heat_map(index, profile),
     );
     html += &format!(
         "<h2>One work-group over time</h2>\n\
@@ -66,27 +71,31 @@ fn kernel(index: usize, profile: &Profile) -> String {
     if timeline.is_cut_short {
         html += &format!("<p>The group goes on; these are its first {} steps.</p>\n", timeline.moments.len());
     }
-    let mut accesses: Vec<(Place, &Traffic)> = profile.accesses().collect();
+    let mut accesses: Vec<&Access> = profile.accesses.iter().collect();
     if !accesses.is_empty() {
         html += &format!(
             "<h2>Which work-item touches which address</h2>\n\
              <p>Each picture shows one warp. A GPU moves global memory in <b>blocks</b> of about {BLOCK_BYTES} bytes, \
-             however little of a block is wanted, so the fewer blocks a warp touches, the faster it is.</p>\n"
+             however little of a block is wanted, so the fewer blocks a warp touches, the faster it is. Local memory \
+             has {BANKS} <b>banks</b>, which take its words of {BANK_BYTES} bytes in turn. A bank serves one word at a \
+             time, so work-items that want different words of it <b>conflict</b>, and must wait.</p>\n"
         );
     }
     if accesses.len() > MAX_ACCESS_PICTURES {
         html += &format!("<p>Of {} accesses, these {MAX_ACCESS_PICTURES} move the most bytes.</p>\n", accesses.len());
-        accesses.sort_by_key(|(_, traffic)| core::cmp::Reverse(traffic.bytes));
+        accesses.sort_by_key(|access| core::cmp::Reverse(access.bytes()));
         accesses.truncate(MAX_ACCESS_PICTURES);
-        accesses.sort_by_key(|&(place, _)| place);
+        accesses.sort_by_key(|access| access.place);
     }
-    html.extend(accesses.into_iter().map(|(place, traffic)| access(index, profile, place, traffic)));
+    html.extend(accesses.into_iter().map(|it| access(index, profile, it)));
     html + "</section>\n"
 }
 
-fn heat_map(kernel: usize, profile: &Profile, by_line: &BTreeMap<(u32, u32), Counts>, total: &Counts) -> String {
-    let spaces = || (0..SPACES.len()).filter(|&space| total.bytes[space] > 0);
-    let headings: String = spaces().map(|space| format!("<th>{} memory</th>", space_name(SPACES[space]))).collect();
+fn heat_map(kernel: usize, profile: &Profile) -> String {
+    let by_line: BTreeMap<(u32, u32), Counts> =
+        profile.lines.iter().map(|it| ((it.file, it.line), it.counts)).collect();
+    let spaces = || profile.spaces();
+    let headings: String = spaces().map(|space| format!("<th>{} memory</th>", space_name(space))).collect();
     let most = by_line.values().map(|counts| counts.instructions).max().unwrap_or(0);
     let mut html = String::new();
     for (number, file) in (0..).zip(&profile.files) {
@@ -114,7 +123,7 @@ fn heat_map(kernel: usize, profile: &Profile, by_line: &BTreeMap<(u32, u32), Cou
                     let active = percent(counts.active_share());
                     let bar = format!("<span class=\"bar\"><i style=\"width:{active}\"></i></span>");
                     let moved: String =
-                        spaces().map(|space| format!("<td>{}</td>", bytes(counts.bytes[space]))).collect();
+                        spaces().map(|space| format!("<td>{}</td>", bytes(counts.transfers(space).bytes))).collect();
                     format!("<td>{}</td><td>{active}{bar}</td>{moved}", grouped(counts.instructions))
                 },
             );
@@ -122,7 +131,7 @@ fn heat_map(kernel: usize, profile: &Profile, by_line: &BTreeMap<(u32, u32), Cou
             html += &format!(
                 "<tr id=\"k{kernel}-{number}-{line}\"><td class=\"number\">{line}</td>{cells}\
                  <td class=\"source\" style=\"background:rgba(249,115,22,{heat:.2})\">{}</td></tr>\n",
-                escape(profile.source((number, line))),
+                escape(profile.source(number, line)),
             );
         }
         html += "</table></div>\n";
@@ -130,8 +139,9 @@ fn heat_map(kernel: usize, profile: &Profile, by_line: &BTreeMap<(u32, u32), Cou
     html
 }
 
-fn access(kernel: usize, profile: &Profile, Place { file, line, column }: Place, traffic: &Traffic) -> String {
-    let meaning = match traffic.pattern() {
+fn access(kernel: usize, profile: &Profile, access: &Access) -> String {
+    let Place { file, line, column } = access.place;
+    let meaning = match access.pattern {
         Pattern::Contiguous => "Neighbouring work-items touch neighbouring addresses, which is the best case.",
         Pattern::Broadcast => "Neighbouring work-items touch the same address, so one transfer serves them all.",
         Pattern::Strided => "Neighbouring work-items touch addresses that lie a fixed distance apart.",
@@ -139,21 +149,32 @@ fn access(kernel: usize, profile: &Profile, Place { file, line, column }: Place,
         Pattern::Single => "Only one work-item of a row makes this access at a time.",
     };
     let column = if column == 0 { String::new() } else { format!(", column {column}") };
-    let cost = match traffic.blocks_per_warp() {
-        Some(blocks) => format!("Blocks for each warp, on average: <b>{blocks:.1}</b>."),
-        None => "Local memory is not moved in blocks.".into(),
+    let (cost, picture) = match access.blocks_per_warp() {
+        Some(blocks) => {
+            let used = USED_SHARE.show(&access.counts);
+            let cost = format!("Blocks for each warp, on average: <b>{blocks:.1}</b>, of which <b>{used}</b> is used.");
+            (cost, pictures::blocks(access))
+        }
+        None => {
+            let [all, shown] = [access.counts.bank_conflicts, access.sample.bank_conflicts].map(grouped);
+            (format!("Bank conflicts: <b>{all}</b> in all, and <b>{shown}</b> in this warp."), pictures::banks(access))
+        }
+    };
+    // In local memory a stride costs nothing in itself.
+    let is_costly = match access.blocks_per_warp() {
+        Some(_) => matches!(access.pattern, Pattern::Strided | Pattern::Scattered),
+        None => access.counts.bank_conflicts > 0,
     };
     format!(
         "<div class=\"access\">\n<h3><a href=\"#k{kernel}-{file}-{line}\">Line {line}{column}</a>: {} <code>{}</code>, {} of {} \
-         memory<span class=\"pattern {}\">{}</span></h3>\n<div class=\"source\">{}</div>\n<p>{meaning} {cost}</p>\n\
-         <div class=\"scroll\">{}</div>\n</div>\n",
-        verb(traffic.touch),
-        escape(&traffic.name),
-        bytes(traffic.bytes),
-        space_name(traffic.space),
-        traffic.pattern().name(),
-        traffic.description(),
-        escape(profile.source((file, line)).trim()),
-        pictures::access(traffic),
+         memory<span class=\"pattern{}\">{}</span></h3>\n<div class=\"source\">{}</div>\n<p>{meaning} {cost}</p>\n\
+         <div class=\"scroll\">{picture}</div>\n</div>\n",
+        access.direction.name(),
+        escape(&access.variable),
+        bytes(access.bytes()),
+        space_name(access.space),
+        if is_costly { " costly" } else { "" },
+        access.description(),
+        escape(profile.source(file, line).trim()),
     )
 }

@@ -1,105 +1,151 @@
-//! What one access does to one region: its bytes, and how the addresses of neighbouring work-items are related.
+//! Follows the accesses of a kernel: their bytes, their costs, and how the addresses of neighbours are related.
 
-use alloc::string::String;
-use alloc::{format, vec::Vec};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
-use compiler::probes::{Piece, Touch};
+use compiler::probes::symbols::Place;
+use compiler::probes::{Piece, Placed, Touch};
 use engine::exec::{Lanes, View};
 use engine::interface::Space;
 
-use super::{WARP, share};
-use crate::scene::{Area, Scene};
-
-/// The bytes that a GPU fetches from global memory at once.
-pub const BLOCK_BYTES: u64 = 128;
-
-/// How far a work-item's address is from that of the one before it in its row.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pattern {
-    Contiguous,
-    Broadcast,
-    /// As far as for the pair before.
-    Strided,
-    Scattered,
-    /// No warp had two active work-items in a row.
-    Single,
-}
+use super::counts::Counts;
+use super::data::{Access, Direction, Pattern, Sample};
+use super::model::{self, BLOCK_BYTES, Span, WARP};
+use super::numbers::share;
+use crate::scene::Scene;
 
 const VOTED: [Pattern; 4] = [Pattern::Scattered, Pattern::Strided, Pattern::Broadcast, Pattern::Contiguous];
 
-impl Pattern {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Contiguous => "contiguous",
-            Self::Broadcast => "broadcast",
-            Self::Strided => "strided",
-            Self::Scattered => "scattered",
-            Self::Single => "single",
-        }
-    }
+/// The place of an access, what it does, and its region.
+type Key = (Place, Direction, usize);
+
+#[derive(Default)]
+pub struct Traffic {
+    tallies: BTreeMap<Key, Tally>,
+    /// By the first item of the chunk that is in the middle of each.
+    unfinished: BTreeMap<(usize, Key), Pieces>,
 }
 
-pub struct Traffic {
-    pub name: String,
-    pub space: Space,
-    pub touch: Touch,
-    pub element: u32,
-    pub size: u32,
-    pub bytes: u64,
+/// One access of a chunk, which the engine makes a scalar at a time.
+struct Pieces {
+    bytes: u32,
+    missing: u32,
+    /// For each stretch of neighbouring bytes, a span for each work-item.
+    stretches: Vec<Vec<Span>>,
+}
+
+struct Tally {
+    access: Access,
     /// For each pattern, the pairs of neighbours that had it.
     votes: [u64; 4],
     distance: Option<i64>,
-    /// The least and the greatest stride, in bytes.
-    strides: Option<[u64; 2]>,
-    /// How often a warp made the access, and the blocks that it touched.
-    warps: u64,
-    blocks: u64,
-    /// The items and offsets of the first warp that had the most work-items, and its group.
-    pub sample: Vec<(usize, u64)>,
-    pub group: [u64; 3],
 }
 
 impl Traffic {
-    pub fn new(area: &Area, access: Piece) -> Self {
-        Self {
-            name: area.name(),
+    pub fn add(&mut self, scene: &Scene, placed: &Placed, piece: Piece, view: &View) {
+        let direction = match piece.touch {
+            Touch::Read => Direction::Read,
+            Touch::Write => Direction::Write,
+            Touch::AtomicRead | Touch::AtomicWrite => Direction::Atomic,
+        };
+        scene.each_region(view, |region, lanes| {
+            let key = (placed.place, direction, region);
+            let is_shared = scene.areas[region].info.space != Space::Private;
+            if piece.whole > 0 {
+                let tally = self.tallies.entry(key).or_insert_with(|| Tally::new(scene, key, piece.whole));
+                tally.count(lanes.count() as u64, piece.whole);
+            }
+            if is_shared && let Some(pieces) = self.gather(key, piece, view, lanes) {
+                self.tallies.entry(key).and_modify(|tally| tally.cost(scene, &pieces));
+            }
+        });
+    }
+
+    /// Gives the access once this is its last piece.
+    fn gather(&mut self, key: Key, piece: Piece, view: &View, lanes: Lanes) -> Option<Pieces> {
+        let mut pieces = match piece.whole {
+            0 => self.unfinished.remove(&(view.first(), key))?,
+            bytes => Pieces { bytes, missing: bytes, stretches: Vec::new() },
+        };
+        let (offsets, size) = (view.operand(1), u64::from(piece.size));
+        let spans = lanes.iter().map(|lane| Span { item: view.first() + lane, offset: offsets.get(lane), size });
+        let spans: Vec<Span> = spans.collect();
+        let follows = |(before, next): (&Span, &Span)| before.offset.wrapping_add(before.size) == next.offset;
+        match pieces.stretches.last_mut().filter(|last| last.iter().zip(&spans).all(follows)) {
+            Some(last) => last.iter_mut().for_each(|span| span.size += size),
+            None => pieces.stretches.push(spans),
+        }
+        pieces.missing = pieces.missing.saturating_sub(piece.size.into());
+        if pieces.missing == 0 {
+            return Some(pieces);
+        }
+        self.unfinished.insert((view.first(), key), pieces);
+        None
+    }
+
+    /// By their places, those of private memory too.
+    pub fn accesses(&self) -> impl Iterator<Item = Access> {
+        self.tallies.values().map(Tally::access)
+    }
+}
+
+impl Tally {
+    fn new(scene: &Scene, (place, direction, region): Key, size: u32) -> Self {
+        let area = &scene.areas[region];
+        let access = Access {
+            place,
+            variable: area.name(),
             space: area.info.space,
-            touch: access.touch,
-            element: area.info.element,
-            size: access.whole,
-            bytes: 0,
-            votes: [0; 4],
-            distance: None,
+            element_size: area.info.element,
+            direction,
+            size,
+            pattern: Pattern::Single,
+            is_mixed: false,
             strides: None,
             warps: 0,
-            blocks: 0,
-            sample: Vec::new(),
-            group: [0; 3],
+            counts: Counts::default(),
+            sample: Sample::default(),
+        };
+        Self { access, votes: [0; 4], distance: None }
+    }
+
+    fn count(&mut self, items: u64, size: u32) {
+        let transfers = self.access.counts.transfers_mut(self.access.space);
+        transfers.bytes += items * u64::from(size);
+        match self.access.direction {
+            Direction::Read => transfers.reads += items,
+            Direction::Write => transfers.writes += items,
+            Direction::Atomic => transfers.atomics += items,
         }
     }
 
-    pub fn add(&mut self, scene: &Scene, view: &View, lanes: Lanes, size: u32) {
-        self.bytes += lanes.count() as u64 * u64::from(size);
-        if self.space == Space::Private {
-            return;
-        }
+    /// Adds what the access takes in each warp.
+    fn cost(&mut self, scene: &Scene, Pieces { bytes, stretches, .. }: &Pieces) {
         let row = Some(scene.grid.extent(scene.group)[0]).filter(|&width| width > 1).unwrap_or(usize::MAX);
-        let (mut warp, mut blocks) = (Vec::with_capacity(WARP), Vec::with_capacity(2 * WARP));
-        for (start, bits) in lanes.by_32() {
-            let lanes = (start..start + WARP).filter(|lane| bits >> (lane - start) & 1 != 0);
-            warp.clear();
-            warp.extend(lanes.map(|lane| (view.first() + lane, view.operand(1).get(lane))));
-            for pair in warp.windows(2).filter(|pair| pair[0].0 / row == pair[1].0 / row) {
-                self.vote(pair[1].1.wrapping_sub(pair[0].1) as i64, size);
+        let (mut start, mut words, mut sorted) = (0, Vec::new(), Vec::new());
+        for warp in stretches[0].chunk_by(|one, next| one.item / WARP == next.item / WARP) {
+            for pair in warp.windows(2).filter(|pair| pair[0].item / row == pair[1].item / row) {
+                self.vote(pair[1].offset.wrapping_sub(pair[0].offset) as i64, *bytes);
             }
-            blocks.clear();
-            blocks.extend(warp.iter().flat_map(|&(_, offset)| blocks_of(offset, size)));
-            blocks.sort_unstable();
-            blocks.dedup();
-            (self.warps, self.blocks) = (self.warps + 1, self.blocks + blocks.len() as u64);
-            if warp.len() > self.sample.len() {
-                (self.sample, self.group) = (warp.clone(), scene.grid.group_id(scene.group));
+            let own = start..start + warp.len();
+            let stretches = stretches.iter().filter_map(|spans| spans.get(own.clone()));
+            let Access { space, warps, counts, sample, .. } = &mut self.access;
+            let mut bank_conflicts = 0;
+            if *space == Space::Local {
+                bank_conflicts = stretches.map(|spans| model::bank_conflicts(spans, &mut words)).sum();
+            } else {
+                sorted.clear();
+                sorted.extend(stretches.flatten());
+                sorted.sort_unstable_by_key(|span: &Span| span.offset);
+                counts.bytes_used += model::units_touched(&sorted, 1);
+                counts.bytes_fetched += model::units_touched(&sorted, BLOCK_BYTES) * BLOCK_BYTES;
             }
+            counts.bank_conflicts += bank_conflicts;
+            if (bank_conflicts, warp.len()) > (sample.bank_conflicts, sample.offsets.len()) {
+                let offsets = warp.iter().map(|span| (span.item, span.offset)).collect();
+                *sample = Sample { group: scene.grid.group_id(scene.group), offsets, bank_conflicts };
+            }
+            (*warps, start) = (*warps + 1, own.end);
         }
     }
 
@@ -108,8 +154,8 @@ impl Traffic {
             0 => Pattern::Broadcast,
             bytes if bytes == u64::from(size) => Pattern::Contiguous,
             bytes if self.distance.replace(distance).is_none_or(|before| before == distance) => {
-                let [least, most] = self.strides.unwrap_or([bytes; 2]);
-                self.strides = Some([least.min(bytes), most.max(bytes)]);
+                let [least, most] = self.access.strides.unwrap_or([bytes; 2]);
+                self.access.strides = Some([least.min(bytes), most.max(bytes)]);
                 Pattern::Strided
             }
             _ => Pattern::Scattered,
@@ -117,31 +163,14 @@ impl Traffic {
         self.votes[pattern as usize] += 1;
     }
 
-    pub fn pattern(&self) -> Pattern {
+    fn access(&self) -> Access {
         let votes = |pattern: &Pattern| self.votes[*pattern as usize];
-        VOTED.into_iter().filter(|pattern| votes(pattern) > 0).max_by_key(votes).unwrap_or(Pattern::Single)
+        let winner = VOTED.into_iter().filter(|pattern| votes(pattern) > 0).max_by_key(votes);
+        Access {
+            pattern: winner.unwrap_or(Pattern::Single),
+            is_mixed: winner.is_some_and(|winner| share(votes(&winner), self.votes.iter().sum()) < 0.9),
+            strides: self.access.strides.filter(|_| winner == Some(Pattern::Strided)),
+            ..self.access.clone()
+        }
     }
-
-    /// `mostly contiguous`, or `strided by 256 bytes`.
-    pub fn description(&self) -> String {
-        let pattern = self.pattern();
-        let is_mixed =
-            self.votes.get(pattern as usize).is_some_and(|&votes| share(votes, self.votes.iter().sum()) < 0.9);
-        let stride = match self.strides.filter(|_| pattern == Pattern::Strided) {
-            Some([least, most]) if least == most => format!(" by {least} bytes"),
-            Some([least, most]) => format!(" by {least} to {most} bytes"),
-            None => String::new(),
-        };
-        format!("{}{}{stride}", if is_mixed { "mostly " } else { "" }, pattern.name())
-    }
-
-    /// Local memory is on the chip, and is not fetched in blocks.
-    pub fn blocks_per_warp(&self) -> Option<f64> {
-        (self.space != Space::Local).then(|| share(self.blocks, self.warps))
-    }
-}
-
-/// The blocks that an access touches.
-pub fn blocks_of(offset: u64, size: u32) -> core::ops::RangeInclusive<u64> {
-    offset / BLOCK_BYTES..=offset.saturating_add(u64::from(size) - 1) / BLOCK_BYTES
 }

@@ -135,6 +135,7 @@ impl Pass<'_> {
         if id == ENTRY {
             self.tell(Probe::Start, &[]);
         }
+        let polls = nodes.iter().any(|&value| self.b.function[value].kind == Kind::Yield);
         nodes.into_iter().for_each(|value| self.node(value));
         self.wholes.clear();
 
@@ -142,6 +143,9 @@ impl Pass<'_> {
         self.b.site = block.site;
         if let Exit::Branch(test) = block.exit {
             self.check_use(Use::Branch, &[test]);
+        }
+        if self.probed.detail != Detail::Check && !polls && block.edges.iter().any(|edge| edge.target <= id) {
+            self.tell(Probe::Turn { polls: false }, &[]);
         }
         for (index, edge) in block.edges.iter().enumerate() {
             for (param, &arg) in self.b.function.blocks[edge.target].params.clone().into_iter().zip(&edge.args) {
@@ -178,6 +182,7 @@ impl Pass<'_> {
                 let fences = if let Intent::Barrier(fences) = (self.intent)(node.site) { fences } else { all };
                 self.tell(Probe::Barrier(fences), &[]);
             }
+            Kind::Yield if !is_checked => self.tell(Probe::Turn { polls: true }, &[]),
             Kind::Fence if is_checked => {
                 let is_barrier = (self.intent)(node.site) == Intent::SubGroupBarrier;
                 self.tell(if is_barrier { Probe::SubGroupBarrier } else { Probe::Fence }, &[]);

@@ -1,6 +1,9 @@
 //! The probes that only the reader can place: steps, the values of variables, what starts out unset, and the events
 //! of asynchronous copies. The rest are added to the IR by `probes::instrument`.
 
+mod operations;
+mod replace;
+
 use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 
@@ -95,6 +98,7 @@ impl Translator<'_> {
             Some(Spv::Branch) => true,
             _ => false,
         };
+        let operations = (detail == Detail::Profile).then(|| self.arithmetic_of(inst)).flatten().unwrap_or_default();
         let Some(Probing { probed, calls, scope, has_scopes, latest, .. }) = &mut self.probing else { return Ok(()) };
         let Some(call) = calls.last_mut() else { return Ok(()) };
         call.position = inst.position;
@@ -112,13 +116,16 @@ impl Translator<'_> {
                     .filter(|it| it.place.file_line() == place.file_line());
                 let (count, starts_line) = (u32::from(!is_free), same.is_none());
                 match same.map(|placed| &mut placed.probe) {
-                    Some(Probe::Step(step)) if detail == Detail::Profile => step.count += count,
+                    Some(Probe::Step(step)) if detail == Detail::Profile => {
+                        step.count += count;
+                        step.operations += operations;
+                    }
                     // A jump at the end of a block has the line of the `if` or `for` that the block belongs to.
                     _ if inst.op() == Some(Spv::Branch) && !probed.symbols.files.is_empty() => {}
                     _ => {
                         (call.step, call.scope, *latest) =
                             (Some(probed.probes.len()), scope, Some(probed.probes.len()));
-                        self.tell(Probe::Step(Step { frame, scope, count, starts_line }), &[]);
+                        self.tell(Probe::Step(Step { frame, scope, count, starts_line, operations }), &[]);
                     }
                 }
             }
@@ -188,6 +195,9 @@ impl Translator<'_> {
                 if matches!(self.locals.get(&target), Some(Local::Variables { .. })) =>
             {
                 self.assign(target, value, false)?;
+            }
+            (Some(Spv::Load), &[_, _, source, ..]) => {
+                self.probe_replacement(inst, source).and_then(|()| self.assign_result(inst))?;
             }
             (Some(Spv::GroupAsyncCopy), _) => self.probe_copy(inst)?,
             (Some(Spv::GroupWaitEvents), _) => self.probe_wait(inst)?,
@@ -319,12 +329,13 @@ impl Translator<'_> {
 
     /// The number of the slot with this key, when debugging.
     fn slot(&mut self, key: Id, ty: Id, is_address: bool) -> Result<Option<u32>> {
+        let is_replaceable = self.is_replaceable(key);
         let Some(Probing { probed: Probed { detail: Detail::Debug, slots, .. }, .. }) = &mut self.probing else {
             return Ok(None);
         };
         let (number, size) = (slots.len() as u32, self.module.ty(ty)?.size as u32);
         let ty = if is_address { self.module.pointer(ty)?.1 } else { ty };
-        Ok(Some(slots.entry(key).or_insert(Slot { number, ty, size, is_address }).number))
+        Ok(Some(slots.entry(key).or_insert(Slot { number, ty, size, is_address, is_replaceable }).number))
     }
 
     fn assign(&mut self, key: Id, value: Id, is_address: bool) -> Result<()> {

@@ -60,14 +60,15 @@ impl<const ASKS: bool> Handler for Probe<ASKS> {
         };
         // SAFETY: the worker keeps the hook alive, and to itself, while it advances.
         let flow = unsafe { (*hook)(instr.of::<forms::Probe>().number, &mut view) };
-        let forgives = view.watch.forgives;
+        let (forgives, waits) = (view.watch.forgives, view.waits);
         let suspended = flow.is_break().then(|| core::mem::take(&mut chunk.fuel));
         chunk.shared_mut().watch = Some(Watch { forgives, suspended, ..watch });
-        if flow.is_break() {
-            let pc = chunk.pc_of(instr);
-            return chunk.stop(Stop::Paused(pc), pc);
+        let pc = chunk.pc_of(instr);
+        match flow {
+            ControlFlow::Break(()) => chunk.stop(Stop::Paused(pc), pc),
+            ControlFlow::Continue(()) if waits => chunk.stop(Stop::Yielded, pc),
+            ControlFlow::Continue(()) => next,
         }
-        next
     }
 }
 
@@ -176,13 +177,14 @@ pub struct View<'a> {
     result: Option<Reg>,
     lanes: Lanes,
     frame: usize,
+    waits: bool,
 }
 
 impl<'a> View<'a> {
     /// The chunk must be one of the watch's frames.
     pub(in crate::exec) fn of(chunk: &'a Chunk, watch: Watch) -> Self {
         let frame = (core::ptr::from_ref(chunk).addr() - watch.frames.addr()) / watch.frame_size;
-        Self { chunk, watch, instr: None, result: None, lanes: Lanes::of(chunk), frame }
+        Self { chunk, watch, instr: None, result: None, lanes: Lanes::of(chunk), frame, waits: false }
     }
 
     /// Another view of the chunk, which has no operands and cannot answer.
@@ -203,6 +205,16 @@ impl<'a> View<'a> {
     /// The linear local id of lane 0.
     pub fn first(&self) -> usize {
         self.frame * self.watch.width
+    }
+
+    /// Where the probe is in the code. A chunk always runs the earliest instruction that has any lanes.
+    pub fn position(&self) -> u32 {
+        self.instr.map_or(0, |instr| self.chunk.pc_of(instr))
+    }
+
+    /// Lets each of the group's other chunks have a turn, after which this one comes to the same probe again.
+    pub fn wait(&mut self) {
+        self.waits = true;
     }
 
     /// One of the probe's operands.
@@ -237,10 +249,26 @@ impl<'a> View<'a> {
 
     /// A byte of a region, as the work-item with this linear local id would read it.
     pub fn read(&self, region: usize, item: usize, offset: u64) -> Option<u8> {
+        // SAFETY: `place` gives only bytes of the region.
+        self.place(region, item, offset).map(|place| unsafe { u8::read(place) } as u8)
+    }
+
+    /// Changes that byte, if the work-item could.
+    pub fn write(&mut self, region: usize, item: usize, offset: u64, byte: u8) -> Option<()> {
+        let is_read_only =
+            matches!(self.chunk.region(region as u64).placement, Placement::Host { writable: false, .. });
+        let place = self.place(region, item, offset).filter(|_| !is_read_only)?;
+        // SAFETY: it is a byte of a writable region, and no column borrows the view.
+        unsafe { u8::write(place, byte.into()) };
+        Some(())
+    }
+
+    /// Where that byte is, if the offset is within the region and the work-item within a chunk.
+    fn place(&self, region: usize, item: usize, offset: u64) -> Option<*mut u8> {
         let region = self.chunk.region(region as u64);
         let offset = usize::try_from(offset).ok().filter(|&offset| offset < region.len)?;
         let (frame, lane) = (item / self.watch.width, item % self.watch.width);
-        let place = match region.placement {
+        Some(match region.placement {
             Placement::Private(start) if frame == self.frame => private::byte(self.chunk, lane, start + offset),
             Placement::Private(start) if frame < self.watch.frame_count => {
                 // SAFETY: the worker prepared a chunk in every frame, and only this view's is running.
@@ -249,8 +277,6 @@ impl<'a> View<'a> {
             }
             Placement::Private(_) => return None,
             Placement::Host { .. } | Placement::Local(_) => region.starts(self.chunk, offset)(0),
-        };
-        // SAFETY: the offset is within the region, and the lane within the chunk.
-        Some(unsafe { u8::read(place) } as u8)
+        })
     }
 }
