@@ -14,7 +14,7 @@ const PASSING_WORD: usize = 32;
 const ID: usize = 8;
 const LINE: usize = 20;
 pub(super) const ANNOTATION: usize = 70;
-const TYPE: usize = 120;
+pub(super) const TYPE: usize = 120;
 /// A label, a variable or a call.
 const MARK: usize = 50;
 /// A word of a string or of a list of members.
@@ -64,6 +64,8 @@ impl Census {
                     }
                     Some(Op::Name) => ANNOTATION + to_skip.saturating_sub(SHORT_NAME) * LISTED_WORD,
                     Some(Op::Decorate | Op::ExecutionMode | Op::ExecutionModeId) => ANNOTATION,
+                    #[cfg(feature = "shaders")]
+                    Some(Op::MemberDecorate | Op::MemberName) => ANNOTATION,
                     Some(Op::Label | Op::Variable | Op::FunctionCall) => MARK,
                     Some(Op::String | Op::EntryPoint) => to_skip * LISTED_WORD,
                     Some(Op::TypeStruct) => TYPE + to_skip * LISTED_WORD,

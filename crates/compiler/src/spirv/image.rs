@@ -58,9 +58,10 @@ impl Module {
     }
 }
 
-fn image_type(inst: &Inst) -> Result<Option<Opaque>> {
-    let (is_depth, is_array, is_multisampled) = (inst.word(3)? == 1, inst.word(4)? != 0, inst.word(5)? != 0);
-    let image_type = match (Dim::from_u32(inst.word(2)?), is_array) {
+/// The type for colours that has the shape of an `OpTypeImage`.
+pub(super) fn image_shape(inst: &Inst) -> Result<Option<ImageType>> {
+    let (is_array, is_multisampled) = (inst.word(4)? != 0, inst.word(5)? != 0);
+    Ok(Some(match (Dim::from_u32(inst.word(2)?), is_array) {
         _ if is_multisampled => return Ok(None),
         (Some(Dim::Dim1D), false) => ImageType::Image1d,
         (Some(Dim::Dim1D), true) => ImageType::Image1dArray,
@@ -69,7 +70,11 @@ fn image_type(inst: &Inst) -> Result<Option<Opaque>> {
         (Some(Dim::Dim2D), true) => ImageType::Image2dArray,
         (Some(Dim::Dim3D), false) => ImageType::Image3d,
         _ => return Ok(None),
-    };
+    }))
+}
+
+fn image_type(inst: &Inst) -> Result<Option<Opaque>> {
+    let (Some(image_type), is_depth) = (image_shape(inst)?, inst.word(3)? == 1) else { return Ok(None) };
     let image_type = image_type.with_depth(is_depth);
     if image_type.is_depth() != is_depth {
         return Ok(None);

@@ -74,6 +74,10 @@ impl Module {
         if !has_body {
             return Err(super::module::undefined("kernel", &entry.name));
         }
+        #[cfg(feature = "shaders")]
+        if self.is_shader() {
+            return self.translate_shader(entry, translator, log);
+        }
         let [type_names, qualifiers] =
             ["kernel_arg_type", "kernel_arg_type_qual"].map(|key| self.spellings(key, &entry.name));
         let (mut type_names, mut qualifiers) = (type_names.split_terminator([',']), qualifiers.split_terminator([',']));
@@ -117,7 +121,12 @@ impl Module {
         head.filter(|inst| inst.op() == Some(Op::FunctionParameter))
     }
 
-    fn group_size(&self, entry: &EntryPoint, literal: ExecutionMode, by_id: ExecutionMode) -> Result<Option<[u32; 3]>> {
+    pub(super) fn group_size(
+        &self,
+        entry: &EntryPoint,
+        literal: ExecutionMode,
+        by_id: ExecutionMode,
+    ) -> Result<Option<[u32; 3]>> {
         let size = |id: Id| Ok::<_, Problem>(self.integer_constant(id)?.try_into().unwrap_or(u32::MAX));
         Ok(match (self.execution_mode(entry.function, literal), self.execution_mode(entry.function, by_id)) {
             (Some(&[x, y, z]), _) => Some([x, y, z]),

@@ -1,4 +1,4 @@
-//! Reads Kernel SPIR-V. Nothing outside this module knows the dialect.
+//! Reads SPIR-V, as OpenCL's kernels and Vulkan's compute shaders have it. Nothing outside this module knows the dialects.
 //!
 //! [`Module::read`] indexes a module's declarations, and [`Module::kernel`] translates one entry point, with every call
 //! inlined, into the IR. Neither panics on any input: they check what they rely on and no more, and go on after a
@@ -17,6 +17,8 @@ mod module;
 #[cfg(feature = "check")]
 mod observe;
 mod operands;
+#[cfg(feature = "shaders")]
+mod shader;
 mod spellings;
 mod translate;
 mod types;

@@ -73,6 +73,8 @@ pub struct Module {
     annotations: HashMap<(Id, Annotation), u32>,
     /// The positions of the strings that spell kernels' argument types.
     pub(super) spellings: HashMap<u32, u32>,
+    #[cfg(feature = "shaders")]
+    pub(super) shader: super::shader::Shader,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -117,6 +119,8 @@ impl Module {
             entry_points: Vec::new(),
             annotations: HashMap::default(),
             spellings: HashMap::default(),
+            #[cfg(feature = "shaders")]
+            shader: Default::default(),
         };
         if engine::SMALL {
             module.lines.changes.reserve_exact(Census::of(bytes).lines);
@@ -138,7 +142,12 @@ impl Module {
             log.report(Problem::invalid("the module is cut short, or has no OpMemoryModel"), &module.lines, 0);
             return None;
         }
-        if let Err(problem) = super::lost::check(&module.words) {
+        let outcome = match module.is_shader() {
+            #[cfg(feature = "shaders")]
+            true => module.finish_shader(log),
+            _ => super::lost::check(&module.words).map(drop),
+        };
+        if let Err(problem) = outcome {
             log.report(problem, &module.lines, 0).then_some(())?;
         }
         module.initialize_globals(log)?;
@@ -148,6 +157,14 @@ impl Module {
             }
         }
         Some(module)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_shader(&self) -> bool {
+        #[cfg(feature = "shaders")]
+        return self.shader.is_present;
+        #[cfg(not(feature = "shaders"))]
+        false
     }
 
     /// Whether the device that the module is built for is.
@@ -174,10 +191,34 @@ impl Module {
     }
 
     pub(super) fn definition(&self, id: Id) -> Definition {
+        #[cfg(feature = "shaders")]
+        if let Some(index) = id.checked_sub(super::shader::FIRST_VARIANT).filter(|_| self.is_shader()) {
+            return if (index as usize) < self.types.len() { Definition::Type(index) } else { Definition::None };
+        }
         self.definitions.get(id as usize).copied().unwrap_or(Definition::None)
     }
 
-    fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
+    /// Gives its index.
+    pub(super) fn add_type(&mut self, ty: Type) -> u32 {
+        self.types.push(ty);
+        self.types.len() as u32 - 1
+    }
+
+    /// From the instruction at `word` on, the code is that of this line of the file that the string `id` names.
+    pub(super) fn note_line(&mut self, word: u32, id: Id, line: u32, column: u32) -> Result<()> {
+        if let Definition::String(position) = self.definition(id) {
+            let name = words::string(self.inst(position)?.rest(1)).0;
+            self.define(id, Definition::File(self.lines.files.len() as u32))?;
+            self.lines.files.push(name.into());
+        }
+        // Compilers give line 0 to code that they made up, which is best blamed on what came before it.
+        if let (Definition::File(file), 1..) = (self.definition(id), line) {
+            self.lines.changes.push(engine::interface::Site { pc: 0, word, file, line, column });
+        }
+        Ok(())
+    }
+
+    pub(super) fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
         if id >= self.words[3] {
             return Err(Problem::invalid(format_args!("the id %{id} is not below the module's bound")));
         }
@@ -230,6 +271,11 @@ impl Module {
     /// The operands of a decoration.
     pub(super) fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
         self.annotation(id, Annotation::Decoration(decoration as u32))?.get(1..)
+    }
+
+    #[cfg(feature = "shaders")]
+    pub(super) fn decoration_position(&self, id: Id, decoration: Decoration) -> Option<u32> {
+        self.annotations.get(&(id, Annotation::Decoration(decoration as u32))).copied()
     }
 
     pub(super) fn has_attribute(&self, id: Id, attribute: spirv::FunctionParameterAttribute) -> bool {

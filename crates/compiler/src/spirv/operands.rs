@@ -78,6 +78,17 @@ const CORE: &[Run] = runs! { Op:
     GroupIMulKHR..GroupLogicalXorKHR 5,
 };
 
+/// What only shaders have.
+#[cfg(feature = "shaders")]
+const SHADER: &[Run] = runs! { Op:
+    TypeMatrix 3, TypeRuntimeArray 2, ImageTexelPointer 5, ArrayLength 4, Transpose 3,
+    ImageSampleDrefExplicitLod 6 to ANY, ImageSampleProjExplicitLod 5 to ANY, ImageSampleProjDrefExplicitLod 6 to ANY,
+    ImageFetch 4 to ANY, ImageGather..ImageDrefGather 5 to ANY, GroupNonUniformQuadBroadcast..GroupNonUniformQuadSwap 5,
+    SubgroupBallotKHR..SubgroupFirstInvocationKHR 3, FmaKHR 5, SubgroupAllKHR..SubgroupAllEqualKHR 3,
+    SubgroupReadInvocationKHR 4, ConstantCompositeReplicateEXT..CompositeConstructReplicateEXT 3,
+    GroupNonUniformQuadAllKHR..GroupNonUniformQuadAnyKHR 3,
+};
+
 /// The functions that are left out have one operand.
 const OPENCL_STD: &[Run] = runs! { Std:
     atan2 2, atan2pi 2, copysign 2, fdim 2, fma 3, fmax..hypot 2, ldexp 2, lgamma_r 2, mad 3, maxmag..modf 2,
@@ -107,7 +118,10 @@ const IMAGE_PARAMETERS: ImageOperands = ImageOperands::NON_PRIVATE_TEXEL
 impl Inst<'_> {
     /// Holds an instruction to the number of operands that its opcode allows, and that its other operands call for.
     pub(super) fn check_operands(&self, module: &Module) -> Result<()> {
-        let Some(allowed) = counts_in(CORE, self.opcode) else { return Ok(()) };
+        let allowed = counts_in(CORE, self.opcode);
+        #[cfg(feature = "shaders")]
+        let allowed = allowed.or_else(|| counts_in(SHADER, self.opcode));
+        let Some(allowed) = allowed else { return Ok(()) };
         let count = match *self.operands {
             // clang 22 gives the type of a null event twice.
             [ty, _, again] if again == ty && self.opcode == Op::ConstantNull as u16 => 2,
@@ -137,6 +151,13 @@ impl Inst<'_> {
             Op::CopyMemorySized => after_memory(after_memory(3)),
             Op::ImageRead | Op::ImageSampleExplicitLod => after_image(4),
             Op::ImageWrite => after_image(3),
+            #[cfg(feature = "shaders")]
+            Op::ImageFetch | Op::ImageSampleProjExplicitLod => after_image(4),
+            #[cfg(feature = "shaders")]
+            Op::ImageSampleDrefExplicitLod
+            | Op::ImageSampleProjDrefExplicitLod
+            | Op::ImageGather
+            | Op::ImageDrefGather => after_image(5),
             Op::Phi => count & !1,
             // It has a weight for both of its targets, or for neither.
             Op::BranchConditional if count >= 5 => 5,
@@ -209,11 +230,16 @@ mod tests {
 
     #[test]
     fn the_tables_agree_with_the_grammar() {
-        for runs in [CORE, OPENCL_STD] {
+        let tables = [
+            CORE,
+            #[cfg(feature = "shaders")]
+            SHADER,
+        ];
+        for runs in tables.into_iter().chain([OPENCL_STD]) {
             assert!(runs.iter().flat_map(|run| [2 * run.first, 2 * run.last + 1]).is_sorted());
         }
         for inst in grammar::INSTRUCTION_TABLE.iter() {
-            let ours = counts_in(CORE, inst.opcode as u16);
+            let ours = tables.iter().find_map(|runs| counts_in(runs, inst.opcode as u16));
             assert!(ours.is_none_or(|ours| ours == counts(inst.operands)), "{}", inst.opname);
         }
         for inst in grammar::OPENCL_STD_100_INSTRUCTION_TABLE.iter() {

@@ -1,4 +1,4 @@
-//! Types, laid out by OpenCL's rules whatever the host's are.
+//! Types, laid out by OpenCL's rules whatever the host's are. A shader's are laid out again, by `shader::layout`.
 
 use alloc::vec::Vec;
 
@@ -53,6 +53,7 @@ impl Number {
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Shape {
     /// `void`, or a struct that is declared and not defined.
     Empty,
@@ -70,6 +71,7 @@ pub(super) enum Shape {
     Unsupported(u32),
 }
 
+#[derive(Clone)]
 pub(super) struct Type {
     pub shape: Shape,
     /// In bytes. Like `parts`, it saturates.
@@ -77,7 +79,20 @@ pub(super) struct Type {
     pub align: u32,
     /// How many IR values a value of this type takes.
     pub parts: u32,
-    depth: u32,
+    pub depth: u32,
+}
+
+#[cfg(feature = "images")]
+impl Type {
+    pub fn opaque(opaque: super::image::Opaque) -> Self {
+        Self {
+            shape: Shape::Opaque(opaque),
+            size: (4 * opaque.parts()).into(),
+            align: 4,
+            parts: opaque.parts(),
+            depth: 0,
+        }
+    }
 }
 
 /// What a composite type comes down to.
@@ -111,16 +126,7 @@ impl Module {
                     _ => unsupported(),
                 }
             }
-            Op::TypeArray => {
-                let (element, count) = (self.declared_type(inst.word(1)?)?, self.integer_constant(inst.word(2)?)?);
-                Type {
-                    shape: Shape::Array(inst.word(1)?, count),
-                    size: element.size.saturating_mul(count),
-                    align: element.align,
-                    parts: element.parts.saturating_mul(count.try_into().unwrap_or(u32::MAX)),
-                    depth: element.depth + 1,
-                }
-            }
+            Op::TypeArray => self.array_of(inst.word(1)?, self.integer_constant(inst.word(2)?)?)?,
             Op::TypeStruct => self.read_struct(inst)?,
             Op::TypePointer | Op::TypeForwardPointer => match StorageClass::from_u32(inst.word(1)?) {
                 Some(class) => {
@@ -130,7 +136,7 @@ impl Module {
             },
             #[cfg(feature = "images")]
             Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => match self.read_opaque(inst)? {
-                Some(opaque) => Type { align: 4, ..plain(Shape::Opaque(opaque), 4 * opaque.parts(), opaque.parts()) },
+                Some(opaque) => Type::opaque(opaque),
                 None => unsupported(),
             },
             _ if op.is_type() => unsupported(),
@@ -138,6 +144,18 @@ impl Module {
         };
         self.limits.check(Limit::TypeDepth, "the depth of nested types", found.depth as usize)?;
         Ok(Some(found))
+    }
+
+    #[inline]
+    pub(super) fn array_of(&self, id: Id, count: u64) -> Result<Type> {
+        let element = self.declared_type(id)?;
+        Ok(Type {
+            shape: Shape::Array(id, count),
+            size: element.size.saturating_mul(count),
+            align: element.align,
+            parts: element.parts.saturating_mul(count.try_into().unwrap_or(u32::MAX)),
+            depth: element.depth + 1,
+        })
     }
 
     fn read_struct(&self, inst: &Inst) -> Result<Type> {
@@ -168,6 +186,9 @@ impl Module {
             Some(Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage) if !cfg!(feature = "images") => {
                 Problem::needs_feature("an image or sampler", "images")
             }
+            Some(Op::TypeImage | Op::TypeSampledImage) if self.is_shader() => {
+                Problem::unsupported("a multisampled image or an input attachment")
+            }
             Some(Op::TypeImage | Op::TypeSampledImage) => {
                 Problem::unsupported("a multisampled or cube image, a depth image that is not 2D, or a sampled buffer,")
             }
@@ -195,7 +216,10 @@ impl Module {
     pub(super) fn vector(&self, id: Id) -> Option<(Number, usize)> {
         let Definition::Type(_) = self.definition(id) else { return None };
         let Shape::Vector(component, count @ ..=32) = self.declared_type(id).ok()?.shape else { return None };
-        let Shape::Number(number) = self.declared_type(component).ok()?.shape else { return None };
+        let component = self.declared_type(component).ok()?;
+        let Shape::Number(number) = component.shape else { return None };
+        // The components of a column of a row-major matrix lie apart.
+        (!self.is_shader() || component.size == number.bytes().into()).then_some(())?;
         (number != Number::Bool && matches!(number.bits(), 8 | 16 | 32 | 64)).then_some((number, count as usize))
     }
 

@@ -29,7 +29,7 @@ pub(super) struct Global {
     pub pointer: Id,
     pub pointee: Id,
     pub storage: Storage,
-    initializer: Option<Id>,
+    pub initializer: Option<Id>,
     pub position: u32,
 }
 
@@ -38,12 +38,19 @@ pub(super) enum Storage {
     BuiltIn(u32),
     Region(Origin, Space),
     Imported,
+    /// A shader's descriptor or push constants.
+    #[cfg(feature = "shaders")]
+    Given(StorageClass),
     /// In this storage class.
     Unsupported(u32),
 }
 
 impl Module {
     pub(super) fn read_global(&mut self, position: u32) -> Result<()> {
+        #[cfg(feature = "shaders")]
+        if self.is_shader() {
+            return self.read_shader_global(position);
+        }
         let inst = self.inst(position)?;
         let (pointer, id, class, initializer) = (inst.word(0)?, inst.word(1)?, inst.word(2)?, inst.word(3).ok());
         let (_, pointee) = self.pointer(pointer)?;
@@ -67,8 +74,11 @@ impl Module {
         matches!(self.globals[index as usize].storage, Storage::BuiltIn(_))
     }
 
-    fn allocate(&mut self, ty: Id, space: Space) -> Result<Storage> {
-        let size = usize::try_from(self.declared_type(ty)?.size).unwrap_or(usize::MAX);
+    pub(super) fn allocate(&mut self, ty: Id, space: Space) -> Result<Storage> {
+        self.allocate_bytes(usize::try_from(self.declared_type(ty)?.size).unwrap_or(usize::MAX), space)
+    }
+
+    pub(super) fn allocate_bytes(&mut self, size: usize, space: Space) -> Result<Storage> {
         let total = size.saturating_add(self.data.constant.len() + self.data.global.len());
         let what = "the size of the program-scope variables, in bytes,";
         let room = if self.limits.tuning.counts_heap() { usize::MAX } else { self.limits.memory / 4 };
@@ -98,6 +108,8 @@ impl Module {
         match global.storage {
             Storage::Region(origin, space) => self.describe_variable(global.id, global.pointee, origin, space),
             Storage::Imported => Err(undefined("variable", &self.import_name(global.id).unwrap_or_default())),
+            #[cfg(feature = "shaders")]
+            Storage::Given(_) => Err(self.is_not(global.id, "a constant")),
             Storage::BuiltIn(class) | Storage::Unsupported(class) => Err(Problem::unsupported(format_args!(
                 "a variable in {} storage",
                 named(StorageClass::from_u32, class)

@@ -137,6 +137,12 @@ pub fn string(words: &[u32]) -> (String, &[u32]) {
     (text, words.get(bytes.len() / 4 + 1..).unwrap_or_default())
 }
 
+/// Whether the string at the start of `words` starts with `text`.
+#[cfg(any(feature = "check", feature = "shaders"))]
+pub(super) fn starts_with(words: &[u32], text: &str) -> bool {
+    words.iter().flat_map(|word| word.to_le_bytes()).take(text.len()).eq(text.bytes())
+}
+
 /// A number of one or two words.
 pub(super) fn literal(words: &[u32]) -> u64 {
     words.iter().take(2).rev().fold(0, |value, &word| value << 32 | u64::from(word))

@@ -26,10 +26,14 @@ pub struct Reader {
 
 impl Reader {
     pub fn read(&mut self, module: &mut Module, position: u32) -> Result<()> {
+        #[cfg(feature = "shaders")]
+        if module.is_shader() && module.read_in_shader(position, self.in_function)? {
+            return Ok(());
+        }
         let inst = module.inst(position)?;
         let first = inst.word(0);
         match inst.op() {
-            Some(Op::Line) => return note_line(module, position),
+            Some(Op::Line) => return module.note_line(position, first?, inst.word(1)?, inst.word(2)?),
             Some(Op::NoLine) => module.lines.changes.push(Site { word: position, ..Lines::NOWHERE }),
             Some(Op::FunctionEnd) => {
                 self.in_function = false;
@@ -48,13 +52,18 @@ impl Reader {
                 if core::mem::replace(&mut self.has_memory_model, true) || !module.types.is_empty() {
                     return Err(inst.invalid("is out of place"));
                 }
-                module.address_width = match AddressingModel::from_u32(first?) {
-                    Some(AddressingModel::Physical32) => Width::W32,
-                    Some(AddressingModel::Physical64) => Width::W64,
-                    _ => return Err(not_a_kernel()),
-                };
+                match AddressingModel::from_u32(inst.word(0)?) {
+                    Some(AddressingModel::Physical32) => module.address_width = Width::W32,
+                    Some(AddressingModel::Physical64) => module.address_width = Width::W64,
+                    #[cfg(feature = "shaders")]
+                    _ => module.begin_shader(first?)?,
+                    #[cfg(not(feature = "shaders"))]
+                    _ => return Err(Problem::fatal(NO_SHADERS.into())),
+                }
             }
-            Some(Op::EntryPoint) if inst.word(0)? != ExecutionModel::Kernel as u32 => return Err(not_a_kernel()),
+            Some(Op::EntryPoint) if inst.word(0)? != ExecutionModel::Kernel as u32 && !module.is_shader() => {
+                return Err(inst.invalid("is for a shader, in a module of kernels"));
+            }
             Some(Op::EntryPoint) => {
                 let entry = EntryPoint {
                     function: inst.word(1)?,
@@ -115,11 +124,8 @@ impl Reader {
     }
 }
 
-fn not_a_kernel() -> Problem {
-    Problem::fatal(
-        "this is a Vulkan or OpenGL shader, and Spirloom runs OpenCL kernels; compile OpenCL C for spirv64".into(),
-    )
-}
+#[cfg(not(feature = "shaders"))]
+const NO_SHADERS: &str = "a Vulkan shader needs the `shaders` feature";
 
 fn decoration_of(inst: &Inst) -> Result<Annotation> {
     Ok(match inst.word(1)? {
@@ -143,21 +149,8 @@ fn declare_type(module: &mut Module, position: u32) -> Result<()> {
         return Err(Problem::fatal(format!("invalid SPIR-V: %{id} is defined twice")));
     }
     module.define(id, Definition::Broken)?;
-    module.types.push(found?);
-    module.define(id, Definition::Type(module.types.len() as u32 - 1))
-}
-
-fn note_line(module: &mut Module, word: u32) -> Result<()> {
-    let inst = module.inst(word)?;
-    let (id, line, column) = (inst.word(0)?, inst.word(1)?, inst.word(2)?);
-    if let Definition::String(position) = module.definition(id) {
-        let name = words::string(module.inst(position)?.rest(1)).0;
-        module.define(id, Definition::File(module.lines.files.len() as u32))?;
-        module.lines.files.push(name.into());
-    }
-    // Compilers give line 0 to code that they made up, which is best blamed on what came before it.
-    if let (Definition::File(file), 1..) = (module.definition(id), line) {
-        module.lines.changes.push(Site { pc: 0, word, file, line, column });
-    }
-    Ok(())
+    #[cfg(feature = "shaders")]
+    let found = if module.is_shader() { module.lay_out(position, found?) } else { found };
+    let index = module.add_type(found?);
+    module.define(id, Definition::Type(index))
 }

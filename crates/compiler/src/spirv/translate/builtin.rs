@@ -22,8 +22,13 @@ const SUB_GROUP_BUILT_INS: [core::ops::RangeInclusive<u32>; 2] = [
 impl Translator<'_> {
     /// The components of a built-in that is declared with the type `ty`.
     pub(super) fn built_in(&mut self, built_in: u32, ty: Id) -> Result<Vec<Value>> {
-        let (number, count) = self.module.numbers(ty)?;
         let values = self.built_in_values(built_in)?;
+        self.in_declared_type(values, ty)
+    }
+
+    #[inline]
+    pub(super) fn in_declared_type(&mut self, values: Vec<Value>, ty: Id) -> Result<Vec<Value>> {
+        let (number, count) = self.module.numbers(ty)?;
         if values.len() != count {
             return Err(Problem::invalid("a built-in variable has the wrong number of components"));
         }

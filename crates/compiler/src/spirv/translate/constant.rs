@@ -36,6 +36,8 @@ impl Translator<'_> {
             _ => return Err(module.is_not(id, "a value")),
         };
         let operand = match global.storage {
+            #[cfg(feature = "shaders")]
+            _ if module.is_shader() => self.shader_variable(global)?,
             Storage::BuiltIn(built_in) => {
                 let value = self.built_in(built_in, global.pointee)?;
                 let value = self.pooled(global.pointee, &value);

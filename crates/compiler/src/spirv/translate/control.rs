@@ -119,6 +119,8 @@ impl Translator<'_> {
         labels.dedup();
         labels.into_iter().try_for_each(|label| self.pass_to(label))?;
         match inst.op() {
+            #[cfg(feature = "shaders")]
+            Some(Spv::Branch) if self.module.is_shader() => self.jump_in_shader(inst.word(0)?, targets[0]),
             Some(Spv::Branch) => self.b.end(Exit::Jump, &targets),
             Some(Spv::BranchConditional) => match self.scalar(inst.word(0)?)? {
                 (Number::Bool, test) => self.b.end(Exit::Branch(test), &targets),

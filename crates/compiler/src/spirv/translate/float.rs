@@ -13,7 +13,7 @@ use crate::spirv::words::Inst;
 pub(super) const HALF: Number = Number::Float(16);
 
 /// An operation on floats of one width, with its arity.
-type Formula = (usize, fn(&mut Builder, [Value; 3]) -> Value);
+pub(super) type Formula = (usize, fn(&mut Builder, [Value; 3]) -> Value);
 
 /// Helpers for floats, whose width is that of their first operand.
 impl Builder {
@@ -28,6 +28,11 @@ impl Builder {
 
     pub(super) fn magnitude(&mut self, x: Value) -> Value {
         self.immediate(Op::And, x, self.width(x).mask() >> 1)
+    }
+
+    #[cfg(feature = "shaders")]
+    pub(super) fn negate_float(&mut self, x: Value) -> Value {
+        self.immediate(Op::Xor, x, !(self.width(x).mask() >> 1))
     }
 
     pub(super) fn copy_sign(&mut self, x: Value, from: Value) -> Value {
@@ -254,7 +259,7 @@ fn in_float(b: &mut Builder, component: Component, formula: &dyn Fn(&mut Builder
     b.storable(component.result, result)
 }
 
-fn apply_operation(b: &mut Builder, op: Op, component: Component) -> Value {
+pub(super) fn apply_operation(b: &mut Builder, op: Op, component: Component) -> Value {
     let operands = &component.values[..arity(op)];
     match (op, component.types[0]) {
         (Op::Fma, HALF) => b.op(Op::FmaHalf, Width::W32, operands),
@@ -322,7 +327,7 @@ impl Translator<'_> {
         self.operation_or_formula(inst, ids, operation_of_function(function), formula_of_function(function))
     }
 
-    fn operation_or_formula(
+    pub(super) fn operation_or_formula(
         &mut self,
         inst: &Inst,
         ids: &[Id],

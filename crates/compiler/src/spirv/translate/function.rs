@@ -131,7 +131,10 @@ impl Translator<'_> {
         let (position, _) = module.function(function)?;
         if !self.outlines.contains_key(&function) {
             let outline = self.outline(position)?;
-            self.plan_function(position, &outline)?;
+            // A shader's compiler reaches a component through a pointer of its own.
+            if !module.is_shader() {
+                self.plan_function(position, &outline)?;
+            }
             self.outlines.insert(function, outline);
         }
         if self.outlines[&function].is_active {
@@ -152,6 +155,8 @@ impl Translator<'_> {
             }
             let parts = self.parts(argument).to_vec();
             self.define(&inst, &parts)?;
+            #[cfg(feature = "shaders")]
+            self.keep_layout(id, argument);
         }
         let count = self.outlines[&function].order.len();
         self.check_size(3 * count)?;
@@ -259,7 +264,7 @@ pub(super) fn ends_block(inst: &Inst) -> bool {
 }
 
 /// The operands that may let a variable's address go somewhere. A literal that is mistaken for one only costs time.
-fn possible_pointers<'a>(inst: &Inst<'a>) -> &'a [Id] {
+pub fn possible_pointers<'a>(inst: &Inst<'a>) -> &'a [Id] {
     let range = |start: usize, end: usize| inst.operands.get(start..end).unwrap_or_default();
     match inst.op() {
         Some(Spv::Load | Spv::Line | Spv::LifetimeStart | Spv::LifetimeStop | Spv::CompositeExtract) => &[],

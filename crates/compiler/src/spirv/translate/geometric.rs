@@ -12,7 +12,7 @@ use crate::spirv::types::Id;
 use crate::spirv::words::Inst;
 
 /// The vectors are never empty.
-fn dot(b: &mut Builder, xs: &[Value], ys: &[Value]) -> Value {
+pub(super) fn dot(b: &mut Builder, xs: &[Value], ys: &[Value]) -> Value {
     let mut sum = b.binary(Op::FMul, xs[0], ys[0]);
     for (&x, &y) in xs.iter().zip(ys).skip(1) {
         let product = b.binary(Op::FMul, x, y);
@@ -21,7 +21,7 @@ fn dot(b: &mut Builder, xs: &[Value], ys: &[Value]) -> Value {
     sum
 }
 
-fn scaled(b: &mut Builder, xs: &[Value], factor: Value) -> Vec<Value> {
+pub(super) fn scaled(b: &mut Builder, xs: &[Value], factor: Value) -> Vec<Value> {
     xs.iter().map(|&x| b.binary(Op::FMul, x, factor)).collect()
 }
 
@@ -90,7 +90,7 @@ fn cross(b: &mut Builder, xs: &[Value], ys: &[Value]) -> Vec<Value> {
     (0..xs.len()).map(component).collect()
 }
 
-fn difference(b: &mut Builder, xs: &[Value], ys: &[Value]) -> Vec<Value> {
+pub(super) fn difference(b: &mut Builder, xs: &[Value], ys: &[Value]) -> Vec<Value> {
     xs.iter().zip(ys).map(|(&x, &y)| b.binary(Op::FSub, x, y)).collect()
 }
 

@@ -77,7 +77,7 @@ fn is_uniform_collective(op: Spv) -> bool {
         || is_between(op, Spv::GroupIMulKHR, Spv::GroupLogicalXorKHR)
 }
 
-fn is_collective(op: Spv) -> bool {
+pub(super) fn is_collective(op: Spv) -> bool {
     is_uniform_collective(op)
         || is_between(op, Spv::GroupNonUniformElect, Spv::GroupNonUniformLogicalXor)
         || op == Spv::GroupNonUniformRotateKHR

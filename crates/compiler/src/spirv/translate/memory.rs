@@ -66,7 +66,7 @@ impl Translator<'_> {
     }
 
     /// A pointer of type `ty` to a new private variable, named as `id` is.
-    fn private_variable(&mut self, id: Id, ty: Id) -> Result<Operand> {
+    pub(super) fn private_variable(&mut self, id: Id, ty: Id) -> Result<Operand> {
         let region = self.module.describe_variable(id, self.module.pointer(ty)?.1, Origin::Private, Space::Private)?;
         Ok(self.add_region(ty, region))
     }
@@ -156,7 +156,11 @@ impl Translator<'_> {
     }
 
     /// Builds a value from its scalars as they are kept in memory, which `read` gives by offset.
-    fn read_leaves(&mut self, ty: Id, read: &mut dyn FnMut(&mut Self, u64, Number) -> Value) -> Result<Vec<Value>> {
+    pub(super) fn read_leaves(
+        &mut self,
+        ty: Id,
+        read: &mut dyn FnMut(&mut Self, u64, Number) -> Value,
+    ) -> Result<Vec<Value>> {
         let mut parts = Vec::new();
         for (leaf, offset) in self.module.leaves(ty)? {
             let number = self.module.leaf_number(leaf);

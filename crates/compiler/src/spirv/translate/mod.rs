@@ -27,6 +27,8 @@ mod pointer;
 mod printf;
 #[cfg(feature = "check")]
 mod probe;
+#[cfg(feature = "shaders")]
+mod shader;
 mod subgroup;
 mod vload;
 
@@ -34,6 +36,8 @@ use alloc::vec::Vec;
 
 use spirv::Op as Spv;
 
+#[cfg(feature = "shaders")]
+pub(super) use function::possible_pointers;
 pub(super) use imports::demangle;
 #[cfg(feature = "check")]
 pub(super) use memory::alignment;
@@ -97,6 +101,8 @@ pub(super) struct Translator<'m> {
     /// Present if the kernel is for an observer.
     #[cfg(feature = "check")]
     probing: Option<probe::Probing>,
+    #[cfg(feature = "shaders")]
+    shading: shader::Shading,
 }
 
 /// The operands of one component of an instruction that works component by component.
@@ -130,6 +136,8 @@ impl<'m> Translator<'m> {
             phase: None,
             #[cfg(feature = "check")]
             probing: None,
+            #[cfg(feature = "shaders")]
+            shading: Default::default(),
         }
     }
 
@@ -257,6 +265,12 @@ impl<'m> Translator<'m> {
         self.define(inst, &parts)
     }
 
+    #[cfg(not(feature = "shaders"))]
+    #[inline(always)]
+    fn shader_instruction(&mut self, _: Spv, _: &Inst) -> Option<Result<()>> {
+        None
+    }
+
     /// Translates anything but a label, a call or the end of a block.
     fn instruction(&mut self, inst: &Inst) -> Result<()> {
         let op = inst.op().ok_or_else(|| inst.unsupported())?;
@@ -276,12 +290,12 @@ impl<'m> Translator<'m> {
             #[cfg(feature = "images")]
             Self::image_instruction,
         ];
-        let outcome = match op {
+        let outcome = self.shader_instruction(op, inst).unwrap_or_else(|| match op {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::LoopMerge | Spv::SelectionMerge => Ok(()),
             Spv::LifetimeStart | Spv::LifetimeStop | Spv::AssumeTrueKHR => Ok(()),
             Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended_instruction(inst),
             _ => families.iter().find_map(|family| family(self, op, inst)).unwrap_or_else(|| Err(inst.unsupported())),
-        };
+        });
         if core::mem::take(&mut self.b.mistyped) {
             outcome?;
             return Err(inst.invalid("has operands of the wrong type"));

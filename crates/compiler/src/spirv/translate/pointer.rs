@@ -93,11 +93,23 @@ impl Translator<'_> {
     }
 
     fn access_chain(&mut self, inst: &Inst, has_element: bool) -> Result<Vec<Value>> {
-        let (mut pointer, mut ty) = self.pointer(inst.word(2)?)?;
+        let (mut pointer, ty) = self.pointer(inst.word(2)?)?;
         if has_element {
             pointer = self.advance_by(pointer, inst.word(3)?, self.module.ty(ty)?.size)?;
         }
-        for &index in inst.rest(3 + usize::from(has_element)) {
+        Ok(self.walk(inst, pointer, ty, inst.rest(3 + usize::from(has_element)))?.0.to_vec())
+    }
+
+    /// Follows indices from a pointer to `ty`, and gives the pointer and the type at their end.
+    #[inline]
+    pub(super) fn walk(
+        &mut self,
+        inst: &Inst,
+        mut pointer: Pointer,
+        mut ty: Id,
+        indices: &[Id],
+    ) -> Result<(Pointer, Id)> {
+        for &index in indices {
             match &self.module.ty(ty)?.shape {
                 &(Shape::Vector(element, _) | Shape::Array(element, _)) => {
                     (pointer, ty) = (self.advance_by(pointer, index, self.module.ty(element)?.size)?, element);
@@ -112,7 +124,7 @@ impl Translator<'_> {
                 _ => return Err(inst.invalid("indexes something that is not a composite")),
             }
         }
-        Ok(pointer.to_vec())
+        Ok((pointer, ty))
     }
 
     fn pointer_to_integer(&mut self, inst: &Inst) -> Result<Vec<Value>> {

@@ -64,8 +64,7 @@ impl Translator<'_> {
         let arguments = ids[1..].iter().map(|&id| self.operand(id)).collect::<Result<Vec<_>>>()?;
         let status = match self.known_string(format) {
             Some(text) => {
-                let pieces = self.pieces(format, &text, &arguments)?;
-                self.print(&pieces);
+                self.print_text(format, &text, &arguments)?;
                 self.b.truth(false)
             }
             None => self.print_by_any_format(format, &arguments)?,
@@ -73,7 +72,12 @@ impl Translator<'_> {
         self.define(inst, &[status])
     }
 
-    fn known_string(&self, pointer: Pointer) -> Option<Vec<u8>> {
+    /// Prints by a format that is known to be `text`.
+    pub(super) fn print_text(&mut self, format: Pointer, text: &[u8], arguments: &[Operand]) -> Result<()> {
+        self.pieces(format, text, arguments).map(|pieces| self.print(&pieces))
+    }
+
+    pub(super) fn known_string(&self, pointer: Pointer) -> Option<Vec<u8>> {
         let size = self.b.function.region(pointer[0])?.size.checked_sub(self.b.function.constant(pointer[1])?)?;
         let text: Vec<u8> = self.known_bytes(pointer, size)?.iter().copied().take_while(|&byte| byte != 0).collect();
         self.module.charge(text.len());
@@ -175,6 +179,9 @@ impl Translator<'_> {
         for (index, &part) in parts.iter().enumerate() {
             if index > 0 {
                 pieces.push(self.character(b','));
+                if self.module.is_shader() {
+                    pieces.push(self.character(b' '));
+                }
             }
             let mut value = part;
             if matches!(spec.letter, b'd' | b'i') && u32::from(size) > number.bytes() {

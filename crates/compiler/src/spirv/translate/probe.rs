@@ -68,6 +68,19 @@ impl Translator<'_> {
         self.probing.as_ref().map(|probing| probing.probed.detail)
     }
 
+    #[cfg(feature = "shaders")]
+    pub(super) fn is_debugged(&self) -> bool {
+        self.detail() == Some(Detail::Debug)
+    }
+
+    /// For a variable whose initialiser is the zeros that it starts with.
+    #[cfg(feature = "shaders")]
+    pub(super) fn probe_all_set(&mut self, region: Value) {
+        if self.detail().is_some_and(|detail| detail != Detail::Profile) {
+            self.tell(Probe::Padding([true].into()), &[region]);
+        }
+    }
+
     /// For a load or store of which only some components are done. Those say nothing of the vector's own alignment.
     pub(super) fn probe_partial(&mut self, inst: &Inst, start: super::pointer::Pointer) {
         if self.detail() != Some(Detail::Check) {

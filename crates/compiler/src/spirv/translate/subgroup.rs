@@ -161,12 +161,12 @@ impl Translator<'_> {
         }
     }
 
-    fn index(&mut self, id: Id) -> Result<Value> {
+    pub(super) fn index(&mut self, id: Id) -> Result<Value> {
         let (_, index) = self.scalar(id)?;
         Ok(self.b.resize(index, Width::W32))
     }
 
-    fn vote(&mut self, op: Spv, inst: &Inst, _: &[Id]) -> Result<Vec<Value>> {
+    pub(super) fn vote(&mut self, op: Spv, inst: &Inst, _: &[Id]) -> Result<Vec<Value>> {
         if op == Spv::GroupNonUniformBallot {
             let ((_, truth), none) = (self.scalar(inst.word(3)?)?, self.b.constant(Width::W32, 0));
             let mut words = self.lane_mask(BuiltIn::SubgroupEqMask).unwrap_or_default();
@@ -239,7 +239,7 @@ impl Translator<'_> {
     }
 
     /// The instructions that give the value that some other lane has.
-    fn exchange(&mut self, op: Spv, inst: &Inst, ids: &[Id]) -> Result<Vec<Value>> {
+    pub(super) fn exchange(&mut self, op: Spv, inst: &Inst, ids: &[Id]) -> Result<Vec<Value>> {
         let (value, given) = match *ids {
             [value] if op == Spv::GroupNonUniformBroadcastFirst => (value, self.first_active_lane()),
             [value, index, ..] => (value, self.index(index)?),

@@ -5,8 +5,12 @@
 
 #[cfg(feature = "collectives")]
 mod block;
+#[cfg(feature = "shaders")]
+mod cube;
 mod pixel;
 mod sample;
+#[cfg(feature = "shaders")]
+mod texture;
 
 use alloc::{string::String, vec, vec::Vec};
 
@@ -222,13 +226,18 @@ impl<'m> Translator<'m> {
         if number == Number::Float(16) {
             colour.iter_mut().for_each(|channel| *channel = self.b.unary(Op::FromHalf, *channel));
         }
-        let is_inside = self.is_inside(&image, &at);
+        self.write_pixel(&image, &at, &colour, is_float);
+        Ok(())
+    }
+
+    /// Outside the image, nothing is written.
+    fn write_pixel(&mut self, image: &Image, at: &[Value], colour: &[Value], is_float: bool) {
+        let is_inside = self.is_inside(image, at);
         let store = |this: &mut Self| {
-            let pixel = this.pixel_at(&image, &at);
-            this.store_pixel(&image, pixel, &colour, is_float)
+            let pixel = this.pixel_at(image, at);
+            this.store_pixel(image, pixel, colour, is_float)
         };
         self.choose(is_inside, &store, &|_| vec![]);
-        Ok(())
     }
 
     fn image_size(&mut self, inst: &Inst) -> Result<()> {

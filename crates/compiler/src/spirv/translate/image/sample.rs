@@ -10,16 +10,19 @@ use crate::ir::{Kind, Value};
 
 /// A read through a sampler. The fields that are values are truths.
 #[derive(Clone, Copy)]
-struct Read<'a> {
-    image: &'a Image,
-    repeats: Value,
-    has_border: Value,
+pub(super) struct Read<'a> {
+    pub image: &'a Image,
+    pub repeats: Value,
+    pub has_border: Value,
     /// The index into an array.
-    layer: Option<Value>,
-    is_float: bool,
+    pub layer: Option<Value>,
+    pub is_float: bool,
 }
 
-impl Translator<'_> {
+/// Gives the colour for indices, which may be anywhere.
+type Fetch<'a, 'm> = &'a dyn Fn(&mut Translator<'m>, &[Value]) -> Vec<Value>;
+
+impl<'m> Translator<'m> {
     /// The four channels at `at`, as floats or as integers.
     pub(super) fn sample(
         &mut self,
@@ -33,9 +36,12 @@ impl Translator<'_> {
         let layer = layer.first().map(|&at| if at_is_float { self.b.unary(Op::NearestLayer, at) } else { at });
         let has_border = self.addresses_by(sampler, Addressing::Clamp);
         let read = Read { image, repeats: self.b.truth(false), has_border, layer, is_float };
-        let mut colour = if at_is_float { self.filter(read, sampler, at) } else { self.fetch(read, at) };
+        let colour = if at_is_float { self.filter(read, sampler, at) } else { self.fetch(read, at) };
+        self.with_alpha(image, colour, is_float)
+    }
 
-        // Until here, a channel that the format lacks is zero.
+    /// Until here, a channel that the format lacks is zero.
+    pub(super) fn with_alpha(&mut self, image: &Image, mut colour: Vec<Value>, is_float: bool) -> Vec<Value> {
         let has_alpha = self.has_channel(image, 3);
         let lacks_alpha = self.b.immediate(Op::Eq, has_alpha, 0);
         let one = self.b.immediate(Op::And, lacks_alpha, if is_float { 1f32.to_bits().into() } else { 1 });
@@ -43,12 +49,12 @@ impl Translator<'_> {
         colour
     }
 
-    fn addresses_by(&mut self, sampler: Value, mode: Addressing) -> Value {
+    pub(super) fn addresses_by(&mut self, sampler: Value, mode: Addressing) -> Value {
         let bits = self.b.immediate(Op::And, sampler, Sampler::ADDRESSING.into());
         self.b.immediate(Op::Eq, bits, (Sampler::encode(false, mode as u32, 0) & Sampler::ADDRESSING).into())
     }
 
-    fn has_flag(&mut self, sampler: Value, flag: u32) -> Value {
+    pub(super) fn has_flag(&mut self, sampler: Value, flag: u32) -> Value {
         let bit = self.b.immediate(Op::And, sampler, flag.into());
         self.b.immediate(Op::Ne, bit, 0)
     }
@@ -62,10 +68,15 @@ impl Translator<'_> {
         let at = self.choose(is_normalized, &|this| this.unnormalize(read.image, sampler, at), &|_| at.to_vec());
         let repeats = self.addresses_by(sampler, Addressing::Repeat);
         let read = Read { repeats: self.b.binary(Op::And, repeats, is_normalized), ..read };
+        self.filtered(read, sampler, &at, &|this, indices| this.fetch(read, indices))
+    }
+
+    /// The colour at coordinates that count pixels.
+    pub(super) fn filtered(&mut self, read: Read, sampler: Value, at: &[Value], fetch: Fetch<'_, 'm>) -> Vec<Value> {
         let is_linear = if read.is_float { self.has_flag(sampler, Sampler::LINEAR) } else { self.b.truth(false) };
-        self.choose(is_linear, &|this| this.interpolate(read, &at), &|this| {
+        self.choose(is_linear, &|this| this.interpolate(at, fetch), &|this| {
             let indices: Vec<Value> = at.iter().map(|&u| this.b.unary(Op::PixelFloor, u)).collect();
-            this.fetch(read, &indices)
+            fetch(this, &indices)
         })
     }
 
@@ -95,7 +106,7 @@ impl Translator<'_> {
     }
 
     /// The weighted sum of the pixels around `at`. It is a loop over them, so that there is code to fetch only one.
-    fn interpolate(&mut self, read: Read, at: &[Value]) -> Vec<Value> {
+    fn interpolate(&mut self, at: &[Value], fetch: Fetch<'_, 'm>) -> Vec<Value> {
         let mut axes = Vec::new();
         for &u in at {
             let shifted = self.with_float(Op::FSub, u, 0.5);
@@ -118,7 +129,7 @@ impl Translator<'_> {
                 indices.push(this.b.binary(Op::Add, first, step));
                 weights.push(this.b.select(is_second, second_share, first_share));
             }
-            let colour = this.fetch(read, &indices);
+            let colour = fetch(this, &indices);
             let weight = weights[1..].iter().fold(weights[0], |all, &weight| this.b.binary(Op::FMul, all, weight));
             for (sum, channel) in sums.into_iter().zip(colour) {
                 let before = this.b.emit(Kind::Get(sum), Width::W32, &[]);
@@ -131,7 +142,7 @@ impl Translator<'_> {
     }
 
     /// The pixel that the addressing mode gives for `indices`, which may be anywhere.
-    fn fetch(&mut self, read: Read, indices: &[Value]) -> Vec<Value> {
+    pub(super) fn fetch(&mut self, read: Read, indices: &[Value]) -> Vec<Value> {
         let never = self.b.truth(false);
         let axes = indices.iter().map(|&index| (index, read.repeats)).chain(read.layer.map(|layer| (layer, never)));
         let mut within = vec![];

@@ -1,0 +1,105 @@
+//! The instructions that only shaders have, or that mean more in one. Each is seen here before the families that kernels
+//! share, and most come down to those.
+
+mod glsl;
+mod matrix;
+mod memory;
+mod packing;
+mod subgroup;
+mod variables;
+
+use alloc::vec::Vec;
+
+use spirv::{Op as Spv, OpenclStd100Op as Std};
+
+use super::Translator;
+use crate::collections::{HashMap, Numbers};
+use crate::ir::{BlockId, Value};
+use crate::spirv::log::{Problem, Result};
+use crate::spirv::shader::{Descriptors, Set};
+use crate::spirv::types::Id;
+use crate::spirv::words::Inst;
+
+/// What a translator keeps for a shader.
+#[derive(Default)]
+pub(super) struct Shading {
+    group_size: [u32; 3],
+    descriptors: Descriptors,
+    /// The variables of the interface that have been used.
+    used: Numbers,
+    /// The region of each buffer whose size is among the argument bytes, and where.
+    sizes: Vec<(Value, u32)>,
+    /// By region.
+    known: HashMap<u32, variables::Known>,
+    /// The regions that are declared volatile or coherent.
+    volatile: Numbers,
+    /// The one region of all the blocks in work-group memory.
+    shared_blocks: Option<u32>,
+    /// For the merge label of each loop, its header, and how many sub-group operations came before that.
+    loops: HashMap<Id, (BlockId, u32)>,
+    sub_group_operations: u32,
+    /// The bytes that the descriptions of parameters take.
+    held: usize,
+}
+
+impl Translator<'_> {
+    /// `None` leaves the instruction to the other families.
+    pub(super) fn shader_instruction(&mut self, op: Spv, inst: &Inst) -> Option<Result<()>> {
+        if !self.module.is_shader() {
+            return None;
+        }
+        let families = [
+            Self::shader_memory_instruction,
+            Self::matrix_instruction,
+            Self::shader_sub_group_instruction,
+            #[cfg(feature = "images")]
+            Self::texture_instruction,
+        ];
+        match op {
+            Spv::ExtInst => match self.module.set_of(inst)? {
+                Set::Glsl => Some(self.glsl_function(inst)),
+                Set::Printf => Some(self.debug_printf(inst)),
+                Set::DebugInfo => None,
+            },
+            Spv::QuantizeToF16 => Some(self.quantize(inst)),
+            Spv::FmaKHR => self.float_function(Std::fma, inst, inst.rest(2)),
+            Spv::CompositeConstructReplicateEXT
+            | Spv::ConstantCompositeReplicateEXT
+            | Spv::SpecConstantCompositeReplicateEXT => Some(self.replicate(inst)),
+            _ => families.iter().find_map(|family| family(self, op, inst)),
+        }
+    }
+
+    fn replicate(&mut self, inst: &Inst) -> Result<()> {
+        let (count, parts) = (self.module.widths(inst.word(0)?)?.len(), self.parts_of(inst.word(2)?)?);
+        self.define(inst, &parts.into_iter().cycle().take(count).collect::<Vec<_>>())
+    }
+
+    #[cfg(not(feature = "printf"))]
+    fn debug_printf(&mut self, _: &Inst) -> Result<()> {
+        Err(Problem::needs_feature("`debugPrintfEXT`", "printf"))
+    }
+
+    #[cfg(feature = "printf")]
+    fn debug_printf(&mut self, inst: &Inst) -> Result<()> {
+        let (module, id) = (self.module, inst.word(4)?);
+        let region = module.shader.formats.get(&id).ok_or_else(|| module.is_not(id, "a string"))?;
+        let known = self.b.function.regions.iter().position(|known| known.origin == region.origin);
+        module.charge(self.b.function.regions.len());
+        let format = match known {
+            Some(number) => self.start_of(number as u32),
+            None => self.add_buffer(region.clone()),
+        };
+        let mut arguments = Vec::new();
+        for &id in inst.rest(5) {
+            let (number, mut parts) = self.components(id)?;
+            if number == crate::spirv::types::Number::Bool {
+                parts.iter_mut().for_each(|truth| *truth = self.b.truncate(*truth, 1));
+            }
+            let ty = self.operand(id)?.ty;
+            arguments.push(self.pooled(ty, &parts));
+        }
+        let text = self.known_string(format).ok_or(Problem::Follows)?;
+        self.print_text(format, &text, &arguments)
+    }
+}
