@@ -84,6 +84,9 @@ pub use host::{
 };
 #[cfg(feature = "source")]
 pub use host::{Module, Source};
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use {compiler::Constant, host::describe_constants};
 #[cfg(feature = "images")]
 pub use {
     engine::interface::{Addressing, ChannelOrder, ChannelType, Filter, ImageType, Sampler},

@@ -59,6 +59,12 @@ impl Context {
 
 /// The id and the size in bytes of each of a module's specialisation constants.
 pub fn spec_constants(context: &Context, spirv: &[u8]) -> Result<Vec<(u32, usize)>, Error> {
+    Ok(describe_constants(context, spirv)?.into_iter().map(|constant| (constant.id, constant.size)).collect())
+}
+
+/// The same with their names and types, for jobs and the command. It is not a stable interface.
+#[doc(hidden)]
+pub fn describe_constants(context: &Context, spirv: &[u8]) -> Result<Vec<compiler::Constant>, Error> {
     compiler::spec_constants(spirv, &context.options()).map_err(Error::of_build)
 }
 

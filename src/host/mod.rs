@@ -47,7 +47,7 @@ pub use buffer::{Buffer, ReadOnlyBuffer};
 #[cfg(feature = "std")]
 pub use build::trace_passes;
 #[cfg(feature = "alloc")]
-pub use build::{link, spec_constants};
+pub use build::{describe_constants, link, spec_constants};
 pub use call::{MAX_PARAMS, MAX_VALUE_BYTES, has_room_for};
 pub use context::Context;
 pub use device::{Device, Platform};

@@ -33,7 +33,16 @@ pub(super) fn is_address(param: &Param, given: &Given) -> bool {
 #[cfg(feature = "images")]
 pub(super) fn misreads(param: &Param, image: &super::Image) -> bool {
     let given = image.desc().format().data_type;
-    matches!(param.slot().map(|slot| slot.role), Some(Role::Texels(_, wanted)) if wanted.is_integer() != given.is_integer())
+    super::ImageFormat::declared_by(param).is_some_and(|wanted| wanted.data_type.is_integer() != given.is_integer())
+}
+
+#[cfg(feature = "images")]
+impl super::ImageFormat {
+    /// The format that a shader declares for an image, or else a usual one for its texels. An image of any other format
+    /// will do, if that holds integers exactly when this does.
+    pub fn declared_by(param: &Param) -> Option<Self> {
+        if let Role::Texels(order, data_type) = param.slot()?.role { Some(Self { order, data_type }) } else { None }
+    }
 }
 
 impl<S: Threading> Kernel<'_, S> {

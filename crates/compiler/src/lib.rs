@@ -32,4 +32,4 @@ mod spirv;
 pub use limits::Tuning;
 pub use pipeline::{Built, Failure, KEEPS_KERNELS, Options, Prepared, build, spec_constants};
 
-pub use crate::spirv::{Data, link, words};
+pub use crate::spirv::{Constant, Data, link, words};

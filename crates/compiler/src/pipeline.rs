@@ -25,7 +25,7 @@ use crate::limits::{Exceeded, Limits, Tuning};
 use crate::passes::{self, Watcher};
 #[cfg(feature = "check")]
 use crate::probes::{self, Detail, Probed, symbols::Symbols};
-use crate::spirv::{Census, Data, Lines, Log, Module};
+use crate::spirv::{Census, Constant, Data, Lines, Log, Module};
 
 /// Whether kernels can be compiled again. A microcontroller runs only rows, and has better uses for the memory.
 pub const KEEPS_KERNELS: bool = !SMALL || cfg!(feature = "std");
@@ -152,8 +152,7 @@ pub fn build(
     })
 }
 
-/// The id and the size in bytes of each of a module's specialisation constants.
-pub fn spec_constants(spirv: &[u8], options: &Options) -> Result<Vec<(u32, usize)>, String> {
+pub fn spec_constants(spirv: &[u8], options: &Options) -> Result<Vec<Constant>, String> {
     Ok(read(spirv, &[], options, &mut Log::new(options.memory))?.specialization_constants())
 }
 
@@ -243,6 +242,14 @@ fn compile(
     if options.tuning.counts_heap() {
         let instructions = assembly.instructions.len() + assembly.sites.len() / 2 + assembly.constants.len() / 4;
         let descriptions = (info.params.len() + info.regions.len()) * heap::DESCRIPTION;
+        #[cfg(feature = "shaders")]
+        let descriptions = descriptions
+            + info
+                .params
+                .iter()
+                .filter(|_| info.is_shader)
+                .map(|it| crate::spirv::description_bytes(it.members()))
+                .sum::<usize>();
         module.limits.heap =
             module.limits.heap.holding(heap::KERNEL + descriptions + instructions * heap::KEPT_INSTRUCTION);
     } else {

@@ -30,5 +30,7 @@ pub use census::Census;
 pub use lines::Lines;
 pub use link::link;
 pub use log::Log;
-pub use module::Module;
+pub use module::{Constant, Module};
+#[cfg(feature = "shaders")]
+pub use shader::description_bytes;
 pub use variables::Data;

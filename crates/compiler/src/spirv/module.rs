@@ -45,6 +45,20 @@ pub(super) struct EntryPoint {
     pub instructions: usize,
 }
 
+/// A specialisation constant.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub id: u32,
+    /// In bytes.
+    pub size: usize,
+    /// Empty if it has none.
+    pub name: String,
+    /// In a shader, its type as OpenCL C spells it. A kernel's module does not tell whether an integer is signed.
+    pub type_name: String,
+    /// Its bits, unless it is given others.
+    pub default: u64,
+}
+
 pub struct Module {
     pub(super) words: Vec<u32>,
     pub address_width: Width,
@@ -175,12 +189,18 @@ impl Module {
         false
     }
 
-    /// The id and size in bytes of each specialisation constant.
-    pub fn specialization_constants(&self) -> Vec<(u32, usize)> {
+    pub fn specialization_constants(&self) -> Vec<Constant> {
         let describe = |id: Id| {
             let Definition::Constant(position) = self.definition(id) else { return None };
-            let ty = self.ty(self.inst(position).ok()?.word(0).ok()?).ok()?;
-            Some((*self.decoration(id, Decoration::SpecId)?.first()?, ty.size as usize))
+            let (inst, number) = (self.inst(position).ok()?, *self.decoration(id, Decoration::SpecId)?.first()?);
+            let type_name = match self.is_shader() {
+                #[cfg(feature = "shaders")]
+                true => self.host_scalar_name(inst.word(0).ok()?)?,
+                _ => String::new(),
+            };
+            let default = if inst.op() == Some(Op::SpecConstantTrue) { 1 } else { words::literal(inst.rest(2)) };
+            let (size, name) = (self.ty(inst.word(0).ok()?).ok()?.size as usize, self.name(id));
+            Some(Constant { id: number, size, name, type_name, default })
         };
         (0..self.definitions.len() as Id).filter_map(describe).collect()
     }

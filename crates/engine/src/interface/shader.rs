@@ -33,6 +33,8 @@ pub struct Member {
     pub type_name: Text,
     /// In bytes from the start of the block. Within an array, it is that of the first element.
     pub offset: u64,
+    /// In bytes, or 0 for an array whose length comes from the buffer.
+    pub size: u64,
     /// The bytes from one element to the next, if it is an array.
     pub array_stride: Option<u64>,
     /// The bytes from one column to the next, or from one row to the next, if it is a matrix or an array of them.
@@ -43,8 +45,8 @@ pub struct Member {
 
 impl Member {
     #[doc(hidden)]
-    pub const fn new(path: Text, type_name: Text, offset: u64) -> Self {
-        Self { path, type_name, offset, array_stride: None, matrix_stride: None, is_row_major: false }
+    pub const fn new(path: Text, type_name: Text, offset: u64, size: u64) -> Self {
+        Self { path, type_name, offset, size, array_stride: None, matrix_stride: None, is_row_major: false }
     }
 
     /// How it is reached from the block, as in `particles[].mass`.

@@ -22,8 +22,6 @@ use crate::spirv::variables::{Global, Storage};
 const MAX_PARAMETERS: usize = 1024;
 /// Vulkan promises 128.
 const MAX_PUSH_BYTES: usize = 4096;
-/// What a parameter's description takes, beside its members.
-const DESCRIPTION_BYTES: usize = 8 * heap::DESCRIPTION;
 
 /// A parameter whose name is not settled.
 struct Draft {
@@ -205,11 +203,16 @@ impl Module {
     /// For one more parameter with these members.
     fn make_room(&self, translator: &mut Translator, drafts: &[Draft], members: &[Member]) -> Result<()> {
         Exceeded::check("the number of a shader's parameters", drafts.len() + 1, MAX_PARAMETERS)?;
-        let texts = members.iter().map(|member| size_of::<Member>() + member.path.len() + member.type_name.len());
-        let bytes = DESCRIPTION_BYTES + texts.sum::<usize>();
+        let bytes = description_bytes(members);
         self.charge(bytes);
         translator.hold(bytes)
     }
+}
+
+/// About what it takes to describe a parameter that has these members.
+pub fn description_bytes(members: &[Member]) -> usize {
+    let rows = members.iter().map(|member| size_of::<Member>() + member.path.len() + member.type_name.len());
+    6 * heap::DESCRIPTION + rows.sum::<usize>()
 }
 
 /// The memory of the parameter with this index. Its name comes later.

@@ -19,6 +19,7 @@ use spirv::{AddressingModel, BuiltIn, Decoration, ExecutionModel, Op, StorageCla
 #[cfg(feature = "images")]
 pub(super) use image::is_cube;
 pub(super) use interface::Descriptors;
+pub use interface::description_bytes;
 pub(super) use layout::FIRST_VARIANT;
 
 use super::log::{Log, Problem, Result, named};
@@ -78,7 +79,9 @@ impl Module {
         let inst = self.inst(position)?;
         let is_among = |first: Op, last: Op| (first as u16..=last as u16).contains(&inst.opcode);
         match (inst.op(), inst.operands) {
-            (Some(Op::ExtInst), _) if self.set_of(&inst) == Some(Set::DebugInfo) => self.read_debug_line(position)?,
+            (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), _) if self.set_of(&inst) == Some(Set::DebugInfo) => {
+                self.read_debug_line(position)?
+            }
             (Some(Op::ArrayLength), _) => self.shader.measures = true,
             _ if is_among(Op::ImageSampleImplicitLod, Op::ImageDrefGather) && inst.op() != Some(Op::ImageFetch) => {
                 self.shader.samples = true;

@@ -101,6 +101,13 @@ impl Module {
         Ok((ValueType::new(Some(scalar), count, size as u32), format!("{sign}{scalar}{length}")))
     }
 
+    pub(in crate::spirv) fn host_scalar_name(&self, ty: Id) -> Option<String> {
+        match self.declared_type(ty).ok()?.shape {
+            Shape::Number(Number::Bool) => Some("bool".into()),
+            _ => self.host_vector(ty, 1, 0).ok().map(|(_, name)| name),
+        }
+    }
+
     /// Each scalar of a type, with its offset.
     pub(super) fn fields(&self, ty: Id) -> Result<Vec<(u32, Scalar)>> {
         Ok(self.leaves(ty)?.into_iter().map(|(leaf, at)| (at as u32, self.leaf_number(leaf).scalar())).collect())
@@ -157,7 +164,12 @@ impl Module {
         let ((name, lengths), own) = (self.spell_type(ty)?, self.member_name(parent, index));
         let path = if own.is_empty() { format!("{prefix}m{index}") } else { format!("{prefix}{own}") };
         let given = |decoration| self.member_decoration(parent, index, decoration);
-        let mut row = Member::new(path.clone().into(), (name + &lengths).into(), start.saturating_add(offset));
+        let mut row = Member::new(
+            path.clone().into(),
+            (name + &lengths).into(),
+            start.saturating_add(offset),
+            self.declared_type(ty)?.size,
+        );
         row.matrix_stride = given(Decoration::MatrixStride).and_then(<[u32]>::first).map(|&stride| stride.into());
         row.is_row_major = row.matrix_stride.is_some() && given(Decoration::RowMajor).is_some();
         let mut prefix = path;

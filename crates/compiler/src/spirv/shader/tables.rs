@@ -90,7 +90,11 @@ impl Module {
                     formats.push(format);
                     continue;
                 }
-                (Some(Op::ExtInst), _) if self.set_of(&inst) == Some(Set::DebugInfo) => continue,
+                (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), _)
+                    if self.set_of(&inst) == Some(Set::DebugInfo) =>
+                {
+                    continue;
+                }
                 (Some(op), _) if op.is_constant() || op.is_type() || op == Op::NoLine => continue,
                 _ => crate::spirv::translate::possible_pointers(&inst),
             };

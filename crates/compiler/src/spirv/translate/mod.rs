@@ -273,6 +273,10 @@ impl<'m> Translator<'m> {
 
     /// Translates anything but a label, a call or the end of a block.
     fn instruction(&mut self, inst: &Inst) -> Result<()> {
+        #[cfg(feature = "shaders")]
+        if shader::MIXED_DOTS.contains(&inst.opcode) && self.module.is_shader() {
+            return self.mixed_dot(inst);
+        }
         let op = inst.op().ok_or_else(|| inst.unsupported())?;
         let families = [
             Self::memory_instruction,

@@ -13,12 +13,16 @@ use alloc::vec::Vec;
 use spirv::{Op as Spv, OpenclStd100Op as Std};
 
 use super::Translator;
+use super::float::HALF;
 use crate::collections::{HashMap, Numbers};
 use crate::ir::{BlockId, Value};
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::shader::{Descriptors, Set};
-use crate::spirv::types::Id;
+use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
+
+/// `OpFDot2MixAcc32VALVE` and `OpFDot2MixAcc16VALVE`, which the `spirv` crate has no names for.
+pub(super) const MIXED_DOTS: [u16; 2] = [6916, 6917];
 
 /// What a translator keeps for a shader.
 #[derive(Default)]
@@ -56,7 +60,7 @@ impl Translator<'_> {
             Self::texture_instruction,
         ];
         match op {
-            Spv::ExtInst => match self.module.set_of(inst)? {
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => match self.module.set_of(inst)? {
                 Set::Glsl => Some(self.glsl_function(inst)),
                 Set::Printf => Some(self.debug_printf(inst)),
                 Set::DebugInfo => None,
@@ -68,6 +72,22 @@ impl Translator<'_> {
             | Spv::SpecConstantCompositeReplicateEXT => Some(self.replicate(inst)),
             _ => families.iter().find_map(|family| family(self, op, inst)),
         }
+    }
+
+    /// The dot product of two pairs of halves, added to a half or a `float`. It is computed in `float`.
+    pub(super) fn mixed_dot(&mut self, inst: &Inst) -> Result<()> {
+        let &[_, _, first, second, addend] = inst.operands else { return Err(inst.invalid("has the wrong operands")) };
+        let ((HALF, xs), (HALF, ys), (number @ Number::Float(16 | 32), addend)) =
+            (self.components(first)?, self.components(second)?, self.scalar(addend)?)
+        else {
+            return Err(inst.invalid("has operands of the wrong type"));
+        };
+        let [xs, ys] =
+            [xs, ys].map(|halves| halves.into_iter().map(|x| self.b.computable(HALF, x)).collect::<Vec<_>>());
+        let (product, addend) = (super::geometric::dot(&mut self.b, &xs, &ys), self.b.computable(number, addend));
+        let sum = self.b.binary(engine::ops::Op::FAdd, product, addend);
+        let sum = self.b.storable(number, sum);
+        self.define(inst, &[sum])
     }
 
     fn replicate(&mut self, inst: &Inst) -> Result<()> {
@@ -93,7 +113,7 @@ impl Translator<'_> {
         let mut arguments = Vec::new();
         for &id in inst.rest(5) {
             let (number, mut parts) = self.components(id)?;
-            if number == crate::spirv::types::Number::Bool {
+            if number == Number::Bool {
                 parts.iter_mut().for_each(|truth| *truth = self.b.truncate(*truth, 1));
             }
             let ty = self.operand(id)?.ty;
