@@ -75,6 +75,10 @@ impl Tool for Debugging {
         Some(&mut self.debugger)
     }
 
+    fn waits_for_user(&self) -> bool {
+        true
+    }
+
     fn keeps_outputs(&self) -> bool {
         true
     }

@@ -2,11 +2,10 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
-use spirloom::check::{Finding, Mark, SourceFile, printable};
+use spirloom::check::{Finding, Mark, SourceFile, Sources, printable};
 use spirloom::{Fault, FaultKind};
 use spirloom_job::{Error, fault_name, find_source};
 
@@ -52,22 +51,26 @@ fn excerpt(text: &str, span: Range<usize>) -> Option<(String, Range<usize>)> {
 
 impl From<&Error> for Diagnostic {
     fn from(error: &Error) -> Self {
+        Self::quoting(error, &|file| find_source(file, &[error.unbuilt_module()?]))
+    }
+}
+
+impl Diagnostic {
+    /// Describes an error. A build log gets the lines that it points to from `sources`.
+    pub fn quoting(error: &Error, sources: Sources) -> Self {
         let position = error.place().map(|place| Position {
             file: place.path().display().to_string(),
             line: place.line(),
             column: place.column(),
             source: excerpt(place.text(), place.span()).filter(|_| place.span().end > 0),
         });
-        let message =
-            error.unbuilt_module().map_or(error.message().to_owned(), |module| quote(error.message(), module));
+        let message = if error.is_build_failure() { quote(error.message(), sources) } else { error.message().into() };
         let limit = spirloom::Limit::ALL.iter().find(|limit| message.contains(&format!("(`{}`)", limit.name())));
         let raise =
             limit.map(|limit| format!("`--limit {}=N` changes the limit, up to {}", limit.name(), limit.most()));
         Self { position, help: error.help().map(str::to_owned).or(raise), ..Self::error(&message) }
     }
-}
 
-impl Diagnostic {
     pub fn error(message: &str) -> Self {
         let (title, body) = message.split_once('\n').unwrap_or((message, ""));
         Self { title: title.to_owned(), body: body.to_owned(), ..Self::default() }
@@ -82,8 +85,8 @@ impl Diagnostic {
         (!log.is_empty()).then(|| Self::error(&format!("the build has warnings\n{log}")).into_warning())
     }
 
-    /// Describes a fault, quoting the kernel's source if it is in the current folder or beside one of `neighbours`.
-    pub fn fault(fault: &Fault, neighbours: &[&Path]) -> Self {
+    /// Describes a fault, quoting the kernel's source if `sources` has it.
+    pub fn fault(fault: &Fault, sources: Sources) -> Self {
         let triple = |[x, y, z]: [u64; 3]| format!("({x}, {y}, {z})");
         let (work_item, group) = (triple(fault.work_item()), triple(fault.group()));
         let mut notes = vec![format!("kernel `{}`, work-item {work_item} in group {group}", fault.kernel())];
@@ -110,9 +113,7 @@ impl Diagnostic {
             })
         });
         Self {
-            position: fault
-                .location()
-                .map(|at| locate(at.file(), at.line() as usize, at.column() as usize, neighbours)),
+            position: fault.location().map(|at| locate(at.file(), at.line() as usize, at.column() as usize, sources)),
             label: fault.detail().to_string(),
             notes,
             help: help.map(str::to_owned),
@@ -150,6 +151,12 @@ impl Diagnostic {
     pub fn print(&self) {
         let gap = if self.finding.is_some() { "\n" } else { "" };
         _ = writeln!(anstream::stderr(), "{}{gap}", self.render(&Renderer::styled()));
+    }
+
+    /// The title; and for a build log, its first error.
+    pub fn summary(&self) -> String {
+        let first = self.body.lines().find_map(|line| line.strip_prefix("error: "));
+        first.map_or_else(|| self.title.clone(), |first| format!("{}: {first}", self.title))
     }
 
     pub fn plain(&self) -> String {
@@ -227,11 +234,11 @@ fn marked<'a>(mut group: Group<'a>, marks: &'a [Mark]) -> Group<'a> {
 }
 
 /// Puts the source under each `--> FILE:LINE:COLUMN` of a build log, unless it is there already.
-fn quote(log: &str, module: &Path) -> String {
+fn quote(log: &str, sources: Sources) -> String {
     let quoted = |line: &str| {
         let (rest, column) = line.strip_prefix("  --> ")?.rsplit_once(':')?;
         let (file, line) = rest.rsplit_once(':')?;
-        let Position { file, line, source, .. } = locate(file, line.parse().ok()?, column.parse().ok()?, &[module]);
+        let Position { file, line, source, .. } = locate(file, line.parse().ok()?, column.parse().ok()?, sources);
         let (text, span) = source?;
         let snippet = Snippet::source(text).path(file).line_start(line).annotation(AnnotationKind::Primary.span(span));
         Some(Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]))
@@ -242,8 +249,8 @@ fn quote(log: &str, module: &Path) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn locate(file: &str, line: usize, column: usize, neighbours: &[&Path]) -> Position {
-    let found = find_source(file, neighbours).and_then(|SourceFile { name, text, .. }| {
+fn locate(file: &str, line: usize, column: usize, sources: Sources) -> Position {
+    let found = sources(file).and_then(|SourceFile { name, text, .. }| {
         let span = mark(&text, line, column)?;
         Some((name, excerpt(&text, span)))
     });

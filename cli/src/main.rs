@@ -8,6 +8,7 @@ mod disassemble;
 mod driver;
 mod engine;
 mod exec;
+mod grade;
 mod info;
 mod inspect;
 mod interrupt;
@@ -39,6 +40,8 @@ enum Command {
     Debug(Box<debug::Args>),
     /// Count what each line does, and draw it
     Profile(Box<profile::Args>),
+    /// Run jobs on each of a folder of submissions, and give each a mark
+    Grade(Box<grade::Args>),
     /// Compile OpenCL C to a SPIR-V module
     Compile(compile::Args),
     /// Write a header and a static library with kernels, for firmware in C
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::main(&args),
         Command::Debug(args) => debug::main(&args),
         Command::Profile(args) => profile::main(&args),
+        Command::Grade(args) => grade::main(&args),
         Command::Compile(args) => compile::main(&args),
         Command::Lower(args) => lower::main(&args),
         Command::Inspect(args) => inspect::main(&args),

@@ -9,3 +9,23 @@ pub enum Status {
     /// What a shell reports for a program that Ctrl-C ended.
     Interrupted = 130,
 }
+
+impl Status {
+    pub const ALL: [Self; 4] = [Self::Passed, Self::Failed, Self::Error, Self::Interrupted];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Error => "error",
+            Self::Interrupted => "interrupted",
+        }
+    }
+
+    /// How many passed, failed, and could not be run to their end.
+    pub fn tally(statuses: impl Iterator<Item = Self>) -> [usize; 3] {
+        let mut tally = [0; 3];
+        statuses.for_each(|status| tally[status.min(Self::Error) as usize] += 1);
+        tally
+    }
+}

@@ -36,10 +36,10 @@ pub struct Translation {
     pub log: String,
 }
 
-/// Files in memory, by paths that have no `.` in them.
+/// Files in memory, by paths that have no `.` in them, and no `..` after a folder.
 impl Environment for BTreeMap<PathBuf, Vec<u8>> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.get(&without_dots(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
+        self.get(&simplified(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn source(&self, path: &Path) -> Option<String> {
@@ -75,6 +75,19 @@ pub(crate) trait Reading: Environment {
 }
 
 impl<T: Environment + ?Sized> Reading for T {}
+
+/// Without `.`, and without `..` after a folder. In memory there are no links that would make that wrong.
+pub(crate) fn simplified(path: &Path) -> PathBuf {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match (part, parts.last()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.iter().collect()
+}
 
 fn without_dots(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()

@@ -82,6 +82,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn reworded(mut self, from: &str, to: &str) -> Self {
+        self.message = self.message.replace(from, to);
+        self
+    }
+
     /// Reports that `name` is none of `known`, and suggests the nearest one.
     #[doc(hidden)]
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {

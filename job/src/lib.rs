@@ -32,7 +32,7 @@ pub use error::{Error, Place, Result};
 pub use job::Job;
 pub use plan::Buffer;
 pub use run::Monitor;
-pub use run::outcome::{Completed, Outcome};
+pub use run::outcome::{Completed, Counted, Outcome};
 #[cfg(feature = "system")]
 pub use system::folder::find_jobs;
 // Whatever is hidden serves Spirloom's own tools and tests, which require this exact version, and may change.
@@ -40,7 +40,7 @@ pub use system::folder::find_jobs;
 #[cfg(feature = "system")]
 pub use system::{
     find_source,
-    folder::is_job_name,
+    folder::{is_hidden, is_job_name},
     read_text,
     save::{destination, write_whole},
 };

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use spirloom::Context;
-use spirloom::check::Checker;
-use spirloom_job::{Error, Job};
+use spirloom::check::{Checker, Class};
+use spirloom_job::{Error, Job, Outcome};
 
 fn job(module: &str, global: usize) -> Result<Job, Error> {
     let text = format!(
@@ -49,4 +49,69 @@ fn what_is_not_in_memory_is_not_looked_for_elsewhere() {
     let error = |module| job(module, 2).unwrap().run(&Context::default()).unwrap_err().to_string();
     assert!(error(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/add.spv")).contains("cannot read"));
     assert!(error("far.cl").contains("cannot find the header"));
+}
+
+/// In `own`, 64 work-items each read `a` twice and write it once. In `shared` they race.
+fn judged(kernel: &str, expectations: &str) -> Result<Outcome, Error> {
+    let source = r#"
+        kernel void own(global int *a) { int i = get_global_id(0); a[i] = a[i] + a[i]; if (i == 0) printf("once"); }
+        kernel void shared(global int *a) { a[0] = get_global_id(0); }"#;
+    let text = format!(
+        "module = 'k.cl'
+        buffers.a = {{ type = 'int', len = 64, fill = 1 }}
+        launch = {{ kernel = '{kernel}', global = 64, args = ['a'], budget = 5000 }}
+        expect = [{expectations}]"
+    );
+    let files = BTreeMap::from([(PathBuf::from("k.cl"), source.into())]);
+    Job::parse_in(Arc::new(files), &text, Path::new("job.toml"))?.run(&Context::default())
+}
+
+fn unmet(kernel: &str, expectations: &str) -> Vec<String> {
+    let outcome = judged(kernel, expectations).unwrap();
+    assert!(outcome.fault.is_none());
+    outcome.unmet.iter().map(|error| error.message().lines().next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_further_run_starts_afresh_and_prints_nothing() {
+    let all = "{ findings = [] }, { count = 'global-reads', min = 128, max = 128 }, { buffer = 'a', fill = 2 }";
+    let outcome = judged("own", all).unwrap();
+    assert!(outcome.passed(), "{:?}", outcome.unmet);
+    assert_eq!((&*outcome.printed, outcome.launches.len(), outcome.counts[0].value), (&b"once"[..], 1, 128.0));
+}
+
+#[test]
+fn findings_are_expected_allowed_or_unwanted() {
+    assert_eq!(unmet("shared", "{ findings = [] }"), ["the checker has 1 unexpected finding"]);
+    assert_eq!(judged("shared", "{ findings = [] }").unwrap().findings[0].class(), Class::DataRace);
+    assert!(unmet("shared", "{ findings = ['data-race'] }, { findings = [], allow = ['data-race'] }").is_empty());
+    assert_eq!(unmet("own", "{ findings = ['data-race'] }"), ["expected the checker to find `data-race`"]);
+}
+
+#[test]
+fn a_count_must_have_a_value_within_its_bounds() {
+    let bounds = "{ count = 'global-writes', max = 63 }, { count = 'global-bytes', min = 769, kernel = 'own' },
+        { count = 'global-reads', max = 0, kernel = 'shared' }, { count = 'bank-conflicts', max = 0 }";
+    let expected = [
+        "`global-writes` is 64, expected at most 63",
+        "`global-bytes` of `own` is 768, expected at least 769",
+        "`global-reads` of `shared` has no value, because no launch runs that kernel",
+    ];
+    assert_eq!(unmet("own", bounds), expected);
+}
+
+#[test]
+fn a_misspelt_expectation_is_refused() {
+    for (expectation, reason) in [
+        ("{ count = 'global-read', max = 1 }", "did you mean `global-reads`?"),
+        ("{ count = 'barriers' }", "has no bound"),
+        ("{ count = 'barriers', min = 2, max = 1 }", "`min` is more than `max`"),
+        ("{ count = 'barriers', max = nan }", "a limit of 0 or more"),
+        ("{ findings = 0 }", "`findings = []` expects none"),
+        ("{ findings = [], allow = ['datarace'] }", "did you mean `data-race`?"),
+        ("{ findings = [], max = 0 }", "`max` goes with `count`"),
+    ] {
+        let error = judged("own", expectation).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
 }

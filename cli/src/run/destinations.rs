@@ -30,8 +30,14 @@ pub struct Destinations {
 }
 
 impl Destinations {
-    /// For a command that runs `paths` and then writes `report`.
-    pub fn new(report: Option<&Path>, paths: &[PathBuf]) -> Result<Self> {
+    /// For a command that runs `paths`, perhaps on a file or folder that was `submitted`, and then writes `report`.
+    pub fn new(report: Option<&Path>, paths: &[PathBuf], submitted: Option<&Path>) -> Result<Self> {
+        if let Some((report, submitted)) = report.zip(submitted)
+            && Identity::of(report).0.starts_with(Identity::of(submitted).0)
+        {
+            let error = Error::new(format!("cannot write {}: that is a place for submissions", report.display()));
+            return Err(error.with_help(format!("put the report beside {}", submitted.display())));
+        }
         let mut destinations = Self { report: report.map(Path::to_owned), ..Self::default() };
         report.into_iter().try_for_each(check_destination)?;
         destinations.keep_report_from(paths.iter().map(PathBuf::as_path), "reads")?;
@@ -56,7 +62,7 @@ impl Destinations {
 
     /// Checks the files of the job at `path`, which saves its outputs only if `saves` is set.
     pub fn admit(&mut self, job: &Job, path: &Path, saves: bool) -> Result<()> {
-        self.keep_report_from(job.data_files().chain([job.module_path()]), "reads")?;
+        self.keep_report_from(job.files(), "reads")?;
         let outputs = job.outputs().iter().filter(|_| saves);
         let outputs = outputs.filter_map(|output| Some((output.file.as_deref()?, output.buffer)));
         self.keep_report_from(outputs.clone().map(|(file, _)| file), "writes")?;

@@ -74,9 +74,8 @@ impl Origins {
         self.0.push((line, Some(format!("in `--{flag} {value}`"))));
     }
 
-    /// Describes `error`, pointing to the flag at fault rather than to a job that the user never saw.
-    pub fn explain(&self, error: &Error) -> Diagnostic {
-        let mut diagnostic = Diagnostic::from(error);
+    /// Points an error to the flag at fault rather than to a job that the user never saw.
+    pub fn explain(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         if let Some(position) = diagnostic.position.take_if(|_| !self.0.is_empty()) {
             diagnostic.notes.extend(self.0.get(position.line - 1).and_then(|line| line.1.clone()));
             if let Some(help) = diagnostic.help.as_mut().filter(|help| help.contains("`csv = ")) {

@@ -1,9 +1,9 @@
 //! Turns what came of a job into diagnostics.
 
-use std::path::Path;
 use std::time::Duration;
 
 use spirloom::FaultKind;
+use spirloom::check::Sources;
 use spirloom_job::Outcome;
 
 use super::flags::Origins;
@@ -13,9 +13,8 @@ use crate::interrupt;
 use crate::status::Status;
 
 /// Adds a diagnostic to `report` for everything in `outcome` that the user should know.
-pub fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
-    let job = report.path.clone();
-    let describe = |fault| Diagnostic::fault(fault, &[module, &job]);
+pub fn judge(outcome: &Outcome, sources: Sources, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
+    let describe = |fault| Diagnostic::fault(fault, sources);
     if let Some(warning) = Diagnostic::build_warnings(&outcome.warnings) {
         report.add(Status::Passed, warning);
     }
@@ -47,5 +46,9 @@ pub fn judge(outcome: &Outcome, module: &Path, timeout: Option<Duration>, origin
         }
         report.add(Status::Failed, diagnostic);
     }
-    outcome.unmet.iter().for_each(|unmet| report.add(Status::Failed, origins.explain(unmet)));
+    // Under `check` they have been given already.
+    if report.findings.is_none() {
+        outcome.findings.iter().for_each(|finding| report.add(Status::Failed, Diagnostic::finding(finding)));
+    }
+    outcome.unmet.iter().for_each(|unmet| report.add(Status::Failed, origins.explain(unmet.into())));
 }

@@ -4,21 +4,22 @@
 pub mod destinations;
 mod flags;
 mod judge;
-mod junit;
+pub mod junit;
 mod report;
+pub mod submission;
 mod watch;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::ValueHint;
-use spirloom::check::Observer;
+use spirloom::check::{Observer, Sources};
 use spirloom::{Context, Fault};
 use spirloom_job::{Error, Job, Output, Result, find_jobs, is_job_name, write_whole};
 
 use self::destinations::{Destinations, Identity};
 use self::flags::{Flags, Origins};
-pub use self::report::Report;
+pub use self::report::{Report, shown};
 pub use self::watch::Pace;
 use self::watch::Watch;
 use crate::diagnostic::Diagnostic;
@@ -45,6 +46,8 @@ pub struct Args {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    submitted: submission::Flag,
+    #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
     engine: Engine,
@@ -58,6 +61,8 @@ pub struct Single {
     #[arg(value_name = "JOB|MODULE", value_hint = ValueHint::FilePath)]
     path: PathBuf,
     #[command(flatten)]
+    submitted: submission::Flag,
+    #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
     engine: Engine,
@@ -69,6 +74,11 @@ pub trait Tool {
 
     /// Whether the job's outputs are printed and saved.
     fn keeps_outputs(&self) -> bool {
+        false
+    }
+
+    /// Whether the time that a job takes is the user's own.
+    fn waits_for_user(&self) -> bool {
         false
     }
 
@@ -95,10 +105,25 @@ impl Single {
             return Err(Error::new(format!("{} is a folder", self.path.display())).with_help("name one job or module"));
         }
         check_flags(&self.flags, std::slice::from_ref(&self.path))?;
-        let destinations = Destinations::new(page, std::slice::from_ref(&self.path))?;
-        let mut runner = Runner { flags: &self.flags, engine: &self.engine, pace, keeps_printed: false, destinations };
-        Ok(runner.run(&self.path, tool))
+        let submission = self.submitted.for_jobs(std::slice::from_ref(&self.path))?;
+        let destinations = Destinations::new(page, std::slice::from_ref(&self.path), submission)?;
+        let (flags, context) = (&self.flags, self.engine.context());
+        Ok(Runner { flags, context, submission, pace, keeps_printed: false, destinations }.run(&self.path, tool))
     }
+}
+
+/// Runs one job on a submission, and neither prints nor saves anything.
+pub fn quietly(job: &Path, submission: &Path, context: Context, timeout: Duration) -> Report {
+    struct Unwatched;
+    impl Tool for Unwatched {
+        fn observer(&mut self) -> Option<&mut dyn Observer> {
+            None
+        }
+    }
+    let pace = Pace { timeout: Some(timeout), shows_printf: false, shows_progress: false };
+    let (flags, destinations) = (&Flags::default(), Destinations::default());
+    Runner { flags, context, submission: Some(submission), pace, keeps_printed: true, destinations }
+        .run(job, &mut Unwatched)
 }
 
 /// A bare number is seconds, which `humantime` would refuse.
@@ -114,11 +139,13 @@ pub fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
 pub fn batch(args: &Args, new_tool: &mut dyn FnMut() -> Box<dyn Tool>) -> Result<Status> {
     interrupt::install();
     let paths = targets(args)?;
-    let destinations = Destinations::new(args.junit.as_deref(), &paths)?;
+    let submission = args.submitted.for_jobs(&paths)?;
+    let destinations = Destinations::new(args.junit.as_deref(), &paths, submission)?;
     let batch = paths.len() > 1 || paths != args.paths;
     let pace = Pace { timeout: args.timeout, shows_printf: !args.json, shows_progress: !args.json };
     let keeps_printed = args.json || args.junit.is_some();
-    let mut runner = Runner { flags: &args.flags, engine: &args.engine, pace, keeps_printed, destinations };
+    let (flags, context) = (&args.flags, args.engine.context());
+    let mut runner = Runner { flags, context, submission, pace, keeps_printed, destinations };
     let mut reports = Vec::new();
     for path in paths.iter().take_while(|_| !interrupt::requested()) {
         let mut report = runner.run(path, &mut *new_tool());
@@ -129,7 +156,8 @@ pub fn batch(args: &Args, new_tool: &mut dyn FnMut() -> Box<dyn Tool>) -> Result
         reports.push(report);
     }
     if let Some(file) = runner.destinations.report() {
-        interrupt::held_off(|| write_whole(file, &junit::document(&reports)))?;
+        let cases: Vec<_> = reports.iter().map(junit::Case::of).collect();
+        interrupt::held_off(|| write_whole(file, &junit::of_batch(&cases)))?;
     }
     let worst = reports.iter().map(|report| report.status).max().unwrap_or(Status::Passed);
     if args.json {
@@ -145,11 +173,7 @@ fn targets(args: &Args) -> Result<Vec<PathBuf>> {
     let mut targets = Vec::new();
     for path in &args.paths {
         if path.is_dir() {
-            let jobs = find_jobs(path)?;
-            if jobs.is_empty() {
-                return Err(Error::new(format!("there are no job files in {}", path.display())));
-            }
-            targets.extend(jobs);
+            targets.extend(jobs_in(path)?);
         } else if is_job_name(path) || args.paths.len() == 1 {
             targets.push(path.clone());
         } else {
@@ -158,6 +182,12 @@ fn targets(args: &Args) -> Result<Vec<PathBuf>> {
         }
     }
     check_flags(&args.flags, &targets).map(|()| targets)
+}
+
+/// The job files in a folder, which must have some.
+pub fn jobs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let jobs = Some(find_jobs(folder)?).filter(|jobs| !jobs.is_empty());
+    jobs.ok_or_else(|| Error::new(format!("there are no job files in {}", folder.display())))
 }
 
 fn check_flags(flags: &Flags, targets: &[PathBuf]) -> Result<()> {
@@ -171,7 +201,9 @@ fn check_flags(flags: &Flags, targets: &[PathBuf]) -> Result<()> {
 /// What the jobs of one command have in common.
 struct Runner<'a> {
     flags: &'a Flags,
-    engine: &'a Engine,
+    context: Context,
+    /// What takes the place of each job's module.
+    submission: Option<&'a Path>,
     pace: Pace,
     /// Whether a report will hold what kernels print.
     keeps_printed: bool,
@@ -180,7 +212,7 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     fn run(&mut self, path: &Path, tool: &mut dyn Tool) -> Report {
-        let mut context = self.engine.context();
+        let mut context = self.context.clone();
         if let Some(observer) = tool.observer() {
             context = context.for_observer(observer);
         }
@@ -188,41 +220,55 @@ impl Runner<'_> {
         let mut report = Report::new(path);
         let mut origins = Origins::default();
         let job = if is_job_name(path) { Job::load(path) } else { self.flags.job(path, &context, &mut origins) };
-        if let Err(error) = job.and_then(|job| self.run_job(job, &context, tool, &origins, &mut report)) {
-            report.add(Status::Error, origins.explain(&error));
+        let ran = job.and_then(|job| self.admit(job, path, tool)).map_err(|error| Diagnostic::from(&error));
+        let ran = ran.and_then(|job| {
+            let sources = job.sources();
+            let ran = self.run_job(job, tool, &sources, &origins, &mut report);
+            ran.map_err(|error| Diagnostic::quoting(&error, &sources))
+        });
+        if let Err(diagnostic) = ran {
+            report.add(Status::Error, origins.explain(diagnostic));
         }
         report.elapsed = started.elapsed();
         report
     }
 
+    /// Gives a job its submission, and checks the files that it would write.
+    fn admit(&mut self, job: Job, path: &Path, tool: &dyn Tool) -> Result<Job> {
+        self.destinations.admit(&job, path, tool.keeps_outputs())?;
+        self.submission.into_iter().try_fold(job, Job::with_submission)
+    }
+
     fn run_job(
         &mut self,
         mut job: Job,
-        context: &Context,
         tool: &mut dyn Tool,
+        sources: Sources,
         origins: &Origins,
         report: &mut Report,
     ) -> Result<()> {
-        self.destinations.admit(&job, &report.path, tool.keeps_outputs())?;
         let outputs = if tool.keeps_outputs() { job.outputs().to_vec() } else { Vec::new() };
-        let (module, inputs) = (job.module_path().to_owned(), destinations::inputs(&job));
+        let inputs = destinations::inputs(&job);
         report.has_expectations = job.has_expectations();
         if !self.keeps_printed {
             job.forget_printed();
         }
+        let usual = (self.submission.is_some() && !tool.waits_for_user()).then_some(submission::TIMEOUT);
+        let timeout = self.pace.timeout.or(usual);
+        let watch = &mut Watch::new(Pace { timeout, ..self.pace }, self.submission.is_some());
         let outcome = match tool.observer() {
-            Some(observer) => job.run_observed(context, &mut Watch::new(self.pace), observer),
-            None => job.run_with(context, &mut Watch::new(self.pace)),
+            Some(observer) => job.run_observed(&self.context, watch, observer),
+            None => job.run_with(&self.context, watch),
         }?;
         if self.keeps_printed {
             report.keep_printed(&outcome);
         }
         if !tool.conclude(outcome.fault.as_ref(), report) {
-            judge::judge(&outcome, &module, self.pace.timeout, origins, report);
+            judge::judge(&outcome, sources, timeout, origins, report);
         }
 
         let (ran_to_end, passed) = (outcome.fault.is_none() && outcome.build_failure.is_none(), outcome.passed());
-        report.launches = outcome.launches;
+        (report.launches, report.counts) = (outcome.launches, outcome.counts);
         // Once the first file is saved, Ctrl-C waits for the rest.
         interrupt::held_off(|| {
             for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {

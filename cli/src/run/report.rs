@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use spirloom::check::printable;
-use spirloom_job::{Buffer, Completed, Number, Outcome, counted};
+use spirloom_job::{Buffer, Completed, Counted, Number, Outcome, counted};
 
 use crate::diagnostic::Diagnostic;
 use crate::status::Status;
@@ -26,6 +26,8 @@ pub struct Report {
     pub findings: Option<usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub launches: Vec<Completed>,
+    /// The profiler's counts that the job bounds.
+    pub counts: Vec<Counted>,
     /// The start of what the kernels printed, if a report needs it, and the length of the whole.
     pub printed: String,
     pub printed_len: u64,
@@ -45,6 +47,7 @@ impl Report {
             findings: None,
             diagnostics: Vec::new(),
             launches: Vec::new(),
+            counts: Vec::new(),
             printed: String::new(),
             printed_len: 0,
             outputs: Vec::new(),
@@ -68,21 +71,15 @@ impl Report {
         }
     }
 
-    fn verdict(&self) -> &'static str {
-        match self.status {
-            Status::Passed => "passed",
-            Status::Failed => "failed",
-            Status::Error => "error",
-            Status::Interrupted => "interrupted",
-        }
-    }
-
     pub fn print(&self, in_batch: bool, verbose: bool) {
         if in_batch {
-            say!("{:6}  {} ({:.1?})", self.verdict(), shown(&self.path), self.elapsed);
+            say!("{:6}  {} ({:.1?})", self.status.name(), shown(&self.path), self.elapsed);
         }
         for launch in self.launches.iter().filter(|_| verbose) {
             say!("ran `{}` in {:.1?} ({} steps)", printable(&launch.kernel), launch.elapsed, launch.steps);
+        }
+        for Counted { count, kernel, value, .. } in self.counts.iter().filter(|_| verbose) {
+            say!("`{}`{} is {value}", count.name(), kernel.as_ref().map_or(String::new(), |it| format!(" of `{it}`")));
         }
         self.outputs.iter().for_each(|buffer| stdout::line(listing(buffer, std::io::stdout().is_terminal())));
         self.files.iter().for_each(|file| say!("wrote {}", shown(file)));
@@ -100,15 +97,17 @@ impl Report {
 
     fn into_json(self) -> Value {
         let launch = |launch: &Completed| json!({ "kernel": launch.kernel, "steps": launch.steps, "seconds": launch.elapsed.as_secs_f64() });
+        let count = |it: &Counted| json!({ "count": it.count.name(), "kernel": it.kernel, "value": it.value });
         let output = |Buffer { name, data, .. }: &Buffer| {
             let values = Value::from_iter(data.numbers().map(json_number));
             (name.clone(), json!({ "type": data.element().to_string(), "shape": data.shape(), "values": values }))
         };
         let mut json = json!({
             "path": self.path.to_string_lossy(),
-            "status": self.verdict(),
+            "status": self.status.name(),
             "seconds": self.elapsed.as_secs_f64(),
             "launches": Value::from_iter(self.launches.iter().map(launch)),
+            "counts": Value::from_iter(self.counts.iter().map(count)),
             "outputs": Value::from_iter(self.outputs.iter().map(output)),
             "files": Value::from_iter(self.files.iter().map(|file| file.to_string_lossy())),
             "printf_bytes": self.printed_len,
@@ -162,22 +161,19 @@ fn listing(Buffer { name, data, .. }: &Buffer, on_terminal: bool) -> String {
     text + "]"
 }
 
-fn shown(path: &Path) -> String {
+pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into_owned()
 }
 
-/// How many jobs passed, failed, and could not be run to their end.
-pub fn tally(reports: &[Report]) -> [usize; 3] {
-    let [passed, failed] =
-        [Status::Passed, Status::Failed].map(|status| reports.iter().filter(|r| r.status == status).count());
-    [passed, failed, reports.len() - passed - failed]
+fn tally(reports: &[Report]) -> [usize; 3] {
+    Status::tally(reports.iter().map(|report| report.status))
 }
 
 pub fn print_summary(reports: &[Report]) {
     let [passed, failed, errors] = tally(reports);
     say!("\n{}: {passed} passed, {failed} failed, {}", counted(reports.len(), "job"), counted(errors, "error"));
     for report in reports.iter().filter(|report| report.status != Status::Passed) {
-        say!("{:6}  {}", report.verdict(), shown(&report.path));
+        say!("{:6}  {}", report.status.name(), shown(&report.path));
     }
 }
 

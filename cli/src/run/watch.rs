@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use spirloom::check::printable;
 use spirloom_job::Monitor;
 
+use crate::text::printable_lines;
 use crate::{interrupt, stdout};
 
 /// A shorter run shows no bar.
@@ -26,12 +27,14 @@ pub struct Watch {
     /// When the first launch began. Building does not count towards the timeout.
     started: Option<Instant>,
     pace: Pace,
+    /// Whether what is printed is a stranger's, which must not act on a terminal.
+    is_submission: bool,
     bar: Option<ProgressBar>,
 }
 
 impl Watch {
-    pub fn new(pace: Pace) -> Self {
-        Self { started: None, pace, bar: None }
+    pub fn new(pace: Pace, is_submission: bool) -> Self {
+        Self { started: None, pace, is_submission, bar: None }
     }
 }
 
@@ -62,6 +65,9 @@ impl Monitor for Watch {
         if self.pace.shows_progress && std::io::stdout().is_terminal() {
             (self.pace.shows_progress, self.bar) = (false, None);
         }
-        stdout::write(bytes);
+        match self.is_submission {
+            true => stdout::write(printable_lines(&String::from_utf8_lossy(bytes)).as_bytes()),
+            false => stdout::write(bytes),
+        }
     }
 }

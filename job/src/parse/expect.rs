@@ -1,9 +1,13 @@
 //! What a job expects.
 
+use std::ops::RangeInclusive;
+
 use spirloom::FaultKind;
+use spirloom::check::Class;
+use spirloom::check::profile::Count;
 
 use super::contents::{self, SOURCES, contents};
-use super::tree::{Entry, Node};
+use super::tree::{Entry, Node, Value};
 use super::{Buffers, in_source};
 use crate::data::{Data, NumberType, Tolerance};
 use crate::environment::Environment;
@@ -39,6 +43,8 @@ pub(crate) enum Check {
     BuildError(Vec<String>),
     Printed(String),
     PrintedLines(Vec<String>),
+    Findings { classes: Vec<Class>, allowed: Vec<Class> },
+    Count { count: Count, kernel: Option<String>, bounds: RangeInclusive<f64> },
 }
 
 fn texts(node: &Node) -> Result<Vec<String>> {
@@ -46,14 +52,18 @@ fn texts(node: &Node) -> Result<Vec<String>> {
 }
 
 pub(super) fn expectation(table: &Node, buffers: &Buffers, environment: &dyn Environment) -> Result<Expectation> {
-    const KINDS: [&str; 5] = ["buffer", "fault", "build_error", "printf", "printf_lines"];
+    const KINDS: [&str; 7] = ["buffer", "fault", "build_error", "printf", "printf_lines", "findings", "count"];
+    const OF_FINDINGS: [&str; 1] = ["allow"];
+    const OF_COUNT: [&str; 3] = ["min", "max", "kernel"];
     const OF_FAULT: [&str; 3] = ["contains", "work_item", "line"];
     let of_buffer = [&["at", "tolerance", "csv"], &SOURCES[..]].concat();
-    table.only(&[&KINDS[..], &OF_FAULT, &of_buffer].concat())?;
+    table.only(&[&KINDS[..], &OF_FAULT, &OF_FINDINGS, &OF_COUNT, &of_buffer].concat())?;
     let Some(Entry { key, node, .. }) = table.one_of(&KINDS)? else {
         return Err(table.error(format!("an expectation needs one of `{}`", KINDS.join("`, `"))));
     };
-    for (kind, keys) in [("buffer", &of_buffer[..]), ("fault", &OF_FAULT)] {
+    for (kind, keys) in
+        [("buffer", &of_buffer[..]), ("fault", &OF_FAULT), ("findings", &OF_FINDINGS), ("count", &OF_COUNT)]
+    {
         if let Some(stray) = table.entries()?.iter().find(|entry| key != kind && keys.contains(&entry.key.as_str())) {
             return Err(Error::new(format!("`{}` goes with `{kind}`, not with `{key}`", stray.key)).at(&stray.place));
         }
@@ -68,9 +78,34 @@ pub(super) fn expectation(table: &Node, buffers: &Buffers, environment: &dyn Env
         },
         "build_error" => Check::BuildError(texts(node)?),
         "printf" => Check::Printed(node.text()?.to_owned()),
+        "findings" => {
+            Check::Findings { classes: classes(node)?, allowed: table.optional("allow", classes)?.unwrap_or_default() }
+        }
+        "count" => count_check(table, node)?,
         _ => Check::PrintedLines(texts(node)?),
     };
     Ok(Expectation { check, place: node.place.clone() })
+}
+
+fn classes(node: &Node) -> Result<Vec<Class>> {
+    if !matches!(node.value, Value::List(_)) && node.text().ok().and_then(Class::named).is_none() {
+        return Err(node.expected("a list of classes of finding").with_help("`findings = []` expects none"));
+    }
+    let choices: Vec<_> = Class::ALL.iter().map(|&class| (class.name(), class)).collect();
+    node.items().iter().map(|item| item.choice("class of finding", &choices)).collect()
+}
+
+fn count_check(table: &Node, name: &Node) -> Result<Check> {
+    let choices: Vec<_> = Count::ALL.iter().map(|&count| (count.name(), count)).collect();
+    let count = name.choice("count", &choices)?;
+    let bounds = match (table.optional("min", limit)?, table.optional("max", limit)?) {
+        (None, None) => return Err(name.error("the count has no bound").with_help("add `max`, `min` or both")),
+        (min, max) => min.unwrap_or(0.0)..=max.unwrap_or(f64::INFINITY),
+    };
+    if bounds.is_empty() {
+        return Err(table.require("min")?.error("`min` is more than `max`"));
+    }
+    Ok(Check::Count { count, kernel: table.optional("kernel", Node::text)?.map(str::to_owned), bounds })
 }
 
 fn work_item(node: &Node) -> Result<[u64; 3]> {
@@ -105,11 +140,12 @@ fn buffer_check(table: &Node, buffer: usize, buffers: &Buffers, environment: &dy
     Ok(Check::Buffer { buffer, start: start.unwrap_or(0), data, tolerance })
 }
 
+fn limit(node: &Node) -> Result<f64> {
+    let limit = node.number(NumberType::DOUBLE)?.to_f64();
+    if limit >= 0.0 { Ok(limit) } else { Err(node.expected("a limit of 0 or more")) }
+}
+
 fn tolerance(table: &Node) -> Result<Tolerance> {
-    let limit = |node: &Node| {
-        let limit = node.number(NumberType::DOUBLE)?.to_f64();
-        if limit >= 0.0 { Ok(limit) } else { Err(node.expected("a limit of 0 or more")) }
-    };
     table.only(&["absolute", "relative", "ulp"])?;
     Ok(Tolerance {
         absolute: table.optional("absolute", limit)?,

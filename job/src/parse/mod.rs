@@ -2,6 +2,7 @@
 
 pub(crate) mod contents;
 pub(crate) mod expect;
+mod headers;
 pub(crate) mod tree;
 
 use std::collections::HashMap;
@@ -11,6 +12,7 @@ use spirloom::Device;
 
 use self::contents::{SOURCES, contents};
 use self::expect::{Check, Expectation, expectation};
+use self::headers::Headers;
 use self::tree::{Entry, Node, Value};
 use crate::data::ElementType;
 use crate::environment::Environment;
@@ -35,6 +37,8 @@ pub(crate) struct JobFile {
     pub(crate) module_path: PathBuf,
     pub(crate) module_place: Place,
     pub(crate) options: String,
+    pub(crate) headers: Headers,
+    pub(crate) points: u32,
     pub(crate) sub_group_size: Option<usize>,
     pub(crate) constants: Vec<Entry>,
     pub(crate) buffers: Vec<Buffer>,
@@ -60,6 +64,8 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
         "format",
         "module",
         "options",
+        "headers",
+        "points",
         "sub_group_size",
         "constants",
         "buffers",
@@ -78,6 +84,8 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
         module_path: module.path()?,
         module_place: module.place.clone(),
         options: root.optional("options", Node::text)?.unwrap_or("").to_owned(),
+        headers: root.optional("headers", |list| Headers::read(list, environment))?.unwrap_or_default(),
+        points: root.optional("points", Node::count)?.unwrap_or(1),
         sub_group_size: root.optional("sub_group_size", sub_group_size)?,
         constants: entries("constants")?.to_vec(),
         requests: items("launch").map(request).collect::<Result<_>>()?,

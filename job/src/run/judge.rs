@@ -6,6 +6,9 @@ use super::outcome::Outcome;
 use crate::error::{Error, counted};
 use crate::parse::expect::{Check, Expectation, fault_name};
 
+/// How much more printed text is kept than a job expects.
+pub(crate) const SURPLUS: usize = 1 << 20;
+
 impl Expectation {
     /// Whether it asks for a fault of this kind, whatever it says of the details.
     pub(crate) fn foresees(&self, fault: &Fault) -> bool {
@@ -14,11 +17,14 @@ impl Expectation {
 
     /// How much printed text is enough to judge it by: all that could meet it, and more to show what went wrong.
     pub(crate) fn text_needed(&self) -> usize {
-        const SURPLUS: usize = 1 << 20;
         match &self.check {
             Check::Printed(text) => text.len() + SURPLUS,
             Check::PrintedLines(lines) => lines.iter().map(|line| line.len() + "\r\n".len()).sum::<usize>() + SURPLUS,
-            Check::Buffer { .. } | Check::Fault { .. } | Check::BuildError(_) => 0,
+            Check::Buffer { .. }
+            | Check::Fault { .. }
+            | Check::BuildError(_)
+            | Check::Findings { .. }
+            | Check::Count { .. } => 0,
         }
     }
 
@@ -43,6 +49,8 @@ impl Expectation {
                 let differences = buffer.data.differences_at(*start, data, *tolerance);
                 differences.map(|differences| format!("`{}` is not as expected: {differences}", buffer.name))
             }
+            // Each is judged in a run of its own.
+            (Check::Findings { .. } | Check::Count { .. }, None) => None,
             (Check::Printed(text), None) => {
                 line_difference(printed().split_inclusive('\n').collect(), text.split_inclusive('\n').collect(), "")
             }

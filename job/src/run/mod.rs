@@ -1,10 +1,11 @@
 //! Runs launches on a job's buffers, in slices, so that a caller can show progress and stop them.
 
 mod image;
-mod judge;
+pub(crate) mod judge;
 pub(crate) mod module;
 pub(crate) mod outcome;
 pub(crate) mod resolve;
+pub(crate) mod trial;
 
 use std::cell::Cell;
 use std::future::poll_fn;

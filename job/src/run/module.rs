@@ -28,13 +28,13 @@ impl Module {
         Self::load_with(environment, context, path, options, |source| source)
     }
 
-    /// The same, where `adapt` sets what OpenCL C is compiled for.
+    /// The same, where `adapt` gives OpenCL C its headers, or sets what it is compiled for.
     pub(crate) fn load_with(
         environment: &dyn Environment,
         context: &Context,
         path: &Path,
         options: &str,
-        adapt: fn(Source<'_>) -> Source<'_>,
+        adapt: impl FnOnce(Source<'_>) -> Source<'_>,
     ) -> Result<Self> {
         let compiled = |spirv, compiler_log| Self { compiler_log, ..Self::from_spirv(path, spirv) };
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use spirloom::Fault;
+use spirloom::check::Finding;
+use spirloom::check::profile::Count;
 
 use crate::error::Error;
 use crate::plan::Buffer;
@@ -27,6 +29,10 @@ pub struct Outcome {
     pub build_failure: Option<String>,
     /// The warnings of a build that succeeded.
     pub warnings: String,
+    /// What the checker found that the job neither expects nor allows, if it has an expectation of `findings`.
+    pub findings: Vec<Finding>,
+    /// Each count that the job bounds, in its order.
+    pub counts: Vec<Counted>,
     /// The expectations that were not met.
     pub unmet: Vec<Error>,
     pub(crate) fault_expected: bool,
@@ -47,6 +53,18 @@ impl Outcome {
     pub fn buffer(&self, name: &str) -> Option<&Buffer> {
         self.buffers.iter().find(|buffer| buffer.name == name)
     }
+}
+
+/// One of the profiler's counts, as measured.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counted {
+    /// Which it is.
+    pub count: Count,
+    /// The kernel whose launches were counted, unless all were.
+    pub kernel: Option<String>,
+    /// What it came to.
+    pub value: f64,
 }
 
 /// A launch that ran to its end.

@@ -12,7 +12,7 @@ use crate::parse::tree::Node;
 /// The job files in `folder` and below it, sorted. Hidden names and links to folders are passed over, and so is valid
 /// TOML with none of a job's main keys, such as `Cargo.toml`.
 pub fn find_jobs(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_shown = |entry: &DirEntry| !is_hidden(entry.path());
     let mut jobs = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|it| it.depth() == 0 || is_shown(it))
     {
@@ -28,6 +28,11 @@ pub fn find_jobs(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(jobs)
+}
+
+/// Whether the last name in `path` starts with a dot, or is the folder that macOS adds to an archive.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
 }
 
 /// Whether `path` ends as a job file's does.

@@ -5,17 +5,19 @@
 mod assemble;
 pub(crate) mod folder;
 pub(crate) mod save;
+mod submission;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spirloom::check::SourceFile;
 use spirloom::{Context, Source};
 
+use self::submission::Submission;
 use crate::data::Data;
 use crate::environment::{Environment, Reading, Translation};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::run::module::Module;
 
@@ -50,6 +52,24 @@ impl Job {
     /// Reads `text` as if it were the job file at `path`.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         Self::parse_in(Arc::new(System), text, path.as_ref())
+    }
+
+    /// The job with someone else's module in place of its own: a `.cl` or `.spv` file, or a folder that has one.
+    ///
+    /// The submission can include the job's `headers`, and the source in its folder if it is one. It can have no other
+    /// file included, looked for or quoted, and it may not be a symbolic link. A launch of it prints 1 MiB more than
+    /// the job expects, at most.
+    pub fn with_submission(self, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let Submission { module, files } = Submission::read(path, self.module_path().file_name().unwrap_or_default())?;
+        let is_inside = |folder: PathBuf| {
+            self.files().any(|file| file.canonicalize().is_ok_and(|file| file != folder && file.starts_with(&folder)))
+        };
+        if path.canonicalize().is_ok_and(is_inside) {
+            let error = Error::new(format!("{} has the job's own files in it", path.display()));
+            return Err(error.with_help("name the module, or a folder that holds only the submission"));
+        }
+        Ok(self.confined(module, Arc::new(files)))
     }
 }
 
