@@ -1,26 +1,45 @@
 /** The puzzles, in the order in which they are best solved. */
 
-import { MODULE, type Puzzle } from "./puzzle";
+import { atomics, privateBins, reduction, scan } from "./combining";
+import { product, tiledProduct, transpose } from "./matrices";
+import type { Puzzle } from "./puzzle";
+import { Random } from "./random";
+import { broadcast, grid, groups, guard, map, stride, zip } from "./ranges";
+import { type Design, jobText } from "./round";
+import { barrier, blur, convolution, dot, local, stencil } from "./sharing";
 
-const map: Puzzle = {
-  id: "map",
-  title: "Map",
-  lesson:
-    "A kernel runs once for each **work-item**, and `get_global_id(0)` says which one it is.\n\n" +
-    "Make each element of `out` ten more than the same element of `a`.",
-  hint: "There is no loop: each work-item handles the one element at its own id.",
-  starter: "kernel void map(global const int *a, global int *out)\n{\n    int i = get_global_id(0);\n}\n",
-  goals: ["out[i] is a[i] + 10 for every i."],
-  rounds: 3,
-  job(seed: number, round: number): string {
-    const a = Array.from({ length: 8 << round }, (_, i) => (seed + 37 * i) % 100);
-    return `module = "${MODULE}"
-buffers.a = { type = "int", values = [${a.join(", ")}] }
-buffers.out = { type = "int", len = ${String(a.length)} }
-launch = [{ global = ${String(a.length)}, args = ["a", "out"], budget = 1000000 }]
-expect = [{ buffer = "out", values = [${a.map((x) => x + 10).join(", ")}] }]
-`;
-  },
-};
+const ROUNDS = 4;
 
-export const puzzles: readonly Puzzle[] = [map];
+const DESIGNS: readonly Design[] = [
+  ...[map, zip, guard, grid, broadcast, stride, groups],
+  ...[barrier, local, stencil, blur, dot, convolution],
+  ...[reduction, atomics, privateBins, transpose, scan, product, tiledProduct],
+];
+
+// The answers lie a folder deeper, and so stay out of the site.
+const FILES = import.meta.glob<string>("../../puzzles/*/{lesson.md,hint.md,starter.cl}", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+function puzzle(design: Design): Puzzle {
+  const { id, title, kernel, goals } = design;
+  const file = (name: string): string => {
+    const text = FILES[`../../puzzles/${id}/${name}`];
+    if (text === undefined) throw new Error(`the puzzle ${id} has no ${name}`);
+    return text;
+  };
+  return {
+    id,
+    title,
+    lesson: file("lesson.md"),
+    hint: file("hint.md"),
+    starter: file("starter.cl"),
+    goals: [...goals, "The checker finds nothing."],
+    rounds: ROUNDS,
+    job: (seed, round) => jobText(kernel, design.round(new Random(seed), round + 1)),
+  };
+}
+
+export const puzzles: readonly Puzzle[] = DESIGNS.map(puzzle);

@@ -1,0 +1,9 @@
+// Fails with: barrier
+kernel void rotate_left(global float *a) {
+    int i = get_global_id(0), l = get_local_id(0);
+    int next = i - l + (l + 1) % get_local_size(0);
+    float value = a[next];
+    if (l > 0)
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    a[i] = value;
+}

@@ -1,0 +1,10 @@
+// Fails with: global-bytes
+#define GROUP 32
+
+kernel void dot_product(global const float *a, global const float *b, global float *out, int n) {
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    if (get_local_id(0) == 0)
+        out[0] = sum;
+}

@@ -1,0 +1,9 @@
+kernel void multiply(global const float *a, global const float *b, global float *c, int m, int k, int n) {
+    int column = get_global_id(0), row = get_global_id(1);
+    if (row >= m || column >= n)
+        return;
+    float sum = 0;
+    for (int i = 0; i < k; i++)
+        sum += a[row * k + i] * b[i * n + column];
+    c[row * n + column] = sum;
+}

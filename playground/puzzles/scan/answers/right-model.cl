@@ -1,0 +1,16 @@
+#define GROUP 128
+
+kernel void running_sums(global const int *a, global int *out, int n) {
+    local int sums[GROUP];
+    int i = get_global_id(0), l = get_local_id(0);
+    sums[l] = i < n ? a[i] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int gap = 1; gap < GROUP; gap *= 2) {
+        int before = l >= gap ? sums[l - gap] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sums[l] += before;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (i < n)
+        out[i] = sums[l];
+}

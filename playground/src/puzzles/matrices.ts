@@ -1,0 +1,59 @@
+/** Puzzles on matrices. */
+
+import { at, list, sum, table } from "./arrays";
+import type { Random } from "./random";
+import { type Design, input, output, type Round, roundUp, traffic, WORD } from "./round";
+
+export const transpose: Design = {
+  id: "transpose",
+  title: "Transposition",
+  kernel: "transpose",
+  goals: [
+    "Row y and column x of the matrix become row x and column y of out.",
+    "At most twice as many bytes are fetched as the two buffers hold.",
+    "There are no bank conflicts.",
+  ],
+  round(random, scale) {
+    const [width, height] = [32 * (scale % 2 ? 2 : 1), 32 * Math.min(scale, 3)];
+    const matrix = list(height, () => random.integers(width, 0, 999));
+    const out = table(height, width, (x, y) => at(matrix[x], y));
+    return {
+      cover: [width, height],
+      group: [32, 32],
+      args: [input("matrix", matrix, "int"), output("out", out, "int"), width, height],
+      max: { "bytes-fetched": 2 * WORD * (2 * width * height), "bank-conflicts": 0 },
+    };
+  },
+};
+
+const PRODUCT = "c is the product of a, which has m rows of k, and b, which has k rows of n.";
+
+function multiplication(random: Random, [m, k, n]: readonly [number, number, number], tile: number): Round {
+  const [a, b] = [list(m, () => random.halves(k)), list(k, () => random.halves(n))];
+  const c = table(n, m, (x, y) => sum(list(k, (i) => at(a[y], i) * at(b[i], x))));
+  return { cover: [n, m], group: [tile, tile], args: [input("a", a), input("b", b), output("c", c), m, k, n] };
+}
+
+export const product: Design = {
+  id: "product",
+  title: "Matrix product",
+  kernel: "multiply",
+  goals: [PRODUCT],
+  round(random, scale) {
+    const [m, n] = [random.ragged(scale % 2 ? scale : scale + 2, 4), random.ragged(scale + 1, 4)];
+    return multiplication(random, [m, 4 * scale + random.integer(0, 2), n], 4);
+  },
+};
+
+export const tiledProduct: Design = {
+  id: "tiled-product",
+  title: "Tiled matrix product",
+  kernel: "multiply",
+  goals: [PRODUCT, "Global memory is read at most twice as much as tiles of 8 by 8 need."],
+  round(random, scale) {
+    const [m, n] = [random.ragged(scale % 2 ? scale : scale + 2, 8), random.ragged(scale + 1, 8)];
+    const k = random.ragged(scale + 2, 8);
+    const tileReads = roundUp(m, 8) * roundUp(n, 8) * 2 * Math.ceil(k / 8);
+    return { ...multiplication(random, [m, k, n], 8), max: traffic(2 * tileReads + m * n) };
+  },
+};
