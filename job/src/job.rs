@@ -129,6 +129,12 @@ impl Job {
         self.file.expects_build_failure()
     }
 
+    /// Builds the module with the job's options and constants.
+    #[doc(hidden)]
+    pub fn program(&self, context: &Context) -> Result<Program> {
+        self.build(context).map(|built| built.program)
+    }
+
     /// Builds the module and resolves every name in the job, but runs nothing.
     #[doc(hidden)]
     pub fn resolve(&self, context: &Context) -> Result<Plan> {

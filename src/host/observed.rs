@@ -46,6 +46,14 @@ impl Context {
     }
 }
 
+impl super::Program {
+    /// The files that its observer's places count, for an editor. It is not a stable interface.
+    #[doc(hidden)]
+    pub fn source_files(&self, sources: Sources) -> alloc::vec::Vec<crate::check::debug::File> {
+        self.probed.first().map(|probed| observe::load_sources(&probed.symbols, sources)).unwrap_or_default()
+    }
+}
+
 impl<'a> Launch<'a> {
     /// Shows the launch to `observer`, which learns that it is over when it completes, faults, or is cancelled or
     /// interrupted. `sources` finds the files that the observer quotes.

@@ -124,6 +124,17 @@ impl<'a> Source<'a> {
     ///
     /// [`Error::Build`], whose log has every error and warning.
     pub fn compile(&self, context: &Context) -> Result<Module, Error> {
+        let compilation = self.compilation(context)?;
+        let log = compilation.log();
+        match compilation.spirv {
+            Some(spirv) => Ok(Module { spirv, log, included: compilation.included }),
+            None => Err(Error::of_build(log)),
+        }
+    }
+
+    /// The same with its messages as data, for an editor. Only bad options are an error. It is not a stable interface.
+    #[doc(hidden)]
+    pub fn compilation(&self, context: &Context) -> Result<clc::Compilation, Error> {
         let mut options =
             clc::Options::parse(&self.options).map_err(|error| Error::of_build(format!("error: {error}")))?;
         if self.is_for_linking {
@@ -136,15 +147,10 @@ impl<'a> Source<'a> {
 
         let source = clc::Source::of_file(&self.name, &self.text);
         let source = self.headers.iter().fold(source, |source, (name, text)| source.with_header(name, text));
-        let compilation = match &self.read_file {
+        Ok(match &self.read_file {
             Some(read) => context.compile(&source, options, target, &mut &**read),
             None => context.compile(&source, options, target, &mut clc::NoFiles),
-        };
-        let log = compilation.log();
-        match compilation.spirv {
-            Some(spirv) => Ok(Module { spirv, log, included: compilation.included }),
-            None => Err(Error::of_build(log)),
-        }
+        })
     }
 }
 

@@ -28,5 +28,7 @@ pub use events::Observer;
 pub use finding::{Action, Class, Finding, Mark, Memory, WorkItem};
 pub use profile::Profiler;
 pub use prompt::{Completions, Console, Debugger, Ending};
+#[doc(hidden)]
+pub use source::load as load_sources;
 pub use source::{SourceFile, Sources};
 pub use text::printable;
