@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use spirloom::{Context, Module, Source};
-use spirloom_job::{Error, Result, write_whole};
+use spirloom_job::{Error, Result, refuse_shader_source, write_whole};
 
 use crate::diagnostic::Diagnostic;
 use crate::run::destinations::Identity;
@@ -31,7 +31,7 @@ pub struct Args {
 // What to compile, here and in `spirloom lower`.
 #[derive(clap::Args)]
 pub struct Input {
-    /// A file of OpenCL C
+    /// A file of OpenCL C; or, to lower, a .spv module
     #[arg(value_hint = ValueHint::FilePath)]
     pub source: PathBuf,
     /// Define a macro
@@ -51,6 +51,7 @@ pub struct Input {
 impl Input {
     /// Compiles it as `adjust` leaves it, and prints the warnings.
     pub fn compile(&self, is_32_bit: bool, adjust: impl FnOnce(Source) -> Source) -> Result<Module> {
+        refuse_shader_source(&self.source)?;
         let source = Source::from_file(&self.source).map_err(|error| Error::unreadable(&self.source, &error))?;
         let word = |flag: &str, value: &str| format!("{flag} \"{}\"", value.replace('\\', r"\\").replace('"', "\\\""));
         let options = self.macros.iter().map(|it| word("-D", it)).chain(self.folders.iter().map(|it| word("-I", it)));
@@ -60,6 +61,17 @@ impl Input {
         let module = source.compile(&Context::default()).map_err(|error| Error::build(&self.source, error))?;
         Diagnostic::build_warnings(module.log()).inspect(Diagnostic::print);
         Ok(module)
+    }
+
+    /// The same, unless it is SPIR-V already.
+    pub fn module(&self, is_32_bit: bool) -> Result<Module> {
+        match Module::compiled_already(&self.source) {
+            None => self.compile(is_32_bit, |source| source),
+            Some(_) if self.options.is_some() || !self.macros.is_empty() || !self.folders.is_empty() => {
+                Err(Error::new(format!("{} is compiled already, so build options do nothing", self.source.display())))
+            }
+            Some(module) => module.map_err(|error| Error::unreadable(&self.source, &error)),
+        }
     }
 
     /// The source and the headers that it read.

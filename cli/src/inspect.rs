@@ -7,12 +7,13 @@ use clap::ValueHint;
 use serde_json::{Value, json};
 use spirloom::check::printable;
 use spirloom::needs::{self, KernelNeeds, Needs};
-use spirloom::{Context, KernelInfo, Param, ParamKind, Program};
-use spirloom_job::{Error, Module, Result, counted, find_kernel, is_job_name, signature};
+use spirloom::{Constant, Context, KernelInfo, Member, Param, ParamKind, Program};
+use spirloom_job::{Error, Module, Result, counted, default_of, find_kernel, is_job_name, signature};
 
 use crate::diagnostic::Diagnostic;
 use crate::disassemble::disassemble;
 use crate::engine::Engine;
+use crate::run::flags;
 use crate::status::Status;
 use crate::stdout::{self, say};
 use crate::template;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Build options for a .cl module
     #[arg(long, allow_hyphen_values = true)]
     options: Option<String>,
+    /// Build it with this specialisation constant, by its id or its name
+    #[arg(long, value_name = "ID=VALUE", conflicts_with_all = ["disassemble", "ir", "microcontroller"])]
+    constant: Vec<String>,
     /// Print the SPIR-V as text, even if it does not build
     #[arg(long, group = "form")]
     disassemble: bool,
@@ -58,7 +62,8 @@ pub fn main(args: &Args) -> Result<Status> {
     }
     let load = if args.microcontroller { Module::load_for_firmware } else { Module::load };
     let module = load(&args.engine.context(), &args.module, args.options.as_deref().unwrap_or(""))?;
-    let build = || module.build(&args.engine.context(), &[]);
+    let build =
+        || module.build(&args.engine.context(), &flags::constants(&args.constant, &module, &args.engine.context())?);
     if args.disassemble {
         let (listing, end) = disassemble(module.spirv());
         if listing.is_empty() {
@@ -90,12 +95,12 @@ pub fn main(args: &Args) -> Result<Status> {
     } else if args.json {
         stdout::json(format!("{:#}", json(&program, &kernels, &constants, needs.as_ref())));
     } else {
-        say!(
-            "{}: {}, {}-bit addresses",
-            printable(&args.module.to_string_lossy()),
-            counted(program.kernels().count(), "kernel"),
-            program.address_bits()
-        );
+        let count = program.kernels().count();
+        let summary = match program.kernels().any(KernelInfo::is_shader) {
+            true => counted(count, "compute shader"),
+            false => format!("{}, {}-bit addresses", counted(count, "kernel"), program.address_bits()),
+        };
+        say!("{}: {summary}", printable(&args.module.to_string_lossy()));
         describe(&program, &kernels, &constants, needs.as_ref());
     }
     Ok(Status::Passed)
@@ -124,13 +129,18 @@ fn show_ir(context: &Context, spirv: &[u8], kernels: &[&KernelInfo], wanted: &st
     Ok(())
 }
 
-fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)], needs: Option<&Needs>) {
+fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[Constant], needs: Option<&Needs>) {
     let bytes = |size: u64| counted(size as usize, "byte");
     if program.global_memory_size() > 0 {
         say!("program-scope variables: {}", bytes(program.global_memory_size()));
     }
-    for &(id, size) in constants {
-        say!("specialisation constant {id}: {}", counted(size, "byte"));
+    for constant @ Constant { id, size, name, type_name, .. } in constants {
+        match default_of(constant) {
+            Some(value) => {
+                say!("specialisation constant {id}: {} = {value}", printable(format!("{type_name} {name}").trim_end()))
+            }
+            None => say!("specialisation constant {id}: {}", counted(*size, "byte")),
+        }
     }
     if let Some(needs) = needs {
         say!("heap to build it on a microcontroller: {}", bytes(needs.heap as u64));
@@ -139,7 +149,12 @@ fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize
     for kernel in kernels {
         let has_local_param = kernel.params().iter().any(|param| matches!(param.kind(), ParamKind::Local(_)));
         let arguments = if has_local_param { ", and its local arguments" } else { "" };
-        say!("\nkernel {}", printable(&signature(kernel)));
+        if kernel.is_shader() {
+            say!("\nshader {}", printable(kernel.name()));
+            kernel.params().iter().enumerate().for_each(describe_in_shader);
+        } else {
+            say!("\nkernel {}", printable(&signature(kernel)));
+        }
         say!("  local memory     {} for each work-group{arguments}", bytes(kernel.local_memory_size()));
         say!("  private memory   {} for each work-item", bytes(kernel.private_memory_size()));
         say!("  barriers         {}", if kernel.uses_barriers() { "yes" } else { "no" });
@@ -163,6 +178,19 @@ fn describe(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize
     }
 }
 
+fn describe_in_shader((index, param): (usize, &Param)) {
+    let place = match (param.binding(), param.push_constant_offset()) {
+        (Some(binding), _) => format!("set {}, binding {}", binding.set, binding.binding),
+        (_, offset) => format!("push constant at {}", offset.unwrap_or(0)),
+    };
+    let optional = if param.is_optional() { "; may be left out" } else { "" };
+    say!("  {index}: {}  ({place}{optional})", printable(&param.to_string()));
+    let is_plain = |member: &Member| member.array_stride.or(member.matrix_stride).is_none();
+    if !matches!(param.members(), [only] if param.binding().is_none() && is_plain(only)) {
+        param.members().iter().for_each(|member| say!("     {}", printable(&template::layout(member))));
+    }
+}
+
 fn needs_of<'a>(needs: Option<&'a Needs>, kernel: &KernelInfo) -> Option<&'a KernelNeeds> {
     needs?.kernels.iter().find(|needs| needs.name == kernel.name())
 }
@@ -171,7 +199,7 @@ fn kibibytes(bytes: usize) -> String {
     format!("{:.1} KiB", bytes as f64 / 1024.0)
 }
 
-fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)], needs: Option<&Needs>) -> Value {
+fn json(program: &Program, kernels: &[&KernelInfo], constants: &[Constant], needs: Option<&Needs>) -> Value {
     let param = |param: &Param| {
         let kind = match param.kind() {
             ParamKind::Value(_) => "value",
@@ -182,11 +210,35 @@ fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)], 
             ParamKind::Sampler => "sampler",
             _ => "other",
         };
-        json!({ "name": param.name(), "kind": kind, "declaration": param.to_string() })
+        let mut described = json!({ "name": param.name(), "kind": kind, "declaration": param.to_string() });
+        let member = |member: &Member| {
+            json!({
+                "path": member.path(),
+                "type": member.type_name(),
+                "offset": member.offset,
+                "size": member.size,
+                "array_stride": member.array_stride,
+                "matrix_stride": member.matrix_stride,
+                "row_major": member.is_row_major,
+            })
+        };
+        if let (binding @ Some(_), offset @ None) | (binding @ None, offset @ Some(_)) =
+            (param.binding(), param.push_constant_offset())
+        {
+            described["set"] = binding.map(|it| it.set).into();
+            described["binding"] = binding.map(|it| it.binding).into();
+            described["element"] = binding.and_then(|it| it.element).into();
+            described["push_constant_offset"] = offset.into();
+            described["optional"] = param.is_optional().into();
+            described["aliases"] = param.aliases().collect();
+            described["members"] = param.members().iter().map(member).collect();
+        }
+        described
     };
     let kernel = |kernel: &&KernelInfo| {
         let mut described = json!({
             "name": kernel.name(),
+            "shader": kernel.is_shader(),
             "params": Value::from_iter(kernel.params().iter().map(param)),
             "local_memory": kernel.local_memory_size(),
             "private_memory": kernel.private_memory_size(),
@@ -206,10 +258,14 @@ fn json(program: &Program, kernels: &[&KernelInfo], constants: &[(u32, usize)], 
         }
         described
     };
+    let constant = |constant @ Constant { id, size, name, type_name, .. }: &Constant| match default_of(constant) {
+        Some(default) => json!({ "id": id, "size": size, "name": name, "type": type_name, "default": default }),
+        None => json!({ "id": id, "size": size }),
+    };
     let mut described = json!({
         "address_bits": program.address_bits(),
         "global_memory": program.global_memory_size(),
-        "constants": Value::from_iter(constants.iter().map(|(id, size)| json!({ "id": id, "size": size }))),
+        "constants": Value::from_iter(constants.iter().map(constant)),
         "kernels": Value::from_iter(kernels.iter().map(kernel)),
     });
     if let Some(needs) = needs {

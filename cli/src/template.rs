@@ -4,8 +4,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use spirloom::{Access, KernelInfo, Param, ParamKind};
-use spirloom_job::{ElementType, signature};
+use spirloom::{Access, Constant, KernelInfo, Member, Param, ParamKind};
+use spirloom_job::{Suiting, default_of, signature};
 
 /// The work-items and elements in a fresh job, unless the kernel asks for a group size.
 const SIZE: usize = 16;
@@ -25,16 +25,6 @@ pub fn param_names(kernel: &KernelInfo) -> Vec<String> {
     names
 }
 
-/// The type of buffer that suits a pointer or an image.
-pub fn buffer_type(param: &Param) -> String {
-    let other = match param.kind() {
-        ParamKind::Image(kind, _) if kind.is_depth() => "float",
-        ParamKind::Image(..) => "uchar4",
-        _ => "bytes",
-    };
-    ElementType::of_param(param).map_or(other.to_owned(), |element| element.to_string())
-}
-
 /// Whether the kernel may write to what `param` is given.
 pub fn is_writable(param: &Param) -> bool {
     match param.kind() {
@@ -48,42 +38,57 @@ fn key(name: &str) -> String {
     if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') { name.to_owned() } else { quoted(name) }
 }
 
+/// A line for a member of a shader's block: its offset, its declaration and its strides.
+pub fn layout(member: &Member) -> String {
+    let order = if member.is_row_major { "rows" } else { "columns" };
+    let strides = [member.array_stride.map(|it| ("elements", it)), member.matrix_stride.map(|it| (order, it))];
+    let strides: String =
+        strides.iter().flatten().map(|(what, stride)| format!(", {what} {stride} bytes apart")).collect();
+    format!("{:>4}  {} {}{strides}", member.offset, member.type_name(), member.path())
+}
+
 /// A job that runs `kernel` on zeros, for the user to fill in.
 pub fn job(
     module: &Path,
     options: Option<&str>,
     kernel: &KernelInfo,
     others: &[&KernelInfo],
-    constants: &[(u32, usize)],
+    constants: &[Constant],
 ) -> String {
     let mut text = String::from("# Paths are relative to this file.\nformat = 1\n");
     _ = writeln!(text, "module = {}", quoted(&module.to_string_lossy()));
     text.extend(options.map(|options| format!("options = {}\n", quoted(options))));
     if !constants.is_empty() {
         text += "\n[constants]\n";
-        text.extend(constants.iter().map(|(id, size)| format!("# {id} = 0  # {} bits\n", 8 * size)));
+        text.extend(constants.iter().map(|constant| match default_of(constant) {
+            Some(value) => {
+                format!("# {} = {value}  # {} {}\n", constant.id, constant.type_name, constant.name.escape_debug())
+            }
+            None => format!("# {} = 0  # {} bits\n", constant.id, 8 * constant.size),
+        }));
     }
 
     let group = kernel.required_work_group_size();
     let items = group.map_or(SIZE, |size| size.iter().product());
     let (mut args, mut outputs) = (String::new(), String::new());
     for (param, name) in kernel.params().iter().zip(param_names(kernel)) {
+        let suiting = Suiting::of(param, items);
         let mut buffer = |size: String| {
             let contents = "fill = 0  # or values = [...], range = {}, random = { seed = 1 }, file = \"data.npy\"";
-            _ = writeln!(text, "\n[buffers.{}]\ntype = \"{}\"\n{size}\n{contents}", key(&name), buffer_type(param));
+            _ = writeln!(text, "\n[buffers.{}]", key(&name));
+            let members = param.members().iter().filter(|_| param.binding().is_some());
+            text.extend(members.map(|member| format!("# {}\n", layout(member).escape_debug())));
+            _ = writeln!(text, "type = {}\n{size}\n{contents}", suiting.ty);
             quoted(&name)
         };
         let argument = match param.kind() {
-            ParamKind::Global(ty) | ParamKind::Constant(ty) => {
-                let bytes_each = if ElementType::of_param(param).is_some() { 1 } else { ty.size().max(1) };
-                buffer(format!("len = {}", items * bytes_each))
-            }
+            ParamKind::Global(_) | ParamKind::Constant(_) => buffer(format!("len = {}", suiting.len)),
             ParamKind::Local(ty) => format!("{{ local = {} }}", items * ty.size().max(1)),
             ParamKind::Value(ty) if ty.scalar().is_none() => format!("{:?}", vec![0; param.fields().len()]),
             ParamKind::Value(ty) if ty.components() > 1 => format!("{:?}", vec![0; ty.components()]),
             ParamKind::Image(kind, _) => {
                 let shape = vec![SIZE; kind.dimensions() + usize::from(kind.is_array())];
-                let channel = if kind.is_depth() { "float" } else { "unorm8" };
+                let channel = suiting.channel.unwrap_or_default();
                 format!("{{ image = {}, channel = \"{channel}\" }}", buffer(format!("shape = {shape:?}")))
             }
             ParamKind::Sampler => r#"{ sampler = { addressing = "clamp-to-edge", filter = "nearest" } }"#.to_owned(),
@@ -99,8 +104,9 @@ pub fn job(
             );
         }
     }
-    let range = group.map_or(format!("global = {SIZE}\nlocal = {SIZE}  # optional"), |size| {
-        format!("global = {size:?}\nlocal = {size:?}")
+    let range = group.map_or(format!("global = {SIZE}\nlocal = {SIZE}  # optional"), |size| match kernel.is_shader() {
+        true => format!("groups = [1, 1, 1]  # of {size:?} invocations; or `global`, which counts invocations"),
+        false => format!("global = {size:?}\nlocal = {size:?}"),
     });
     _ = write!(text, "\n[[launch]]\nkernel = {}\n{range}\nargs = [\n{args}]{outputs}", quoted(kernel.name()));
     if !others.is_empty() {

@@ -77,7 +77,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn prefixed(mut self, subject: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn prefixed(mut self, subject: impl fmt::Display) -> Self {
         self.message = format!("{subject}: {}", self.message);
         self
     }

@@ -279,8 +279,12 @@ impl Job {
         let place = |error: Error| if error.is_build_failure() { error } else { error.at(&self.file.module_place) };
         let module = self.module.clone().map_or_else(|| self.load_module(context), Ok).map_err(place)?;
         let declared = if self.file.constants.is_empty() { Vec::new() } else { module.constants(context)? };
-        let constants =
-            self.file.constants.iter().map(|entry| resolve::constant(entry, &declared)).collect::<Result<Vec<_>>>()?;
+        let constants = self
+            .file
+            .constants
+            .iter()
+            .map(|entry| resolve::listed_constant(entry, &declared))
+            .collect::<Result<Vec<_>>>()?;
         let device = self.file.sub_group_size.and_then(|size| context.device().with_sub_group_size(size));
         let context = context.clone().with_device(device.unwrap_or(context.device()));
         let program = module.build(&context, &constants).map_err(place)?;

@@ -15,7 +15,7 @@
 //!
 //! Files and child processes come with the default feature `system`. Without it the crate builds for a browser.
 
-// Each module uses only those before it: error, data, formats, environment, plan, parse, run, job, system.
+// Each module uses only those before it: error, data, formats, environment, plan, parse, run, suiting, job, system.
 mod data;
 mod environment;
 mod error;
@@ -24,6 +24,7 @@ mod job;
 mod parse;
 mod plan;
 mod run;
+mod suiting;
 #[cfg(feature = "system")]
 mod system;
 
@@ -51,6 +52,7 @@ pub use {
     error::counted,
     parse::expect::fault_name,
     plan::{Argument, Launch, Output, Plan},
-    run::module::Module,
-    run::resolve::{find_kernel, signature},
+    run::module::{Module, refuse_shader_source},
+    run::resolve::{constant, find_kernel, signature},
+    suiting::{Suiting, default_of},
 };

@@ -14,7 +14,7 @@ pub struct Plan {
     pub constants: Vec<(u32, u64)>,
     /// The size of sub-group to build it for, if the job states one.
     pub sub_group_size: Option<usize>,
-    /// The buffers before the first launch.
+    /// The buffers before the first launch. A shader can reach each at the address that `AddressRange::apart` gives it.
     pub buffers: Vec<Buffer>,
     /// The launches, in order.
     pub launches: Vec<Launch>,
@@ -59,6 +59,8 @@ pub struct Launch {
 pub enum Argument {
     /// The buffer at this index in [`Plan::buffers`].
     Buffer(usize),
+    /// Nothing, for a parameter of a shader that does without it.
+    Unset,
     /// A null pointer.
     Null,
     /// This many bytes of local memory for each work-group.

@@ -120,7 +120,7 @@ scalars!(half::f16, f32, f64; i8, u8, i16, u16, i32, u32, i64, u64);
 pub mod support {
     pub use half::f16;
 
-    pub use crate::host::{MAX_PARAMS, MAX_VALUE_BYTES, bind, has_room_for, working_memory_at};
+    pub use crate::host::{MAX_PARAMS, MAX_VALUE_BYTES, MAX_WIDE_VALUE_BYTES, bind, has_room_for, working_memory_at};
 
     /// A module that is built when one of its kernels is first asked for.
     #[cfg(feature = "std")]

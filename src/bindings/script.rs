@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, eprintln, fs, print, process};
 
 use super::rust::{self, Origin};
-use crate::{Context, Error, Lowering, Program, Source};
+use crate::{Context, Error, Lowering, Module, Program, Source};
 
 /// Compiles OpenCL C in a build script, and writes [a Rust function for each kernel](crate::bindings).
 /// [`include_bindings!`](crate::include_bindings) is the other half.
@@ -29,7 +29,7 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    /// For every kernel in this file. Paths here and in the options are from the package's folder.
+    /// For every kernel in this file, which is OpenCL C or, if it ends in `.spv`, a module of kernels or shaders. Paths here and in the options are from the package's folder.
     pub fn new(source: impl AsRef<Path>) -> Self {
         // The name goes into the image, which must not depend on where the package is.
         let (source, package) = (source.as_ref(), env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
@@ -76,11 +76,19 @@ impl Bindings {
     /// Writes the bindings into `folder`, and gives the lines that a build script must print for cargo.
     pub fn write_into(&self, folder: &Path) -> Result<String, Error> {
         let (context, path) = (Context::default(), self.source.display().to_string());
-        let source =
-            Source::from_file(&self.source).map_err(|error| failure(&format!("cannot read {path}: {error}")))?;
-        let source = self.options.iter().fold(source, |source, options| source.with_options(options));
-        let is_32_bit = env::var_os("CARGO_CFG_TARGET_POINTER_WIDTH").is_some_and(|bits| bits == "32");
-        let module = if is_32_bit { source.with_32_bit_addresses() } else { source }.compile(&context)?;
+        let unreadable = |error| failure(&format!("cannot read {path}: {error}"));
+        let module = match Module::compiled_already(&self.source) {
+            Some(_) if !self.options.is_empty() => {
+                return Err(failure(&format!("{path} is compiled already, so build options do nothing")));
+            }
+            Some(module) => module.map_err(unreadable)?,
+            None => {
+                let source = Source::from_file(&self.source).map_err(unreadable)?;
+                let source = self.options.iter().fold(source, |source, options| source.with_options(options));
+                let is_32_bit = env::var_os("CARGO_CFG_TARGET_POINTER_WIDTH").is_some_and(|bits| bits == "32");
+                if is_32_bit { source.with_32_bit_addresses() } else { source }.compile(&context)?
+            }
+        };
 
         let name = self.name.clone();
         let name = name.unwrap_or_else(|| self.source.file_stem().unwrap_or_default().to_string_lossy().into());

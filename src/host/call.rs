@@ -16,8 +16,10 @@ use crate::error::{ArgumentError, Complaint, Error};
 pub const MAX_PARAMS: usize = 12;
 /// The same for bytes of by-value arguments, where there are no images and no shaders.
 pub const MAX_VALUE_BYTES: usize = 64;
+/// And where there are.
+pub const MAX_WIDE_VALUE_BYTES: usize = 160;
 const MAX_ARGUMENT_BYTES: usize =
-    if cfg!(any(feature = "images", feature = "shaders")) { 160 } else { MAX_VALUE_BYTES };
+    if cfg!(any(feature = "images", feature = "shaders")) { MAX_WIDE_VALUE_BYTES } else { MAX_VALUE_BYTES };
 
 /// On the heap where there is one, and otherwise in place, with `N` items however few are used. Neither looks at its
 /// items when it is dropped, so what they borrow is free after the list's last use.

@@ -48,7 +48,7 @@ pub use buffer::{Buffer, ReadOnlyBuffer};
 pub use build::trace_passes;
 #[cfg(feature = "alloc")]
 pub use build::{describe_constants, link, spec_constants};
-pub use call::{MAX_PARAMS, MAX_VALUE_BYTES, has_room_for};
+pub use call::{MAX_PARAMS, MAX_VALUE_BYTES, MAX_WIDE_VALUE_BYTES, has_room_for};
 pub use context::Context;
 pub use device::{Device, Platform};
 pub use element::Element;

@@ -188,6 +188,14 @@ pub struct Module {
 }
 
 impl Module {
+    /// Reads a file that ends in `.spv` as it is, and gives `None` for any other. It is not a stable interface.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn compiled_already(path: &std::path::Path) -> Option<std::io::Result<Self>> {
+        path.extension().filter(|ending| ending.eq_ignore_ascii_case("spv"))?;
+        Some(std::fs::read(path).map(|spirv| Self { spirv, log: String::new(), included: Vec::new() }))
+    }
+
     /// The module, for [`Program::build`] or for another runtime.
     pub fn spirv(&self) -> &[u8] {
         &self.spirv

@@ -21,6 +21,7 @@ crate-type = ["staticlib"]
 
 [features]
 printf = ["spirloom/printf"]
+shaders = ["spirloom/shaders"]
 
 [dependencies]
 spirloom.path = "library"
@@ -41,6 +42,7 @@ f64 = []
 f16 = []
 collectives = []
 printf = ["engine/printf"]
+shaders = ["engine/shaders"]
 
 [dependencies]
 bytemuck = { version = "1.23", features = ["min_const_generics", "zeroable_maybe_uninit"] }
@@ -54,6 +56,7 @@ f64 = []
 f16 = []
 collectives = []
 printf = []
+shaders = []
 
 [dependencies]
 bytemuck = { version = "1.23", features = ["min_const_generics"] }
@@ -108,6 +111,7 @@ pub fn build(args: &Args, name: &str, lowered: &str, kernels: &[&KernelInfo]) ->
     cargo.args(["build", "--release", "--quiet", "--message-format=json-render-diagnostics"]).current_dir(&folder);
     cargo.arg(format!("--target={}", args.target));
     cargo.args(kernels.iter().any(|kernel| kernel.prints).then_some("--features=printf"));
+    cargo.args(kernels.iter().any(|kernel| kernel.is_shader()).then_some("--features=shaders"));
     let messages = run(&mut cargo)?;
 
     let messages = messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());

@@ -83,12 +83,13 @@ impl Args {
 }
 
 fn check(kernel: &KernelInfo) -> Result<()> {
-    use spirloom::bindings::support::{MAX_PARAMS, MAX_VALUE_BYTES};
+    use spirloom::bindings::support::{MAX_PARAMS, MAX_VALUE_BYTES, MAX_WIDE_VALUE_BYTES};
+    let most = if kernel.is_shader() { MAX_WIDE_VALUE_BYTES } else { MAX_VALUE_BYTES };
     let is_image = |param: &spirloom::Param| matches!(param.kind(), ParamKind::Image(..) | ParamKind::Sampler);
     let why = if kernel.params().iter().any(is_image) {
         "takes an image or a sampler, which firmware in C cannot pass".into()
-    } else if kernel.params().len() > MAX_PARAMS || kernel.argument_bytes as usize > MAX_VALUE_BYTES {
-        format!("has more than {MAX_PARAMS} parameters or {MAX_VALUE_BYTES} bytes of values, the limits without a heap")
+    } else if kernel.params().len() > MAX_PARAMS || kernel.argument_bytes as usize > most {
+        format!("has more than {MAX_PARAMS} parameters or {most} bytes of values, the limits without a heap")
     } else {
         return Ok(());
     };
@@ -108,7 +109,7 @@ fn rule<'a>(output: &Path, inputs: impl Iterator<Item = &'a Path>) -> Result<Str
 
 pub fn main(args: &Args) -> Result<Status> {
     let name = args.name()?;
-    let module = args.input.compile(library::has_32_bit_addresses(&args.target)?, |source| source)?;
+    let module = args.input.module(library::has_32_bit_addresses(&args.target)?)?;
     let unbuilt = |error| Error::build(&args.input.source, error);
     let program = Program::build(&Context::default(), module.spirv()).map_err(unbuilt)?;
     Diagnostic::build_warnings(program.log()).inspect(Diagnostic::print);

@@ -4,10 +4,10 @@
 use std::path::Path;
 
 use spirloom::{Context, KernelInfo, Param, ParamKind};
-use spirloom_job::{ElementType, Error, Job, Module, Result, counted, find_kernel, signature};
+use spirloom_job::{ElementType, Error, Job, Module, Result, Suiting, constant, counted, find_kernel, signature};
 
 use crate::diagnostic::Diagnostic;
-use crate::template::{buffer_type, is_writable, param_names, quoted};
+use crate::template::{is_writable, param_names, quoted};
 
 pub const HELP: &str = "\
 Arguments, in parameter order or as NAME=VALUE:
@@ -18,7 +18,7 @@ Arguments, in parameter order or as NAME=VALUE:
   @data.npy              a buffer from a .npy, .csv, .png or .bin file
   uchar4:@in.png         any of those, with a type other than the parameter's
   local:4096   null      bytes of local memory; a null pointer
-  linear,repeat          a sampler: a filter, an addressing mode, `normalized`
+  linear,repeat          a sampler: a filter, an addressing mode, `normalized` or `unnormalized`
 
 Example:
   spirloom run add.cl --kernel add --global 3 --arg 3,7,5 --arg 5,7,3 --arg zeros:3";
@@ -32,6 +32,9 @@ pub struct Flags {
     /// The global size, x first: 1024 or 640,480
     #[arg(short, long, value_name = "SIZE")]
     global: Option<String>,
+    /// Instead of --global, the number of work-groups
+    #[arg(long, value_name = "SIZE", conflicts_with = "global")]
+    groups: Option<String>,
     /// The work-group size
     #[arg(short, long, value_name = "SIZE")]
     local: Option<String>,
@@ -53,7 +56,7 @@ pub struct Flags {
     /// The most steps that the launch may take
     #[arg(long, value_name = "STEPS")]
     budget: Option<String>,
-    /// A specialisation constant
+    /// A specialisation constant, by its id or its name
     #[arg(long, value_name = "ID=VALUE")]
     constant: Vec<String>,
     /// Build options for a .cl module
@@ -94,10 +97,10 @@ impl Flags {
     /// The job that the flags describe. Its lines are left in `lines`.
     pub fn job(&self, path: &Path, context: &Context, lines: &mut Origins) -> Result<Job> {
         let module = Module::load(context, path, self.options.as_deref().unwrap_or(""))?;
-        let program = module.build(context, &[])?;
+        let program = module.build(context, &constants(&self.constant, &module, context)?)?;
         let kernel = find_kernel(&program, self.kernel.as_deref())?;
-        if self.global.is_none() {
-            let help = "say how many work-items to run, as in `--global 1024`";
+        if self.global.is_none() && self.groups.is_none() {
+            let help = "say how many work-items to run, as in `--global 1024`, or how many `--groups`";
             return Err(Error::new("running a module needs `--global`").with_help(help));
         }
         lines.push(&format!("module = {}", quoted(&path.to_string_lossy())));
@@ -116,24 +119,30 @@ impl Flags {
     fn write_launch(&self, kernel: &KernelInfo, lines: &mut Origins) -> Result<()> {
         let names = param_names(kernel);
         let (mut arguments, mut writable) = (Vec::new(), Vec::new());
-        for ((param, name), (flag, value)) in kernel.params().iter().zip(&names).zip(self.in_order(kernel, &names)?) {
+        for ((param, name), given) in kernel.params().iter().zip(&names).zip(self.in_order(kernel, &names)?) {
+            let Some((flag, value)) = given else { continue };
             let (argument, buffer) = argument(param, name, value)?;
             if let Some(buffer) = buffer {
                 lines.push_flag("arg", flag, format!("buffers.{} = {{ {buffer} }}", quoted(name)));
                 writable.extend(is_writable(param).then(|| name.clone()));
             }
-            arguments.push((flag, argument));
+            arguments
+                .push((flag, if kernel.is_shader() { format!("{} = {argument}", quoted(name)) } else { argument }));
         }
 
         lines.push("[[launch]]");
         lines.push(&format!("kernel = {}", quoted(kernel.name())));
-        for (key, size) in [("global", &self.global), ("local", &self.local), ("offset", &self.offset)] {
+        for (key, size) in
+            [("global", &self.global), ("groups", &self.groups), ("local", &self.local), ("offset", &self.offset)]
+        {
             size.iter().for_each(|size| lines.push_flag(key, size, format!("{key} = {}", shape(size))));
         }
         self.budget.iter().for_each(|steps| lines.push_flag("budget", steps, format!("budget = {}", quoted(steps))));
-        lines.push("args = [");
-        arguments.into_iter().for_each(|(flag, argument)| lines.push_flag("arg", flag, argument + ","));
-        lines.push("]");
+        // A shader's go by name, since some may be left out.
+        let [open, comma, close] = if kernel.is_shader() { ["[launch.args]", "", ""] } else { ["args = [", ",", "]"] };
+        lines.push(open);
+        arguments.into_iter().for_each(|(flag, argument)| lines.push_flag("arg", flag, argument + comma));
+        lines.push(close);
 
         for output in if self.output.is_empty() && self.expect.is_empty() { &writable } else { &self.output } {
             let (name, file) =
@@ -160,7 +169,7 @@ impl Flags {
     }
 
     /// The flag and its value for each parameter. Those without a name fill the gaps between those with one.
-    fn in_order(&self, kernel: &KernelInfo, names: &[String]) -> Result<Vec<(&str, &str)>> {
+    fn in_order(&self, kernel: &KernelInfo, names: &[String]) -> Result<Vec<Option<(&str, &str)>>> {
         let declared = |message: String| Error::new(message).with_help(format!("the kernel is {}", signature(kernel)));
         let mut slots = vec![None; names.len()];
         let mut unnamed = Vec::new();
@@ -170,7 +179,7 @@ impl Flags {
                 unnamed.push((flag, flag));
                 continue;
             };
-            let index = names.iter().position(|known| known == name);
+            let index = names.iter().position(|known| known == name).or_else(|| kernel.position_of(name));
             let index = index.ok_or_else(|| Error::unknown("parameter", name, names.iter().map(String::as_str)))?;
             if slots[index].replace((flag, value)).is_some() {
                 return Err(Error::new(format!("`{name}` is given twice")));
@@ -181,9 +190,23 @@ impl Flags {
             return Err(declared(format!("`{}` takes {takes}, not {}", kernel.name(), self.args.len())));
         }
         let mut unnamed = unnamed.into_iter();
-        let filled = slots.into_iter().map(|slot| slot.or_else(|| unnamed.next())).zip(names);
-        filled.map(|(slot, name)| slot.ok_or_else(|| declared(format!("no `--arg` is given for `{name}`")))).collect()
+        let filled = slots.into_iter().map(|slot| slot.or_else(|| unnamed.next())).zip(names).zip(kernel.params());
+        let check = |((slot, name), param): ((Option<_>, _), &Param)| match slot {
+            None if !param.is_optional() => Err(declared(format!("no `--arg` is given for `{name}`"))),
+            _ => Ok(slot),
+        };
+        filled.map(check).collect()
     }
+}
+
+/// The id and the bits that each `--constant` gives.
+pub fn constants(flags: &[String], module: &Module, context: &Context) -> Result<Vec<(u32, u64)>> {
+    let declared = if flags.is_empty() { Vec::new() } else { module.constants(context)? };
+    let read = |flag: &String| {
+        let (key, value) = pair("constant", flag, "ID=VALUE")?;
+        constant(key, value.trim(), &declared).map_err(|error| error.prefixed(format_args!("in `--constant {flag}`")))
+    };
+    flags.iter().map(read).collect()
 }
 
 fn pair<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a str)> {
@@ -205,12 +228,12 @@ fn shape(text: &str) -> String {
 fn argument(param: &Param, name: &str, value: &str) -> Result<(String, Option<String>)> {
     let buffer = |value| {
         let (ty, value) = match str::split_once(value, ':') {
-            Some((ty, value)) if ElementType::named(ty).is_ok() => (ty.to_owned(), value),
-            _ => (buffer_type(param), value),
+            Some((ty, value)) if ElementType::named(ty).is_ok() => (quoted(ty), value),
+            _ => (Suiting::of(param, 1).ty, value),
         };
         let (size, source) = contents(value)?;
         let size = size.map_or(String::new(), |size| format!("shape = {}, ", shape(size)));
-        Ok::<_, Error>((Some(format!("type = \"{ty}\", {size}{source}")), ty))
+        Ok::<_, Error>((Some(format!("type = {ty}, {size}{source}")), ty))
     };
     Ok(match param.kind() {
         ParamKind::Global(_) | ParamKind::Constant(_) if value == "null" => ("{ null = true }".to_owned(), None),
@@ -218,7 +241,7 @@ fn argument(param: &Param, name: &str, value: &str) -> Result<(String, Option<St
         ParamKind::Local(_) => (format!("{{ local = {} }}", quoted(value.trim_start_matches("local:"))), None),
         ParamKind::Image(..) => {
             let (keys, ty) = buffer(value)?;
-            let component = ElementType::named(&ty)?.component();
+            let component = ElementType::named(ty.trim_matches('"'))?.component().filter(|_| param.binding().is_none());
             let channel = match component.map(|component| component.name()) {
                 Some("uchar") => ", channel = \"unorm8\"",
                 Some("ushort") => ", channel = \"unorm16\"",
@@ -231,6 +254,7 @@ fn argument(param: &Param, name: &str, value: &str) -> Result<(String, Option<St
         ParamKind::Sampler => {
             let key = |word| match word {
                 "normalized" => "normalized = true".to_owned(),
+                "unnormalized" => "normalized = false".to_owned(),
                 "nearest" | "linear" => format!("filter = {}", quoted(word)),
                 _ => format!("addressing = {}", quoted(word)),
             };

@@ -2,7 +2,7 @@
 //! with a [`Tool`].
 
 pub mod destinations;
-mod flags;
+pub mod flags;
 mod judge;
 pub mod junit;
 mod report;

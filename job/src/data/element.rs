@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 
 /// The most numbers that one element may hold.
 const MAX_FIELDS: usize = 1 << 20;
+/// Room for those and for any padding that vectors bring.
+const MAX_BYTES: usize = 1 << 27;
 
 /// A scalar, a vector or a struct.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,12 +65,20 @@ impl ElementType {
         Self { name, size, align: size, fields, is_struct: false }
     }
 
+    /// A byte of a struct that holds no number.
+    pub(crate) fn padding() -> Self {
+        Self { fields: Vec::new(), is_struct: true, ..Self::vector(NumberType::UCHAR, 1) }
+    }
+
     /// A struct of `members`, each with the length of its array.
     pub(crate) fn structure(members: &[(Self, usize)], packed: bool) -> Result<Self> {
         let (mut size, mut align, mut fields) = (0usize, 1, Vec::new());
         for (member, count) in members {
             if member.fields.len().saturating_mul(*count) > MAX_FIELDS - fields.len() {
                 return Err(Error::new(format!("a struct may hold at most {MAX_FIELDS} numbers")));
+            }
+            if member.size.saturating_mul(*count) > MAX_BYTES - size.min(MAX_BYTES) {
+                return Err(Error::new(format!("a struct may take at most {MAX_BYTES} bytes")));
             }
             if !packed {
                 size = size.next_multiple_of(member.align);

@@ -1,10 +1,12 @@
 //! Reads a job file and checks all of it that does not depend on the module.
 
+pub(crate) mod addresses;
 pub(crate) mod contents;
 pub(crate) mod expect;
 mod headers;
 pub(crate) mod tree;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +29,7 @@ const MAX_AXES: usize = 32;
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub(crate) table: Node,
-    /// Everything but the kernel and the arguments.
+    /// Everything but the kernel and the arguments. If the table has `groups`, they stand for the global size.
     pub(crate) launch: Launch,
 }
 
@@ -77,7 +79,8 @@ pub(crate) fn job(text: &str, path: &Path, environment: &dyn Environment) -> Res
     let items = |key| root.get(key).map_or(&[][..], Node::items).iter();
 
     let module = root.require("module")?;
-    let buffers = entries("buffers")?.iter().map(|entry| buffer(entry, environment)).collect::<Result<Vec<_>>>()?;
+    let mut buffers = entries("buffers")?.iter().map(|entry| buffer(entry, environment)).collect::<Result<Vec<_>>>()?;
+    addresses::write(entries("buffers")?, &mut buffers)?;
     let named = Buffers::new(&buffers);
     let with_contents = entries("buffers")?.iter().map(|entry| &entry.node).chain(items("expect"));
     let job = JobFile {
@@ -112,11 +115,16 @@ fn sub_group_size(node: &Node) -> Result<usize> {
 pub(crate) struct Buffers<'a> {
     pub(crate) list: &'a [Buffer],
     indices: HashMap<&'a str, usize>,
+    addresses: OnceCell<Vec<Option<u64>>>,
 }
 
 impl<'a> Buffers<'a> {
     pub(crate) fn new(list: &'a [Buffer]) -> Self {
-        Self { list, indices: list.iter().map(|buffer| buffer.name.as_str()).zip(0..).collect() }
+        Self {
+            list,
+            indices: list.iter().map(|buffer| buffer.name.as_str()).zip(0..).collect(),
+            addresses: OnceCell::new(),
+        }
     }
 
     /// The index of the buffer that `node` names.
@@ -131,6 +139,9 @@ fn element(node: &Node, packed: bool) -> Result<ElementType> {
         let Value::Text(text) = &node.value else { return Ok((element(node, packed)?, 1)) };
         let (name, count) = text.strip_suffix(']').and_then(|text| text.split_once('[')).unwrap_or((text, "1"));
         let count = count.trim().parse().map_err(|_| node.error(format!("`{count}` is not an array length")))?;
+        if name.trim() == "pad" {
+            return Ok((ElementType::padding(), count));
+        }
         Ok((ElementType::named(name.trim()).map_err(|error| error.at(&node.place))?, count))
     };
     match &node.value {
@@ -145,7 +156,8 @@ fn element(node: &Node, packed: bool) -> Result<ElementType> {
 fn buffer(entry: &Entry, environment: &dyn Environment) -> Result<Buffer> {
     let table = &entry.node;
     table.only(
-        &[&["type", "len", "shape", "read_only", "write_only", "untyped", "packed", "csv"], &SOURCES[..]].concat(),
+        &[&["type", "len", "shape", "read_only", "write_only", "untyped", "packed", "csv", "addresses"], &SOURCES[..]]
+            .concat(),
     )?;
     let element = element(table.require("type")?, table.is_set("packed")?)?;
     let data = match table.one_of(&["len", "shape"])? {
@@ -176,10 +188,13 @@ fn in_source(error: Error, table: &Node, place: &Place) -> Error {
 }
 
 fn request(table: &Node) -> Result<Request> {
-    table.only(&["kernel", "global", "local", "offset", "budget", "args"])?;
+    table.only(&["kernel", "global", "groups", "local", "offset", "budget", "args"])?;
     let launch = Launch {
         kernel: table.optional("kernel", Node::text)?.unwrap_or("").to_owned(),
-        global: table.require("global")?.counts()?,
+        global: table
+            .one_of(&["global", "groups"])?
+            .map_or_else(|| table.require("global"), |it| Ok(&it.node))?
+            .counts()?,
         local: table.optional("local", Node::counts)?,
         offset: table.optional("offset", Node::counts)?,
         budget: table.optional("budget", Node::count)?,

@@ -1,6 +1,6 @@
 //! Image and sampler arguments. An image is a view of a buffer, one element to a pixel.
 
-use spirloom::{Addressing, ChannelOrder, ChannelType, Filter, ImageDesc, ImageFormat, ImageType, Sampler};
+use spirloom::{Addressing, ChannelOrder, ChannelType, Comparison, Filter, ImageDesc, ImageFormat, ImageType, Sampler};
 
 use crate::error::Result;
 use crate::parse::Buffers;
@@ -8,7 +8,7 @@ use crate::parse::tree::Node;
 use crate::plan::{Argument, Buffer};
 
 /// Each channel type, with the type of the buffer components that hold it.
-const CHANNELS: [(&str, (ChannelType, &str)); 12] = [
+pub(crate) const CHANNELS: [(&str, (ChannelType, &str)); 12] = [
     ("unorm8", (ChannelType::Unorm8, "uchar")),
     ("unorm16", (ChannelType::Unorm16, "ushort")),
     ("snorm8", (ChannelType::Snorm8, "char")),
@@ -50,14 +50,34 @@ const ADDRESSING: [(&str, Addressing); 5] = [
 
 const FILTERS: [(&str, Filter); 2] = [("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 
-pub(crate) fn image(table: &Node, kind: ImageType, buffers: &Buffers) -> Result<Argument> {
+const COMPARISONS: [(&str, Comparison); 8] = [
+    ("never", Comparison::Never),
+    ("less", Comparison::Less),
+    ("equal", Comparison::Equal),
+    ("less-or-equal", Comparison::LessOrEqual),
+    ("greater", Comparison::Greater),
+    ("not-equal", Comparison::NotEqual),
+    ("greater-or-equal", Comparison::GreaterOrEqual),
+    ("always", Comparison::Always),
+];
+
+/// What a shader has `declared` tells whether narrow integers are normalised.
+pub(crate) fn image(
+    table: &Node,
+    kind: ImageType,
+    declared: Option<ImageFormat>,
+    buffers: &Buffers,
+) -> Result<Argument> {
     let index = buffers.find(table.require("image")?)?;
     let Buffer { name, data, .. } = &buffers.list[index];
     let element = data.element();
     let unfit = |what: &str| table.error(format!("buffer `{name}` holds `{element}`, which {what}"));
 
     let held = element.component().map_or("", |ty| ty.name());
-    let fitting: Vec<_> = CHANNELS.iter().filter(|row| row.1.1 == held).collect();
+    let mut fitting: Vec<_> = CHANNELS.iter().filter(|row| row.1.1 == held).collect();
+    if let (Some(declared), 2) = (declared, fitting.len()) {
+        fitting.retain(|row| row.1.0.is_integer() == declared.data_type.is_integer());
+    }
     let channel = match (table.optional("channel", |node| node.choice("channel type", &CHANNELS))?, &fitting[..]) {
         (Some((_, needed)), _) if needed != held => {
             return Err(unfit(&format!("is not the `{needed}` of this channel type")));
@@ -93,13 +113,16 @@ pub(crate) fn image(table: &Node, kind: ImageType, buffers: &Buffers) -> Result<
     Ok(Argument::Image(index, ImageDesc::new(kind, format, size)))
 }
 
-pub(crate) fn sampler(table: &Node) -> Result<Argument> {
-    table.only(&["normalized", "addressing", "filter"])?;
+/// The coordinates of a shader's sampler are normalised unless the job says otherwise, as in Vulkan.
+pub(crate) fn sampler(table: &Node, is_for_shader: bool) -> Result<Argument> {
+    table.only(&["normalized", "addressing", "filter", "compare"])?;
     let addressing = table.optional("addressing", |node| node.choice("addressing mode", &ADDRESSING))?;
     let filter = table.optional("filter", |node| node.choice("filter", &FILTERS))?;
-    Ok(Argument::Sampler(Sampler::new(
-        table.is_set("normalized")?,
+    let comparison = table.optional("compare", |node| node.choice("comparison", &COMPARISONS))?;
+    let sampler = Sampler::new(
+        table.optional("normalized", Node::flag)?.unwrap_or(is_for_shader),
         addressing.unwrap_or(Addressing::ClampToEdge),
         filter.unwrap_or(Filter::Nearest),
-    )))
+    );
+    Ok(Argument::Sampler(comparison.map_or(sampler, |comparison| sampler.with_comparison(comparison))))
 }

@@ -1,6 +1,7 @@
 //! Runs launches on a job's buffers, in slices, so that a caller can show progress and stop them.
 
-mod image;
+mod arguments;
+pub(crate) mod image;
 pub(crate) mod judge;
 pub(crate) mod module;
 pub(crate) mod outcome;
@@ -18,8 +19,8 @@ use spirloom::{Access, AddressRange, Arg, Context, Image, Kernel, NdRange, Progr
 
 use self::outcome::{Completed, Outcome};
 use crate::error::{Error, Result};
-use crate::parse::Request;
 use crate::parse::tree::Value;
+use crate::parse::{Request, addresses};
 use crate::plan::{Argument, Buffer, Launch};
 
 /// About how long a [`Monitor`] waits between calls.
@@ -75,7 +76,7 @@ pub(crate) async fn execute(
     monitor: &mut dyn Monitor,
     mut observer: Option<(&mut dyn Observer, Sources<'_>)>,
 ) -> Result<Outcome> {
-    let ranges: Vec<_> = AddressRange::apart(buffers.iter_mut().map(|buffer| buffer.data.bytes_mut().len())).collect();
+    let ranges: Vec<_> = addresses::ranges(&buffers).collect();
     let memory: Vec<Memory<'_>> = buffers.iter_mut().zip(ranges).map(share).collect();
     let mut queue = Queue::new(context);
     let mut ready = Vec::new();
@@ -115,7 +116,7 @@ fn share((buffer, addresses): (&mut Buffer, AddressRange)) -> Memory<'_> {
 fn refusal(error: &spirloom::Error, request: &Request) -> Error {
     let table = &request.table;
     let key = match error {
-        spirloom::Error::InvalidRange(_) => table.get("local").or(table.get("global")),
+        spirloom::Error::InvalidRange(_) => table.get("local").or(table.get("global")).or(table.get("groups")),
         _ => None,
     };
     key.unwrap_or(table).error(error.to_string())
@@ -134,6 +135,7 @@ fn bind<'a>(
                 let (cells, access, addresses) = &memory[*buffer];
                 kernel.set_arg(index, Arg::memory(cells, *access).within(addresses, 0))
             }
+            Argument::Unset => Ok(()),
             Argument::Null => kernel.set_arg(index, Arg::null()),
             Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
             Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
@@ -149,6 +151,12 @@ fn bind<'a>(
             });
             written.unwrap_or(&request.table).error(error.to_string())
         })?;
+    }
+    // As in Vulkan, the address of any buffer is good whether or not it is bound.
+    for (cells, access, addresses) in if kernel.info().is_shader() { memory } else { &[] } {
+        kernel
+            .add_reachable(Arg::memory(cells, *access).within(addresses, 0))
+            .map_err(|error| refusal(&error, request))?;
     }
     Ok(kernel)
 }

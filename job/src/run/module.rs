@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use spirloom::{Context, Program, Source};
+use spirloom::{Constant, Context, Program, Source};
 
 use crate::environment::{Environment, Reading, Translation};
 use crate::error::{Error, Result};
@@ -36,6 +36,7 @@ impl Module {
         options: &str,
         adapt: impl FnOnce(Source<'_>) -> Source<'_>,
     ) -> Result<Self> {
+        refuse_shader_source(path)?;
         let compiled = |spirv, compiler_log| Self { compiler_log, ..Self::from_spirv(path, spirv) };
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("cl") => {
@@ -63,9 +64,9 @@ impl Module {
         &self.spirv
     }
 
-    /// The id and size in bytes of each specialisation constant.
-    pub fn constants(&self, context: &Context) -> Result<Vec<(u32, usize)>> {
-        spirloom::spec_constants(context, &self.spirv).map_err(|error| Error::build(&self.path, error))
+    /// Its specialisation constants.
+    pub fn constants(&self, context: &Context) -> Result<Vec<Constant>> {
+        spirloom::describe_constants(context, &self.spirv).map_err(|error| Error::build(&self.path, error))
     }
 
     /// Builds every kernel, with the bits of these specialisation constants.
@@ -77,4 +78,29 @@ impl Module {
     pub fn warnings(&self, program: &Program) -> String {
         [self.compiler_log.trim_end(), program.log().trim_end()].join("\n").trim_matches('\n').to_owned()
     }
+}
+
+/// Fails for a file in a shading language, with the command that makes its SPIR-V.
+pub fn refuse_shader_source(path: &Path) -> Result<()> {
+    // The command may be pasted into a shell.
+    let word = |path: &Path| match path.to_string_lossy() {
+        text if text
+            .chars()
+            .all(|it| it.is_alphanumeric() || "/._+".contains(it) || it == '-' && !text.starts_with('-')) =>
+        {
+            text.into_owned()
+        }
+        text => format!("'{}{}'", if text.starts_with('-') { "./" } else { "" }, text.replace('\'', r"'\''")),
+    };
+    let (source, module) = (word(path), word(&path.with_extension("spv")));
+    let (language, command) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("comp") => ("GLSL", format!("glslangValidator -V -g --target-env vulkan1.3 {source} -o {module}")),
+        Some("glsl") => ("GLSL", format!("glslangValidator -V -g --target-env vulkan1.3 -S comp {source} -o {module}")),
+        Some("hlsl") => ("HLSL", format!("glslangValidator -V -g -D -S comp -e main {source} -o {module}")),
+        Some("wgsl") => ("WGSL", format!("naga -g {source} {module}")),
+        Some("slang") => ("Slang", format!("slangc -g -target spirv {source} -o {module}")),
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("{} is {language}, and Spirloom takes shaders as SPIR-V", path.display()))
+        .with_help(format!("make that with `{command}`")))
 }

@@ -1,8 +1,8 @@
 //! Matches what a job wrote to what its module declares: kernels, arguments and specialisation constants.
 
-use spirloom::{Device, KernelInfo, Param, ParamKind, Program, Scalar, ValueType};
+use spirloom::{Constant, Device, ImageFormat, KernelInfo, Param, ParamKind, Program, Scalar, ValueType};
 
-use super::image;
+use super::{arguments, image};
 use crate::data::{ElementType, NumberType, parse_integer};
 use crate::error::{Error, Result, counted};
 use crate::parse::contents::hex;
@@ -10,24 +10,38 @@ use crate::parse::tree::{Entry, Node, Value};
 use crate::parse::{Buffers, Request};
 use crate::plan::{Argument, Buffer, Launch};
 
-/// The id and bits of a constant, given the ids and sizes that the module `declares`.
-pub(crate) fn constant(entry: &Entry, declared: &[(u32, usize)]) -> Result<(u32, u64)> {
-    let ids: Vec<String> = declared.iter().map(|constant| constant.0.to_string()).collect();
-    let Some(index) = ids.iter().position(|id| *id == entry.key) else {
-        return Err(
-            Error::unknown("specialisation constant", &entry.key, ids.iter().map(String::as_str)).at(&entry.place)
-        );
+/// The id and bits of the constant that `key` names among those that a module declares. In a shader it takes a number of
+/// its own type, or bits in hexadecimal. In a kernel the number's form tells whether it is an integer.
+pub fn constant(key: &str, text: &str, declared: &[Constant]) -> Result<(u32, u64)> {
+    let by_id = declared.iter().find(|constant| constant.id.to_string() == key);
+    let found = by_id.or_else(|| declared.iter().find(|constant| constant.name == key)).ok_or_else(|| {
+        let known: Vec<String> = declared.iter().flat_map(|it| [it.id.to_string(), it.name.clone()]).collect();
+        Error::unknown("specialisation constant", key, known.iter().map(String::as_str).filter(|it| !it.is_empty()))
+    })?;
+    let text = match text {
+        "true" => "1",
+        "false" => "0",
+        _ => text,
     };
-    let (id, size) = declared[index];
-    let text = entry.node.number_text()?;
-    let kinds: &[Scalar] = match parse_integer(text) {
-        Some(_) => &[Scalar::Int8, Scalar::Int16, Scalar::Int32, Scalar::Int64],
-        None => &[Scalar::Float16, Scalar::Float32, Scalar::Float64],
+    let is_float = match NumberType::named(&found.type_name) {
+        Some(ty) if !text.starts_with("0x") => ty.is_float(),
+        _ => parse_integer(text).is_none(),
     };
-    let scalar =
-        kinds.iter().find(|scalar| scalar.size() == size).ok_or_else(|| entry.node.expected("a whole number"))?;
-    let number = NumberType::parse_signless(*scalar, text).map_err(|error| error.at(&entry.node.place))?;
-    Ok((id, number.bits()))
+    let kinds: &[Scalar] = match is_float {
+        false => &[Scalar::Int8, Scalar::Int16, Scalar::Int32, Scalar::Int64],
+        true => &[Scalar::Float16, Scalar::Float32, Scalar::Float64],
+    };
+    let scalar = kinds.iter().find(|scalar| scalar.size() == found.size);
+    let scalar = scalar.ok_or_else(|| Error::new(format!("expected a whole number, found {text}")))?;
+    Ok((found.id, NumberType::parse_signless(*scalar, text)?.bits()))
+}
+
+/// The same for an entry of a job's table.
+pub(crate) fn listed_constant(entry: &Entry, declared: &[Constant]) -> Result<(u32, u64)> {
+    let is_known =
+        declared.iter().any(|constant| [constant.id.to_string(), constant.name.clone()].contains(&entry.key));
+    let place = if is_known { &entry.node.place } else { &entry.place };
+    constant(&entry.key, entry.node.number_text()?, declared).map_err(|error| error.at(place))
 }
 
 /// The kernel called `name`; or, with no name, the program's only kernel.
@@ -44,7 +58,7 @@ pub fn find_kernel<'p>(program: &'p Program, name: Option<&str>) -> Result<&'p K
     program.kernels().find(|kernel| kernel.name() == name).ok_or_else(|| Error::unknown("kernel", name, names))
 }
 
-/// A kernel's name and parameters, as OpenCL C would declare them.
+/// A kernel's name and parameters, as its language would declare them.
 pub fn signature(kernel: &KernelInfo) -> String {
     let params: Vec<String> = kernel.params().iter().map(Param::to_string).collect();
     format!("{}({})", kernel.name(), params.join(", "))
@@ -54,45 +68,47 @@ pub(crate) fn launch(request: &Request, program: &Program, buffers: &Buffers) ->
     let table = &request.table;
     let kernel = find_kernel(program, table.optional("kernel", Node::text)?)
         .map_err(|error| error.at(&table.get("kernel").unwrap_or(table).place))?;
-    let args = in_order(table, kernel)?.into_iter().zip(kernel.params()).map(|(node, param)| {
-        argument(node, param, buffers).map_err(|error| error.prefixed(format_args!("`{param}`")).at(&node.place))
+    let args = arguments::in_order(table, kernel)?.into_iter().zip(kernel.params()).map(|(node, param)| {
+        let Some(node) = node else { return Ok(Argument::Unset) };
+        argument(&node, param, buffers).map_err(|error| error.prefixed(format_args!("`{param}`")).at(&node.place))
     });
-    Ok(Launch { kernel: kernel.name().to_owned(), args: args.collect::<Result<_>>()?, ..request.launch.clone() })
-}
-
-/// The value that the launch in `table` gives to each parameter.
-fn in_order<'a>(table: &'a Node, kernel: &KernelInfo) -> Result<Vec<&'a Node>> {
-    let params = kernel.params();
-    let declared = |error: Error| error.with_help(format!("the kernel is {}", signature(kernel)));
-    let args = table.get("args");
-    if let Some(args @ Node { value: Value::Table(entries), .. }) = args {
-        let names: Option<Vec<&str>> = params.iter().map(Param::name).collect();
-        let names =
-            names.ok_or_else(|| declared(args.error("the module does not name its parameters; give a list")))?;
-        if let Some(entry) = entries.iter().find(|entry| !names.contains(&entry.key.as_str())) {
-            return Err(Error::unknown("parameter", &entry.key, names).at(&entry.place));
+    let mut launch =
+        Launch { kernel: kernel.name().to_owned(), args: args.collect::<Result<_>>()?, ..request.launch.clone() };
+    if let Some(groups) = table.get("groups") {
+        let size = launch.local.clone().or(kernel.required_work_group_size().map(Vec::from));
+        let size =
+            size.ok_or_else(|| groups.error("`groups` needs `local`, since the kernel requires no work-group size"))?;
+        launch.global.resize(launch.global.len().max(size.len()), 1);
+        for (count, size) in launch.global.iter_mut().zip(size) {
+            *count = count
+                .checked_mul(size)
+                .ok_or_else(|| groups.error("these groups have too many work-items to count"))?;
         }
-        let missing = |name| declared(args.error(format!("no argument is given for `{name}`")));
-        return names.iter().map(|name| args.get(name).ok_or_else(|| missing(name))).collect();
     }
-    let given = args.map_or(&[][..], Node::items);
-    if given.len() != params.len() {
-        let message = format!("`{}` takes {}, not {}", kernel.name(), counted(params.len(), "argument"), given.len());
-        return Err(declared(args.unwrap_or(table).error(message)));
-    }
-    Ok(given.iter().collect())
+    Ok(launch)
 }
 
 fn argument(node: &Node, param: &Param, buffers: &Buffers) -> Result<Argument> {
-    const FORMS: [&str; 5] = ["null", "local", "hex", "image", "sampler"];
+    const FORMS: [&str; 6] = ["null", "local", "hex", "image", "sampler", "address"];
     let form = match node.value {
-        Value::Table(_) => node.only(&[&FORMS[..], &["channel", "order"]].concat())?.one_of(&FORMS)?,
+        Value::Table(_) => node.only(&[&FORMS[..], &["channel", "order", "offset"]].concat())?.one_of(&FORMS)?,
         _ => None,
     };
-    if let Some(form) = form.filter(|form| form.key != "image") {
-        node.only(&[&form.key])?;
+    match form.map(|form| form.key.as_str()) {
+        Some("image") => node.only(&["image", "channel", "order"]).map(drop)?,
+        Some("address") => node.only(&["address", "offset"]).map(drop)?,
+        Some(key) => node.only(&[key]).map(drop)?,
+        None => {}
     }
+    let is_pushed = param.push_constant_offset().is_some();
     match (param.kind(), form.map(|form| (form.key.as_str(), &form.node))) {
+        (kind, Some(("address", name))) if is_pushed || matches!(kind, ParamKind::Value(_)) => {
+            buffers.address(name, node).map(|address| Argument::Value(address.to_le_bytes().into()))
+        }
+        (_, Some(("hex", digits))) if is_pushed => hex(digits).map(Argument::Value),
+        (ParamKind::Global(_), None) if is_pushed && matches!(node.value, Value::Number(_)) => {
+            node.count().map(|address: u64| Argument::Value(address.to_le_bytes().into()))
+        }
         (ParamKind::Global(_) | ParamKind::Constant(_), Some(("null", flag))) if flag.flag()? => Ok(Argument::Null),
         (ParamKind::Global(pointee) | ParamKind::Constant(pointee), _) => {
             node.text().map_err(|_| node.expected("the name of a buffer"))?;
@@ -103,9 +119,11 @@ fn argument(node: &Node, param: &Param, buffers: &Buffers) -> Result<Argument> {
         (ParamKind::Local(_), _) => Err(node.expected("a size in bytes, as in `{ local = 1024 }`")),
         (ParamKind::Value(_), Some(("hex", digits))) => hex(digits).map(Argument::Value),
         (ParamKind::Value(ty), _) => value(node, param, ty).map(Argument::Value),
-        (ParamKind::Image(kind, _), Some(("image", _))) => image::image(node, kind, buffers),
+        (ParamKind::Image(kind, _), Some(("image", _))) => {
+            image::image(node, kind, ImageFormat::declared_by(param), buffers)
+        }
         (ParamKind::Image(..), _) => Err(node.expected(r#"an image, as in `{ image = "a", channel = "unorm8" }`"#)),
-        (ParamKind::Sampler, Some(("sampler", table))) => image::sampler(table),
+        (ParamKind::Sampler, Some(("sampler", table))) => image::sampler(table, param.binding().is_some()),
         (ParamKind::Sampler, _) => Err(node.expected(r#"a sampler, as in `{ sampler = { filter = "linear" } }`"#)),
         _ => Err(node.error("a job cannot give an argument of this kind")),
     }

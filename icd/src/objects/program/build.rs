@@ -171,6 +171,9 @@ impl Job<'_> {
         let flushes = binary.behaviour.subnormals == Some(Subnormals::Flushed);
         let engine = self.program.context.engine.clone().with_subnormals_flushed(flushes);
         let executable = spirloom::Program::build(&engine, &binary.spirv()).map_err(|error| self.fail(error))?;
+        if executable.kernels().any(spirloom::KernelInfo::is_shader) {
+            return Err(self.fail("error: this is a Vulkan shader, and OpenCL takes kernels; `spirloom run` runs it"));
+        }
         self.log += executable.log();
         binary.kind = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
         Ok((binary, Some(executable)))

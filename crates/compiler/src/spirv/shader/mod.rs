@@ -24,7 +24,7 @@ pub(super) use layout::FIRST_VARIANT;
 
 use super::log::{Log, Problem, Result, named};
 use super::module::{Definition, Module};
-use super::types::Id;
+use super::types::{Id, Shape};
 use super::variables::{Global, Storage};
 use super::words::{self, Inst};
 use crate::collections::HashMap;
@@ -51,6 +51,8 @@ pub(super) struct Shader {
     files: HashMap<Id, Id>,
     /// Where the text of each format is kept, by its `OpString`.
     pub formats: HashMap<Id, RegionInfo>,
+    /// The empty memory that an index past the end of an array of descriptors leads to, if there is such an array.
+    pub beyond: Option<RegionInfo>,
     /// Whether any function asks for the length of an array, and whether any reads through a sampler.
     measures: bool,
     samples: bool,
@@ -147,6 +149,15 @@ impl Module {
             } else if !log.is_full() {
                 log.warning(&format!("{message}, so it is left out"));
             }
+        }
+        let is_array = |variable: &Global| {
+            matches!(variable.storage, Storage::Given(_))
+                && self.declared_type(variable.pointee).is_ok_and(|ty| matches!(ty.shape, Shape::Array(..)))
+        };
+        if self.globals.iter().any(is_array)
+            && let Storage::Region(origin, space) = self.allocate_bytes(0, Space::Constant)?
+        {
+            self.shader.beyond = Some(RegionInfo { origin, space, element: 0, ..RegionInfo::NULL });
         }
         self.keep_tables()
     }

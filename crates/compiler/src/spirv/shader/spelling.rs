@@ -43,7 +43,7 @@ impl Module {
     }
 
     /// The name of a type or a variable, or nothing.
-    pub(super) fn short_name(&self, id: Id) -> String {
+    pub(in crate::spirv) fn short_name(&self, id: Id) -> String {
         shortened(self.name(self.original(id)))
     }
 

@@ -104,12 +104,7 @@ impl Translator<'_> {
     fn debug_printf(&mut self, inst: &Inst) -> Result<()> {
         let (module, id) = (self.module, inst.word(4)?);
         let region = module.shader.formats.get(&id).ok_or_else(|| module.is_not(id, "a string"))?;
-        let known = self.b.function.regions.iter().position(|known| known.origin == region.origin);
-        module.charge(self.b.function.regions.len());
-        let format = match known {
-            Some(number) => self.start_of(number as u32),
-            None => self.add_buffer(region.clone()),
-        };
+        let format = self.shared_region(region.clone());
         let mut arguments = Vec::new();
         for &id in inst.rest(5) {
             let (number, mut parts) = self.components(id)?;

@@ -154,15 +154,38 @@ impl Translator<'_> {
         Ok(self.pooled(global.pointer, &parts))
     }
 
-    /// The descriptor with this index, or a null one if the array has none.
+    /// The descriptor with this index, or one for memory of no size if the array has none.
     pub(super) fn descriptor_at(&mut self, [_, array]: Pointer, index: Id) -> Result<Vec<Value>> {
-        let variable = self.b.function.constant(array).and_then(|id| self.shading.descriptors.get(&(id as Id)));
-        let elements = variable.ok_or_else(|| Problem::unsupported("choosing between arrays of descriptors"))?.clone();
+        let variable = self.b.function.constant(array).unwrap_or(0) as Id;
+        let elements = self.shading.descriptors.get(&variable);
+        let elements = elements.ok_or_else(|| Problem::unsupported("choosing between arrays of descriptors"))?.clone();
         let ((_, index), count) = (self.scalar(index)?, elements[0].len());
         self.module.charge(count * elements.len());
-        self.check_size(if self.b.function.constant(index).is_some() { 0 } else { 2 * count * elements.len() })?;
+        if let Some(parts) =
+            self.b.function.constant(index).and_then(|index| elements.get(usize::try_from(index).ok()?))
+        {
+            return Ok(parts.clone());
+        }
+        self.check_size(2 * count * elements.len())?;
         let part = |part: usize| self.pick(&elements.iter().map(|parts| parts[part]).collect::<Vec<_>>(), index);
-        Ok((0..count).map(part).collect())
+        let mut parts: Vec<Value> = (0..count).map(part).collect();
+        if let (Some(_), Some(beyond)) = (self.b.function.region(elements[0][0]), &self.module.shader.beyond) {
+            let name = alloc::format!("{}[{}]", self.module.short_name(variable), elements.len());
+            let [nowhere, _] = self.shared_region(RegionInfo { name: name.into(), ..beyond.clone() });
+            let is_inside = self.b.immediate(Op::LtU, index, elements.len() as u64);
+            parts[0] = self.b.select(is_inside, parts[0], nowhere);
+        }
+        Ok(parts)
+    }
+
+    /// The start of a region that is added when it is first wanted.
+    pub(super) fn shared_region(&mut self, wanted: RegionInfo) -> Pointer {
+        let regions = &self.b.function.regions;
+        self.module.charge(regions.len());
+        match regions.iter().position(|known| known.origin == wanted.origin && *known.name == *wanted.name) {
+            Some(number) => self.start_of(number as u32),
+            None => self.add_buffer(wanted),
+        }
     }
 
     /// The size in bytes of the buffer with this region.
