@@ -1,8 +1,9 @@
 //! The debugger as a value: a [`Session`] is advanced with its launch, and a [`Stop`] answers with data.
 //!
-//! A session follows one work-item, the *focus*, and the rest of the focus's chunk moves in step with it. When it
+//! A session follows one work-item, the *focus*, and the rest of the focus's group moves in step with it. When it
 //! stops, [`Launch::advance`](crate::Launch::advance) returns early and [`Launch::stop`](crate::Launch::stop) has the
-//! answers. Where it stops does not depend on the slices in which the launch is advanced.
+//! answers. Where it stops does not depend on the slices in which the launch is advanced, so it can also
+//! [go back](Stop::go_back), by running again.
 //!
 //! ```
 //! use spirloom::check::debug::{Motion, Session};
@@ -32,5 +33,5 @@
 //!
 //! Names and source are given as they are. What displays itself is [printable](super::printable).
 
-pub use observe::debug::{Address, Breakpoint, Call, Cause, Encoding, File, Following, Motion, Place, Point, Progress};
-pub use observe::debug::{Refusal, Session, Stop, Target, Value, Variable, WorkItem};
+pub use observe::debug::{Address, Array, Breakpoint, Call, Cause, Encoding, File, Following, Motion, Place, Point};
+pub use observe::debug::{Progress, Refusal, Session, Stop, Target, Value, Variable, WorkItem};

@@ -47,7 +47,10 @@ pub struct Launch<'a, S: Threading = OneThread> {
     output: super::output::Output<'a>,
     #[cfg(feature = "check")]
     pub(super) observed: Option<super::observed::Observed<'a>>,
-    status: Status,
+    /// The worker's, for laying it out anew.
+    #[cfg(feature = "check")]
+    working_memory: *mut [MaybeUninit<u8>],
+    pub(super) status: Status,
     fault: Option<Stopped>,
     budget: u64,
     pub(super) steps: u64,
@@ -80,6 +83,11 @@ impl Plan<'_> {
 impl<'a, S: Threading> Launch<'a, S> {
     pub(super) fn new(context: &'a Context, plan: Plan<'a>, memory: &'a mut [MaybeUninit<u8>]) -> Result<Self, Error> {
         let (needed, limit) = (plan.job.workspace.size() as u64, Some(memory.len() as u64));
+        #[cfg(feature = "check")]
+        let working_memory = &raw mut *memory;
+        // SAFETY: it is the same memory. Every worker's pointers must come from the one that is kept.
+        #[cfg(feature = "check")]
+        let memory = unsafe { &mut *working_memory };
         // SAFETY: the launch keeps the worker together with the plan and the borrow of the memory.
         let mut worker =
             unsafe { plan.worker(memory) }.ok_or(Error::OutOfMemory { what: WORKING_MEMORY, needed, limit })?;
@@ -94,6 +102,8 @@ impl<'a, S: Threading> Launch<'a, S> {
             output: super::output::Output::new(context.device()),
             #[cfg(feature = "check")]
             observed: None,
+            #[cfg(feature = "check")]
+            working_memory,
             status: Status::Running,
             fault: None,
             budget: u64::MAX,
@@ -142,8 +152,18 @@ impl<'a, S: Threading> Launch<'a, S> {
     }
 
     /// Runs for about `steps` more steps, and always makes some progress. Gives [`Status::Running`] if there is work
-    /// left and [`Status::Complete`] if not. Once it has given a fault, it gives the same one again.
+    /// left and [`Status::Complete`] if not. Once it has given a fault, it gives the same one again, unless a
+    /// debugger goes back.
     pub fn advance(&mut self, steps: u64) -> Result<Status, Error> {
+        #[cfg(feature = "check")]
+        if self.observed.is_some() {
+            return self.advance_observed(steps);
+        }
+        self.advance_plainly(steps)
+    }
+
+    #[cfg_attr(not(feature = "check"), inline(always))]
+    pub(super) fn advance_plainly(&mut self, steps: u64) -> Result<Status, Error> {
         if self.status == Status::Running {
             let fuel = steps.max(1).min(self.budget.saturating_sub(self.steps)).min(1 << 62) as i64;
             let context = self.context;
@@ -210,6 +230,17 @@ impl<'a, S: Threading> Launch<'a, S> {
         run(&self.plan)
     }
 
+    /// Makes it a running launch that is about to begin a group. Memory that outlives it is left as it is.
+    #[cfg(feature = "check")]
+    pub(super) fn return_to(&mut self, checkpoint: super::observed::Checkpoint) {
+        // SAFETY: the launch borrows the memory, and the worker that had it is replaced. That one fitted, so this does.
+        let Some(worker) = (unsafe { self.plan.worker(&mut *self.working_memory) }) else { return };
+        self.worker = worker;
+        self.worker.units = checkpoint.group..self.plan.job.geometry.units();
+        (self.worker.finished, self.worker.ignored) = (checkpoint.finished, checkpoint.ignored);
+        (self.status, self.fault, self.steps) = (Status::Running, None, checkpoint.steps);
+    }
+
     fn flush(&mut self) {
         #[cfg(all(feature = "std", feature = "printf"))]
         self.output.flush();
@@ -266,11 +297,16 @@ impl<'a, S: Threading> Launch<'a, S> {
 
     /// Gives the launch up. The work-items that have run have left their results.
     pub fn cancel(mut self) -> Event {
+        self.give_up();
+        self.event()
+    }
+
+    #[inline(always)]
+    pub(super) fn give_up(&mut self) {
         if self.status == Status::Running {
             self.status = Status::Cancelled;
             self.flush();
         }
-        self.event()
     }
 
     /// Gives the launch up and says where it was, as a timeout should.

@@ -5,12 +5,12 @@ use alloc::vec;
 use compiler::probes::Detail;
 use engine::exec::{MAX_WIDTH, Placement, Region, Stopped, Worker};
 use engine::interface::{FaultKind, Origin};
-use observe::events::{Next, TooLarge};
+use observe::events::{Next, Rewind, TooLarge};
 use observe::scene::{Area, Grid, Scene};
 
 use super::call::Bound;
 use super::plan::Plan;
-use super::{Context, Launch};
+use super::{Context, Launch, Status, Threading};
 use crate::check::debug::{Session, Stop};
 use crate::check::{Observer, Sources};
 use crate::error::Error;
@@ -22,6 +22,21 @@ pub(super) struct Observed<'a> {
     is_in_group: bool,
     /// Whether the observer has been told that the launch is over.
     is_over: bool,
+    /// The steps that the launch has spent.
+    steps: u64,
+    /// How the launch stood when the scene's group began.
+    checkpoint: Checkpoint,
+    /// Whether it has been given up for the launch before it.
+    gives_way: bool,
+}
+
+/// All that a worker carries from one group to the next.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Checkpoint {
+    pub group: u64,
+    pub steps: u64,
+    pub finished: u64,
+    pub ignored: Option<Stopped>,
 }
 
 impl Context {
@@ -59,7 +74,35 @@ impl<'a> Launch<'a> {
     /// interrupted. `sources` finds the files that the observer quotes.
     ///
     /// It fails if the program was not built [for this kind of observer](Context::for_observer), or the launch has run.
-    pub fn with_observer(mut self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
+    pub fn with_observer(self, observer: &'a mut dyn Observer, sources: Sources<'a>) -> Result<Self, Error> {
+        self.observe(observer, sources, None)
+    }
+
+    /// The same for one of a *series* of launches, between which nothing else changes memory. `place` counts them from 0.
+    ///
+    /// A debugger can then go back into earlier launches. To do so it ends this one as [cancelled](Status::Cancelled),
+    /// and the caller, who finds that it [gives way](Self::gives_way_to_previous), starts the one before as it did the
+    /// first time. The debugger sees to it that memory is as it was then.
+    pub fn with_observer_in_series(
+        self,
+        observer: &'a mut dyn Observer,
+        sources: Sources<'a>,
+        place: usize,
+    ) -> Result<Self, Error> {
+        self.observe(observer, sources, Some(place))
+    }
+
+    /// Whether the launch that comes next is the one before this in its [series](Self::with_observer_in_series).
+    pub fn gives_way_to_previous(&self) -> bool {
+        self.observed.as_ref().is_some_and(|observed| observed.gives_way)
+    }
+
+    fn observe(
+        mut self,
+        observer: &'a mut dyn Observer,
+        sources: Sources<'a>,
+        place_in_series: Option<usize>,
+    ) -> Result<Self, Error> {
         let Plan { kernel, job } = self.plan;
         let probed = kernel.program.probed.get(kernel.index);
         let probed = probed.filter(|probed| probed.detail == observer.detail());
@@ -85,6 +128,7 @@ impl<'a> Launch<'a> {
             probed,
             areas: areas.collect(),
             grid: Grid { global: job.geometry.global, offset: job.geometry.offset, local: job.geometry.local },
+            place_in_series,
             group: 0,
             items: 0,
             sources,
@@ -95,7 +139,8 @@ impl<'a> Launch<'a> {
             needed,
             limit,
         })?;
-        self.observed = Some(Observed { observer, scene, is_in_group: false, is_over: false });
+        let (is_in_group, is_over, steps, checkpoint, gives_way) = Default::default();
+        self.observed = Some(Observed { observer, scene, is_in_group, is_over, steps, checkpoint, gives_way });
         Ok(self)
     }
 
@@ -112,15 +157,56 @@ impl<'a> Launch<'a> {
     }
 }
 
+impl<S: Threading> Launch<'_, S> {
+    /// Runs for about `steps`, or to a stop, and goes back whenever the observer wants to.
+    pub(super) fn advance_observed(&mut self, steps: u64) -> Result<Status, Error> {
+        let mut left = steps.max(1);
+        self.rewind();
+        loop {
+            let before = self.steps;
+            let outcome = self.advance_plainly(left);
+            left = left.saturating_sub((self.steps - before).max(1));
+            let outcome = if self.rewind() { Ok(self.status) } else { outcome };
+            if left == 0 || self.worker.is_suspended() || !matches!(outcome, Ok(Status::Running)) {
+                return outcome;
+            }
+        }
+    }
+
+    /// Gives whether the observer wanted to.
+    fn rewind(&mut self) -> bool {
+        let Some(observed) = &mut self.observed else { return false };
+        let Some(rewind) = observed.observer.wanted_rewind() else { return false };
+        observed.observer.rewind(&observed.scene, self.worker.view(&self.plan.job));
+        let checkpoint = if rewind == Rewind::Group { observed.checkpoint } else { Checkpoint::default() };
+        let gives_way = rewind == Rewind::Earlier;
+        (observed.is_in_group, observed.is_over, observed.gives_way) = (false, gives_way, gives_way);
+        observed.steps = checkpoint.steps;
+        self.return_to(checkpoint);
+        if gives_way {
+            self.give_up();
+        }
+        true
+    }
+}
+
 impl Observed<'_> {
+    /// Whether what runs next has run before.
+    #[cfg(all(feature = "std", feature = "printf"))]
+    pub fn is_repeating(&self) -> bool {
+        self.observer.is_repeating()
+    }
+
     /// Gives the steps spent, and the fault if there was one.
     pub fn run(&mut self, plan: &Plan, worker: &mut Worker, fuel: i64) -> (u64, Option<Stopped>) {
-        let Self { observer, scene, is_in_group, .. } = self;
+        let Self { observer, scene, is_in_group, steps, checkpoint, .. } = self;
         let (mut left, mut fault, end) = (fuel, None, worker.units.end);
-        while left > 0 && fault.is_none() && !worker.units.is_empty() {
+        while left > 0 && fault.is_none() && !worker.units.is_empty() && observer.wanted_rewind().is_none() {
             let group = worker.units.start;
             if !core::mem::replace(is_in_group, true) {
                 (scene.group, scene.items) = (group, scene.grid.extent(group).iter().product());
+                let steps = steps.saturating_add(fuel.abs_diff(left));
+                *checkpoint = Checkpoint { group, steps, finished: worker.finished, ignored: worker.ignored };
                 observer.begin_group(scene);
             }
             if worker.is_suspended() {
@@ -128,8 +214,14 @@ impl Observed<'_> {
             }
             worker.units.end = group + 1;
             let (scene, probes) = (&*scene, &scene.probed.probes);
+            let job = &plan.job;
+            #[cfg(feature = "printf")]
+            let job = &engine::exec::Job {
+                printer: if observer.is_repeating() { &|_, _| true } else { job.printer },
+                ..*job
+            };
             fault = worker
-                .advance_watched(&plan.job, &mut left, &mut |number, view| {
+                .advance_watched(job, &mut left, &mut |number, view| {
                     observer.probe(scene, &probes[number as usize], view)
                 })
                 .err();
@@ -146,6 +238,7 @@ impl Observed<'_> {
                 }
             }
         }
+        *steps = steps.saturating_add(fuel.abs_diff(left));
         (fuel.abs_diff(left), fault)
     }
 

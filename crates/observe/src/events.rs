@@ -24,6 +24,17 @@ pub enum Next {
     End,
 }
 
+/// How far a launch is to go back, so that its observer can see something again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rewind {
+    /// To the start of the group that began last.
+    Group,
+    /// To its own start.
+    Launch,
+    /// To the launch before it in its series.
+    Earlier,
+}
+
 /// What an observer would need more memory for than it may have, or than there is.
 pub struct TooLarge {
     pub what: &'static str,
@@ -56,6 +67,19 @@ pub trait Events {
 
     /// The launch is over: complete, given up, or with a fault in the chunk that is shown.
     fn end(&mut self, scene: &Scene, fault: Option<(&Fault, View)>);
+
+    /// Whether what runs next has run before, and so must print nothing. It suspends the chunk when that changes.
+    fn is_repeating(&self) -> bool {
+        false
+    }
+
+    /// It is asked while a chunk is suspended, and after a group or the launch has ended.
+    fn wanted_rewind(&self) -> Option<Rewind> {
+        None
+    }
+
+    /// The launch is about to go back as it wanted, and needs its memory as it was then.
+    fn rewind(&mut self, _scene: &Scene, _view: View) {}
 
     /// Itself, if it can be asked while a launch has borrowed it.
     fn as_any(&mut self) -> Option<&mut dyn Any> {

@@ -20,9 +20,24 @@ pub struct Crowd {
 }
 
 impl Crowd {
+    pub fn contains(&self, item: usize) -> bool {
+        self.parts.iter().any(|(first, lanes)| lanes.contains(item.wrapping_sub(*first)))
+    }
+
     /// As runs of neighbours, lowest first. One run may end where the next starts.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         self.parts.iter().flat_map(|&(first, lanes)| lanes.runs().map(move |run| first + run.start..first + run.end))
+    }
+
+    /// This work-item if it is among them, and otherwise the first that is.
+    pub fn nearest(&self, item: usize) -> Option<usize> {
+        if self.contains(item) { Some(item) } else { self.runs().next().map(|run| run.start) }
+    }
+
+    /// Those for which `test` holds.
+    pub fn filter(&self, mut test: impl FnMut(usize) -> bool) -> Self {
+        let part = |&(first, lanes): &(usize, Lanes)| (first, lanes.partition(|lane| test(first + lane))[0]);
+        Self { parts: self.parts.iter().map(part).collect() }
     }
 }
 

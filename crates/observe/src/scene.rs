@@ -77,7 +77,7 @@ fn ravel(position: [u64; 3], extent: [usize; 3]) -> u64 {
 }
 
 impl Grid {
-    fn counts(&self) -> [usize; 3] {
+    pub fn counts(&self) -> [usize; 3] {
         [0, 1, 2].map(|d| self.global[d].div_ceil(self.local[d]))
     }
 
@@ -125,6 +125,8 @@ pub struct Scene<'a> {
     /// By region number. The first is null.
     pub areas: Vec<Area<'a>>,
     pub grid: Grid,
+    /// How many launches come before it, if its caller can start those again.
+    pub place_in_series: Option<usize>,
     /// The linear id of the group that is running, and its number of work-items.
     pub group: u64,
     pub items: usize,

@@ -80,6 +80,12 @@ impl Shadow {
         bytes.origins[bytes.span(item, offset, 1)].iter().all(|&origin| origin == 0)
     }
 
+    /// A debugger has written this byte.
+    pub fn mark_set(&mut self, region: usize, item: usize, offset: u64) {
+        let bytes = &mut self.regions[region];
+        bytes.span(item, offset, 1).for_each(|index| bytes.set(index, 0));
+    }
+
     /// Does its part at any probe.
     pub fn probe(&mut self, scene: &Scene, placed: &Placed, view: &mut View) {
         match placed.probe {

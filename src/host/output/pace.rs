@@ -49,6 +49,11 @@ impl Output<'_> {
             let is_plentiful = is_crowded || self.held.has_spilled() || self.held.heap() > before + heap / 32;
             self.pace.slice = if is_plentiful { SHORT_SLICE } else { whole.saturating_mul(2) };
 
+            // Text may be held from further on than the launch now is.
+            #[cfg(feature = "check")]
+            if workers.observed.as_ref().is_some_and(|observed| observed.is_repeating()) {
+                return (spent, fault);
+            }
             let earliest = workers.earliest(fault.as_ref());
             let leader = earliest.map(|worker| ids(&plan.job.geometry, worker.first_to_print(&plan.job)));
             self.pace.is_stalled = is_alone && leader == self.pace.leader;

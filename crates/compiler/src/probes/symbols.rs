@@ -73,6 +73,8 @@ pub struct Symbols {
     /// The word at which each function starts.
     pub function_starts: Vec<u32>,
     pub types: BTreeMap<Id, Type>,
+    /// The names of typedefs, and the tags of structs.
+    pub type_names: BTreeMap<String, Id>,
     /// The block around each block.
     pub scopes: BTreeMap<Id, Id>,
     pub variables: Vec<Declaration>,

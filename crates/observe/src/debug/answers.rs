@@ -21,6 +21,8 @@ pub enum Refusal {
     UnknownVariable(String),
     /// The group of the work-item with this global id has ended.
     Finished([u64; 3]),
+    /// The text is no expression, for this reason.
+    Malformed(String),
     /// Any other reason, in words.
     Other(String),
 }
@@ -42,7 +44,7 @@ impl fmt::Display for Refusal {
         match self {
             Self::UnknownVariable(name) => write!(f, "there is no variable `{}` here", printable(name)),
             Self::Finished(id) => write!(f, "work-item {} has finished", triple(*id)),
-            Self::Other(reason) => f.write_str(&printable(reason)),
+            Self::Malformed(reason) | Self::Other(reason) => f.write_str(&printable(reason)),
         }
     }
 }
@@ -78,6 +80,14 @@ pub enum Cause {
         old: Value,
         /// The value now.
         new: Value,
+        /// Whether it was met on the way back. The write is then about to happen, and `old` is what it will write.
+        is_undone: bool,
+    },
+    /// It has gone back as far as it can, to the first step of a launch.
+    #[non_exhaustive]
+    Beginning {
+        /// Whether no launch came before this one.
+        is_first: bool,
     },
     /// [`Session::interrupt`](super::Session::interrupt) was called.
     Interrupted,
@@ -111,6 +121,22 @@ pub struct Variable {
     pub is_parameter: bool,
     /// Its value.
     pub value: Value,
+}
+
+/// A variable or an argument in a work-group's local memory.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Array {
+    /// Its name.
+    pub name: String,
+    /// The flat address of its first element.
+    pub address: u64,
+    /// The length of each dimension, the outermost first. `tile[16][17]` has two, an argument one, and a scalar none.
+    pub shape: Vec<usize>,
+    /// The bytes from one element to the next.
+    pub element_size: usize,
+    /// Every element, row after row.
+    pub elements: Vec<Value>,
 }
 
 /// A work-item of the group that is running.

@@ -3,17 +3,18 @@
 use alloc::{format, vec::Vec};
 
 use compiler::probes::Step;
-use compiler::probes::symbols::{self, Id, Type};
+use compiler::probes::symbols::{self, Id, Symbols};
 use engine::exec::View;
 
 use super::answers::{Result, Variable};
+use super::number::{Number, Scalar};
 use super::state::State;
-use super::value::{Address, Encoding, Value};
+use super::types::{Kind, MAX_DEPTH, Ty};
+use super::value::{Address, Value};
 use crate::scene::Scene;
 
-/// A longer array, and a deeper type, are cut short. Debug information is not checked, and may even have cycles.
+/// A value with more parts is cut short.
 const MAX_PARTS: usize = 256;
-const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Store {
@@ -26,7 +27,14 @@ pub enum Store {
 pub struct Object {
     pub store: Store,
     pub offset: u64,
-    pub ty: Id,
+    pub ty: Ty,
+}
+
+impl Object {
+    /// The object of type `ty` that is this many bytes from its start.
+    pub fn part(self, offset: u64, ty: Ty) -> Self {
+        Self { offset: self.offset.wrapping_add(offset), ty, ..self }
+    }
 }
 
 /// What a part of an expression comes to. An object is read only when its value is wanted.
@@ -35,10 +43,9 @@ pub enum Term {
     Object(Object),
     /// This many objects, one after another.
     Several(Object, u64),
-    Int(i128),
-    Float(f64),
+    Number(Number),
     /// A flat address, and the type that it points to.
-    Pointer(u64, Id),
+    Pointer(u64, Ty),
 }
 
 /// One work-item of the group that is running, seen from a step.
@@ -51,7 +58,20 @@ pub struct Inspector<'a> {
     pub step: Option<Step>,
 }
 
+/// The region that an address is in or nearest to, and the offset there.
+pub fn locate(scene: &Scene, address: u64) -> Option<(usize, u64)> {
+    let margin = engine::interface::address_gap(u64::MAX >> (64 - 8 * scene.probed.symbols.address_bytes)) / 2;
+    let areas = scene.areas.iter().enumerate().filter(|(_, area)| area.address != 0);
+    let offsets = areas.map(|(region, area)| (region, address.wrapping_sub(area.address), area.len as u64));
+    let near = offsets.filter(|&(_, offset, len)| offset.wrapping_add(margin) < len + 2 * margin);
+    near.min_by_key(|&(_, offset, len)| offset >= len).map(|(region, offset, _)| (region, offset))
+}
+
 impl<'a> Inspector<'a> {
+    pub fn symbols(&self) -> &'a Symbols {
+        &self.scene.probed.symbols
+    }
+
     /// The variables that can be seen from the step, the innermost first.
     pub fn variables(&self) -> Vec<&'a symbols::Declaration> {
         let (probed, symbols) = (self.scene.probed, &self.scene.probed.symbols);
@@ -77,7 +97,7 @@ impl<'a> Inspector<'a> {
 
     pub fn variable(&self, variable: &symbols::Declaration) -> Result<Term> {
         let Some(slot) = self.scene.probed.slots.get(&variable.holder) else { return Err("it has no value".into()) };
-        let ty = if variable.ty == 0 { slot.ty } else { variable.ty };
+        let ty = Ty::from(if variable.ty == 0 { slot.ty } else { variable.ty });
         let held = Object { store: Store::Slot(slot.number as usize), offset: 0, ty };
         if !slot.is_address {
             return Ok(Term::Object(held));
@@ -90,9 +110,9 @@ impl<'a> Inspector<'a> {
     /// The result of an instruction, as the listing names it.
     pub fn result(&self, id: Id) -> Result<Term> {
         let slot = self.scene.probed.slots.get(&id).ok_or_else(|| format!("%{id} is not a value of this kernel"))?;
-        let held = Object { store: Store::Slot(slot.number as usize), offset: 0, ty: slot.ty };
+        let held = Object { store: Store::Slot(slot.number as usize), offset: 0, ty: slot.ty.into() };
         match slot.is_address {
-            true => Ok(Term::Pointer(self.bits(held, self.address_bytes())?.unwrap_or(0), slot.ty)),
+            true => Ok(Term::Pointer(self.bits(held, self.address_bytes())?.unwrap_or(0), held.ty)),
             false => Ok(Term::Object(held)),
         }
     }
@@ -101,16 +121,14 @@ impl<'a> Inspector<'a> {
         self.scene.probed.symbols.address_bytes
     }
 
-    /// The region that an address is in or nearest to, and the offset there.
-    pub fn locate(&self, address: u64) -> Option<(usize, u64)> {
-        let margin = engine::interface::address_gap(u64::MAX >> (64 - 8 * self.address_bytes())) / 2;
-        let offsets = self.scene.areas.iter().enumerate().filter(|(_, area)| area.address != 0);
-        let mut offsets = offsets.map(|(region, area)| (region, address.wrapping_sub(area.address), area.len as u64));
-        offsets.find(|&(_, offset, len)| offset.wrapping_add(margin) < len + 2 * margin).map(|found| (found.0, found.1))
+    /// `size_t`
+    pub fn size_type(&self) -> Scalar {
+        Scalar::integer(self.address_bytes(), false)
     }
 
-    pub fn at(&self, address: u64, ty: Id) -> Result<Object> {
-        let (region, offset) = self.locate(address).ok_or_else(|| format!("there is no memory at {address:#x}"))?;
+    pub fn at(&self, address: u64, ty: Ty) -> Result<Object> {
+        let (region, offset) =
+            locate(self.scene, address).ok_or_else(|| format!("there is no memory at {address:#x}"))?;
         Ok(Object { store: Store::Region(region), offset, ty })
     }
 
@@ -121,37 +139,17 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    /// A type without its aliases.
-    pub fn ty(&self, id: Id) -> Option<&'a Type> {
-        let types = &self.scene.probed.symbols.types;
-        let chain =
-            core::iter::successors(types.get(&id), |ty| if let Type::Alias(id) = ty { types.get(id) } else { None });
-        chain.take(MAX_DEPTH).last().filter(|ty| !matches!(ty, Type::Alias(_)))
+    pub fn kind(&self, ty: Ty) -> Kind<'a> {
+        ty.kind(self.symbols())
     }
 
-    /// One for a type that is not known, as for `void`.
-    pub fn size(&self, mut id: Id) -> u64 {
-        let mut count = 1u64;
-        for _ in 0..MAX_DEPTH {
-            let size = match self.ty(id) {
-                Some(&Type::Vector(element, len)) => Err((element, len.next_power_of_two())),
-                Some(&Type::Array(element, len)) => Err((element, len)),
-                Some(&Type::Int { bytes, .. } | &Type::Float { bytes }) => Ok(bytes.into()),
-                Some(Type::Pointer(_)) => Ok(self.address_bytes().into()),
-                Some(&Type::Struct(size, _)) => Ok(size),
-                Some(Type::Bool | Type::Alias(_)) | None => Ok(1),
-            };
-            match size {
-                Ok(size) => return count.saturating_mul(size),
-                Err((element, len)) => (id, count) = (element, count.saturating_mul(len)),
-            }
-        }
-        count
+    pub fn size(&self, ty: Ty) -> u64 {
+        ty.size(self.symbols())
     }
 
     /// The object of type `ty` that is `index` of those from the start of another.
-    pub fn element(&self, object: Object, ty: Id, index: u64) -> Object {
-        Object { offset: object.offset.wrapping_add(index.wrapping_mul(self.size(ty))), ty, ..object }
+    pub fn element(&self, object: Object, ty: Ty, index: u64) -> Object {
+        object.part(index.wrapping_mul(self.size(ty)), ty)
     }
 
     /// The first bytes of an object, or `None` if one of them is unset.
@@ -172,23 +170,15 @@ impl<'a> Inspector<'a> {
         Ok(bytes.into_iter().try_fold(0, |bits: u64, byte| Some(bits << 8 | u64::from(byte?))))
     }
 
-    pub fn number(&self, object: Object, encoding: Encoding, bytes: u8) -> Result<Value> {
-        Ok(self.bits(object, bytes)?.map_or(Value::Unset, |bits| encoding.decode(bits, bytes)))
-    }
-
     /// A scalar's value, or `None` if it is unset. An array stands for its address.
     pub fn load(&self, term: Term) -> Result<Option<Term>> {
         let Term::Object(object) = term else { return Ok(Some(term)) };
-        Ok(match self.ty(object.ty) {
-            Some(Type::Int { .. } | Type::Float { .. } | Type::Bool) => match self.read(term)? {
-                Value::Int { value, .. } => Some(Term::Int(value)),
-                Value::Float { value, .. } => Some(Term::Float(value)),
-                Value::Bool(truth) => Some(Term::Int(truth.into())),
-                _ => None,
-            },
-            Some(&Type::Pointer(to)) => self.bits(object, self.address_bytes())?.map(|bits| Term::Pointer(bits, to)),
-            Some(&Type::Array(element, _)) => Some(Term::Pointer(self.address_of(object)?, element)),
-            _ => return Err("that is not a number or a pointer".into()),
+        Ok(match self.kind(object.ty) {
+            Kind::Number(ty) => self.bits(object, ty.bytes)?.map(|bits| Term::Number(Number { ty, bits })),
+            Kind::Bool => self.bits(object, 1)?.map(|bits| Term::Number((bits & 1 != 0).into())),
+            Kind::Pointer(to) => self.bits(object, self.address_bytes())?.map(|bits| Term::Pointer(bits, to)),
+            Kind::Array(element, _) => Some(Term::Pointer(self.address_of(object)?, element)),
+            Kind::Vector(..) | Kind::Struct(..) | Kind::Unknown => Err("that is not a number or a pointer")?,
         })
     }
 
@@ -205,35 +195,31 @@ impl<'a> Inspector<'a> {
         match term {
             Term::Object(object) => self.read_object(object, 0, &mut { MAX_PARTS }),
             Term::Several(first, len) => self.read_list(first, first.ty, len, 0, &mut { MAX_PARTS }),
-            Term::Int(value) => Ok(Value::Int { value, bytes: 8 }),
-            Term::Float(value) => Ok(Value::Float { value, bytes: 8, bits: None }),
+            Term::Number(number) => Ok(number.value()),
             Term::Pointer(address, _) => Ok(Value::Pointer(self.address(address))),
         }
     }
 
     fn read_object(&self, object: Object, depth: usize, room: &mut usize) -> Result<Value> {
-        Ok(match self.ty(object.ty) {
-            Some(&Type::Vector(element, len) | &Type::Array(element, len)) => {
+        Ok(match self.kind(object.ty) {
+            Kind::Vector(element, len) | Kind::Array(element, len) => {
                 self.read_list(object, element, len, depth, room)?
             }
-            Some(Type::Struct(_, members)) => {
-                let parts =
-                    members.iter().map(|&(_, at, ty)| Object { offset: object.offset.wrapping_add(at), ty, ..object });
+            Kind::Struct(_, members) => {
+                let parts = members.iter().map(|&(_, offset, ty)| object.part(offset, ty.into()));
                 let values = self.read_parts(parts, depth, room)?;
                 let is_cut_short = values.len() < members.len();
                 Value::Struct { members: members.iter().map(|it| it.0.clone()).zip(values).collect(), is_cut_short }
             }
-            Some(&Type::Int { bytes, signed }) => self.number(object, Encoding::of_integer(signed), bytes)?,
-            Some(&Type::Float { bytes }) => self.number(object, Encoding::Float, bytes)?,
-            Some(Type::Bool) => self.bits(object, 1)?.map_or(Value::Unset, |bits| Value::Bool(bits & 1 != 0)),
-            Some(Type::Pointer(_)) => {
-                self.bits(object, self.address_bytes())?.map_or(Value::Unset, |bits| Value::Pointer(self.address(bits)))
+            Kind::Number(_) | Kind::Pointer(_) => {
+                self.load(Term::Object(object))?.map_or(Ok(Value::Unset), |scalar| self.read(scalar))?
             }
-            Some(Type::Alias(_)) | None => Value::Opaque,
+            Kind::Bool => self.bits(object, 1)?.map_or(Value::Unset, |bits| Value::Bool(bits & 1 != 0)),
+            Kind::Unknown => Value::Opaque,
         })
     }
 
-    fn read_list(&self, first: Object, ty: Id, len: u64, depth: usize, room: &mut usize) -> Result<Value> {
+    fn read_list(&self, first: Object, ty: Ty, len: u64, depth: usize, room: &mut usize) -> Result<Value> {
         let elements = self.read_parts((0..len).map(|index| self.element(first, ty, index)), depth, room)?;
         Ok(Value::List { is_cut_short: (elements.len() as u64) < len, elements })
     }
@@ -248,7 +234,7 @@ impl<'a> Inspector<'a> {
     }
 
     pub fn address(&self, flat: u64) -> Address {
-        let within = self.locate(flat).map(|(region, offset)| (self.scene.areas[region].name(), offset as i64));
+        let within = locate(self.scene, flat).map(|(region, offset)| (self.scene.areas[region].name(), offset as i64));
         Address { flat, within }
     }
 }

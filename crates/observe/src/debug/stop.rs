@@ -4,33 +4,20 @@ use alloc::string::String;
 use alloc::{format, vec::Vec};
 use core::fmt;
 
-use compiler::probes::symbols::{Place, Type};
+use compiler::probes::symbols::Place;
 use engine::exec::View;
 
-use super::answers::{Call, Progress, Refusal, Result, Variable, WorkItem};
-use super::expression::Expression;
-use super::inspector::{Inspector, Object, Term};
-use super::points::{Armed, Breakpoint, Point, Trigger, Tripwire, Watch};
-use super::session::{Goal, Session};
+use super::answers::{Array, Call, Progress, Refusal, Result, Variable, WorkItem};
+use super::inspector::{Inspector, Term};
+use super::motion::{Goal, Motion};
+use super::number::Scalar;
+use super::points::{Armed, Breakpoint, Point, Target, Trigger, Tripwire};
+use super::session::Session;
+use super::types::{Kind, Ty};
 use super::value::{Address, Encoding, Value};
+use super::watch::Watch;
 use crate::scene::{Scene, triple};
 use crate::source::File;
-
-/// How far the focus is to go. A breakpoint, a watchpoint or a fault may stop it sooner. A count of 0 is taken as 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Motion {
-    /// To the end, as it does if nothing is said.
-    Continue,
-    /// This many lines, into calls.
-    Step(usize),
-    /// This many lines of the chosen call.
-    Next(usize),
-    /// This many SPIR-V instructions.
-    Instructions(usize),
-    /// Until the chosen call returns.
-    Finish,
-}
 
 /// When a work-item becomes the focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +57,16 @@ impl<'a> Stop<'a> {
         self.scene.probed.symbols.functions.values().map(|name| &**name).filter(|name| !name.is_empty())
     }
 
+    /// The name of the kernel that is running.
+    pub fn kernel(&self) -> &'a str {
+        self.scene.kernel.name()
+    }
+
+    /// The size of the work-group that is running.
+    pub fn group_size(&self) -> [usize; 3] {
+        self.scene.grid.extent(self.scene.group)
+    }
+
     /// The id of the work-group that is running.
     pub fn group(&self) -> [u64; 3] {
         self.scene.grid.group_id(self.scene.group)
@@ -86,7 +83,7 @@ impl<'a> Stop<'a> {
     }
 
     fn work_item(&self, item: usize) -> WorkItem {
-        let is_active = self.view.lanes().contains(item.wrapping_sub(self.view.first()));
+        let is_active = self.session.active().contains(item);
         let progress = match self.session.state.last_step(item).map(|index| self.scene.probed.probes[index].place) {
             None => Progress::NotStarted,
             Some(place) if is_active => Progress::Active(place),
@@ -102,7 +99,7 @@ impl<'a> Stop<'a> {
             return Err(Refusal::Finished(id));
         }
         if group > self.scene.group || self.session.state.last_step(item).is_none() {
-            self.aim(Goal::Item(group, item), 1);
+            self.session.aim(Goal::Item(group, item), 1);
             return Ok(Following::Later);
         }
         (self.session.focus, self.session.level) = (item, 0);
@@ -165,14 +162,36 @@ impl<'a> Stop<'a> {
         self.inspector().read_variables()
     }
 
-    /// The value of an expression, such as `a[i + 1].x` or `tile[0]@8`.
+    /// The value of an expression, such as `a[i + 1].x`, `(uint)x >> 4` or `tile[0]@8`.
     pub fn evaluate(&self, expression: &str) -> Result<Value> {
-        self.inspector().value_of(&Expression::parse(expression)?)
+        let inspector = self.inspector();
+        inspector.value_of(&inspector.parse(expression)?)
+    }
+
+    /// Gives a variable or a place in memory the value of an expression, as an assignment would, and gives its new value.
+    ///
+    /// The change becomes part of the launch's history. Going back before this step undoes it, and coming here again
+    /// repeats it. Any change that was made at a later step is forgotten.
+    pub fn assign(&mut self, target: &str, value: &str) -> Result<Value> {
+        if self.session.fault().is_some() {
+            return Err("the launch has ended at its fault; step back first".into());
+        }
+        let inspector = self.inspector();
+        let object = inspector.object(&inspector.parse(target)?)?;
+        let edit = inspector.assignment(object, &inspector.parse(value)?)?;
+        self.session.apply(self.scene, &mut self.view, &edit);
+        self.session.history.add(edit);
+        self.inspector().read(Term::Object(object))
+    }
+
+    /// Each variable and argument that the group has in local memory, whole.
+    pub fn local_memory(&self) -> Vec<Array> {
+        self.inspector().local_memory()
     }
 
     /// Its value for each of the [work-items](Self::work_items). It is refused only if none of them has one.
     pub fn evaluate_across_group(&self, expression: &str) -> Result<Vec<Value>> {
-        let (inspector, expression) = (self.inspector(), Expression::parse(expression)?);
+        let (inspector, expression) = (self.inspector(), self.inspector().parse(expression)?);
         let value = |item| Inspector { item, ..inspector }.value_of(&expression).unwrap_or_else(Value::Unreadable);
         let values: Vec<Value> = (0..self.scene.items).map(value).collect();
         if values.iter().all(|value| matches!(value, Value::Unreadable(_))) {
@@ -185,18 +204,17 @@ impl<'a> Stop<'a> {
     /// their size in bytes come with it.
     pub fn address(&self, expression: &str) -> Result<(Address, Option<(Encoding, u8)>)> {
         let inspector = self.inspector();
-        let (address, ty) = match inspector.scalar(&Expression::parse(expression)?)? {
+        let (address, ty) = match inspector.scalar(&inspector.parse(expression)?)? {
             Term::Pointer(address, ty) => (address, ty),
-            Term::Int(address) => (address as u64, 0),
+            Term::Number(number) if !number.ty.is_float() => (number.bits, Ty::VOID),
             _ => return Err("that is not a pointer, an array or an address".into()),
         };
-        let inner = |ty: &&Type| match **ty {
-            Type::Vector(element, _) | Type::Array(element, _) => inspector.ty(element),
+        let inner = |kind: &Kind| match *kind {
+            Kind::Vector(element, _) | Kind::Array(element, _) => Some(inspector.kind(element)),
             _ => None,
         };
-        let numbers = match core::iter::successors(inspector.ty(ty), inner).take(8).last() {
-            Some(&Type::Int { bytes, signed }) => Some((Encoding::of_integer(signed), bytes)),
-            Some(&Type::Float { bytes }) => Some((Encoding::Float, bytes)),
+        let numbers = match core::iter::successors(Some(inspector.kind(ty)), inner).take(8).last() {
+            Some(Kind::Number(Scalar { encoding, bytes })) => Some((encoding, bytes)),
             _ => None,
         };
         Ok((inspector.address(address), numbers))
@@ -213,10 +231,10 @@ impl<'a> Stop<'a> {
             return Err(format!("there are no such numbers of {bytes} bytes").into());
         }
         let inspector = self.inspector();
-        let start = inspector.at(address, 0)?;
+        let start = inspector.at(address, Scalar { encoding, bytes }.into())?;
         inspector.bits(start, bytes)?;
         Ok((0..).step_by(bytes.into()).map_while(move |distance: u64| {
-            let number = inspector.number(Object { offset: start.offset + distance, ..start }, encoding, bytes).ok()?;
+            let number = inspector.read(Term::Object(start.part(distance, start.ty))).ok()?;
             Some((inspector.address(address + distance), number))
         }))
     }
@@ -229,11 +247,11 @@ impl<'a> Stop<'a> {
         Ok(self.add(Point::Break { breakpoint, line }, Trigger::Break(tripwire)))
     }
 
-    /// Watches a variable or a place in memory, and gives the watchpoint's number. It lasts for the launch, or for the
-    /// work-item if the variable is private.
+    /// Watches a variable or a place in memory, and gives the watchpoint's number. It lasts as long as that memory:
+    /// for the work-item, for the launch if it is local, and otherwise for the launch's series.
     pub fn set_watchpoint(&mut self, expression: &str) -> Result<usize> {
         let inspector = self.inspector();
-        let watch = Watch::new(inspector, inspector.object(&Expression::parse(expression)?)?)?;
+        let watch = Watch::new(inspector, inspector.object(&inspector.parse(expression)?)?, self.session.history.now)?;
         Ok(self.add(Point::Watch(String::from(expression)), Trigger::Watch(watch)))
     }
 
@@ -245,18 +263,41 @@ impl<'a> Stop<'a> {
 
     /// Says how far the launch is to go when it is next advanced.
     pub fn go(&mut self, motion: Motion) {
-        let depth = self.inspector().step.map_or(0, |step| self.scene.probed.frames[step.frame as usize].depth);
-        match motion {
-            Motion::Continue => self.aim(Goal::Nothing, 1),
-            Motion::Step(count) => self.aim(Goal::Line(usize::MAX), count),
-            Motion::Next(count) => self.aim(Goal::Line(depth), count),
-            Motion::Instructions(count) => self.aim(Goal::Instruction(usize::MAX), count),
-            Motion::Finish => self.aim(Goal::Instruction(depth), 1),
-        }
+        let (goal, count) = self.goal(motion, false);
+        self.session.aim(goal, count);
     }
 
-    fn aim(&mut self, goal: Goal, count: usize) {
-        (self.session.goal, self.session.passes) = (goal, count.saturating_sub(1));
+    /// The same, until the focus comes to `target` or the chosen call returns.
+    pub fn go_to(&mut self, target: &Target) -> Result<()> {
+        target.check(self.scene)?;
+        let step = *target.steps(self.scene).first().ok_or("that is not in this kernel")?;
+        self.session.aim(Goal::At(self.depth(), self.scene.probed.probes[step].place.file_line()), 1);
+        Ok(())
+    }
+
+    /// Says how far back the launch is to go when it is next advanced, which it can be even after a fault.
+    ///
+    /// It gets there by running again, from the start of a work-group or of a launch, and prints nothing twice. Of
+    /// earlier launches, it reaches those that belong to the same series.
+    pub fn go_back(&mut self, motion: Motion) -> Result<()> {
+        if self.session.is_detached() {
+            return Err("the session is detached".into());
+        }
+        if motion == Motion::Finish && self.depth() == 0 {
+            return Err("this is the outermost call".into());
+        }
+        let (goal, count) = self.goal(motion, true);
+        self.session.aim_back(goal, count);
+        Ok(())
+    }
+
+    /// That of the chosen call.
+    fn depth(&self) -> usize {
+        self.inspector().step.map_or(0, |step| self.scene.probed.frames[step.frame as usize].depth)
+    }
+
+    fn goal(&self, motion: Motion, is_backwards: bool) -> (Goal, usize) {
+        Goal::of(motion, self.depth(), self.place().map_or((0, 0), Place::file_line), is_backwards)
     }
 }
 

@@ -25,16 +25,16 @@ pub enum Value {
     Int {
         /// The number.
         value: i128,
-        /// The size of its type, or 8 if it was worked out.
+        /// The size of its type.
         bytes: u8,
     },
     /// A floating-point number.
     Float {
         /// The number.
         value: f64,
-        /// The size of its type, or 8 if it was worked out.
+        /// The size of its type.
         bytes: u8,
-        /// How it is stored, unless it was worked out.
+        /// How it is stored.
         bits: Option<u64>,
     },
     /// A pointer.
@@ -74,25 +74,6 @@ pub enum Encoding {
     Unsigned,
     /// As a `half`, a `float` or a `double`.
     Float,
-}
-
-impl Encoding {
-    pub(super) fn of_integer(signed: bool) -> Self {
-        if signed { Self::Signed } else { Self::Unsigned }
-    }
-
-    /// The number in the low `bytes` of `bits`, which are 1 to 8.
-    pub(super) fn decode(self, bits: u64, bytes: u8) -> Value {
-        let spare = 64 - 8 * u32::from(bytes);
-        let float = |value| Value::Float { value, bytes, bits: Some(bits) };
-        match (self, bytes) {
-            (Self::Signed, _) => Value::Int { value: ((bits << spare) as i64 >> spare).into(), bytes },
-            (Self::Unsigned, _) => Value::Int { value: bits.into(), bytes },
-            (Self::Float, 2) => float(half::f16::from_bits(bits as u16).into()),
-            (Self::Float, 4) => float(f32::from_bits(bits as u32).into()),
-            (Self::Float, _) => float(f64::from_bits(bits)),
-        }
-    }
 }
 
 impl Value {

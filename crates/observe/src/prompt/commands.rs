@@ -18,7 +18,7 @@ pub enum Reply {
 }
 
 /// Each command with its short form, its operands and its meaning.
-const COMMANDS: [[&str; 4]; 22] = [
+const COMMANDS: [[&str; 4]; 31] = [
     ["break", "b", "[[FILE:]LINE|FUNCTION] [item ID] [if EXPR]", "Stop there, for any work-item or for one"],
     ["tbreak", "tb", "...", "The same, once"],
     ["watch", "wa", "EXPR", "Stop when a variable or a place in memory changes"],
@@ -29,10 +29,19 @@ const COMMANDS: [[&str; 4]; 22] = [
     ["next", "n", "[COUNT]", "The same, without stopping inside calls"],
     ["stepi", "si", "[COUNT]", "Run one SPIR-V instruction"],
     ["finish", "fin", "", "Run until this function returns"],
-    ["print", "p", "[/x] EXPR", "Show a value: `i`, `v.x`, `a[i + 1]`, `a[0]@8`, `*p`, `%12`"],
+    ["until", "u", "[[FILE:]LINE|FUNCTION]", "Run to a line further down, which leaves a loop; or to that place"],
+    ["reverse-continue", "rc", "", "Go back to a breakpoint or watchpoint, or to the beginning"],
+    ["reverse-step", "rs", "[COUNT]", "Go back to the work-item's previous line"],
+    ["reverse-next", "rn", "[COUNT]", "The same, without stopping inside calls"],
+    ["reverse-stepi", "rsi", "[COUNT]", "Go back one SPIR-V instruction"],
+    ["reverse-finish", "rf", "", "Go back to where this function was called"],
+    ["print", "p", "[/x] EXPR", "Show a value: `i`, `v.x`, `a[i + 1]`, `a[0]@8`, `(uint)x >> 4`, `%12`"],
+    ["display", "disp", "[/x] [EXPR]", "Show a value at every stop"],
+    ["undisplay", "und", "[NUMBER...]", "Stop showing these, or all"],
+    ["set", "set", "[var] PLACE = EXPR", "Change a variable of the work-item, or a place in memory"],
     ["table", "t", "EXPR[, EXPR...]", "Show values for every work-item of the group"],
     ["x", "x", "[/COUNT FORMAT SIZE] EXPR", "Show memory; the formats are d, u, x and f, and the sizes b, h, w and g"],
-    ["info", "i", "locals|args|breakpoints|items", "List those"],
+    ["info", "i", "locals|args|breakpoints|display|items|memory", "List those; `memory` is the group's local memory"],
     ["item", "it", "[ID]", "Follow the work-item with this global id, such as `5` or `3,2`"],
     ["backtrace", "bt", "", "Show the calls that the work-item is in"],
     ["up", "up", "", "Look at the caller"],
@@ -42,6 +51,9 @@ const COMMANDS: [[&str; 4]; 22] = [
     ["help", "h", "", "Show this"],
     ["quit", "q", "", "Leave"],
 ];
+
+/// What a command that moves starts with, to move the other way.
+const REVERSE: &str = "reverse-";
 
 pub fn names() -> Vec<&'static str> {
     COMMANDS.iter().map(|command| command[0]).collect()
@@ -101,6 +113,25 @@ fn parse_breakpoint(stop: &Stop, text: &str, is_temporary: bool) -> Result<Break
     Ok(breakpoint)
 }
 
+/// The two sides of `var x = 1`. Those of `x += 1` are `x` and `x + (1)`.
+fn parse_assignment(text: &str) -> Result<(&str, String)> {
+    let starts_place = |rest: &&str| rest.trim_start().starts_with(|c: char| c.is_alphabetic() || "_(*".contains(c));
+    let keyword =
+        |word| text.strip_prefix(word).filter(|rest| !rest.trim_start().starts_with("*=")).filter(starts_place);
+    let text = ["var ", "variable "].into_iter().find_map(keyword).unwrap_or(text);
+    let is_comparison = |at: usize| {
+        let is_shift = text[..at].ends_with("<<") || text[..at].ends_with(">>");
+        text[at + 1..].starts_with('=') || text[..at].ends_with(['=', '!', '<', '>']) && !is_shift
+    };
+    let at = text.match_indices('=').map(|(at, _)| at).find(|&at| !is_comparison(at));
+    let (left, value) = text.split_at(at.ok_or("`set` takes an assignment, such as `set a[i] = 5`")?);
+    let target = left.trim_end_matches(|c| "+-*/%&|^<>".contains(c));
+    Ok(match (target.trim(), &left[target.len()..], &value[1..]) {
+        (target, "", value) => (target, value.into()),
+        (target, operator, value) => (target, format!("{target} {operator} ({value})")),
+    })
+}
+
 fn parse_count(text: &str) -> Result<usize> {
     let count = if text.is_empty() { Some(1) } else { text.parse().ok().filter(|&count| count > 0) };
     Ok(count.ok_or_else(|| format!("`{text}` is not a count"))?)
@@ -112,17 +143,19 @@ impl Prompt {
         if line.is_empty() || line.starts_with('#') {
             return Ok(Reply::Lines(Vec::new()));
         }
-        let (word, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
+        let start = if line.starts_with(REVERSE) { REVERSE.len() } else { 0 };
+        let (word, rest) = line.split_at(line.len() - line[start..].trim_start_matches(char::is_alphabetic).len());
         let (name, rest) = (resolve(if word.is_empty() { rest } else { word })?, rest.trim());
-        self.last_command = match name {
+        let verb = name.trim_start_matches(REVERSE);
+        self.last_command = match verb {
             "list" => name.into(),
-            "continue" | "step" | "next" | "stepi" | "finish" | "up" | "down" => line.clone(),
+            "continue" | "step" | "next" | "stepi" | "finish" | "until" | "up" | "down" => line.clone(),
             _ => String::new(),
         };
         if !rest.is_empty() && COMMANDS.iter().any(|command| command[0] == name && command[2].is_empty()) {
             return Err(format!("`{name}` takes nothing after it").into());
         }
-        let motion = match name {
+        let motion = match verb {
             "quit" => return Ok(Reply::End(Ending::Quit)),
             "run" if self.has_moved => return Ok(Reply::End(Ending::Restart)),
             "run" | "continue" => Motion::Continue,
@@ -130,6 +163,8 @@ impl Prompt {
             "next" => Motion::Next(parse_count(rest)?),
             "stepi" => Motion::Instructions(parse_count(rest)?),
             "finish" => Motion::Finish,
+            "until" if rest.is_empty() => Motion::Until,
+            "until" => return stop.go_to(&parse_target(stop, rest)?).map(|()| Reply::Go),
             "detach" => {
                 stop.session().detach();
                 return Ok(Reply::Go);
@@ -137,8 +172,12 @@ impl Prompt {
             "item" => return self.switch(stop, rest),
             _ => return self.answer(stop, name, rest).map(Reply::Lines),
         };
-        self.is_by_instruction = name == "stepi";
-        stop.go(motion);
+        if verb == name {
+            stop.go(motion);
+        } else {
+            stop.go_back(motion)?;
+        }
+        self.is_by_instruction = verb == "stepi";
         Ok(Reply::Go)
     }
 
@@ -158,10 +197,17 @@ impl Prompt {
             }
             "watch" => stop.set_watchpoint(rest).map(|number| confirm(stop, "Watchpoint", number)),
             "delete" => delete(stop, rest).map(|()| Vec::new()),
-            "print" => show::print(stop, rest),
+            "print" => Ok(vec![show::print(stop, rest)?]),
+            "display" if rest.is_empty() => Ok(self.displays.show(stop)),
+            "display" => Ok(vec![self.displays.add(stop, rest)?]),
+            "undisplay" => self.displays.remove(rest).map(|()| Vec::new()),
+            "set" => {
+                let (target, value) = parse_assignment(rest)?;
+                Ok(vec![format!("{target} = {}", stop.assign(target, &value)?)])
+            }
             "table" => show::across_group(stop, &rest.split(',').map(str::trim).collect::<Vec<_>>()),
             "x" => show::examine(stop, rest),
-            "info" => show::info(stop, rest),
+            "info" => show::info(stop, &self.displays, rest),
             "backtrace" => Ok(show::backtrace(stop)),
             "up" | "down" => {
                 let (by, end) = if name == "up" { (1, "outermost") } else { (-1, "innermost") };

@@ -2,6 +2,7 @@
 //! rendered here. The commands use only its public interface, as any other front end would.
 
 mod commands;
+mod displays;
 mod show;
 
 use alloc::boxed::Box;
@@ -15,8 +16,9 @@ use engine::exec::View;
 use engine::interface::Fault;
 
 use self::commands::Reply;
+use self::displays::Displays;
 use super::debug::{Cause, Session, Stop};
-use super::events::{Events, Next};
+use super::events::{Events, Next, Rewind};
 use super::scene::Scene;
 use super::text::join;
 use crate::events::TooLarge;
@@ -77,13 +79,15 @@ struct Prompt {
     /// What an empty line repeats, and the file and line from which `list` goes on.
     last_command: String,
     listed: Option<(u32, u32)>,
+    displays: Displays,
 }
 
 impl Debugger {
     /// A debugger with no breakpoints.
     pub fn new(console: Box<dyn Console + Send>) -> Self {
-        let (ending, has_moved, is_by_instruction, announced, last_command, listed) = Default::default();
-        let prompt = Prompt { console, ending, has_moved, is_by_instruction, announced, last_command, listed };
+        let (ending, has_moved, is_by_instruction, announced, last_command, listed, displays) = Default::default();
+        let prompt =
+            Prompt { console, ending, has_moved, is_by_instruction, announced, last_command, listed, displays };
         Self { session: Session::new(), prompt }
     }
 
@@ -109,7 +113,7 @@ impl Prompt {
     fn converse(&mut self, mut stop: Stop) {
         for cause in stop.session().causes().to_vec() {
             match cause {
-                Cause::Breakpoint { .. } | Cause::Fault(_) => self.announced = None,
+                Cause::Breakpoint { .. } | Cause::Fault(_) | Cause::Beginning { .. } => self.announced = None,
                 Cause::Finished(_) => self.is_by_instruction = false,
                 _ => {}
             }
@@ -164,7 +168,11 @@ impl Events for Debugger {
         if let Some(stop) = Stop::new(&mut self.session, scene, view) {
             self.prompt.converse(stop);
         }
-        if self.prompt.ending.is_some() { Next::End } else { Next::Resume }
+        match self.session.wanted_rewind() {
+            _ if self.prompt.ending.is_some() => Next::End,
+            Some(_) => Next::Return,
+            None => Next::Resume,
+        }
     }
 
     fn resume(&mut self) {
@@ -179,13 +187,25 @@ impl Events for Debugger {
         self.session.end(scene, fault.as_ref().map(|(fault, view)| (*fault, view.again())));
         match fault {
             Some((_, view)) => _ = self.suspended(scene, view),
-            None if self.session.is_detached() => {}
+            None if self.session.is_detached() || self.session.is_going_back() => {}
             None => {
                 self.prompt.is_by_instruction = false;
                 self.session.causes().iter().for_each(|cause| self.prompt.say(&show::cause(cause, &[])));
                 self.prompt.say(&[format!("Kernel `{}` has ended.", scene.kernel.name())]);
             }
         }
+    }
+
+    fn is_repeating(&self) -> bool {
+        self.session.is_repeating()
+    }
+
+    fn wanted_rewind(&self) -> Option<Rewind> {
+        self.session.wanted_rewind()
+    }
+
+    fn rewind(&mut self, scene: &Scene, view: View) {
+        self.session.rewind(scene, view);
     }
 }
 

@@ -4,12 +4,14 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 
 use super::Prompt;
-use crate::debug::{Call, Cause, Encoding, Point, Progress, Refusal, Stop, Target, Value, Variable, WorkItem};
+use super::displays::Displays;
+use crate::debug::{Array, Call, Cause, Encoding, Point, Progress, Refusal, Stop, Target, Value, Variable, WorkItem};
 use crate::scene::triple;
 use crate::text::{printable, table};
 
 const LISTED_LINES: u32 = 10;
 const MAX_EXAMINED: usize = 4096;
+const MAX_GRID_WIDTH: usize = 33;
 
 type Lines = Result<Vec<String>, Refusal>;
 
@@ -17,8 +19,8 @@ type Lines = Result<Vec<String>, Refusal>;
 pub fn refusal(refusal: &Refusal) -> String {
     match refusal {
         Refusal::UnknownVariable(_) => format!("{refusal}; `info locals` lists those that there are"),
-        Refusal::Finished(_) => format!("{refusal}; break for it, and `run` again"),
-        Refusal::Other(_) => refusal.to_string(),
+        Refusal::Finished(_) => format!("{refusal}; break for it, and `reverse-continue`"),
+        Refusal::Malformed(_) | Refusal::Other(_) => refusal.to_string(),
     }
 }
 
@@ -30,14 +32,20 @@ pub fn cause(cause: &Cause, group: &[WorkItem]) -> Vec<String> {
             let active = group.iter().filter(|item| matches!(item.progress, Progress::Active(_))).count();
             vec![format!("Breakpoint {number}, with {active} of the group's {} work-items here", group.len())]
         }
-        Cause::Watchpoint { number, expression, writer, place, old, new } => vec![
+        Cause::Watchpoint { number, expression, writer, place, old, new, is_undone } => vec![
             format!(
-                "Watchpoint {number}: {expression}, written by work-item {} at line {}",
+                "Watchpoint {number}: {expression}, {}written by work-item {} at line {}",
+                if *is_undone { "about to be " } else { "" },
                 triple(*writer),
                 place.line
             ),
             format!("Old value = {old}"),
             format!("New value = {new}"),
+        ],
+        Cause::Beginning { is_first: true } => vec!["This is the beginning.".into()],
+        Cause::Beginning { is_first: false } => vec![
+            "This is the beginning of the launch. There is no way further back: memory as it was before is not kept."
+                .into(),
         ],
         Cause::Interrupted => vec!["Interrupted.".into()],
         Cause::Fault(fault) => vec![format!("Fault: {}: {}", fault.headline(), fault.detail())],
@@ -70,7 +78,7 @@ fn file_and_line(stop: &Stop, call: &Call) -> String {
 }
 
 /// Takes gdb's `/x` or `/8f` off the front of `text`.
-fn split_format(text: &str) -> (&str, &str) {
+pub fn split_format(text: &str) -> (&str, &str) {
     text.strip_prefix('/').map_or(("", text), |rest| rest.split_once(' ').unwrap_or((rest, "")))
 }
 
@@ -79,7 +87,17 @@ fn variable(variable: &Variable) -> String {
 }
 
 pub fn completions(stop: &Stop) -> Vec<String> {
-    let words = ["locals", "args", "breakpoints", "items", "get_global_id", "get_local_id", "get_group_id"];
+    let words = [
+        "locals",
+        "args",
+        "breakpoints",
+        "display",
+        "items",
+        "memory",
+        "get_global_id",
+        "get_local_id",
+        "get_group_id",
+    ];
     let variables = stop.variables().into_iter().map(|variable| variable.name);
     let mut names: Vec<String> = variables.chain(stop.functions().chain(words).map(String::from)).collect();
     names.retain(|name| !name.is_empty() && printable(name) == *name);
@@ -88,12 +106,12 @@ pub fn completions(stop: &Stop) -> Vec<String> {
     names
 }
 
-pub fn print(stop: &Stop, text: &str) -> Lines {
-    Ok(vec![match split_format(text) {
+pub fn print(stop: &Stop, text: &str) -> Result<String, Refusal> {
+    Ok(match split_format(text) {
         ("", text) => format!("{} = {}", text.trim(), stop.evaluate(text)?),
         ("x", text) => format!("{} = {:x}", text.trim(), stop.evaluate(text)?),
-        _ => return Err("`print` has only the format `/x`; `x` has more".into()),
-    }])
+        _ => return Err(Refusal::Malformed("the only format here is `/x`; the command `x` has more".into())),
+    })
 }
 
 /// A column for each expression, and a row for each work-item or for each run of those that are alike.
@@ -156,16 +174,38 @@ pub fn examine(stop: &Stop, text: &str) -> Lines {
     Ok(table(&rows.collect::<Vec<_>>(), &[0]))
 }
 
-pub fn info(stop: &mut Stop, topic: &str) -> Lines {
+/// Its rows, each after the index of its first element. A long row takes several lines.
+fn grid(Array { name, shape, elements, .. }: &Array) -> Vec<String> {
+    let indices = |indices: &mut dyn Iterator<Item = usize>| indices.map(|it| format!("[{it}]")).collect::<String>();
+    let Some(&row) = shape.last().filter(|&&row| row > 0) else {
+        return elements.iter().map(|value| format!("{name} = {value}")).collect();
+    };
+    let width = if row <= MAX_GRID_WIDTH { row } else { MAX_GRID_WIDTH / 2 };
+    let starts = (0..elements.len().min(MAX_EXAMINED)).filter(|start| (start % row).is_multiple_of(width));
+    let line = |start: usize| {
+        let stride = |d: usize| shape[d + 1..].iter().fold(1, |all: usize, &len| all.saturating_mul(len));
+        let label = indices(&mut (0..shape.len()).map(|d| start / stride(d) % shape[d]));
+        let cell = |at: usize| elements.get(start + at).filter(|_| start % row + at < row).map(Value::to_string);
+        [label].into_iter().chain((0..width).map(|at| cell(at).unwrap_or_default())).collect()
+    };
+    let mut lines = vec![format!("{name}{}:", indices(&mut shape.iter().copied()))];
+    lines.extend(table(&starts.map(line).collect::<Vec<_>>(), &[0]));
+    lines.extend((elements.len() > MAX_EXAMINED).then(|| "  ...".into()));
+    lines
+}
+
+pub fn info(stop: &mut Stop, displays: &Displays, topic: &str) -> Lines {
     let variables =
         |is_parameter| stop.variables().iter().filter(|it| it.is_parameter == is_parameter).map(variable).collect();
-    let topics = ["locals", "args", "breakpoints", "watchpoints", "items", "threads"];
+    let topics = ["locals", "args", "breakpoints", "watchpoints", "items", "threads", "display", "memory"];
     let lines: Vec<String> = match topics.iter().position(|name| name.starts_with(topic) && !topic.is_empty()) {
         Some(0) => variables(false),
         Some(1) => variables(true),
         Some(2 | 3) => stop.session().points().map(point).collect(),
-        Some(_) => across_group(stop, &[])?,
-        None => return Err("`info` takes `locals`, `args`, `breakpoints` or `items`".into()),
+        Some(4 | 5) => across_group(stop, &[])?,
+        Some(6) => displays.list(),
+        Some(_) => stop.local_memory().iter().flat_map(grid).collect(),
+        None => return Err("`info` takes `locals`, `args`, `breakpoints`, `display`, `items` or `memory`".into()),
     };
     Ok(if lines.is_empty() { vec!["None.".into()] } else { lines })
 }
@@ -185,7 +225,7 @@ pub fn chosen_call(stop: &Stop) -> Vec<String> {
 }
 
 impl Prompt {
-    /// The focus's line, after its work-item and function if those are new.
+    /// The focus's line, after its work-item and function if those are new, and before what is displayed.
     pub(super) fn announce(&mut self, stop: &Stop, with_instruction: bool) -> Vec<String> {
         self.listed = None;
         let Some(call) = stop.backtrace().into_iter().next() else { return Vec::new() };
@@ -198,6 +238,7 @@ impl Prompt {
         }
         lines.extend(source);
         lines.extend(call.instruction.filter(|_| with_instruction).map(|instruction| format!("  => {instruction}")));
+        lines.extend(self.displays.show(stop));
         lines
     }
 

@@ -146,6 +146,9 @@ impl Reader<'_> {
             _ => {
                 let ty = self.read_type(remark)?;
                 self.symbols.types.insert(id, ty);
+                if let (Debug::DebugTypedef | Debug::DebugTypeComposite, &[name, ..]) = remark {
+                    self.symbols.type_names.insert(self.string(name)?, id);
+                }
             }
         }
         Some(())
