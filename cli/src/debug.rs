@@ -104,7 +104,7 @@ struct Prompt {
 }
 
 fn editor() -> Result<Box<Editor<Words, DefaultHistory>>> {
-    let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
+    let config = Config::builder().completion_type(CompletionType::List).build();
     Editor::with_config(config).map(Box::new).map_err(|error| Error::new(format!("cannot use the terminal: {error}")))
 }
 
@@ -119,11 +119,20 @@ impl Console for Prompt {
                     editor.set_helper(Some(Words(completions.clone())));
                     match editor.readline(PROMPT) {
                         Err(ReadlineError::Interrupted) => continue,
-                        line => return line.ok(),
+                        Err(_) => return None,
+                        Ok(text) => {
+                            text.lines().for_each(|line| _ = editor.add_history_entry(line));
+                            if !text.contains('\n') {
+                                return Some(text);
+                            }
+                            // A terminal that marks what is pasted gives it as one text.
+                            self.script.extend(text.lines().map(str::to_owned));
+                            continue;
+                        }
                     }
                 }
             };
-            // Only on a terminal does an empty line repeat a command.
+            // Only when it is typed does an empty line repeat a command.
             if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
                 say!("{PROMPT}{}", printable(&line));
                 return Some(line);

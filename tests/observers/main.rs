@@ -2,7 +2,9 @@
 
 #![cfg(feature = "check")]
 
+mod expressions;
 mod profile;
+mod replay;
 mod session;
 mod text;
 

@@ -108,7 +108,8 @@ impl Single {
         let submission = self.submitted.for_jobs(std::slice::from_ref(&self.path))?;
         let destinations = Destinations::new(page, std::slice::from_ref(&self.path), submission)?;
         let (flags, context) = (&self.flags, self.engine.context());
-        Ok(Runner { flags, context, submission, pace, keeps_printed: false, destinations }.run(&self.path, tool))
+        let keeps_printed = !pace.shows_printf;
+        Ok(Runner { flags, context, submission, pace, keeps_printed, destinations }.run(&self.path, tool))
     }
 }
 

@@ -95,7 +95,7 @@ impl Report {
         }
     }
 
-    fn into_json(self) -> Value {
+    pub fn into_json(self) -> Value {
         let launch = |launch: &Completed| json!({ "kernel": launch.kernel, "steps": launch.steps, "seconds": launch.elapsed.as_secs_f64() });
         let count = |it: &Counted| json!({ "count": it.count.name(), "kernel": it.kernel, "value": it.value });
         let output = |Buffer { name, data, .. }: &Buffer| {

@@ -53,7 +53,12 @@ fn a_group_of_several_chunks_is_seen_whole() {
         "stepping.spv -k walk -g 600 -l 600 -a zeros:600 -a 1",
         "b 21; c; item 599; p history[1]; p tile[599]",
     );
-    ran.says(&["is not active", "history[1] = -599\n", "tile[599] = 1198\n"]);
+    ran.says(&[
+        "600 of the group's 600",
+        "Work-item (599, 0, 0) of group (0, 0, 0) in walk",
+        "history[1] = -599\n",
+        "tile[599] = 1198\n",
+    ]);
 }
 
 #[test]
@@ -131,4 +136,68 @@ fn escapes_in_source_and_in_commands_do_not_reach_the_terminal() {
         ran.says(&["// ?[2J"]);
         assert!(!ran.stdout.contains('\x1b') && !ran.stderr.contains('\x1b'), "{}{}", ran.stdout, ran.stderr);
     }
+}
+
+#[test]
+fn each_way_forwards_has_a_way_back() {
+    assert_eq!(stops(&debug("b 20 item 1; c; d; rs; rs; rs; rs 2"))[2..], [6, 5, 19, 16]);
+    assert_eq!(stops(&debug("b 20 item 1; c; d; rn; reverse-next; rn"))[2..], [19, 18, 16]);
+    assert_eq!(stops(&debug("b 6; c; d; reverse-finish; s; rn"))[2..], [19, 5, 19]);
+    assert_eq!(stops(&debug("b 5; b 22; c; c; c; rc; rc; rc"))[1..], [5, 22, 22, 22, 5, 11]);
+    debug("rsi; rf").exits(0, &["outermost"]).says(&["This is the beginning.\n"]);
+    let ran = debug("si 3; si; si; rsi");
+    let instructions: Vec<&str> = ran.stdout.lines().filter(|line| line.contains("=>")).collect();
+    assert!(instructions[3] == instructions[1] && instructions[3] != instructions[2], "{}", ran.stdout);
+}
+
+#[test]
+fn until_leaves_a_loop_or_runs_to_a_place() {
+    assert_eq!(stops(&debug("until 22; u; until 5")), [11, 22, 23, 11], "work-item 0 never calls `twice`");
+    assert_eq!(stops(&debug("item 1; u twice; u 22")), [11, 11, 5, 19]);
+    debug("until 900; until patterns").exits(0, &["no code", "not in this kernel"]);
+}
+
+#[test]
+fn displays_are_shown_at_each_stop_where_they_can_be() {
+    let ran = debug(
+        "b 22 item 2; c; display k; disp/x values[i] + 240; c; undisplay 2; info display; d; rn 4; und 7; disp z",
+    );
+    ran.says(&["1: k = 0\n", "+= n;\n1: k = 1\n2: values[i] + 240 = 0xfc\n", "info display\n1: k\n("]);
+    ran.exits(0, &["no display 7", "no variable `z`"]).says(&["FENCE);\n(spirloom)"]);
+}
+
+#[test]
+fn set_changes_what_the_kernel_goes_on_with() {
+    let ran = debug("u 21; set var n = 100; set values[1] <<= 1 + 2; set i += n >= 100 ? 3 : 0; set n; set n == 1; c");
+    ran.exits(0, &["takes an assignment"]).says(&["n = 100\n", "values[1] = 8\n", "i = 3\n", "values = [0, 28, 22, "]);
+}
+
+#[test]
+fn it_goes_back_through_the_launches_of_a_job() {
+    let folder = Folder::new();
+    let source = "global int runs;
+        kernel void grow(global int *a, local int *spare) {
+            a[get_global_id(0)] *= 3;
+            if (get_global_id(0) == 0) printf(\"run %d\\n\", ++runs);
+        }
+        kernel void use(global int *b, global int *a) {
+            b[a[1]] = runs;
+        }";
+    folder.write("two.cl", source);
+    let launch = |kernel, args| format!("[[launch]]\nkernel = '{kernel}'\nglobal = 2\nlocal = 1\nargs = {args}\n");
+    let buffers = "buffers.a = { type = 'int', values = [1, 2] }\nbuffers.b = { type = 'int', len = 4 }\noutput = [{ buffer = 'b' }]";
+    let launches = [launch("grow", "['a', { local = 8 }]").repeat(2), launch("use", "['b', 'a']")].concat();
+    folder.write("two.toml", format!("module = 'two.cl'\noptions = '-cl-std=CL2.0'\n{buffers}\n{launches}"));
+    let commands = "c; watch a[1]; rc; p runs; rc; p runs; info memory; d; rc; p a[0]@2; b use; c; set a[1] = 3; d; c";
+    let ran = debug_in(&folder, "two.toml", commands);
+    ran.exits(0, &[])
+        .says(&["Fault: write past the end of `b`", "about to be written by work-item (1, 0, 0) at line 3"]);
+    ran.says(&["Old value = 18\nNew value = 6\n", "runs = 2\n", "Old value = 6\nNew value = 2\n", "runs = 1\n"]);
+    ran.says(&[
+        "spare[2]:\n  [0]  <unset>  <unset>\n",
+        "This is the beginning.\n",
+        "@2 = {1, 2}\n",
+        "b = [0, 0, 0, 2]\n",
+    ]);
+    assert_eq!(Vec::from_iter(ran.stdout.lines().filter(|line| line.starts_with("run "))), ["run 1", "run 2"]);
 }

@@ -17,6 +17,7 @@ mod scale;
 mod sources;
 mod stopping;
 mod submissions;
+mod terminal;
 mod text;
 mod tutorial;
 mod windows;

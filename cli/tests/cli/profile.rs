@@ -89,3 +89,22 @@ fn a_generated_line_of_any_length_is_shown() {
     folder.write("stepping.cl", source.replace(";\n", &format!("; // {}\n", "x".repeat(70_000))));
     assert_eq!(rows(&folder.run(PATTERNS), 28)[1], "28 read in global contiguous 1.0 KiB 1.0 100%");
 }
+
+#[test]
+fn the_text_and_the_json_have_the_same_totals() {
+    let (folder, job) = (Folder::new(), "profile examples/tutorial/transpose-cured.toml");
+    let (text, json) = (folder.run(job).stdout, folder.run(&format!("{job} --json --html page.html")).json());
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // In each of 2,048 warps, one bank has two of the words that are written, and one has two of those that are read.
+    for (name, value, shown) in [("bank-conflicts", 4096.0, "4,096"), ("used-share", 0.5, "50%")] {
+        assert!(json["profile"]["totals"][name] == value && text.contains(&format!("{name} {shown}")), "{name}");
+    }
+    let kernel = &json["profile"]["kernels"][0];
+    let read = &kernel["accesses"][3];
+    assert_eq!((&json["status"], &json["files"][0]), (&"passed".into(), &"page.html".into()));
+    assert!(kernel["totals"]["global-reads"] == 65536 && kernel["timeline"]["moments"][0]["active"][0][1] == 256);
+    assert!(
+        read["variable"] == "tile" && read["counts"]["bank-conflicts"] == 2048 && read["sample"]["offsets"][1] == 68
+    );
+    assert_eq!(folder.run("profile missing.toml --json").json()["status"], "error");
+}

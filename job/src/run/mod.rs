@@ -89,9 +89,10 @@ pub(crate) async fn execute(
     }
 
     let mut outcome = Outcome::default();
-    for ((launch, request), (kernel, range)) in launches.iter().zip(&ready) {
+    while let Some(((launch, request), (kernel, range))) = launches.iter().zip(&ready).nth(outcome.launches.len()) {
         match drive(&mut queue, kernel, *range, launch, (&mut outcome, kept_text), monitor, &mut observer).await {
-            Ok(completed) => outcome.launches.push(completed),
+            Ok(Some(completed)) => outcome.launches.push(completed),
+            Ok(None) => _ = outcome.launches.pop(),
             Err(spirloom::Error::Fault(fault)) => {
                 outcome.fault = Some(fault);
                 break;
@@ -161,6 +162,7 @@ fn bind<'a>(
     Ok(kernel)
 }
 
+/// Gives `None` if a debugger has gone back into the launch before.
 async fn drive(
     queue: &mut Queue<'_>,
     kernel: &Kernel<'_>,
@@ -169,7 +171,7 @@ async fn drive(
     (outcome, kept_text): (&mut Outcome, usize),
     monitor: &mut dyn Monitor,
     observer: &mut Option<(&mut dyn Observer, Sources<'_>)>,
-) -> std::result::Result<Completed, spirloom::Error> {
+) -> std::result::Result<Option<Completed>, spirloom::Error> {
     let monitor = std::cell::RefCell::new(monitor);
     let mut print = |bytes: &[u8]| {
         outcome.printed.extend_from_slice(&bytes[..bytes.len().min(kept_text - outcome.printed.len())]);
@@ -182,7 +184,7 @@ async fn drive(
         running = running.with_budget(budget);
     }
     if let Some((observer, sources)) = observer {
-        running = running.with_observer(*observer, *sources)?;
+        running = running.with_observer_in_series(*observer, *sources, outcome.launches.len())?;
     }
     let mut steps = FIRST_SLICE;
     let event = loop {
@@ -194,7 +196,11 @@ async fn drive(
         let (status, event) = (running.advance(steps), running.event());
         outcome.printed_dropped = dropped_before + event.printf_dropped();
         poll_fn(|_| monitor.borrow_mut().after_slice(&mut running)).await;
-        if status? != Status::Running {
+        if running.gives_way_to_previous() {
+            return Ok(None);
+        }
+        // A debugger can go back from a fault.
+        if !running.session().is_some_and(|session| session.is_going_back()) && status? != Status::Running {
             break event;
         }
         // A slice that a debugger cut short is no reason for a longer one.
@@ -203,10 +209,10 @@ async fn drive(
         let speed_up = event.elapsed().map_or(1.0, |now| SLICE.div_duration_f64(now - before).min(most));
         steps = ((steps as f64 * speed_up) as u64).max(1024);
     };
-    Ok(Completed {
+    Ok(Some(Completed {
         kernel: launch.kernel.clone(),
         steps: event.steps(),
         elapsed: event.elapsed().unwrap_or_default(),
         ignored_fault: event.ignored_fault().cloned(),
-    })
+    }))
 }

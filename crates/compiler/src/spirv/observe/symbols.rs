@@ -147,7 +147,7 @@ impl Reader<'_> {
                 let ty = self.read_type(remark)?;
                 self.symbols.types.insert(id, ty);
                 if let (Debug::DebugTypedef | Debug::DebugTypeComposite, &[name, ..]) = remark {
-                    self.symbols.type_names.insert(self.string(name)?, id);
+                    self.symbols.type_names.insert(self.string(name)?.rsplit(' ').next()?.into(), id);
                 }
             }
         }
