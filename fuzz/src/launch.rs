@@ -22,7 +22,9 @@ impl Console for Script {
         let with_name =
             ["print NAME", "print *NAME", "print NAME[1]", "watch NAME", "watch *NAME", "x NAME", "table NAME"];
         let alone = ["next", "step", "stepi", "finish", "continue", "info locals", "backtrace", "list", "up"];
-        Some(pick(&mut self.0, &[&with_name[..], &alone].concat()).replace("NAME", name))
+        let changing = ["set NAME = -1", "set *NAME = 7", "set NAME += 1", "print ((ulong *)NAME)[1] >> NAME"];
+        let others = ["reverse-next", "reverse-stepi", "reverse-continue", "until", "info memory"];
+        Some(pick(&mut self.0, &[&with_name[..], &alone, &changing, &others].concat()).replace("NAME", name))
     }
 
     fn write(&mut self, _: &str) {}

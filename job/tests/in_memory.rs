@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use spirloom::Context;
+use spirloom::check::debug::{Motion, Session};
 use spirloom::check::{Checker, Class};
-use spirloom_job::{Error, Job, Outcome};
+use spirloom_job::{Error, Job, Monitor, Outcome};
 
 fn job(module: &str, global: usize) -> Result<Job, Error> {
     let text = format!(
@@ -49,6 +51,32 @@ fn what_is_not_in_memory_is_not_looked_for_elsewhere() {
     let error = |module| job(module, 2).unwrap().run(&Context::default()).unwrap_err().to_string();
     assert!(error(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/add.spv")).contains("cannot read"));
     assert!(error("far.cl").contains("cannot find the header"));
+}
+
+#[test]
+fn a_session_can_go_back_from_a_fault_between_slices() {
+    struct Mender(usize);
+
+    impl Monitor for Mender {
+        fn after_slice(&mut self, launch: &mut spirloom::Launch<'_>) -> Poll<()> {
+            if let Some(mut stop) = launch.stop() {
+                self.0 += 1;
+                match self.0 {
+                    2 => stop.go_back(Motion::Step(1)).unwrap(),
+                    3 => _ = stop.assign("i", "1").unwrap(),
+                    _ => {}
+                }
+            }
+            Poll::Ready(())
+        }
+    }
+
+    let text = "module = 'k.cl'\nbuffers.a = { type = 'int', len = 2 }\nlaunch = { global = 1, args = ['a'] }
+        expect = { buffer = 'a', values = [1, 5] }";
+    let source = "kernel void k(global int *a) { int i = 2; a[0]++;\na[i] = 5; }";
+    let files = Arc::new(BTreeMap::from([(PathBuf::from("k.cl"), source.into())]));
+    let job = Job::parse_in(files, text, Path::new("job.toml")).unwrap();
+    assert!(job.run_observed(&Context::default(), &mut Mender(0), &mut Session::new()).unwrap().passed());
 }
 
 /// In `own`, 64 work-items each read `a` twice and write it once. In `shared` they race.

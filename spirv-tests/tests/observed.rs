@@ -68,9 +68,9 @@ struct Tour(usize);
 
 impl Console for Tour {
     fn read(&mut self, _: &spirloom::check::Completions) -> Option<String> {
-        const COMMANDS: [&str; 5] = ["info locals", "backtrace", "step", "info items", "stepi"];
+        const COMMANDS: [&str; 7] = ["info locals", "backtrace", "step", "info items", "stepi", "step", "reverse-step"];
         self.0 += 1;
-        Some(if self.0 > 4 * COMMANDS.len() { "detach" } else { COMMANDS[self.0 % COMMANDS.len()] }.into())
+        Some(if self.0 > 3 * COMMANDS.len() { "detach" } else { COMMANDS[self.0 % COMMANDS.len()] }.into())
     }
 
     fn write(&mut self, _: &str) {}

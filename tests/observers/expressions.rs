@@ -7,7 +7,7 @@ use spirloom::check::debug::{Motion, Refusal, Session, Stop};
 use crate::Sample;
 
 fn with_variables(ask: impl FnOnce(Stop)) {
-    let body = "typedef struct { int a, b; } Pair; Pair pair = {1, 2}; struct Tag { int a, b; } tagged; \
+    let body = "typedef struct Tag { int a, b; } Pair; Pair pair = {1, 2}; \
         int n = -7; uint u = 0xf0000001; uchar c = 200; long big = 1L << 40; float f = -2.75f; int none;
         data[0] = 0;";
     Sample { body, global: 1, local: 1 }.run(&mut Session::new(), |mut launch| {

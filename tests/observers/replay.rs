@@ -230,3 +230,27 @@ fn a_group_of_1024_moves_in_step() {
         assert_eq!([31, 32, 33, 1054].map(|at| tile.elements[at].to_string()), ["31.0", "<unset>", "32.0", "1023.0"]);
     });
 }
+
+#[test]
+fn an_endless_loop_can_be_gone_back_through_and_interrupted_on_the_way() {
+    let body = "while (data[1] == 1)
+        data[i]++;";
+    Sample { body, global: 1, local: 1 }.run(&mut Session::new(), |launch| {
+        let mut launch = launch.with_budget(20_000);
+        next_stop(&mut launch);
+        let count = |launch: &mut Launch| show(&launch.stop().unwrap(), "data[0]").parse::<i32>().unwrap();
+        assert!(launch.advance(u64::MAX).is_err());
+        let most = count(&mut launch);
+        break_at(&mut launch.stop().unwrap(), 1, None);
+        back(&mut launch, Motion::Continue);
+        assert_eq!(count(&mut launch), most - 1);
+
+        launch.stop().unwrap().go_back(Motion::Continue).unwrap();
+        assert_eq!(launch.advance(2000).unwrap(), Status::Running);
+        launch.session().unwrap().remove_point(1);
+        launch.session().unwrap().interrupt();
+        assert!(matches!(next_stop(&mut launch).session().causes(), [Cause::Interrupted]));
+        assert!((1..most / 2).contains(&count(&mut launch)));
+        assert!(launch.advance(u64::MAX).is_err() && count(&mut launch) == most);
+    });
+}

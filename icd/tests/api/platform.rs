@@ -74,7 +74,7 @@ fn destructors_run_newest_first_when_the_last_user_goes() {
     ok!(clSetContextDestructorCallback(client.context, Some(note::<1>), to_c(&order)));
     ok!(clSetContextDestructorCallback(client.context, Some(note::<2>), to_c(&order)));
     ok!(clReleaseContext(client.context));
-    assert_eq!(*order.lock().unwrap(), []);
+    assert_eq!(*order.lock().unwrap(), [0u8; 0]);
     ok!(clReleaseCommandQueue(client.queue));
     assert_eq!(*order.lock().unwrap(), [2, 1]);
 }

@@ -81,6 +81,23 @@ fn the_debugger_takes_commands_and_then_lets_the_program_go() {
 }
 
 #[test]
+fn the_debugger_goes_back_as_far_as_the_start_of_a_launch() {
+    let commands = tempfile::NamedTempFile::new().unwrap();
+    let script = "break 3\ncontinue\ncontinue\nreverse-continue\nprint *out\nset *out += 100\n";
+    std::fs::write(&commands, script).unwrap();
+    let variables = [("SPIRLOOM_DEBUG", "1"), ("SPIRLOOM_DEBUG_COMMANDS", commands.path().to_str().unwrap())];
+    let body = || {
+        let client = Client::new();
+        let program = client.source("kernel void k(global uint *out) {\n    *out *= 2;\n    *out -= 3;\n}");
+        assert_eq!(build(program, c""), CL_SUCCESS);
+        assert_eq!(client.apply(program, c"k", [5]), [7]);
+        assert_eq!(client.apply(program, c"k", [-1]), [(99 * 2) - 3]);
+    };
+    let Some(stderr) = in_child(&variables, body) else { return };
+    assert!(stderr.contains("no way further back") && stderr.contains("*out = 4294967295\n"), "{stderr}");
+}
+
+#[test]
 fn the_device_imitates_a_smaller_one() {
     in_child(
         &[("SPIRLOOM_MAX_GROUP_SIZE", "8"), ("SPIRLOOM_LOCAL_MEMORY", "1024"), ("SPIRLOOM_LIMITS", "printf-output=2M")],

@@ -150,6 +150,12 @@ impl Emitter<'_> {
         let id =
             self.remark(Remark::DebugTypeComposite, &[&[name, tag], &start, &[unit, name, size, NO_FLAGS], &members]);
         self.debug().unfinished.push((ty, members));
+        // spirv-val lets a typedef stand only for a basic type.
+        if let Some(alias) = record.and_then(|record| record.tag.and(record.alias)) {
+            let (name, no_value) =
+                (self.out.string(self.text.symbols.text(alias)), self.shared(Remark::DebugInfoNone, &[]));
+            self.remark(Remark::DebugTypeTemplateParameter, &[&[name, id, no_value], &start]);
+        }
         id
     }
 

@@ -67,16 +67,16 @@ impl State {
             return;
         }
         bytes.resize(stride * scene.items, None);
+        let first = view.first();
         view.lanes().iter().for_each(|lane| {
-            let (place, is_set) =
-                (&mut bytes[(view.first() + lane) * stride + offset..][..size], origins.get(lane) == 0);
+            let (place, is_set) = (&mut bytes[(first + lane) * stride + offset..][..size], origins.get(lane) == 0);
             place
                 .iter_mut()
                 .zip(values.get(lane).to_le_bytes())
                 .for_each(|(place, byte)| *place = is_set.then_some(byte));
         });
         self.replaced.retain(|&(own, position)| {
-            let is_assigned = || view.lanes().contains((position / stride).wrapping_sub(view.first()));
+            let is_assigned = || view.lanes().contains((position / stride).wrapping_sub(first));
             !(own == slot && (offset..offset + size).contains(&(position % stride)) && is_assigned())
         });
     }

@@ -44,7 +44,8 @@ pub fn cause(cause: &Cause, group: &[WorkItem]) -> Vec<String> {
         ],
         Cause::Beginning { is_first: true } => vec!["This is the beginning.".into()],
         Cause::Beginning { is_first: false } => vec![
-            "This is the beginning of the launch. There is no way further back: memory as it was before is not kept."
+            "This is the beginning of the launch. There is no way further back: either the host program ran before it, \
+             which cannot be undone, or the launches before it wrote too much to keep."
                 .into(),
         ],
         Cause::Interrupted => vec!["Interrupted.".into()],

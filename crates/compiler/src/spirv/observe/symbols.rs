@@ -121,6 +121,7 @@ impl Reader<'_> {
             }
             (Debug::DebugTypeTemplateParameter, &[name, actual, ..]) => {
                 self.symbols.types.insert(name, Type::Alias(actual));
+                self.symbols.type_names.insert(self.string(name)?, actual);
             }
             (Debug::DebugFunction, &[name, _, _, _, _, _, _, _, _, function, ..]) => {
                 self.symbols.functions.insert(function, self.string(name)?);
