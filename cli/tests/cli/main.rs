@@ -14,6 +14,7 @@ mod profile;
 mod released;
 mod saving;
 mod scale;
+mod shaders;
 mod sources;
 mod stopping;
 mod submissions;
@@ -34,9 +35,12 @@ struct Folder(TempDir);
 impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::Builder::new().prefix("spirloom é ").tempdir().unwrap());
-        for (from, to) in
-            [("../examples", "examples/"), ("../examples/tutorial", "examples/tutorial/"), ("tests/kernels", "")]
-        {
+        for (from, to) in [
+            ("../examples", "examples/"),
+            ("../examples/tutorial", "examples/tutorial/"),
+            ("../examples/shader", "examples/shader/"),
+            ("tests/kernels", ""),
+        ] {
             let paths = Path::new(env!("CARGO_MANIFEST_DIR")).join(from).read_dir().unwrap().map(|e| e.unwrap().path());
             for path in paths.filter(|path| path.is_file() && !path.ends_with("mandelbrot.png")) {
                 folder.write(&format!("{to}{}", path.file_name().unwrap().display()), fs::read(&path).unwrap());

@@ -56,9 +56,9 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// The text of a file that a module names as its source, for quoting in reports. This reads only one that is named like
 /// source and is of a size that is worth quoting from.
 pub fn read_named_source(path: &Path) -> Option<String> {
-    const ENDINGS: [&str; 12] = ["cl", "ocl", "clh", "clcpp", "c", "cc", "cpp", "h", "hpp", "inc", "inl", "spvasm"];
+    const ENDINGS: &str = "cl ocl clh clcpp c cc cpp h hpp inc inl spvasm comp glsl hlsl hlsli wgsl slang";
     const MAX_BYTES: u64 = 16 << 20;
-    let is_source = path.extension().is_some_and(|ending| ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it)));
+    let is_source = path.extension().is_some_and(|ending| ENDINGS.split(' ').any(|it| ending.eq_ignore_ascii_case(it)));
     fs::metadata(path).ok().filter(|file| is_source && file.is_file() && file.len() <= MAX_BYTES)?;
     Some(decode(&read(path).ok()?))
 }

@@ -55,12 +55,16 @@ pub fn load(symbols: &Symbols, sources: Sources) -> Vec<File> {
         return vec![File { name: LISTING.into(), lines }];
     }
     let mut bytes = 0;
-    let load = |name: &String| match (bytes < MAX_SOURCE_BYTES).then(|| sources(name)).flatten() {
+    // What the module has in it is what was compiled, whatever has become of the file.
+    let find = |index: u32, name: &String| {
+        symbols.embedded.get(&index).map(|text| SourceFile::new(name, text)).or_else(|| sources(name))
+    };
+    let load = |(index, name): (u32, &String)| match (bytes < MAX_SOURCE_BYTES).then(|| find(index, name)).flatten() {
         Some(SourceFile { name, text }) => {
             bytes += text.len();
             File { name, lines: text.lines().map(String::from).collect() }
         }
         None => File { name: name.clone(), lines: Vec::new() },
     };
-    symbols.files.iter().map(load).collect()
+    (0..).zip(&symbols.files).map(load).collect()
 }

@@ -78,7 +78,8 @@ pub(crate) fn launch(request: &Request, program: &Program, buffers: &Buffers) ->
         let size = launch.local.clone().or(kernel.required_work_group_size().map(Vec::from));
         let size =
             size.ok_or_else(|| groups.error("`groups` needs `local`, since the kernel requires no work-group size"))?;
-        launch.global.resize(launch.global.len().max(size.len()), 1);
+        let used = size.iter().rposition(|&items| items > 1).map_or(0, |last| last + 1);
+        launch.global.resize(launch.global.len().max(launch.local.as_ref().map_or(used, Vec::len)), 1);
         for (count, size) in launch.global.iter_mut().zip(size) {
             *count = count
                 .checked_mul(size)

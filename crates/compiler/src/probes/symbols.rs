@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 pub type Id = u32;
 
 /// A position in the source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     /// The file's position among those of the module.
     pub file: u32,
@@ -40,6 +40,7 @@ pub enum Type {
     },
     Bool,
     Vector(Id, u64),
+    /// One of no elements in memory has as many as there is room for.
     Array(Id, u64),
     /// The size, and each member's name, offset and type.
     Struct(u64, Vec<(String, u64, Id)>),
@@ -47,6 +48,7 @@ pub enum Type {
     Alias(Id),
 }
 
+#[derive(Default)]
 pub struct Declaration {
     pub name: String,
     /// Its type in the source, or 0 if only that of its slot is known.
@@ -57,6 +59,8 @@ pub struct Declaration {
     pub scope: Id,
     /// The key of its slot.
     pub holder: Id,
+    /// Where it lies in what that slot points to.
+    pub offset: u64,
     pub place: Place,
     pub is_parameter: bool,
 }
@@ -65,6 +69,8 @@ pub struct Declaration {
 pub struct Symbols {
     /// Empty if the module has no line information.
     pub files: Vec<String>,
+    /// The text of those that the module has in it, by their positions.
+    pub embedded: BTreeMap<u32, String>,
     /// Each holds from its word to the next one's.
     pub lines: Vec<(u32, Place)>,
     /// The functions' instructions, each with its word.
@@ -73,6 +79,8 @@ pub struct Symbols {
     /// The word at which each function starts.
     pub function_starts: Vec<u32>,
     pub types: BTreeMap<Id, Type>,
+    /// The sizes of the types that are not laid out as in OpenCL C.
+    pub sizes: BTreeMap<Id, u64>,
     /// The names of typedefs, and the tags of structs.
     pub type_names: BTreeMap<String, Id>,
     /// The block around each block.

@@ -104,7 +104,7 @@ impl<'a> Inspector<'a> {
         }
         let address =
             self.bits(held, self.address_bytes())?.ok_or_else(|| format!("`{}` has no place yet", variable.name))?;
-        self.at(address, ty).map(Term::Object)
+        self.at(address, ty).map(|object| Term::Object(object.part(variable.offset, ty)))
     }
 
     /// The result of an instruction, as the listing names it.
@@ -202,6 +202,17 @@ impl<'a> Inspector<'a> {
 
     fn read_object(&self, object: Object, depth: usize, room: &mut usize) -> Result<Value> {
         Ok(match self.kind(object.ty) {
+            Kind::Array(element, 0) => {
+                let end =
+                    if let Store::Region(region) = object.store { self.scene.areas[region].len as u64 } else { 0 };
+                self.read_list(
+                    object,
+                    element,
+                    end.saturating_sub(object.offset) / self.size(element).max(1),
+                    depth,
+                    room,
+                )?
+            }
             Kind::Vector(element, len) | Kind::Array(element, len) => {
                 self.read_list(object, element, len, depth, room)?
             }

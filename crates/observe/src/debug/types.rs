@@ -96,6 +96,11 @@ impl Ty {
     pub fn size(mut self, symbols: &Symbols) -> u64 {
         let mut count = 1u64;
         for _ in 0..MAX_DEPTH {
+            let given =
+                if let (Base::Declared(id), 0) = (self.base, self.pointers) { symbols.sizes.get(&id) } else { None };
+            if let Some(&size) = given {
+                return count.saturating_mul(size);
+            }
             let size = match self.kind(symbols) {
                 Kind::Vector(element, len) => Err((element, len.next_power_of_two())),
                 Kind::Array(element, len) => Err((element, len)),

@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use core::ops::Range;
 
-use spirv::{Op, OpenclStd100Op as Std};
+use spirv::{GlslStd450Op as Glsl, Op, OpenclStd100Op as Std};
 
 use crate::spirv::log::named;
 use crate::spirv::module::Module;
@@ -40,6 +40,7 @@ impl Module {
         for (index, &operand) in inst.operands.iter().enumerate().skip(skipped).take(32) {
             text += " ";
             text += &match inst.op() {
+                Some(Op::ExtInst) if index == 3 && self.is_shader() => named(Glsl::from_u32, operand).to_string(),
                 Some(Op::ExtInst) if index == 3 => named(Std::from_u32, operand).to_string(),
                 Some(Op::Switch) if index >= 2 && index % 2 == 0 => operand.to_string(),
                 Some(op) if literals(op).contains(&index) => operand.to_string(),

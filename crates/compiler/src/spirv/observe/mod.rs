@@ -1,6 +1,8 @@
 //! What the observers need to know of a module beyond its IR.
 
 mod listing;
+#[cfg(feature = "shaders")]
+mod shader;
 mod symbols;
 
 use spirv::{Decoration, MemorySemantics, Op, OpenclStd100Op as Std, Scope};

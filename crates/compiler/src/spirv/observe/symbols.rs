@@ -1,4 +1,4 @@
-//! Reads names and types from OpenCL.DebugInfo.100, and where a module lacks that from its names and its own types.
+//! Reads names and types from OpenCL.DebugInfo.100 and its kin for shaders, and where a module lacks that from its names and its own types.
 //!
 //! None of it is checked by a build, so whatever is malformed is passed over.
 
@@ -48,17 +48,55 @@ impl Module {
         all().filter(is_member).chain(all()).for_each(|inst| _ = reader.read(&inst));
         let functions: BTreeSet<Id> = reader.symbols.variables.iter().map(|variable| variable.function).collect();
         all().for_each(|inst| _ = reader.read_name(&inst, &functions));
+        #[cfg(feature = "shaders")]
+        if self.is_shader() {
+            self.add_shader_symbols(&mut reader.symbols);
+        }
         reader.symbols
     }
 
+    /// One of the module's own types, as if no integer were unsigned and no member had a name.
+    pub(super) fn plain_type(&self, id: Id) -> Option<Type> {
+        let ty = self.declared_type(id).ok()?;
+        Some(match ty.shape {
+            Shape::Number(Number::Bool) => Type::Bool,
+            Shape::Number(number @ Number::Int(_)) => Type::Int { bytes: number.scalar().size() as u8, signed: true },
+            Shape::Number(number) => Type::Float { bytes: number.bytes() as u8 },
+            Shape::Vector(element, count) => Type::Vector(element, count.into()),
+            Shape::Array(element, count) => Type::Array(element, count),
+            Shape::Pointer(_, pointee) => Type::Pointer(pointee),
+            Shape::Struct(ref members) => {
+                let member = |(index, &(ty, offset))| (format!("m{index}"), offset, ty);
+                Type::Struct(ty.size, members.iter().enumerate().map(member).collect())
+            }
+            _ => return None,
+        })
+    }
+
     pub(in crate::spirv) fn remark<'a>(&self, inst: &Inst<'a>) -> Option<Remark<'a>> {
-        let (Some(Op::ExtInst), &[_, _, set, number, ref rest @ ..]) = (inst.op(), inst.operands) else { return None };
-        let Definition::InstructionSet(position) = self.definition(set) else { return None };
-        let name = self.inst(position).ok()?.rest(1);
-        let is_named = |wanted: &[u8]| {
-            name.iter().flat_map(|word| word.to_le_bytes()).take(wanted.len()).eq(wanted.iter().copied())
+        let (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), &[_, _, set, number, ref rest @ ..]) =
+            (inst.op(), inst.operands)
+        else {
+            return None;
         };
-        (is_named(b"OpenCL.DebugInfo.100\0") || is_named(b"SPIRV.debug\0")).then_some((Debug::from_u32(number)?, rest))
+        let Definition::InstructionSet(position) = self.definition(set) else { return None };
+        let is_named = |wanted: &str| self.inst(position).is_ok_and(|inst| words::starts_with(inst.rest(1), wanted));
+        if is_named("NonSemantic.Shader.DebugInfo.") {
+            // It has the same operands as far as variables and scopes go. Its lines are read with the module.
+            use Debug::{
+                DebugDeclare, DebugGlobalVariable, DebugLexicalBlock, DebugLocalVariable, DebugNoScope, DebugScope,
+            };
+            let alike = match Debug::from_u32(number) {
+                Some(
+                    kind @ (DebugScope | DebugNoScope | DebugLexicalBlock | DebugLocalVariable | DebugGlobalVariable),
+                ) => kind,
+                // More operands would be the indices of a part of the variable.
+                Some(kind @ (DebugDeclare | Debug::DebugValue)) if rest.len() == 3 => kind,
+                _ => Debug::DebugInfoNone,
+            };
+            return Some((alike, rest));
+        }
+        (is_named("OpenCL.DebugInfo.100\0") || is_named("SPIRV.debug\0")).then_some((Debug::from_u32(number)?, rest))
     }
 }
 
@@ -85,36 +123,14 @@ impl Reader<'_> {
             self.symbols.functions.entry(self.function).or_insert_with(|| self.module.name(self.function));
         } else if inst.op()?.is_type() {
             let id = inst.word(0).ok()?;
-            let ty = self.module.declared_type(id).ok()?;
-            let found = match ty.shape {
-                Shape::Number(Number::Bool) => Type::Bool,
-                Shape::Number(Number::Int(_)) => Type::Int { bytes: ty.size as u8, signed: true },
-                Shape::Number(Number::Float(_)) => Type::Float { bytes: ty.size as u8 },
-                Shape::Vector(element, count) => Type::Vector(element, count.into()),
-                Shape::Array(element, count) => Type::Array(element, count),
-                Shape::Pointer(_, pointee) => Type::Pointer(pointee),
-                Shape::Struct(ref members) => {
-                    let member = |(index, &(ty, offset))| (format!("m{index}"), offset, ty);
-                    Type::Struct(ty.size, members.iter().enumerate().map(member).collect())
-                }
-                _ => return None,
-            };
-            self.symbols.types.insert(id, found);
+            self.symbols.types.insert(id, self.module.plain_type(id)?);
         }
         Some(())
     }
 
     fn read_remark(&mut self, inst: &Inst, remark: Remark) -> Option<()> {
         let id = inst.word(1).ok()?;
-        let variable = |name, ty, scope, holder| Declaration {
-            name,
-            ty,
-            function: 0,
-            scope,
-            holder,
-            place: Place::NOWHERE,
-            is_parameter: false,
-        };
+        let variable = |name, ty, scope, holder| Declaration { name, ty, scope, holder, ..Declaration::default() };
         match remark {
             (Debug::DebugTypeMember, &[name, ty, _, _, _, _, offset, ..]) => {
                 self.members.insert(id, (self.string(name)?, self.bytes(offset)?, ty));
@@ -213,15 +229,7 @@ impl Reader<'_> {
             Some(parameter) => parameter.holder = holder,
             None if name.starts_with("__spirv") => {}
             None => {
-                variables.push(Declaration {
-                    name,
-                    ty: 0,
-                    function,
-                    scope: 0,
-                    holder,
-                    place: Place::NOWHERE,
-                    is_parameter,
-                });
+                variables.push(Declaration { name, function, holder, is_parameter, ..Declaration::default() });
             }
         }
         Some(())

@@ -162,7 +162,7 @@ impl Module {
         let instance = self.short_name(variable.id);
         for (index, &(ty, offset)) in members.iter().enumerate() {
             let (declared, mut rows) = (self.ty(ty)?, Vec::new());
-            self.list_member((block, index), "", start, &mut rows)?;
+            self.list_member((block, index), self.member_label(block, index), start, &mut rows)?;
             self.make_room(translator, drafts, &rows)?;
             let (kind, contents) = match declared.shape {
                 Shape::Pointer(_, pointee) => {

@@ -47,6 +47,13 @@ impl Module {
         shortened(self.name(self.original(id)))
     }
 
+    /// Whether a block is a compiler's own, around one member that the source declared as the variable.
+    pub(in crate::spirv) fn is_wrapper(&self, block: Id) -> bool {
+        let name = self.member_name(block, 0);
+        matches!(self.declared_type(block).map(|ty| &ty.shape), Ok(Shape::Struct(members)) if members.len() == 1)
+            && (name.is_empty() || name.starts_with(['_', '@']))
+    }
+
     /// In GLSL, without and with the lengths of arrays: `vec4` and `[][2]`.
     pub(super) fn spell_type(&self, mut ty: Id) -> Result<(String, String)> {
         let mut lengths = String::new();
@@ -66,7 +73,8 @@ impl Module {
                 Shape::Vector(component, rows) => format!("{}mat{columns}x{rows}", self.spell_scalar(component)?.1),
                 _ => "mat".into(),
             },
-            Shape::Pointer(_, pointee) => named(pointee, "pointer"),
+            Shape::Pointer(_, pointee) if self.numbers(pointee).is_ok() => self.spell_type(pointee)?.0 + "*",
+            Shape::Pointer(_, pointee) => named(pointee, "struct") + if self.is_block(pointee) { "" } else { "*" },
             _ => named(ty, "struct"),
         };
         Ok((name, lengths))
@@ -152,17 +160,21 @@ impl Module {
         Ok(Contents { element, type_name: name + "*", fields: Vec::new(), stride: stride.unwrap_or(0) })
     }
 
+    /// A member's name, or else one that is made from its position.
+    pub(in crate::spirv) fn member_label(&self, ty: Id, index: usize) -> String {
+        Some(self.member_name(ty, index)).filter(|name| !name.is_empty()).unwrap_or_else(|| format!("m{index}"))
+    }
+
     /// Adds a row for a struct's member, which is at `start` in its block, and then those of any struct that it holds.
     pub(super) fn list_member(
         &self,
         (parent, index): (Id, usize),
-        prefix: &str,
+        path: String,
         start: u64,
         rows: &mut Vec<Member>,
     ) -> Result<()> {
         let (mut ty, offset, _) = self.member(parent, index as u64)?;
-        let ((name, lengths), own) = (self.spell_type(ty)?, self.member_name(parent, index));
-        let path = if own.is_empty() { format!("{prefix}m{index}") } else { format!("{prefix}{own}") };
+        let (name, lengths) = self.spell_type(ty)?;
         let given = |decoration| self.member_decoration(parent, index, decoration);
         let mut row = Member::new(
             path.clone().into(),
@@ -189,7 +201,7 @@ impl Module {
             if rows.len() >= MAX_MEMBERS {
                 break;
             }
-            self.list_member((ty, index), prefix, start, rows)?;
+            self.list_member((ty, index), format!("{prefix}{}", self.member_label(ty, index)), start, rows)?;
         }
         Ok(())
     }

@@ -250,7 +250,8 @@ impl Translator<'_> {
         if self.probing.is_some() {
             self.b.block = ENTRY;
             for id in self.module.globals.iter().map(|global| global.id) {
-                if let Some(Local::Value(_)) = self.locals.get(&id) {
+                // A shader's image or sampler is no pointer.
+                if self.value_of(id).is_some_and(|variable| self.module.pointer(variable.ty).is_ok()) {
                     self.describe_region(id).and_then(|()| self.assign(id, id, true))?;
                 }
             }
@@ -286,6 +287,12 @@ impl Translator<'_> {
         let (Kind::Region(number @ 1..), Some(probing)) = (self.b.function[region].kind, &self.probing) else {
             return Ok(());
         };
+        // A shader's buffer has its name already, and its padding may be another block's data.
+        if self.module.is_shader()
+            && matches!(self.b.function.regions[number as usize].origin, engine::interface::Origin::Argument(_))
+        {
+            return Ok(());
+        }
         if let Some(&index) = probing.variables.get(&id) {
             let name = &probing.probed.symbols.variables[index].name;
             self.module.charge(name.len());
@@ -334,7 +341,11 @@ impl Translator<'_> {
         match *inst.operands {
             [ty, id, ..] if self.value_of(id).is_some_and(|result| result.ty == ty) => {
                 let is_copy = self.module.has_attribute(id, spirv::FunctionParameterAttribute::ByVal);
-                self.assign(id, id, is_copy && self.module.pointer(ty).is_ok())
+                // A shader passes a variable where its source passes a value.
+                let is_passed = self.module.is_shader() && inst.op() == Some(Spv::FunctionParameter);
+                let is_address =
+                    |(class, _)| is_copy || is_passed && class != spirv::StorageClass::PhysicalStorageBuffer;
+                self.assign(id, id, self.module.pointer(ty).is_ok_and(is_address))
             }
             _ => Ok(()),
         }

@@ -172,7 +172,12 @@ impl Module {
         draft.declaration =
             [format!("{keyword} {name}"), if first.binding.element.is_some() { String::new() } else { lengths }];
         let mut rows = Vec::new();
-        self.list_members(first.ty, "", 0, &mut rows)?;
+        match self.short_name(first.variable.id) {
+            name if !name.is_empty() && self.is_wrapper(first.ty) => {
+                self.list_member((first.ty, 0), name, 0, &mut rows)?
+            }
+            _ => self.list_members(first.ty, "", 0, &mut rows)?,
+        }
         draft.slot.members = rows.into();
         Ok((draft, start.into()))
     }
