@@ -1,4 +1,4 @@
-//! Runs OpenCL kernels, from OpenCL C or SPIR-V, with no JIT and no LLVM.
+//! Runs OpenCL kernels, from OpenCL C or SPIR-V, and Vulkan compute shaders, with no JIT and no LLVM.
 //!
 //! Each instruction runs for a chunk of work-items in SIMD loops. Every access is bounds-checked, nothing that
 //! source, a module or a kernel does can panic, and a race-free kernel gives the same bits on every machine.
