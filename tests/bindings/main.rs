@@ -98,3 +98,14 @@ fn what_is_wrong_is_said_as_a_compiler_says_it() {
     assert!(message(fill.with_options("-D gian=1").with_kernels(&["fil"])).ends_with("it has `idle`, `fill`"));
     assert!(!folder.join("fill.rs").exists());
 }
+
+#[test]
+fn a_module_of_shaders_is_taken_as_it_is() {
+    let (folder, bindings) = (folder("shader", &[]), Bindings::new("examples/shader/fade.spv"));
+    for bindings in [bindings.clone(), bindings.clone().lowered()] {
+        bindings.write_into(&folder).unwrap();
+        let text = fs::read_to_string(folder.join("fade.rs")).unwrap();
+        assert!(text.contains("pub fn main<") && text.contains("    count: u32,\n    gain: f32,\n"), "{text}");
+    }
+    assert!(bindings.with_options("-D N=1").write_into(&folder).unwrap_err().to_string().contains("compiled already"));
+}

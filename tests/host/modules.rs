@@ -17,12 +17,14 @@ fn header(version: u32, bound: u32) -> Vec<u8> {
 
 #[test]
 fn other_formats_are_recognised() {
-    let shader = [header(0x1_0000, 9), [3 << 16 | 14, 0, 1].into_iter().flat_map(u32::to_le_bytes).collect()].concat();
+    // `OpMemoryModel Logical GLSL450`, and `OpEntryPoint Vertex %1 "vs"`.
+    let stage = [3 << 16 | 14, 0, 1, 4 << 16 | 15, 0, 1, u32::from_le_bytes(*b"vs\0\0")];
+    let shader = [header(0x1_0000, 9), stage.into_iter().flat_map(u32::to_le_bytes).collect()].concat();
     let cases: [(&[u8], &str); 7] = [
         (b"", "it is empty"),
         (b"kernel void k() {}", "it is text"),
         (b"BC\xc0\xde\x35\x14\0\0", "it is LLVM bitcode"),
-        (&shader, "Vulkan or OpenGL shader"),
+        (&shader, "`vs` is a vertex shader"),
         (&header(0x1_0700, 9), "SPIR-V 1.7 is not supported"),
         (&header(0x1_0000, u32::MAX), "bound on ids is over the limit of 4194303"),
         (&MODULE[..MODULE.len() - 4], "cut short"),

@@ -55,6 +55,13 @@ fn an_undefined_function_fails_the_build_and_is_named() {
 }
 
 #[test]
+fn a_vulkan_shader_is_no_program() {
+    let program = Client::new().il(include_bytes!("../../../examples/shader/fade.spv"));
+    assert_eq!(build(program, c""), CL_BUILD_PROGRAM_FAILURE);
+    assert!(log(program).contains("this is a Vulkan shader"), "{}", log(program));
+}
+
+#[test]
 fn objects_and_libraries_keep_their_kind_as_binaries_and_link() {
     let client = Client::new();
     let kind = |program| query!(clGetProgramBuildInfo(program, device(), CL_PROGRAM_BINARY_TYPE));

@@ -171,7 +171,8 @@ impl Translator<'_> {
 
     fn copy_object(&mut self, inst: &Inst) -> Result<()> {
         let source = self.operand(inst.word(2)?)?;
-        self.define(inst, &self.parts(source).to_vec())?;
+        let parts = self.parts(source).to_vec();
+        self.define(inst, &parts)?;
         self.keep_layout(inst.word(1)?, source);
         Ok(())
     }
