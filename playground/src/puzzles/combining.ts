@@ -10,9 +10,9 @@ export const reduction: Design = {
   title: "Reduction",
   kernel: "sum_blocks",
   goals: [
-    "sums[g] is the sum of the elements of a in the block of group g.",
+    "`sums[g]` is the sum of the elements of `a` in the block of group `g`.",
     "On average, at least a quarter of the lanes are active.",
-    "Local memory is used at most 32 times for each work-item, and global memory twice.",
+    "For each work-item, there are at most 32 accesses to local memory and 2 to global memory.",
   ],
   round(random, scale) {
     const a = random.halves(random.ragged(scale + 1, 128));
@@ -37,8 +37,8 @@ export const atomics: Design = {
   title: "Histogram",
   kernel: "histogram",
   goals: [
-    "bins[v] is how many of the n values are v.",
-    "Global memory is used at most four times for each value.",
+    "`bins[v]` is how many of the `n` values are `v`.",
+    "For each value, there are at most 4 accesses to global memory.",
   ],
   round(random, scale) {
     const values = random.integers(random.ragged(scale ** 2 + 1, 16), 0, BINS - 1);
@@ -56,9 +56,9 @@ export const privateBins: Design = {
   title: "Histogram in local memory",
   kernel: "histogram",
   goals: [
-    "bins[v] is how many of the n values are v.",
+    "`bins[v]` is how many of the `n` values are `v`.",
     "Each group makes at most 16 atomic operations on global memory.",
-    "Global memory is used at most three times for each value.",
+    "For each value, there are at most 3 accesses to global memory.",
   ],
   round(random, scale) {
     const groups = scale ** 2 + 1;
@@ -77,9 +77,9 @@ export const scan: Design = {
   title: "Scan",
   kernel: "running_sums",
   goals: [
-    "out[i] is the sum of a from the start of its group's block up to and including a[i].",
+    "`out[i]` is the sum of `a` from the start of its group's block up to and including `a[i]`.",
     "On average, at least a quarter of the lanes are active.",
-    "Local memory is used at most 40 times for each work-item, and global memory four times.",
+    "For each work-item, there are at most 40 accesses to local memory and 4 to global memory.",
   ],
   round(random, scale) {
     const a = random.integers(random.ragged(scale, 128), -9, 9);

@@ -11,10 +11,10 @@ import { barrier, blur, convolution, dot, local, stencil } from "./sharing";
 const ROUNDS = 4;
 
 const DESIGNS: readonly Design[] = [
-  ...[map, zip, guard, grid, broadcast, stride, groups],
-  ...[barrier, local, stencil, blur, dot, convolution],
-  ...[reduction, atomics, privateBins, transpose, scan, product, tiledProduct],
-];
+  [map, zip, guard, grid, broadcast, stride, groups],
+  [barrier, local, stencil, blur, dot, convolution],
+  [reduction, atomics, privateBins, transpose, scan, product, tiledProduct],
+].flat();
 
 // The answers lie a folder deeper, and so stay out of the site.
 const FILES = import.meta.glob<string>("../../puzzles/*/{lesson.md,hint.md,starter.cl}", {

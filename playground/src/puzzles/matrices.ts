@@ -9,7 +9,7 @@ export const transpose: Design = {
   title: "Transposition",
   kernel: "transpose",
   goals: [
-    "Row y and column x of the matrix become row x and column y of out.",
+    "What is in row `y` and column `x` of the matrix goes to row `x` and column `y` of `out`.",
     "At most twice as many bytes are fetched as the two buffers hold.",
     "There are no bank conflicts.",
   ],
@@ -26,7 +26,7 @@ export const transpose: Design = {
   },
 };
 
-const PRODUCT = "c is the product of a, which has m rows of k, and b, which has k rows of n.";
+const PRODUCT = "`c` is the matrix product of `a` and `b`.";
 
 function multiplication(random: Random, [m, k, n]: readonly [number, number, number], tile: number): Round {
   const [a, b] = [list(m, () => random.halves(k)), list(k, () => random.halves(n))];

@@ -14,7 +14,7 @@ export interface Puzzle {
   readonly hint: string;
   /** OpenCL C that builds and does not pass. */
   readonly starter: string;
-  /** What an answer must do to pass, a plain sentence each. */
+  /** What an answer must do to pass, a sentence each, with `code` in backticks. */
   readonly goals: readonly string[];
   /** How many jobs make a verdict. An answer passes if it meets every expectation of every round. */
   readonly rounds: number;

@@ -7,7 +7,7 @@ export const map: Design = {
   id: "map",
   title: "Map",
   kernel: "to_fahrenheit",
-  goals: ["Each element of fahrenheit is 9/5 of the same element of celsius, plus 32."],
+  goals: ["Each element of `fahrenheit` is 9/5 of the same element of `celsius`, plus 32."],
   round(random, scale) {
     const celsius = random.halves(8 * scale ** 2).map((half) => 5 * half);
     const fahrenheit = celsius.map((degrees) => (degrees * 9) / 5 + 32);
@@ -23,7 +23,7 @@ export const zip: Design = {
   id: "zip",
   title: "Zip",
   kernel: "fade",
-  goals: ["Each element of out lies the share t of the way from a to b."],
+  goals: ["Each element of `out` lies the share `t` of the way from `a` to `b`."],
   round(random, scale) {
     const n = 8 * scale ** 2;
     const [a, b, t] = [random.halves(n), random.halves(n), (2 * random.integer(0, 3) + 1) / 8];
@@ -36,7 +36,7 @@ export const guard: Design = {
   id: "guard",
   title: "Guard",
   kernel: "rise",
-  goals: ["out[i] is a[i + 1] - a[i], for each of the n - 1 pairs of neighbours in a."],
+  goals: ["`out[i]` is `a[i + 1] - a[i]`, for each pair of neighbours in `a`."],
   round(random, scale) {
     const a = random.halves(random.ragged(2 * scale ** 2, 8));
     const out = a.slice(1).map((next, i) => next - at(a, i));
@@ -48,7 +48,7 @@ export const grid: Design = {
   id: "grid",
   title: "Two dimensions",
   kernel: "mirror",
-  goals: ["out is the picture with left and right exchanged."],
+  goals: ["`out` is the picture with left and right exchanged."],
   round(random, scale) {
     const [width, height] = [random.ragged(scale + 1, 4), random.ragged(scale % 2 ? scale : 2 * scale, 4)];
     const picture = list(height, () => random.halves(width));
@@ -65,7 +65,7 @@ export const broadcast: Design = {
   id: "broadcast",
   title: "Broadcast",
   kernel: "outer",
-  goals: ["The element of out in row y and column x is down[y] times across[x]."],
+  goals: ["The element of `out` in row `y` and column `x` is `down[y] * across[x]`."],
   round(random, scale) {
     const across = random.halves(random.ragged(scale + 1, 4));
     const down = random.halves(random.ragged(scale % 2 ? scale : 2 * scale, 4));
@@ -83,7 +83,7 @@ export const stride: Design = {
   title: "More data than work-items",
   kernel: "square",
   goals: [
-    "Each of the n elements of out is the square of the same element of a.",
+    "Each of the `n` elements of `out` is the square of the same element of `a`.",
     "Neighbours touch neighbouring elements: at most twice as many bytes are fetched as the two buffers hold.",
   ],
   round(random, scale) {
@@ -103,7 +103,7 @@ export const groups: Design = {
   id: "groups",
   title: "Work-groups",
   kernel: "rebase",
-  goals: ["Each element of out is that of a, less the first of its group's block, plus its group's level."],
+  goals: ["Each element of `out` is that of `a`, less the first of its group's block, plus its group's level."],
   round(random, scale) {
     const [size, count] = [2 << scale, scale + random.integer(2, 3)];
     const [a, levels] = [random.halves(size * count), random.halves(count)];

@@ -7,7 +7,7 @@ export const barrier: Design = {
   id: "barrier",
   title: "Barrier",
   kernel: "rotate_left",
-  goals: ["In each group's block of a, every element has moved one place to the left, and the first to the end."],
+  goals: ["In each group's block of `a`, every element has moved one place to the left, and the first to the end."],
   round(random, scale) {
     const size = 4 << scale;
     const a = random.halves(size * (scale + 1));
@@ -21,8 +21,8 @@ export const local: Design = {
   title: "Local memory",
   kernel: "rank",
   goals: [
-    "ranks[i] is how many scores of the same group are lower than scores[i].",
-    "Global memory is read at most twice and written once for each score.",
+    "`ranks[i]` is how many scores of the same group are lower than `scores[i]`.",
+    "For each score, at most 3 elements of global memory are read or written.",
   ],
   round(random, scale) {
     const scores = random.integers(16 * scale ** 2, -20, 20);
@@ -44,8 +44,8 @@ export const stencil: Design = {
   title: "Stencil",
   kernel: "five_points",
   goals: [
-    "out[i] is the sum of a[i - 2] to a[i + 2], where what lies outside a counts as 0.",
-    "Global memory is read at most three times and written once for each element.",
+    "`out[i]` is the sum of `a[i - 2]` to `a[i + 2]`, where what lies outside `a` counts as 0.",
+    "For each result, at most 4 elements of global memory are read or written.",
   ],
   round(random, scale) {
     const a = random.halves(random.ragged(scale ** 2 + 1, 16));
@@ -64,8 +64,8 @@ export const blur: Design = {
   title: "Stencil in two dimensions",
   kernel: "blur",
   goals: [
-    "Each pixel of out is the mean of the 3 by 3 pixels around it, where the picture's edge is repeated outwards.",
-    "Global memory is read at most four times and written once for each work-item.",
+    "Each pixel of `out` is the mean of the 3 by 3 pixels around it, where the picture's edge is repeated outwards.",
+    "For each work-item, at most 5 elements of global memory are read or written.",
   ],
   round(random, scale) {
     const [width, height] = [random.ragged(scale + 1, 8), random.ragged(scale % 2 ? scale : scale + 2, 8)];
@@ -87,9 +87,9 @@ export const dot: Design = {
   title: "Dot product",
   kernel: "dot_product",
   goals: [
-    "out[0] is the sum of a[i] times b[i], over all n elements.",
+    "`out[0]` is the sum of `a[i] * b[i]` over all `n` elements.",
     "The group shares the work: on average, at least 15% of its lanes are active.",
-    "Global memory is read at most four times for each pair.",
+    "For each pair, at most 4 elements of global memory are read or written.",
   ],
   round(random, scale) {
     const n = random.ragged(4 * scale + 4, 32);
@@ -110,8 +110,8 @@ export const convolution: Design = {
   title: "Convolution",
   kernel: "convolve",
   goals: [
-    "out[i] is the sum of weights[k] times signal[i - k], where what lies before the signal counts as 0.",
-    "Global memory is read at most three times and written once for each element.",
+    "`out[i]` is the sum of `weights[k] * signal[i - k]`, where what lies before the signal counts as 0.",
+    "For each result, at most 4 elements of global memory are read or written.",
     "Constant memory is read only for the weights.",
   ],
   round(random, scale) {
