@@ -59,8 +59,12 @@ pub(crate) fn judge_counts(expectations: &[Expectation], profiler: &Profiler, ou
         let totals: Counts = chosen.clone().map(|profile| profile.totals).sum();
         let value = chosen.clone().next().and(count.of(&totals));
         let complaint = match value {
-            Some(value) if value < *bounds.start() => Some(format!("is {value}, expected at least {}", bounds.start())),
-            Some(value) if value > *bounds.end() => Some(format!("is {value}, expected at most {}", bounds.end())),
+            Some(value) if value < *bounds.start() => {
+                Some(format!("is {}, expected at least {}", shortened(value, f64::floor), bounds.start()))
+            }
+            Some(value) if value > *bounds.end() => {
+                Some(format!("is {}, expected at most {}", shortened(value, f64::ceil), bounds.end()))
+            }
             Some(_) => None,
             None if chosen.count() == 0 => Some("has no value, because no launch runs that kernel".to_owned()),
             None => Some("has no value, because what it divides by is 0".to_owned()),
@@ -69,4 +73,9 @@ pub(crate) fn judge_counts(expectations: &[Expectation], profiler: &Profiler, ou
         outcome.counts.extend(value.map(|value| Counted { count: *count, kernel: kernel.clone(), value }));
         outcome.unmet.extend(complaint.map(|complaint| Error::new(format!("{subject} {complaint}")).at(place)));
     }
+}
+
+/// To four decimals, rounded away from the bound that it has missed, so that it never seems to meet that.
+fn shortened(value: f64, round: fn(f64) -> f64) -> f64 {
+    if value.fract() == 0.0 { value } else { round(value * 1e4) / 1e4 }
 }
