@@ -73,7 +73,11 @@ describe.each(puzzles)("$id", (puzzle) => {
   });
 
   test("the starter builds with no warning, and fails", async () => {
-    const { answer } = await engine.call("inspect", { module: MODULE, options: "" }, new Map([[MODULE, puzzle.starter]]));
+    const { answer } = await engine.call(
+      "inspect",
+      { module: MODULE, options: "" },
+      new Map([[MODULE, puzzle.starter]]),
+    );
     expect(answer.problems).toEqual([]);
     expect(await complaints(puzzle, puzzle.starter)).not.toBe("");
   });

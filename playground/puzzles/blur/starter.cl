@@ -1,11 +1,14 @@
 #define TILE 8
 
-// A pixel, or the nearest one if (x, y) is outside the picture.
-float pixel(global const float *picture, int x, int y, int width, int height) {
-    return picture[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+// The pixel of the picture that is nearest to (x, y).
+float pixel(global const float *picture, int x, int y,
+            int width, int height) {
+    int row = clamp(y, 0, height - 1);
+    return picture[row * width + clamp(x, 0, width - 1)];
 }
 
-kernel void blur(global const float *picture, global float *out, int width, int height) {
+kernel void blur(global const float *picture, global float *out,
+                 int width, int height) {
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height)
         return;

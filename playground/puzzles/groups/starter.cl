@@ -1,4 +1,6 @@
-kernel void rebase(global const float *a, global const float *levels, global float *out) {
+kernel void rebase(global const float *a,
+                   global const float *levels,
+                   global float *out) {
     int i = get_global_id(0);
     out[i] = a[i];
 }

@@ -1,6 +1,7 @@
 #define GROUP 128
 
-kernel void running_sums(global const int *a, global int *out, int n) {
+kernel void running_sums(global const int *a, global int *out,
+                         int n) {
     local int sums[GROUP];
     int i = get_global_id(0), l = get_local_id(0);
     sums[l] = i < n ? a[i] : 0;

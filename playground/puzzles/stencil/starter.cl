@@ -1,7 +1,8 @@
 #define GROUP 16
 #define RADIUS 2
 
-kernel void five_points(global const float *a, global float *out, int n) {
+kernel void five_points(global const float *a,
+                        global float *out, int n) {
     int i = get_global_id(0);
     if (i >= n)
         return;

@@ -15,7 +15,8 @@ export const transpose: Design = {
   ],
   round(random, scale) {
     const [width, height] = [32 * (scale % 2 ? 2 : 1), 32 * Math.min(scale, 3)];
-    const matrix = list(height, () => random.integers(width, 0, 999));
+    // Stripes under the noise let a picture of it show which way round it is.
+    const matrix = table(width, height, (x, y) => 10 * x + (y % 8 < 4 ? 300 : 0) + random.integer(0, 99));
     const out = table(height, width, (x, y) => at(matrix[x], y));
     return {
       cover: [width, height],

@@ -1,5 +1,6 @@
 // Fails with: race
-kernel void histogram(global const int *values, global int *bins, int n) {
+kernel void histogram(global const int *values,
+                      global int *bins, int n) {
     int i = get_global_id(0);
     if (i < 16)
         bins[i] = 0;

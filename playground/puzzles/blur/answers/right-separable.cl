@@ -1,11 +1,13 @@
 #define TILE 8
 
 // A pixel, or the nearest one if (x, y) is outside the picture.
-float pixel(global const float *picture, int x, int y, int width, int height) {
+float pixel(global const float *picture, int x, int y,
+            int width, int height) {
     return picture[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
 }
 
-kernel void blur(global const float *picture, global float *out, int width, int height) {
+kernel void blur(global const float *picture, global float *out,
+                 int width, int height) {
     local float rows[TILE + 2][TILE];
     int x = get_global_id(0), y = get_global_id(1);
     int lx = get_local_id(0), ly = get_local_id(1);

@@ -1,7 +1,9 @@
 #define GROUP 16
 #define MAX_TAPS 16
 
-kernel void convolve(global const float *signal, constant float *weights, global float *out, int n, int taps) {
+kernel void convolve(global const float *signal,
+                     constant float *weights, global float *out,
+                     int n, int taps) {
     local float tile[MAX_TAPS + GROUP];
     int i = get_global_id(0), l = get_local_id(0);
     tile[l] = i >= MAX_TAPS ? signal[i - MAX_TAPS] : 0;

@@ -2,7 +2,9 @@
 #define GROUP 16
 #define MAX_TAPS 16
 
-kernel void convolve(constant float *signal, constant float *weights, global float *out, int n, int taps) {
+kernel void convolve(constant float *signal,
+                     constant float *weights, global float *out,
+                     int n, int taps) {
     int i = get_global_id(0);
     if (i >= n)
         return;

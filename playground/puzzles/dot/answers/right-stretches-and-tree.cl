@@ -1,6 +1,8 @@
 #define GROUP 32
 
-kernel void dot_product(global const float *a, global const float *b, global float *out, int n) {
+kernel void dot_product(global const float *a,
+                        global const float *b,
+                        global float *out, int n) {
     local float sums[GROUP];
     int me = get_local_id(0), each = (n + GROUP - 1) / GROUP;
     sums[me] = 0;

@@ -1,7 +1,9 @@
 // Fails with: global-bytes
 #define GROUP 32
 
-kernel void dot_product(global const float *a, global const float *b, global float *out, int n) {
+kernel void dot_product(global const float *a,
+                        global const float *b,
+                        global float *out, int n) {
     float sum = 0;
     for (int i = 0; i < n; i++)
         sum += a[i] * b[i];

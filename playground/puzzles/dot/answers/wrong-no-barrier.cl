@@ -1,7 +1,9 @@
 // Fails with: data-race
 #define GROUP 32
 
-kernel void dot_product(global const float *a, global const float *b, global float *out, int n) {
+kernel void dot_product(global const float *a,
+                        global const float *b,
+                        global float *out, int n) {
     local float partial[GROUP];
     int l = get_local_id(0);
     float sum = 0;

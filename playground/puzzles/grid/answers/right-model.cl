@@ -1,4 +1,5 @@
-kernel void mirror(global const float *picture, global float *out, int width, int height) {
+kernel void mirror(global const float *picture,
+                   global float *out, int width, int height) {
     int x = get_global_id(0), y = get_global_id(1);
     if (x < width && y < height)
         out[y * width + x] = picture[y * width + width - 1 - x];

@@ -1,4 +1,6 @@
-kernel void rebase(global const float *a, global const float *levels, global float *out) {
+kernel void rebase(global const float *a,
+                   global const float *levels,
+                   global float *out) {
     int i = get_global_id(0), first = i - get_local_id(0);
     out[i] = a[i] - a[first] + levels[get_group_id(0)];
 }

@@ -1,4 +1,5 @@
-kernel void rise(global const float *a, global float *out, int n) {
+kernel void rise(global const float *a, global float *out,
+                 int n) {
     size_t end = get_global_id(0);
     if (end == 0 || end >= n)
         return;

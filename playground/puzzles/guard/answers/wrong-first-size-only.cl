@@ -1,5 +1,6 @@
 // Fails with: is not as expected
-kernel void rise(global const float *a, global float *out, int n) {
+kernel void rise(global const float *a, global float *out,
+                 int n) {
     int i = get_global_id(0);
     if (i + 1 < n && i < 16)
         out[i] = a[i + 1] - a[i];

@@ -2,7 +2,8 @@
 #define GROUP 64
 #define BINS 16
 
-kernel void histogram(global const int *values, global int *bins, int n) {
+kernel void histogram(global const int *values,
+                      global int *bins, int n) {
     local int counts[BINS];
     int i = get_global_id(0), l = get_local_id(0);
     if (l < BINS)

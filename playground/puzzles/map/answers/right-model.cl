@@ -1,4 +1,5 @@
-kernel void to_fahrenheit(global const float *celsius, global float *fahrenheit) {
+kernel void to_fahrenheit(global const float *celsius,
+                          global float *fahrenheit) {
     int i = get_global_id(0);
     fahrenheit[i] = celsius[i] * 1.8f + 32;
 }

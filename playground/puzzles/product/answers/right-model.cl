@@ -1,4 +1,6 @@
-kernel void multiply(global const float *a, global const float *b, global float *c, int m, int k, int n) {
+kernel void multiply(global const float *a,
+                     global const float *b, global float *c,
+                     int m, int k, int n) {
     int column = get_global_id(0), row = get_global_id(1);
     if (row >= m || column >= n)
         return;

@@ -1,5 +1,7 @@
 // Fails with: is not as expected
-kernel void multiply(global const float *a, global const float *b, global float *c, int m, int k, int n) {
+kernel void multiply(global const float *a,
+                     global const float *b, global float *c,
+                     int m, int k, int n) {
     int column = get_global_id(0), row = get_global_id(1);
     if (row >= m || column >= n)
         return;

@@ -1,6 +1,7 @@
 #define GROUP 128
 
-kernel void sum_blocks(global const float *a, global float *sums, int n) {
+kernel void sum_blocks(global const float *a,
+                       global float *sums, int n) {
     local float partial[GROUP];
     int i = get_global_id(0), l = get_local_id(0);
     partial[l] = i < n ? a[i] : 0;

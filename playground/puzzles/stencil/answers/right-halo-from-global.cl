@@ -3,7 +3,8 @@
 
 float element(global const float *a, int i, int n) { return i >= 0 && i < n ? a[i] : 0; }
 
-kernel void five_points(global const float *a, global float *out, int n) {
+kernel void five_points(global const float *a,
+                        global float *out, int n) {
     local float middle[GROUP];
     int i = get_global_id(0), l = get_local_id(0);
     middle[l] = element(a, i, n);

@@ -2,7 +2,8 @@
 #define GROUP 16
 #define RADIUS 2
 
-kernel void five_points(global const float *a, global float *out, int n) {
+kernel void five_points(global const float *a,
+                        global float *out, int n) {
     local float tile[GROUP + 2 * RADIUS];
     int i = get_global_id(0), l = get_local_id(0);
     for (int k = l; k < GROUP + 2 * RADIUS; k += GROUP) {

@@ -1,10 +1,13 @@
 #define TILE 8
 
-float nearest(global const float *matrix, int y, int x, int height, int width) {
+float nearest(global const float *matrix, int y, int x,
+              int height, int width) {
     return matrix[min(y, height - 1) * width + min(x, width - 1)];
 }
 
-kernel void multiply(global const float *a, global const float *b, global float *c, int m, int k, int n) {
+kernel void multiply(global const float *a,
+                     global const float *b, global float *c,
+                     int m, int k, int n) {
     local float left[TILE * TILE], right[TILE * TILE];
     int column = get_global_id(0), row = get_global_id(1);
     int lx = get_local_id(0), ly = get_local_id(1);

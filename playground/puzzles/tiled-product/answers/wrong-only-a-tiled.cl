@@ -1,7 +1,9 @@
 // Fails with: global-bytes
 #define TILE 8
 
-kernel void multiply(global const float *a, global const float *b, global float *c, int m, int k, int n) {
+kernel void multiply(global const float *a,
+                     global const float *b, global float *c,
+                     int m, int k, int n) {
     local float tile_a[TILE][TILE], tile_b[TILE][TILE];
     int column = get_global_id(0), row = get_global_id(1);
     int lx = get_local_id(0), ly = get_local_id(1);

@@ -2,7 +2,8 @@
 
 int cell(int row, int column) { return row * TILE + (column ^ row); }
 
-kernel void transpose(global const int *matrix, global int *out, int width, int height) {
+kernel void transpose(global const int *matrix, global int *out,
+                      int width, int height) {
     local int cells[TILE * TILE];
     int x = get_global_id(0), y = get_global_id(1);
     int lx = get_local_id(0), ly = get_local_id(1);

@@ -1,5 +1,6 @@
 // Fails with: is not as expected
-kernel void fade(global const float *a, global const float *b, global float *out, float t) {
+kernel void fade(global const float *a, global const float *b,
+                 global float *out, float t) {
     int i = get_global_id(0);
     out[i] = a[i] + (1 - t) * (b[i] - a[i]);
 }
