@@ -39,9 +39,12 @@ vi.stubGlobal(
 await import("../src/engine/worker");
 const engine = new Engine();
 
+function project(job: string, source: string) {
+  return { title: "", job: "job.toml", files: new Map(Object.entries({ "job.toml": job, [MODULE]: source })) };
+}
+
 async function run(job: string, source: string): Promise<Ending> {
-  const files = new Map(Object.entries({ "job.toml": job, [MODULE]: source }));
-  const task = new Task(engine, { title: "", job: "job.toml", files }, "run");
+  const task = new Task(engine, project(job, source), "run");
   for (;;) {
     const { report } = await task.advance();
     if (report) return report;
@@ -73,11 +76,8 @@ describe.each(puzzles)("$id", (puzzle) => {
   });
 
   test("the starter builds with no warning, and fails", async () => {
-    const { answer } = await engine.call(
-      "inspect",
-      { module: MODULE, options: "" },
-      new Map([[MODULE, puzzle.starter]]),
-    );
+    const { job, files } = project(puzzle.job(SEED, 0), puzzle.starter);
+    const { answer } = await engine.call("inspect", { job }, files);
     expect(answer.problems).toEqual([]);
     expect(await complaints(puzzle, puzzle.starter)).not.toBe("");
   });
@@ -95,7 +95,6 @@ describe.each(puzzles)("$id", (puzzle) => {
 test("no answer is in the built site", () => {
   const folder = new URL("../dist/assets/", import.meta.url);
   const scripts = readdirSync(folder).filter((name) => name.endsWith(".js"));
-  // A line of source is the same in a script, however that escapes the line's end.
   const site = scripts.map((name) => readFileSync(new URL(name, folder), "utf8")).join();
   expect(site).toContain("fahrenheit[i] = celsius[i];");
   expect(site).not.toMatch(/Fails with:|answers\/|celsius\[i\] \* 1\.8f/);
