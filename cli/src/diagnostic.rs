@@ -214,12 +214,21 @@ impl Diagnostic {
 
 /// Quotes each marked line once, with all its marks.
 fn marked<'a>(mut group: Group<'a>, marks: &'a [Mark]) -> Group<'a> {
-    for line in marks.chunk_by(|a, b| a.source.is_some() && (&a.file, a.line) == (&b.file, b.line)) {
-        let Mark { file, line: number, column, source, label, .. } = &line[0];
+    let is_beside =
+        |a: &Mark, b: &Mark| a.source.is_some() && (&a.file, a.line, &a.source) == (&b.file, b.line, &b.source);
+    let mut lines: Vec<Vec<&Mark>> = Vec::new();
+    for mark in marks {
+        match lines.iter_mut().find(|line| is_beside(line[0], mark)) {
+            Some(line) => line.push(mark),
+            None => lines.push(vec![mark]),
+        }
+    }
+    for line in lines {
+        let Mark { file, line: number, column, source, label, .. } = line[0];
         let span = |one: &Mark| mark(source.as_deref()?, 1, one.column as usize);
-        group = match source.as_ref().filter(|_| span(&line[0]).is_some()) {
+        group = match source.as_ref().filter(|_| span(line[0]).is_some()) {
             Some(source) => group.element(Snippet::source(source).path(file).line_start(*number as usize).annotations(
-                line.iter().map(|one| {
+                line.iter().map(|&one| {
                     let kind =
                         if std::ptr::eq(one, &marks[0]) { AnnotationKind::Primary } else { AnnotationKind::Context };
                     kind.span(span(one).unwrap_or_default()).label(&one.label)

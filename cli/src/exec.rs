@@ -6,6 +6,7 @@
 mod child;
 #[cfg(unix)]
 mod loader;
+mod report;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -31,6 +32,9 @@ pub struct ExecArgs {
     /// Check every launch, and exit with status 1 if there are findings
     #[arg(long, group = "tool")]
     check: bool,
+    /// Print the findings as JSON when the program ends, and send the program's own output to standard error
+    #[arg(long, requires = "check")]
+    json: bool,
     #[command(flatten)]
     allowed: Allowed,
     /// Profile every launch, and show the counts when the program ends
@@ -62,16 +66,23 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
     #[cfg(windows)]
     let stand_in = child::stand_in(&driver, &mut command).map_err(|error| no_temporary_file(&error))?;
     pass_settings(args, &mut command);
+    if args.json {
+        command.stdout(io::stderr());
+    }
     let findings = findings_file()?;
     let ending = child::run(command.env(FINDINGS, findings.path()))
         .map_err(|error| Error::new(format!("cannot run {}: {error}", args.command[0].display())))?;
-    let is_clean = findings.as_file().metadata().is_ok_and(|file| file.len() == 0);
+    let reports = fs::read(findings.path()).unwrap_or_default();
+    let is_clean = reports.is_empty();
     drop(findings);
     #[cfg(windows)]
     drop(stand_in);
     if !is_clean && let Some(outer) = env::var_os(FINDINGS) {
         // This is itself part of a program that `exec` runs.
-        _ = fs::OpenOptions::new().append(true).open(outer).and_then(|mut file| file.write_all(b"see within\n"));
+        _ = fs::OpenOptions::new().append(true).open(outer).and_then(|mut file| file.write_all(&reports));
+    }
+    if args.json {
+        crate::stdout::line(format!("{:#}", report::json(&reports, ending)));
     }
     match (ending.success(), is_clean) {
         (true, true) => Ok(Status::Passed),

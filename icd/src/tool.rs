@@ -8,10 +8,11 @@ use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
 use opencl_sys::*;
+use serde_json::{Value, json};
 use spirloom::check::{Checker, Class, Completions, Console, Debugger, Ending, Observer, Profiler, printable};
 
-use crate::settings::read;
-use crate::system::{self, tell_user};
+use crate::settings::{SETTINGS, read};
+use crate::system::{self, Storage, tell_user};
 use crate::{lock, objects};
 
 /// The kinds of object that can leak, by their errors, with their names and the functions that release them.
@@ -36,8 +37,8 @@ struct Session {
     is_checking: bool,
     /// A child that was forked has a copy of everything, and nothing of its own to report.
     process: u32,
-    /// Where findings are also written: for the user, and for `spirloom exec`.
-    logs: [Option<PathBuf>; 2],
+    /// Where findings are also written.
+    log: Option<PathBuf>,
     /// Where the profile's page goes.
     page: Option<PathBuf>,
 }
@@ -78,9 +79,9 @@ pub fn start(engine: spirloom::Context) -> spirloom::Context {
         _ => return engine,
     };
     let engine = engine.for_observer(tool.observer());
-    let (logs, page) = (["SPIRLOOM_CHECK_LOG", "SPIRLOOM_EXEC_FINDINGS"].map(path), path("SPIRLOOM_PROFILE_HTML"));
+    let (log, page) = (path("SPIRLOOM_CHECK_LOG"), path("SPIRLOOM_PROFILE_HTML"));
     let is_checking = matches!(tool, Tool::Check { .. });
-    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), is_checking, process: std::process::id(), logs, page });
+    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), is_checking, process: std::process::id(), log, page });
     system::at_exit(finish);
     engine
 }
@@ -94,13 +95,26 @@ pub fn is_checking() -> bool {
     SESSION.get().is_some_and(|session| session.is_checking)
 }
 
-/// Runs a launch with the tool, if there is one, and reports what it finds.
-pub fn observe<T>(launch: impl FnOnce(Option<&mut dyn Observer>) -> T) -> T {
+/// Lets the checker, if there is one, follow what becomes of the bytes of a new memory object.
+pub fn follow(storage: Storage, is_written: bool) -> crate::Result<Storage> {
+    if is_checking() { storage.noted(is_written) } else { Ok(storage) }
+}
+
+/// Runs a launch that is given `memory` with the tool, if there is one, and reports what it finds.
+pub fn observe<'a, T>(
+    memory: impl Iterator<Item = &'a Storage>,
+    launch: impl FnOnce(Option<&mut dyn Observer>) -> T,
+) -> T {
     let Some(session) = SESSION.get() else { return launch(None) };
     let mut tool = lock(&session.tool);
+    if let Tool::Check { checker, .. } = &mut *tool {
+        checker.set_mappings(memory.filter_map(Storage::notes).flat_map(|notes| notes.mappings()).collect());
+    }
     let outcome = launch(Some(tool.observer()));
     match &mut *tool {
-        Tool::Check { checker, .. } => checker.take_findings().iter().for_each(|it| session.report(&it.to_string())),
+        Tool::Check { checker, .. } => {
+            checker.take_findings().iter().for_each(|it| session.report(&it.to_string(), it.json()))
+        }
         Tool::Debug(debugger) => {
             if debugger.take_ending() == Some(Ending::Restart) {
                 tell_user("warning: the debugger cannot run a program again; it has only ended this launch");
@@ -111,12 +125,22 @@ pub fn observe<T>(launch: impl FnOnce(Option<&mut dyn Observer>) -> T) -> T {
     outcome
 }
 
+/// Makes `spirloom exec` fail, if this process is its program or a descendant of that. It takes a line of JSON with the
+/// text of each report, and the finding unless it is of a fault.
+pub fn tell_exec(rendered: &str, finding: Value) {
+    // The file is not made: if it has gone, so has `exec`.
+    if let Some(Ok(mut file)) = SETTINGS.findings.as_ref().map(|path| OpenOptions::new().append(true).open(path)) {
+        _ = file.write_all(format!("{}\n", json!({ "rendered": rendered, "finding": finding })).as_bytes());
+    }
+}
+
 impl Session {
-    fn report(&self, finding: &str) {
-        tell_user(finding);
-        for log in self.logs.iter().flatten() {
+    fn report(&self, text: &str, finding: Value) {
+        tell_user(text);
+        tell_exec(text, finding);
+        if let Some(log) = &self.log {
             let file = OpenOptions::new().create(true).append(true).open(log);
-            if let Err(error) = file.and_then(|mut file| file.write_all(format!("{finding}\n\n").as_bytes())) {
+            if let Err(error) = file.and_then(|mut file| file.write_all(format!("{text}\n\n").as_bytes())) {
                 tell_user(&format!("warning: cannot write {}: {error}", log.display()));
             }
         }
@@ -127,12 +151,12 @@ impl Session {
         if leaked().next().is_some() {
             let counts: Vec<String> = leaked().map(|(count, name, _)| format!("{count} `{name}`")).collect();
             let calls: Vec<String> = leaked().map(|(_, _, release)| format!("`{release}`")).collect();
-            self.report(&format!(
-                "warning[{}]: OpenCL objects were never released: {}\n  = help: call {} once for each creation or retention",
-                Class::Leak.name(),
-                counts.join(", "),
-                calls.join(", "),
-            ));
+            let (class, message) =
+                (Class::Leak.name(), format!("OpenCL objects were never released: {}", counts.join(", ")));
+            let help = format!("call {} once for each creation or retention", calls.join(", "));
+            let finding =
+                json!({ "class": class, "severity": "warning", "message": message, "help": help, "marks": [] });
+            self.report(&format!("warning[{class}]: {message}\n  = help: {help}"), finding);
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Buffer {
     pub read_only: bool,
     /// Whether a checker reports a read from it.
     pub write_only: bool,
+    /// Whether a checker counts each byte as unset until a kernel writes it.
+    pub unset: bool,
     pub(crate) untyped: bool,
 }
 

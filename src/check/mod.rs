@@ -29,6 +29,8 @@
 pub mod debug;
 pub mod profile;
 
-pub use observe::{Action, Memory, WorkItem};
+#[doc(hidden)]
+pub use observe::Mapping;
+pub use observe::{Action, Memory, Unwritten, WorkItem};
 pub use observe::{Checker, Class, Completions, Console, Debugger, Ending, Finding, Mark, Observer, Profiler};
 pub use observe::{SourceFile, Sources, printable};

@@ -28,6 +28,9 @@ pub(super) struct Memory<'a> {
     /// Whether a checker lets a kernel reach back from it, into the allocation that it is the rest of.
     #[cfg(feature = "check")]
     pub reaches_back: bool,
+    /// Which of its bytes nobody has written, if that is known.
+    #[cfg(feature = "check")]
+    pub unwritten: Option<observe::unwritten::Tracked<'a>>,
     pub borrowed: PhantomData<&'a [Cell<u8>]>,
 }
 
@@ -47,6 +50,8 @@ impl<'a> Memory<'a> {
             is_write_only: access == Access::WriteOnly,
             #[cfg(feature = "check")]
             reaches_back: false,
+            #[cfg(feature = "check")]
+            unwritten: None,
             borrowed: PhantomData,
         }
     }

@@ -31,6 +31,8 @@ pub struct Buffer<'a, T: Element> {
     /// Empty if the memory is borrowed.
     #[cfg(feature = "alloc")]
     _owned: Vec<u8>,
+    #[cfg(feature = "check")]
+    pub(super) unwritten: Option<crate::check::Unwritten>,
     borrowed: PhantomData<&'a [Cell<T>]>,
 }
 
@@ -51,7 +53,17 @@ impl<T: Element> Buffer<'static, T> {
             .map_err(|()| Error::OutOfMemory { what: "the buffer", needed, limit: None })?;
         let start = owned.as_mut_ptr().wrapping_add(owned.as_ptr().addr().wrapping_neg() % align).cast();
         let addresses = AddressRange::new(needed as usize);
-        Ok(Self { start, len, is_writable: true, is_converted: false, addresses, _owned: owned, borrowed: PhantomData })
+        Ok(Self {
+            start,
+            len,
+            is_writable: true,
+            is_converted: false,
+            addresses,
+            _owned: owned,
+            #[cfg(feature = "check")]
+            unwritten: None,
+            borrowed: PhantomData,
+        })
     }
 
     /// A copy of `values`.
@@ -72,6 +84,8 @@ impl<'a, T: Element> Buffer<'a, T> {
             addresses: AddressRange::new(len * size_of::<T>()),
             #[cfg(feature = "alloc")]
             _owned: Vec::new(),
+            #[cfg(feature = "check")]
+            unwritten: None,
             borrowed: PhantomData,
         }
     }
@@ -138,6 +152,10 @@ impl<'a, T: Element> Buffer<'a, T> {
         if !self.is_writable {
             return Err(Error::ReadOnlyBuffer);
         }
+        #[cfg(feature = "check")]
+        if let Some(unwritten) = &self.unwritten {
+            unwritten.write(offset * size_of::<T>()..offset * size_of::<T>() + size_of_val(values));
+        }
         if cfg!(target_endian = "little") {
             // SAFETY: as in `read`; nothing can hold a reference into writable memory, so `values` lie elsewhere.
             unsafe { target.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
@@ -175,7 +193,11 @@ impl<'a, T: Element> Buffer<'a, T> {
 
     pub(super) fn memory(&self) -> Memory<'_> {
         let access = if self.is_writable { Access::ReadWrite } else { Access::ReadOnly };
-        Memory::new(self.start.cast(), self.len * size_of::<T>(), access)
+        Memory {
+            #[cfg(feature = "check")]
+            unwritten: self.unwritten.as_ref().map(|record| observe::unwritten::Tracked { record, start: 0 }),
+            ..Memory::new(self.start.cast(), self.len * size_of::<T>(), access)
+        }
     }
 }
 

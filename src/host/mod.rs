@@ -38,6 +38,8 @@ mod source;
 mod threading;
 #[cfg(feature = "std")]
 mod threads;
+#[cfg(feature = "check")]
+mod unwritten;
 #[cfg(feature = "std")]
 mod workers;
 

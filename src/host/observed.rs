@@ -109,19 +109,30 @@ impl<'a> Launch<'a> {
         let probed = probed.filter(|_| self.steps == 0 && !self.worker.is_suspended()).ok_or(Error::NotObservable)?;
         let mut regions = vec![Region::NULL; kernel.region_count()];
         self.plan.fill(&mut regions);
-        let infos = (0..).map(|index| kernel.region_info(index));
-        let areas = regions.iter().zip(infos).map(|(region, info)| {
+        let areas = regions.iter().enumerate().map(|(index, region)| {
+            let info = kernel.region_info(index);
+            let reachable =
+                index.checked_sub(kernel.info().regions.len()).and_then(|index| kernel.reachable().get(index));
             let (host, is_writable) = match region.placement {
                 Placement::Host { start, writable, .. } => (Some(start.addr()), writable),
                 Placement::Local(_) | Placement::Private(_) => (None, true),
             };
             let argument =
                 if let Origin::Argument(index) = info.origin { kernel.arguments.get(index as usize) } else { None };
-            let (is_readable, reaches_back) = match argument {
-                Some(Bound::Memory(memory)) => (!memory.is_write_only, memory.reaches_back),
-                _ => (true, false),
+            let (is_readable, reaches_back, unwritten) = match argument {
+                Some(Bound::Memory(memory)) => (!memory.is_write_only, memory.reaches_back, memory.unwritten),
+                _ => (true, false, reachable.and_then(|memory| memory.unwritten)),
             };
-            Area { info, len: region.len, address: region.address, host, is_readable, is_writable, reaches_back }
+            Area {
+                info,
+                len: region.len,
+                address: region.address,
+                host,
+                is_readable,
+                is_writable,
+                reaches_back,
+                unwritten,
+            }
         });
         let scene = Scene {
             kernel: kernel.info(),

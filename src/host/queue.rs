@@ -84,6 +84,8 @@ impl<'m> Queue<'m> {
         range: &NdRange,
     ) -> Result<Launch<'a, S>, Error> {
         let plan = Plan::new(&self.context, kernel, range)?;
+        #[cfg(feature = "check")]
+        kernel.give_up_tracking(&self.context);
         let memory = match &mut self.memory {
             WorkingMemory::Lent(memory) => &mut **memory,
             #[cfg(feature = "alloc")]

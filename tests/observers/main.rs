@@ -7,6 +7,8 @@ mod profile;
 mod replay;
 mod session;
 mod text;
+#[cfg(feature = "source")]
+mod unset;
 
 use spirloom::check::{Observer, Sources};
 use spirloom::{Buffer, Context, Launch, NdRange, Program, Queue};

@@ -14,6 +14,7 @@ Arguments, in parameter order or as NAME=VALUE:
   3   2.5   1,2,3,4      a scalar; a vector or a struct
   3,7,5                  a buffer of these values
   zeros:1024             a buffer of zeros; a shape is written 480x640
+  unset:1024             the same, but `check` reports the use of what no kernel has written
   fill:1024:7   range:1024[:START[:STEP]]   random:1024[:SEED[:MIN:MAX]]
   @data.npy              a buffer from a .npy, .csv, .png or .bin file
   uchar4:@in.png         any of those, with a type other than the parameter's
@@ -277,6 +278,7 @@ fn contents(text: &str) -> Result<(Option<&str>, String)> {
         [values] if !Path::new(values).is_file() => return Ok((None, format!("values = {}", list(values)))),
         [_] => return Err(Error::new(format!("`{text}` is a file")).with_help(format!("write `@{text}` to read it"))),
         ["zeros", _] => "fill = 0".to_owned(),
+        ["unset", _] => "unset = true".to_owned(),
         ["fill", _, pattern] => format!("fill = {}", list(pattern)),
         ["range", _, ref rest @ ..] if rest.len() <= 2 => format!("range = {{ {} }}", table(&["start", "step"], rest)),
         ["random", _, ref rest @ ..] if rest.len() <= 3 => {

@@ -7,7 +7,7 @@ use crate::{Folder, Ran};
 const LAUNCH: &str = "-g 128 -l 64 -a range:128 -a range:128";
 
 /// The class, line and count of each finding.
-type Findings = Vec<(String, u64, u64)>;
+type Findings = Vec<(String, u64, Option<u64>)>;
 
 /// Each kernel of mistakes.cl, with what its comments say is to be found in it.
 fn annotated(source: &str) -> Vec<(&str, Findings)> {
@@ -18,41 +18,50 @@ fn annotated(source: &str) -> Vec<(&str, Findings)> {
         if let Some((class, count)) =
             line.split_once("; // ! ").or(line.split_once("} // ! ")).and_then(|it| it.1.split_once(' '))
         {
-            kernels.last_mut().unwrap().1.push((class.to_owned(), number, count.parse().unwrap()));
+            kernels.last_mut().unwrap().1.push((class.to_owned(), number, count.parse().ok()));
         }
     }
     kernels
 }
 
-fn findings(job: &Value) -> Findings {
-    let describe = |diagnostic: &Value| {
-        let class = diagnostic["finding"]["class"].as_str().unwrap_or_else(|| panic!("{}", diagnostic["rendered"]));
-        (class.to_owned(), diagnostic["line"].as_u64().unwrap(), diagnostic["finding"]["count"].as_u64().unwrap())
+/// Whether a kernel's diagnostics are the findings that are expected. With no count, any mark may be on the line.
+fn agree(diagnostics: &[&Value], expected: &Findings) -> bool {
+    let agrees = |(diagnostic, (class, line, count)): (&&Value, &(String, u64, Option<u64>))| {
+        let (finding, marks) = (&diagnostic["finding"], diagnostic["finding"]["marks"].as_array().unwrap());
+        finding["class"] == *class
+            && match count {
+                Some(count) => diagnostic["line"] == *line && finding["count"] == *count,
+                None => marks.iter().any(|mark| mark["line"] == *line),
+            }
     };
-    job["diagnostics"].as_array().unwrap().iter().map(describe).collect()
+    diagnostics.len() == expected.len() && diagnostics.iter().zip(expected).all(agrees)
 }
 
 #[test]
 fn each_mistake_is_found_once_and_nothing_else_is() {
     let folder = Folder::new();
     let source = String::from_utf8(folder.read("mistakes.cl")).unwrap();
-    let kernels = annotated(&source);
-    assert!(kernels.len() > 40);
-    for (index, (name, _)) in kernels.iter().enumerate() {
-        let buffers = "a = { type = 'int', len = 128, range = {} }\nb = { type = 'int', len = 128, range = {} }";
-        let launch = format!("kernel = '{name}'\nglobal = 128\nlocal = 64\nargs = ['a', 'b']");
-        folder.write(
-            &format!("jobs/{index:02}.toml"),
-            format!("module = '../mistakes.spv'\n[buffers]\n{buffers}\n[[launch]]\n{launch}"),
-        );
+    let mut kernels = annotated(&source);
+    assert!(kernels.len() > 70);
+    // It ends the job.
+    kernels.sort_by_key(|&(name, _)| name == "divergent_barrier");
+    let mut job = String::from("module = 'mistakes.spv'\n");
+    for (name, _) in &kernels {
+        job.extend(["a", "b"].map(|it| format!("[buffers.{name}_{it}]\ntype = 'int'\nlen = 128\nrange = {{}}\n")));
+        job += &format!("[[launch]]\nkernel = '{name}'\nglobal = 128\nlocal = 64\nargs = ['{name}_a', '{name}_b']\n");
     }
+    folder.write("job.toml", job);
+    folder.run("compile mistakes.cl -g -o own.spv --options=-cl-std=CL2.0").exits(0, &[]);
     let mut wrong = Vec::new();
-    for settings in ["", "--chunk-width 16 --no-optimizer"] {
-        let ran = folder.run(&format!("check jobs --json {settings}"));
-        for ((name, expected), job) in kernels.iter().zip(ran.exits(1, &[]).json()["jobs"].as_array().unwrap()) {
-            assert_eq!(job["status"] == "passed", findings(job).is_empty(), "{name}");
-            if findings(job) != *expected {
-                wrong.push(format!("{name} [{settings}]: {:?}, not {expected:?}", findings(job)));
+    for settings in ["", "--chunk-width 16 --no-optimizer", "--module own.spv", "--module own.spv --chunk-width 16"] {
+        let report = folder.run(&format!("check job.toml --json {settings}")).exits(1, &[]).json();
+        let all = report["jobs"][0]["diagnostics"].as_array().unwrap();
+        assert!(all.iter().all(|diagnostic| diagnostic["finding"].is_object()), "{all:?}");
+        for (name, expected) in &kernels {
+            let found: Vec<&Value> = all.iter().filter(|it| it["finding"]["kernel"] == *name).collect();
+            if !agree(&found, expected) {
+                wrong.push(format!("{name} [{settings}] should have {expected:?}"));
+                wrong.extend(found.iter().map(|it| it["rendered"].as_str().unwrap().to_owned()));
             }
         }
     }
@@ -100,6 +109,79 @@ fn a_class_can_be_allowed_without_hiding_another() {
     check("all_write_one_place", "--allow same-value-race").exits(1, &["error[data-race]"]);
     check("division_by_zero", "").exits(1, &["warning[division-by-zero]"]);
     check("division_by_zero", "--allow races").exits(2, &["possible values", "data-race"]);
+}
+
+#[test]
+fn the_advice_fits_the_race() {
+    check("lost_update", "")
+        .exits(1, &["error[data-race]", "each overwrites the other's update"])
+        .says(&["1 finding\n"]);
+    check("lost_update", "--allow data-race").prints("no findings\n");
+    check("all_write_one_value", "").exits(1, &["warning[same-value-race]"]);
+    check("a_loop_needs_a_second_barrier", "").exits(1, &["add a second `barrier(CLK_LOCAL_MEM_FENCE)` at the end"]);
+    check("one_missing_barrier", "").exits(1, &["data race on `left`", "likewise, data race on `right`"]);
+}
+
+#[test]
+fn what_no_launch_has_written_is_unset_if_the_job_says_so() {
+    let folder = Folder::new();
+    folder.write(
+        "k.cl",
+        "typedef struct { char tag; int value; } Padded;
+        kernel void fill(global Padded *p) { p[get_global_id(0)].tag = 1, p[get_global_id(0)].value = 2; }
+        kernel void copy(global Padded *p, global Padded *out) { out[get_global_id(0)] = p[get_global_id(0)]; }
+        kernel void skip(global Padded *p, global Padded *out) { int x = p[7].value; out->value = p->tag ? 0 : x; }
+        kernel void count(global Padded *p, global Padded *out) { atomic_inc(&p[7].value); }",
+    );
+    let job = |keys: &str, kernel: &str, size: u32| {
+        let ty = "type = ['char', 'int'], len = 8";
+        let first = "kernel = 'fill'\nglobal = 6\nargs = ['p']";
+        let second = format!("kernel = '{kernel}'\nglobal = {size}\nargs = ['p', 'out']");
+        let buffers = format!("p = {{ {ty}, {keys} }}\nout = {{ {ty} }}");
+        folder.write(
+            "job.toml",
+            format!("module = 'k.cl'\n[buffers]\n{buffers}\n[[launch]]\n{first}\n[[launch]]\n{second}"),
+        );
+        folder.run("check job.toml")
+    };
+    job("unset = false", "copy", 8).prints("no findings\n");
+    job("unset = true", "copy", 6).prints("no findings\n");
+    job("unset = true", "skip", 1).prints("no findings\n");
+    job("unset = true", "copy", 8)
+        .exits(1, &["an unset value from `p` is stored to `out`", "element 6 of `p`", "one of 2"]);
+    job("unset = true", "count", 1).exits(1, &["an atomic operation updates an unset value in `p`"]);
+    job("unset = true, fill = 1", "copy", 8).exits(2, &["takes no `fill`"]);
+    folder.run("check examples/add.cl -g 2 -a unset:2 -a 1,2 -a unset:2").exits(1, &["an unset value from `a`"]);
+}
+
+#[test]
+fn an_image_is_not_to_be_used_outside_itself_unless_a_sampler_says_how() {
+    let folder = Folder::new();
+    folder.write(
+        "k.cl",
+        "kernel void k(read_only image2d_t in, sampler_t s, write_only image2d_t out, float x, int y) {
+            write_imagef(out, (int2)(0, y), read_imagef(in, s, (float2)(x, 0.5f)));
+        }",
+    );
+    let run = |sampler: &str, x: f32, y: i32| {
+        folder.run(&format!("check k.cl -g 1 -a float4:zeros:2x4 -a {sampler} -a float4:zeros:2x4 -a {x} -a {y}"))
+    };
+    run("unnormalized,none", 3.9, 1).prints("no findings\n");
+    run("unnormalized,clamp", 4.0, 1).prints("no findings\n");
+    run("normalized,none,linear", 1.0, 1).prints("no findings\n");
+    run("unnormalized,none", 4.0, 1).exits(1, &["read outside the image `in`", "(4.0, 0.5) in an image of 4 x 2"]);
+    run("normalized,none", 1.5, 1).exits(1, &["read outside the image `in`"]);
+    run("unnormalized,clamp", 0.0, 2).exits(1, &["write outside the image `out`", "(0, 2) in an image of 4 x 2"]);
+}
+
+#[test]
+fn renumbered_lines_are_quoted() {
+    let folder = Folder::new();
+    let helper = "int first(global int *p) { return p[5]; }";
+    for (directive, place) in [("#line 1", "k.cl:1:"), ("#line 70 \"made/up.cl\"", "made/up.cl:70:")] {
+        folder.write("k.cl", format!("{helper}\n{directive}\nkernel void k(global int *p) {{ p[-1] = first(p); }}"));
+        folder.run("check k.cl -g 1 -a 0").exits(1, &[helper, place, "{ p[-1] = first(p); }"]);
+    }
 }
 
 #[test]

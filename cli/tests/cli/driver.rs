@@ -60,6 +60,22 @@ fn exec_passes_settings_on_and_fails_a_program_that_has_findings() {
 }
 
 #[test]
+fn exec_gives_findings_as_json_and_nothing_else_on_standard_output() {
+    let folder = Folder::new();
+    let finding = r#"{"severity": "warning", "message": "a leak", "marks": [{"line": 3}]}"#;
+    let lines =
+        format!(r#"{{"rendered": "", "finding": {finding}}}\n{{"rendered": "error: a fault", "finding": null}}"#);
+    folder.write("lines", lines.replace("\\n", "\n"));
+    folder.write("finds.sh", "echo chatter; cat lines >> \"$SPIRLOOM_EXEC_FINDINGS\"; exit 7");
+    let ran = with_driver(&folder, "exec --check --json -- sh finds.sh");
+    let report: serde_json::Value = serde_json::from_str(&ran.exits(7, &["chatter"]).stdout).unwrap();
+    let [first, second] = [0, 1].map(|index| &report["diagnostics"][index]);
+    assert_eq!([&report["status"], &first["severity"], &second["message"]], ["failed", "warning", "a fault"]);
+    assert_eq!([&report["exit_code"], &first["line"]], [7, 3]);
+    assert_eq!(with_driver(&folder, "exec --check --json -- true").json()["status"], "passed");
+}
+
+#[test]
 fn exec_fails_if_any_descendant_met_a_fault() {
     let folder = Folder::new();
     folder.write("faults.sh", "echo fault >> \"$SPIRLOOM_EXEC_FINDINGS\"");

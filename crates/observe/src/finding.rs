@@ -38,7 +38,7 @@ macro_rules! classes {
 }
 
 classes! {
-    /// An access outside its buffer or variable.
+    /// An access outside its buffer, variable, inner array or image.
     OutOfBounds "out-of-bounds",
     /// An access through a null or invalid pointer.
     NullPointer "null-pointer",
@@ -48,17 +48,19 @@ classes! {
     ReadOnly "read-only",
     /// A read from memory that is write-only.
     WriteOnly "write-only",
+    /// An access to memory that the host has mapped. Only the OpenCL driver maps any.
+    Mapped "mapped",
     /// Two work-items touch a byte, one of them writes it, and nothing orders the two.
     DataRace "data-race",
-    /// A race between writes of the same value.
+    /// A race between writes of the same value. It is a warning.
     SameValueRace "same-value-race",
-    /// A race between an atomic and a plain access.
+    /// A race between an atomic and a plain access, or between atomic ones whose scope is too narrow.
     AtomicRace "atomic-race",
     /// A value that was never set decides a branch or an address, is printed, or is stored to global memory.
     UnsetValue "unset-value",
     /// A barrier that only part of a work-group reached.
     BarrierDivergence "barrier-divergence",
-    /// An asynchronous copy that differs between work-items, or that is never awaited.
+    /// An asynchronous copy or a wait that differs between work-items, or a copy that is never awaited.
     AsyncCopy "async-copy",
     /// An integer division or remainder by zero. It is a warning.
     DivisionByZero "division-by-zero",
@@ -78,7 +80,10 @@ impl Class {
 
     /// Whether a program that has it may well give the right results.
     pub const fn is_warning(self) -> bool {
-        matches!(self, Self::DivisionByZero | Self::ConversionRange | Self::Unchecked | Self::Leak)
+        matches!(
+            self,
+            Self::SameValueRace | Self::DivisionByZero | Self::ConversionRange | Self::Unchecked | Self::Leak
+        )
     }
 }
 
@@ -104,6 +109,10 @@ impl Mark {
         let source = file.and_then(|file| file.line(place.line)).map(|line| printable(line).into());
         let file = file.map(|file| printable(&file.name).into()).unwrap_or_default();
         Self { file, line: place.line, column: place.column, source, label: printable(label).into() }
+    }
+
+    pub(super) fn is_at(&self, other: &Self) -> bool {
+        (&self.file, self.line, self.column, &self.source) == (&other.file, other.line, other.column, &other.source)
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, arrow: &str, margin: usize) -> fmt::Result {
@@ -154,7 +163,7 @@ impl Finding {
     }
 
     /// Where it happened, and then any other place that has a part in it: the other access of a race, or where an
-    /// unset value came from.
+    /// unset value came from. After those come the other places at which the same cause shows.
     pub fn marks(&self) -> &[Mark] {
         &self.marks
     }
@@ -214,13 +223,11 @@ impl Finding {
         )
     }
 
-    /// Whether both are the same mistake in the source.
-    pub(super) fn repeats(&self, other: &Self) -> bool {
-        let places = |finding: &Self| -> Vec<_> {
-            finding.marks.iter().map(|mark| (mark.file.clone(), mark.line, mark.column, mark.source.clone())).collect()
-        };
+    /// Whether the other tells of no mistake in the source that this does not.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        let is_marked = |new: &Mark| self.marks.iter().any(|old| old.is_at(new));
         (self.class, &self.kernel, &self.message) == (other.class, &other.kernel, &other.message)
-            && places(self) == places(other)
+            && other.marks.iter().all(is_marked)
     }
 }
 

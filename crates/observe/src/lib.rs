@@ -22,8 +22,10 @@ pub mod scene;
 mod shadow;
 mod source;
 mod text;
+#[allow(missing_docs, reason = "only the host API sees the rest of it")]
+pub mod unwritten;
 
-pub use checker::Checker;
+pub use checker::{Checker, Mapping};
 pub use events::Observer;
 pub use finding::{Action, Class, Finding, Mark, Memory, WorkItem};
 pub use profile::Profiler;
@@ -32,3 +34,4 @@ pub use prompt::{Completions, Console, Debugger, Ending};
 pub use source::load as load_sources;
 pub use source::{SourceFile, Sources};
 pub use text::printable;
+pub use unwritten::Unwritten;

@@ -10,6 +10,7 @@ use engine::exec::{Lanes, View};
 use engine::interface::{KernelInfo, Origin, RegionInfo, Space};
 
 use super::source::{self, File, Sources};
+use super::unwritten::Tracked;
 
 /// A buffer or variable, as this launch has it.
 pub struct Area<'a> {
@@ -23,6 +24,8 @@ pub struct Area<'a> {
     pub is_writable: bool,
     /// Whether it is a pointer into shared memory, from which a kernel may reach back to the start of the allocation.
     pub reaches_back: bool,
+    /// Which of its bytes nobody has written, if it is a buffer that keeps count.
+    pub unwritten: Option<Tracked<'a>>,
 }
 
 impl Area<'_> {
@@ -38,6 +41,10 @@ impl Area<'_> {
     /// The same, for use within a sentence.
     pub fn quoted(&self) -> String {
         if self.info.name.is_empty() { self.name() } else { format!("`{}`", self.info.name) }
+    }
+
+    pub fn has_unwritten(&self) -> bool {
+        self.unwritten.is_some_and(|tracked| tracked.record.count() > 0)
     }
 
     /// Whether `size` bytes from `offset` are within it.

@@ -1,5 +1,7 @@
-//! Which bytes of local and private memory are unset, and where each came from. Global memory counts as set, since
-//! storing an unset value there is reported.
+//! Which bytes of memory are unset, and where each came from.
+//!
+//! Local and private memory is followed here. A buffer may keep a record of what nobody has written, and whatever is
+//! stored to it counts as set, since storing an unset value there is reported.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -8,7 +10,7 @@ use compiler::probes::{Origin, Placed, Probe};
 use engine::exec::{Lanes, MAX_WIDTH, View};
 use engine::interface::Space;
 
-use super::scene::Scene;
+use super::scene::{Area, Scene};
 use crate::events::TooLarge;
 
 /// The origin of a byte that nothing has written.
@@ -23,6 +25,35 @@ struct Bytes {
     stride: usize,
     /// How many bytes are unset. Once none is, loads and stores have nothing to do.
     unset: usize,
+    /// In a buffer, which bytes of each element are padding. It is empty if none is.
+    padding: Vec<bool>,
+}
+
+/// Whether all these bytes are set. Nearly every access has four.
+#[inline(always)]
+fn are_set(origins: &[Origin]) -> bool {
+    <[Origin; 4]>::try_from(origins).map_or_else(|_| origins.iter().all(|&origin| origin == 0), |four| four == [0; 4])
+}
+
+/// Marks what the lanes store to as written, in as few pieces as there are gaps between them.
+pub fn note_written(area: &Area, offsets: impl Fn(usize) -> u64, size: u8, lanes: Lanes) {
+    let Some(tracked) = area.unwritten.filter(|_| area.has_unwritten()) else { return };
+    let mut run = 0..0;
+    for offset in lanes.iter().map(offsets).filter(|&offset| area.holds(offset, size)).map(|offset| offset as usize) {
+        if offset != run.end {
+            tracked.write(core::mem::replace(&mut run, offset..offset));
+        }
+        run.end += usize::from(size);
+    }
+    tracked.write(run);
+}
+
+/// Where a load first found memory that nothing had written.
+#[derive(Clone, Copy)]
+pub struct FirstRead {
+    pub region: usize,
+    pub offset: u64,
+    pub size: u8,
 }
 
 impl Bytes {
@@ -44,8 +75,8 @@ impl Bytes {
 #[derive(Default)]
 pub struct Shadow {
     regions: Vec<Bytes>,
-    /// For the origin of each load, the region and offset at which it first found fresh memory.
-    pub first_read: Vec<Option<(usize, u64)>>,
+    /// For the origin of each load.
+    pub first_read: Vec<Option<FirstRead>>,
     answers: Vec<u64>,
 }
 
@@ -62,7 +93,7 @@ impl Shadow {
             let count = len.max(stride.saturating_mul(items));
             let refused = TooLarge { what: "tracking unset values", needed: 2 * count as u64, limit: None };
             let origins = bytemuck::allocation::try_zeroed_vec(count).map_err(|()| refused)?;
-            regions.push(Bytes { origins, len, stride, unset: 0 });
+            regions.push(Bytes { origins, len, stride, ..Bytes::default() });
         }
         let first_read = alloc::vec![None; scene.probed.origins.len()];
         Ok(Self { regions, first_read, answers: alloc::vec![0; MAX_WIDTH] })
@@ -77,7 +108,19 @@ impl Shadow {
 
     pub fn is_set(&self, region: usize, item: usize, offset: u64) -> bool {
         let bytes = &self.regions[region];
-        bytes.origins[bytes.span(item, offset, 1)].iter().all(|&origin| origin == 0)
+        are_set(&bytes.origins[bytes.span(item, offset, 1)])
+    }
+
+    /// Which of some bytes of a buffer nobody has written, a bit for each. Padding counts as written.
+    #[inline]
+    pub fn unwritten(&self, area: &Area, region: usize, offset: u64, size: u8) -> u8 {
+        let Some(tracked) = area.unwritten.filter(|_| area.holds(offset, size)) else { return 0 };
+        let (bits, padding) = (tracked.bits(offset as usize, size), &self.regions[region].padding);
+        if bits == 0 || padding.is_empty() {
+            return bits;
+        }
+        let is_padding = |&byte: &u8| padding[(offset as usize + usize::from(byte)) % padding.len()];
+        (0..size).filter(is_padding).fold(bits, |bits, byte| bits & !(1 << byte))
     }
 
     /// A debugger has written this byte.
@@ -92,19 +135,29 @@ impl Shadow {
             Probe::Memory(access) if access.touch.writes() => {
                 scene.each_region(view, |region, lanes| self.store(region, lanes, access.size, access.replaces, view));
             }
-            Probe::OriginOf { size, fresh } => self.load(scene, view, size, |origins, place, first_read| {
+            Probe::OriginOf { size, fresh } => self.load(scene, view, size, |origins, read, first_read| {
                 let origin = origins.iter().copied().max().unwrap_or(0);
                 if origin != FRESH {
                     return origin.into();
                 }
-                first_read[usize::from(fresh)].get_or_insert(place);
+                first_read[usize::from(fresh)].get_or_insert(read);
                 fresh.into()
             }),
+            Probe::UnsetBitsOf { .. } if view.operand(2).union(view.lanes(), |origin| origin) == 0 => {
+                view.answer(|_| 0)
+            }
             Probe::UnsetBitsOf { size } => self.load(scene, view, size, |origins, _, _| {
                 origins.iter().rev().fold(0, |bits, &origin| bits << 8 | if origin == 0 { 0 } else { 0xff })
             }),
             Probe::Padding(ref is_padding) => scene.each_region(view, |region, lanes| {
                 let bytes = &mut self.regions[region];
+                // A shader's block is not a row of elements, and it never reads the padding.
+                if scene.areas[region].unwritten.is_some()
+                    && bytes.padding.is_empty()
+                    && !scene.probed.symbols.is_shader
+                {
+                    bytes.padding = is_padding.to_vec();
+                }
                 for lane in lanes.iter().take(if bytes.stride == 0 { 1 } else { usize::MAX }) {
                     let start = (view.first() + lane) * bytes.stride;
                     let padding = (start..start + bytes.len).zip(is_padding.iter().cycle()).filter(|byte| *byte.1);
@@ -123,8 +176,12 @@ impl Shadow {
         lanes.iter().filter(|&lane| replaces || origins.get(lane) != 0).for_each(|lane| {
             let span = bytes.span(view.first() + lane, offsets.get(lane), size);
             if origins.get(lane) == 0 {
-                let old = bytes.origins[span].iter_mut().map(core::mem::take);
-                return bytes.unset -= old.filter(|&origin| origin != 0).count();
+                let clear =
+                    |old: &mut [Origin]| old.iter_mut().map(core::mem::take).filter(|&origin| origin != 0).count();
+                return bytes.unset -= match &mut bytes.origins[span] {
+                    four @ [_, _, _, _] => clear(&mut four[..4]),
+                    any => clear(any),
+                };
             }
             let (origin, bits) = (origins.get(lane) as Origin, unset_bits.get(lane));
             for (byte, index) in span.enumerate() {
@@ -133,24 +190,36 @@ impl Shadow {
         });
     }
 
-    /// Answers with `f` of the origins of each lane's bytes.
+    /// Answers with `f` of the origins of each lane's bytes, or with 0 if those are all set.
     fn load(
         &mut self,
         scene: &Scene,
         view: &mut View,
         size: u8,
-        f: impl Fn(&[Origin], (usize, u64), &mut [Option<(usize, u64)>]) -> u64,
+        f: impl Fn(&[Origin], FirstRead, &mut [Option<FirstRead>]) -> u64,
     ) {
-        let all_set = |region: u64| self.regions.get(region as usize).is_none_or(|bytes| bytes.unset == 0);
+        let all_set = |region: u64| {
+            let found = self.regions.get(region as usize).zip(scene.areas.get(region as usize));
+            found.is_none_or(|(bytes, area)| bytes.unset == 0 && !area.has_unwritten())
+        };
         if view.operand(0).uniform().is_some_and(all_set) {
             return view.answer(|_| 0);
         }
         scene.each_region(view, |region, lanes| {
-            let (bytes, offsets) = (&self.regions[region], view.operand(1));
-            lanes.iter().for_each(|lane| {
-                let origins = &bytes.origins[bytes.span(view.first() + lane, offsets.get(lane), size)];
-                self.answers[lane] = f(origins, (region, offsets.get(lane)), &mut self.first_read);
-            });
+            let (area, bytes, offsets, first) =
+                (&scene.areas[region], &self.regions[region], view.operand(1), view.first());
+            for lane in lanes.runs().flatten() {
+                let read = FirstRead { region, offset: offsets.get(lane), size };
+                self.answers[lane] = if area.unwritten.is_none() {
+                    let origins = &bytes.origins[bytes.span(first + lane, read.offset, size)];
+                    if are_set(origins) { 0 } else { f(origins, read, &mut self.first_read) }
+                } else if let bits @ 1.. = self.unwritten(area, region, read.offset, size) {
+                    let origins: [Origin; 8] = core::array::from_fn(|byte| FRESH * Origin::from(bits >> byte & 1));
+                    f(&origins, read, &mut self.first_read)
+                } else {
+                    0
+                };
+            }
         });
         view.answer(|lane| self.answers[lane]);
     }

@@ -59,12 +59,27 @@ pub fn load(symbols: &Symbols, sources: Sources) -> Vec<File> {
     let find = |index: u32, name: &String| {
         symbols.embedded.get(&index).map(|text| SourceFile::new(name, text)).or_else(|| sources(name))
     };
-    let load = |(index, name): (u32, &String)| match (bytes < MAX_SOURCE_BYTES).then(|| find(index, name)).flatten() {
-        Some(SourceFile { name, text }) => {
-            bytes += text.len();
-            File { name, lines: text.lines().map(String::from).collect() }
-        }
-        None => File { name: name.clone(), lines: Vec::new() },
+    let load = |(index, name): (u32, &String)| {
+        let found = (bytes < MAX_SOURCE_BYTES).then(|| find(index, name)).flatten();
+        let SourceFile { name, text } = found.unwrap_or_else(|| SourceFile::new(name, ""));
+        let lines = match symbols.excerpts.get(&index) {
+            Some(excerpts) => piece_together(excerpts, MAX_SOURCE_BYTES.saturating_sub(bytes) / size_of::<String>()),
+            None => text.lines().map(String::from).collect(),
+        };
+        bytes += text.len().max(lines.len() * size_of::<String>());
+        File { name, lines }
     };
     (0..).zip(&symbols.files).map(load).collect()
+}
+
+/// Up to `most` lines, of which those that no excerpt has are empty.
+fn piece_together(excerpts: &[(u32, String)], most: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (first, text) in excerpts {
+        for (number, line) in (*first as usize..=most).zip(text.lines()).filter(|&(number, _)| number > 0) {
+            lines.resize(lines.len().max(number), String::new());
+            lines[number - 1] = line.into();
+        }
+    }
+    lines
 }

@@ -13,7 +13,7 @@ use crate::objects::memory::{Memory, check_flags};
 use crate::objects::shape::{Shape, Triple};
 use crate::objects::{Handle, Ref, device};
 use crate::system::{ALIGNMENT, Storage};
-use crate::{Result, ensure};
+use crate::{Result, ensure, tool};
 
 unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: HostPointer) -> Result<Memory> {
     check_flags(flags)?;
@@ -22,10 +22,10 @@ unsafe fn new(context: Ref<Context>, flags: cl_mem_flags, size: usize, host: Hos
     // SAFETY: the client lends `size` bytes, for the buffer's life if it says so and otherwise for this call.
     let given = (!host.is_null()).then(|| unsafe { host.storage(&context, size) });
     let (storage, shared) = match given.transpose().map_err(|_| CL_INVALID_BUFFER_SIZE)? {
-        Some(given) if flags & CL_MEM_USE_HOST_PTR != 0 => given,
+        Some((bytes, shared)) if flags & CL_MEM_USE_HOST_PTR != 0 => (tool::follow(bytes, true)?, shared),
         given => {
             // SAFETY: the client orders all uses of a buffer.
-            let storage = unsafe { Storage::zeroed(size) }?;
+            let storage = tool::follow(unsafe { Storage::zeroed(size) }?, false)?;
             given.map_or(Ok(()), |(bytes, _)| storage.copy_from(0, &bytes, 0, size))?;
             (storage, None)
         }
@@ -192,5 +192,5 @@ pub fn map(
 ) -> Result<Opaque> {
     let buffer = used_by(&command, buffer)?;
     ensure(size > 0 && buffer.storage.slice(offset, size).is_ok(), CL_INVALID_VALUE)?;
-    memory::map(command.blocking(blocking), CL_COMMAND_MAP_BUFFER, &buffer, flags, offset)
+    memory::map(command.blocking(blocking), CL_COMMAND_MAP_BUFFER, &buffer, flags, Shape::linear(offset, size)?)
 }

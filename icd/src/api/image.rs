@@ -14,7 +14,7 @@ use crate::objects::memory::{Memory, check_flags};
 use crate::objects::shape::{Shape, Triple};
 use crate::objects::{Handle, Ref, device};
 use crate::system::Storage;
-use crate::{Result, ensure};
+use crate::{Result, ensure, tool};
 
 unsafe fn new(
     context: Ref<Context>,
@@ -46,7 +46,7 @@ unsafe fn new(
         memory::check_host_pointer(flags, host)?;
         // SAFETY: the client lends the image that it describes for the life of the object, and orders all uses of it.
         let (storage, _) = unsafe { host.storage(&context, image.len()) }?;
-        Memory::new(context, flags, storage)
+        Memory::new(context, flags, tool::follow(storage, true)?)
     } else {
         memory::check_host_pointer(flags, host)?;
         let given = Shape::new([0; 3], image.in_bytes(image.size), image.strides)?;
@@ -54,7 +54,7 @@ unsafe fn new(
         image.strides = packed.pitches;
         ensure(image.len() as u64 <= device::max_allocation(), CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
         // SAFETY: the client orders all uses of an image.
-        let storage = unsafe { Storage::zeroed(image.len()) }?;
+        let storage = tool::follow(unsafe { Storage::zeroed(image.len()) }?, false)?;
         if flags & CL_MEM_COPY_HOST_PTR != 0 {
             // SAFETY: the client lends the image that it describes for this call.
             Place::new(&storage, packed)?.copy_from(&unsafe { host.place(&context, given) }?)?;

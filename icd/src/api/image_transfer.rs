@@ -140,5 +140,5 @@ pub fn map(
     let [row, slice] = pixels.image.pitches();
     row_pitch.set(row);
     slice_pitch.set(slice);
-    memory::map(command.blocking(blocking), CL_COMMAND_MAP_IMAGE, &pixels.memory, flags, pixels.shape.start())
+    memory::map(command.blocking(blocking), CL_COMMAND_MAP_IMAGE, &pixels.memory, flags, pixels.shape)
 }

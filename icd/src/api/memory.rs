@@ -8,8 +8,9 @@ use super::callback::{Callback, Function};
 use super::command::Command;
 use super::info::Info;
 use super::pointer::{HostPointer, List, Opaque, Properties};
-use crate::commands::holding;
+use crate::commands::transfer::{self, Place};
 use crate::objects::memory::Memory;
+use crate::objects::shape::Shape;
 use crate::objects::{Handle, Ref};
 use crate::{Result, ensure, lock};
 
@@ -37,13 +38,13 @@ pub fn used_by(command: &Command, memory: Handle<Memory>) -> Result<Ref<Memory>>
     command.queue.context.owns(&memory.context).map(|()| memory)
 }
 
-/// Enqueues the mapping of `memory` from `offset`, which the caller has checked.
+/// Enqueues the mapping of a box in `memory`, which the caller has checked.
 pub fn map(
     command: Command,
     kind: cl_command_type,
     memory: &Ref<Memory>,
     flags: cl_map_flags,
-    offset: usize,
+    shape: Shape,
 ) -> Result<Opaque> {
     check_map_flags(flags)?;
     if flags & CL_MAP_READ != 0 {
@@ -52,8 +53,9 @@ pub fn map(
     if flags & !CL_MAP_READ != 0 {
         memory.check_host_writes()?;
     }
-    let pointer = memory.storage.slice(offset, 0)?.address();
-    command.submit(kind, holding(memory.clone()))?;
+    let place = Place::in_object(memory, shape)?;
+    let pointer = place.address();
+    command.submit(kind, transfer::map(place, flags))?;
     lock(&memory.mappings).push(pointer);
     Ok(Opaque(pointer))
 }
@@ -65,14 +67,14 @@ pub fn unmap(command: Command, memory: Handle<Memory>, pointer: Opaque) -> Resul
     mappings.swap_remove(index);
     drop(mappings);
     // The client may use the mapping until this command's turn, even if it has released the object.
-    command.submit(CL_COMMAND_UNMAP_MEM_OBJECT, holding(memory))
+    command.submit(CL_COMMAND_UNMAP_MEM_OBJECT, transfer::unmap(Place::whole_object(&memory)?, pointer.0))
 }
 
 pub fn migrate(command: Command, objects: List<Handle<Memory>>, flags: cl_mem_migration_flags) -> Result {
-    let objects = objects.non_empty()?.into_iter().map(|memory| used_by(&command, memory));
+    let objects = objects.non_empty()?.into_iter().map(|memory| Place::whole_object(&used_by(&command, memory)?));
     let objects = objects.collect::<Result<Vec<_>>>()?;
     check_migration_flags(flags)?;
-    command.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, holding(objects))
+    command.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS, transfer::migrate(objects, flags))
 }
 
 pub fn set_destructor(memory: Handle<Memory>, callback: Callback<Function<Memory>>) -> Result {

@@ -6,8 +6,8 @@ use super::callback::{Callback, FreeFunction};
 use super::command::Command;
 use super::pointer::{Array, HostPointer, List, Opaque};
 use super::{buffer, memory};
+use crate::commands::Work;
 use crate::commands::transfer::{self, Place};
-use crate::commands::{Work, holding};
 use crate::objects::context::Context;
 use crate::objects::kernel::{Argument, Kernel};
 use crate::objects::memory::KERNEL_ACCESS;
@@ -15,7 +15,7 @@ use crate::objects::shape::Shape;
 use crate::objects::shared::{Allocation, CAPABILITIES, Pointer};
 use crate::objects::{Handle, device};
 use crate::system::{ALIGNMENT, Loan, Storage};
-use crate::{Result, ensure, lock};
+use crate::{Result, ensure, lock, tool};
 
 fn check_support() -> Result {
     ensure(CAPABILITIES != 0, CL_INVALID_OPERATION)
@@ -37,7 +37,10 @@ pub fn allocate(context: Handle<Context>, flags: cl_svm_mem_flags, size: usize, 
         && alignment as usize <= ALIGNMENT;
     let (Ok(context), true) = (context.get(), is_valid) else { return Opaque::default() };
     // SAFETY: the client orders all uses of the memory, by events or by atomics.
-    let Ok(storage) = (unsafe { Storage::apart(size) }) else { return Opaque::default() };
+    let storage = unsafe { Storage::apart(size) };
+    // The host uses fine-grained memory without a word to the driver.
+    let storage = if flags & FINE == 0 { storage.and_then(|storage| tool::follow(storage, false)) } else { storage };
+    let Ok(storage) = storage else { return Opaque::default() };
     let address = Opaque(storage.address());
     context.shared.add(Allocation { storage, flags });
     address
@@ -86,12 +89,12 @@ pub fn map(command: Command, blocking: cl_bool, flags: cl_map_flags, start: Opaq
     let bytes = find(&command, start)?.bytes(size)?;
     ensure(size > 0, CL_INVALID_VALUE)?;
     memory::check_map_flags(flags)?;
-    command.blocking(blocking).submit(CL_COMMAND_SVM_MAP, holding(bytes))
+    command.blocking(blocking).submit(CL_COMMAND_SVM_MAP, transfer::map(Place::all_of(&bytes)?, flags))
 }
 
 pub fn unmap(command: Command, start: Opaque) -> Result {
-    let pointer = find(&command, start)?;
-    command.submit(CL_COMMAND_SVM_UNMAP, holding(pointer))
+    let place = Place::all_of(&find(&command, start)?.allocation.storage)?;
+    command.submit(CL_COMMAND_SVM_UNMAP, transfer::unmap(place, start.0))
 }
 
 pub unsafe fn migrate(
@@ -103,11 +106,16 @@ pub unsafe fn migrate(
     check_support()?;
     // SAFETY: it is null or has a size for each pointer.
     let mut sizes = unsafe { sizes.with_len(pointers.len()) }.to_vec().into_iter().flatten();
+    let mut places = Vec::new();
     for start in pointers.non_empty()? {
-        find(&command, start)?.bytes(sizes.next().unwrap_or(0))?;
+        let pointer = find(&command, start)?;
+        places.push(match sizes.next().unwrap_or(0) {
+            0 => Place::all_of(&pointer.allocation.storage)?,
+            size => Place::all_of(&pointer.bytes(size)?)?,
+        });
     }
     memory::check_migration_flags(flags)?;
-    command.submit(CL_COMMAND_SVM_MIGRATE_MEM, holding(()))
+    command.submit(CL_COMMAND_SVM_MIGRATE_MEM, transfer::migrate(places, flags))
 }
 
 pub fn set_argument(kernel: Handle<Kernel>, index: cl_uint, pointer: Opaque) -> Result {

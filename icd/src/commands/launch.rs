@@ -1,13 +1,10 @@
 //! Runs kernels on the engine, and reports their faults.
 
 use std::collections::BTreeMap;
-use std::fs::OpenOptions;
-use std::io::Write;
-use std::sync::Once;
 
 use opencl_sys::*;
 use spirloom::check::SourceFile;
-use spirloom::{Access, Arg, Error, FaultKind, NdRange, OutOfBounds};
+use spirloom::{Access, Arg, Error, FaultKind, Image, NdRange, OutOfBounds};
 
 use super::printing::Lines;
 use super::{Work, process, schedule};
@@ -18,7 +15,7 @@ use crate::objects::queue::Queue;
 use crate::objects::shared::Allocation;
 use crate::objects::{Ref, device};
 use crate::settings::SETTINGS;
-use crate::system::{ALIGNMENT, tell_user};
+use crate::system::{ALIGNMENT, Storage, tell_user};
 use crate::{Result, ensure, lock, tool};
 
 /// A kernel with its arguments as they were when it was enqueued.
@@ -103,12 +100,18 @@ fn access(flags: cl_mem_flags) -> Access {
     }
 }
 
-/// Makes `spirloom exec` fail, if this process is its program or a descendant of that.
-fn tell_exec() {
-    static TOLD: Once = Once::new();
-    // The file is not made: if it has gone, so has `exec`.
-    let append = |path| OpenOptions::new().append(true).open(path)?.write_all(b"a kernel faulted\n");
-    TOLD.call_once(|| SETTINGS.findings.iter().for_each(|path| _ = append(path)));
+/// Gives an argument what is known of who has written its memory.
+fn tracked<'a>(argument: Arg<'a>, storage: &'a Storage, address: usize) -> Arg<'a> {
+    storage
+        .notes()
+        .map(|notes| notes.record(address))
+        .map_or(argument, |(record, start)| argument.tracked(record, start))
+}
+
+fn image_of(memory: &Memory) -> Option<std::result::Result<Image<'_>, Error>> {
+    let record = memory.storage.notes().map(|notes| notes.record(memory.storage.address()));
+    let image = Image::from_memory(memory.image?.description(), memory.storage.cells());
+    Some(image.map(|image| record.map_or(image, |(record, start)| image.tracked(record, start))))
 }
 
 /// Other drivers align each local argument, and kernels that overrun one come to rely on the gap after it. So they get
@@ -138,8 +141,9 @@ impl Launch {
                 }
                 _ => "",
             };
-            tell_exec();
-            queue.context.report(&format!("error: {}{help}", error.to_string().trim_end()));
+            let text = format!("error: {}{help}", error.to_string().trim_end());
+            tool::tell_exec(&text, serde_json::Value::Null);
+            queue.context.report(&text);
             CL_OUT_OF_RESOURCES
         })
     }
@@ -152,17 +156,17 @@ impl Launch {
             Some(buffer) if tool::is_checking() => &storage.cells()[address - start..][..buffer.storage.len()],
             _ => &storage.cells()[address - start..],
         };
-        Arg::memory(bytes, access(through.map_or(*flags, |buffer| buffer.flags))).at_host_address()
+        let bytes = Arg::memory(bytes, access(through.map_or(*flags, |buffer| buffer.flags)));
+        tracked(bytes.at_host_address(), storage, address)
     }
 
     fn execute(&self, engine: &mut spirloom::Queue<'static>) -> std::result::Result<(), Error> {
-        let images = self.arguments.iter().filter_map(|argument| match argument {
-            Argument::Memory(memory) => {
-                memory.image.map(|image| spirloom::Image::from_memory(image.description(), memory.storage.cells()))
-            }
-            _ => None,
-        });
-        let images = images.collect::<std::result::Result<Vec<_>, _>>()?;
+        let objects = || {
+            self.arguments
+                .iter()
+                .filter_map(|it| if let Argument::Memory(memory) = it { Some(&***memory) } else { None })
+        };
+        let images = objects().filter_map(image_of).collect::<std::result::Result<Vec<_>, _>>()?;
         let mut images = images.iter();
         let mut kernel = self.code.executable.program.kernel(self.code.info().name())?;
         for (index, argument) in self.arguments.iter().enumerate() {
@@ -179,6 +183,7 @@ impl Launch {
                     }
                     None => {
                         let bytes = Arg::memory(memory.storage.cells(), access(memory.flags));
+                        let bytes = tracked(bytes, &memory.storage, memory.storage.address());
                         kernel.set_arg(index, bytes.within(memory.addresses(), memory.offset()))
                     }
                 },
@@ -193,7 +198,8 @@ impl Launch {
                 None => Some(SourceFile::new(name, clc::file_system::read_named_source(name.as_ref())?)),
             }
         };
-        let event = tool::observe(|observer| {
+        let memory = objects().map(|memory| &memory.storage).chain(self.shared.values().map(|it| &it.storage));
+        let event = tool::observe(memory, |observer| {
             if let Some(observer) = observer {
                 return engine.start(&kernel, self.range)?.with_observer(observer, &sources)?.finish();
             }

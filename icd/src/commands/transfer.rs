@@ -1,6 +1,8 @@
-//! Every read, write, copy and fill of a buffer or an image, as work on boxes of bytes.
+//! Every read, write, copy and fill of a buffer or an image, as work on boxes of bytes; and
+//! mapping and migration, which move nothing and concern only the checker.
 
 use opencl_sys::*;
+use spirloom::check::Mapping;
 
 use super::Work;
 use crate::objects::Ref;
@@ -22,8 +24,21 @@ impl Place {
         Ok(Place { storage: storage.slice(0, shape.end())?, shape, _object: None })
     }
 
+    pub fn all_of(storage: &Storage) -> Result<Place> {
+        Place::new(storage, Shape::linear(0, storage.len())?)
+    }
+
+    pub fn whole_object(memory: &Ref<Memory>) -> Result<Place> {
+        Ok(Place { _object: Some(memory.clone()), ..Place::all_of(&memory.storage)? })
+    }
+
     pub fn in_object(memory: &Ref<Memory>, shape: Shape) -> Result<Place> {
         Ok(Place { _object: Some(memory.clone()), ..Place::new(&memory.storage, shape)? })
+    }
+
+    /// The host's address of its first byte.
+    pub fn address(&self) -> usize {
+        self.storage.address() + self.shape.start()
     }
 
     /// Copies a box of the same size.
@@ -61,5 +76,36 @@ pub fn fill(place: Place, pattern: Vec<u8>) -> Work {
         // Naming the whole place keeps its object in the closure.
         let place = place;
         place.shape.rows().try_for_each(|row| place.storage.fill(row, place.shape.size()[0], &pattern))
+    })
+}
+
+/// What the host writes through a mapping cannot be seen, so all that it may write counts as written.
+pub fn map(place: Place, flags: cl_map_flags) -> Work {
+    Work::new(None, move || {
+        let (place, is_for_writing) = (place, flags != CL_MAP_READ);
+        if let Some(notes) = place.storage.notes() {
+            let rows = place.shape.rows().map(|row| place.storage.address() + row).take_while(|_| is_for_writing);
+            rows.for_each(|row| notes.write(row..row + place.shape.size()[0], None));
+            notes.map(Mapping { bytes: place.address()..place.storage.addresses().end, is_for_writing });
+        }
+        Ok(())
+    })
+}
+
+/// Ends a mapping from `address` in this place.
+pub fn unmap(place: Place, address: usize) -> Work {
+    Work::new(None, move || {
+        let place = place;
+        place.storage.notes().into_iter().for_each(|notes| notes.unmap(address));
+        Ok(())
+    })
+}
+
+pub fn migrate(places: Vec<Place>, flags: cl_mem_migration_flags) -> Work {
+    Work::new(None, move || {
+        for place in places.iter().filter(|_| flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED != 0) {
+            place.storage.notes().into_iter().for_each(|notes| notes.forget(place.storage.addresses()));
+        }
+        Ok(())
     })
 }

@@ -1,5 +1,6 @@
 //! What the driver asks of the machine.
 
+mod notes;
 #[allow(unsafe_code)]
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

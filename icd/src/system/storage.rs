@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use opencl_sys::*;
 
+use super::notes::Notes;
 use super::os;
 use crate::{Result, ensure};
 
@@ -61,6 +62,8 @@ pub struct Storage {
     start: NonNull<u8>,
     len: usize,
     owner: Option<Arc<dyn Send + Sync>>,
+    /// Those of the whole allocation, if there is a checker. Every copy and fill keeps them up to date.
+    notes: Option<Arc<Notes>>,
 }
 
 // SAFETY: the bytes belong to no thread, and each constructor's caller has promised that accesses do not race.
@@ -78,8 +81,12 @@ impl Storage {
             Layout::array::<u8>(len.saturating_add(ALIGNMENT)).map_err(|_| CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
         // SAFETY: the layout is not empty.
         let block = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
-        let whole =
-            Storage { start: block, len: layout.size(), owner: Some(Arc::new(Allocation::Heap(block, layout))) };
+        let whole = Storage {
+            start: block,
+            len: layout.size(),
+            owner: Some(Arc::new(Allocation::Heap(block, layout))),
+            notes: None,
+        };
         whole.slice(block.addr().get().wrapping_neg() % ALIGNMENT, len)
     }
 
@@ -91,7 +98,7 @@ impl Storage {
     pub unsafe fn apart(len: usize) -> Result<Storage> {
         let size = len.saturating_add(1);
         let start = os::map_pages(size).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
-        Ok(Storage { start, len, owner: Some(Arc::new(Allocation::Pages(start, size))) })
+        Ok(Storage { start, len, owner: Some(Arc::new(Allocation::Pages(start, size))), notes: None })
     }
 
     /// The client's memory. Null is an error.
@@ -102,7 +109,27 @@ impl Storage {
     /// must be writable unless they are only ever read.
     pub unsafe fn borrowed(start: *mut u8, len: usize) -> Result<Storage> {
         ensure(isize::try_from(len).is_ok(), CL_INVALID_VALUE)?;
-        Ok(Storage { start: NonNull::new(start).ok_or(CL_INVALID_VALUE)?, len, owner: None })
+        Ok(Storage { start: NonNull::new(start).ok_or(CL_INVALID_VALUE)?, len, owner: None, notes: None })
+    }
+
+    /// Starts to keep notes, unless it has some.
+    pub fn noted(mut self, is_written: bool) -> Result<Storage> {
+        if self.notes.is_none() {
+            let notes = Notes::new(self.addresses()).ok_or(CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+            if is_written {
+                notes.write(self.addresses(), None);
+            }
+            self.notes = Some(Arc::new(notes));
+        }
+        Ok(self)
+    }
+
+    pub fn notes(&self) -> Option<&Notes> {
+        self.notes.as_deref()
+    }
+
+    pub fn addresses(&self) -> Range<usize> {
+        self.address()..self.address() + self.len
     }
 
     pub fn len(&self) -> usize {
@@ -115,8 +142,7 @@ impl Storage {
 
     /// What a command owes to the client for using these bytes.
     pub fn loan(&self, writes: bool) -> Option<Loan> {
-        let bytes = self.address()..self.address() + self.len;
-        self.owner.is_none().then_some(if writes { Loan::Other } else { Loan::Read(bytes) })
+        self.owner.is_none().then_some(if writes { Loan::Other } else { Loan::Read(self.addresses()) })
     }
 
     fn at(&self, offset: usize, len: usize) -> Result<NonNull<u8>> {
@@ -126,7 +152,7 @@ impl Storage {
     }
 
     pub fn slice(&self, offset: usize, len: usize) -> Result<Storage> {
-        Ok(Storage { start: self.at(offset, len)?, len, owner: self.owner.clone() })
+        Ok(Storage { start: self.at(offset, len)?, len, owner: self.owner.clone(), notes: self.notes.clone() })
     }
 
     pub fn cells(&self) -> &[Cell<u8>] {
@@ -138,6 +164,10 @@ impl Storage {
         let (from, to) = (source.at(source_offset, len)?, self.at(offset, len)?);
         // SAFETY: both ranges were checked, and `copy_to` allows them to overlap.
         unsafe { from.copy_to(to, len) };
+        if let Some(notes) = self.notes() {
+            let source = source.notes().map(|notes| (notes, from.addr().get()));
+            notes.write(to.addr().get()..to.addr().get() + len, source);
+        }
         Ok(())
     }
 
@@ -145,7 +175,10 @@ impl Storage {
     pub fn fill(&self, offset: usize, len: usize, pattern: &[u8]) -> Result {
         /// Copies grow to this size and no further, so that their source stays in the cache.
         const BLOCK: usize = 1 << 14;
-        let range = self.slice(offset, len)?;
+        let mut range = self.slice(offset, len)?;
+        if let Some(notes) = range.notes.take() {
+            notes.write(range.addresses(), None);
+        }
         range.cells().iter().zip(pattern).for_each(|(cell, &byte)| cell.set(byte));
         let (mut done, mut step) = (pattern.len(), pattern.len());
         while 0 < done && done < len {

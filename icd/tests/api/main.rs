@@ -58,3 +58,4 @@ mod sub_devices;
 mod sub_groups;
 mod threads;
 mod tools;
+mod unwritten;

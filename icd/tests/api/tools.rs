@@ -3,12 +3,15 @@
 use crate::client::*;
 use crate::process::in_child;
 
-const CHECK: (&str, &str) = ("SPIRLOOM_CHECK", "1");
+pub const CHECK: (&str, &str) = ("SPIRLOOM_CHECK", "1");
 
 /// Launches `shift_left` twice over four work-items, and releases everything but `kept` buffers.
 fn shift(flags: [cl_mem_flags; 2], len: usize, kept: usize) {
     let client = Client::new();
-    let buffers = flags.map(|flags| create!(clCreateBuffer(client.context, flags, 4 * len, null_mut())).unwrap());
+    let zeros = vec![0; len];
+    let buffers = flags.map(|it| {
+        create!(clCreateBuffer(client.context, it | CL_MEM_COPY_HOST_PTR, 4 * len, to_c(&zeros[..]))).unwrap()
+    });
     let kernel = client.kernel(c"shift_left", buffers[0]);
     set(kernel, 1, buffers[1]);
     for event in [(); 2].map(|()| client.launch(kernel, 4, &[])) {
@@ -113,4 +116,15 @@ fn the_device_imitates_a_smaller_one() {
             assert_eq!([8, 16].map(launch), [CL_SUCCESS, CL_INVALID_WORK_ITEM_SIZE]);
         },
     );
+}
+
+#[test]
+fn exec_is_told_of_each_finding_in_a_line_of_json() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let variables = [CHECK, ("SPIRLOOM_EXEC_FINDINGS", file.path().to_str().unwrap())];
+    let Some(stderr) = in_child(&variables, || shift([0; 2], 4, 1)) else { return };
+    let lines = std::fs::read_to_string(&file).unwrap();
+    let reports: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(reports.iter().map(|it| &it["finding"]["class"]).collect::<Vec<_>>(), ["out-of-bounds", "leak"]);
+    assert!(reports.iter().all(|report| stderr.contains(report["rendered"].as_str().unwrap())));
 }

@@ -156,8 +156,11 @@ fn element(node: &Node, packed: bool) -> Result<ElementType> {
 fn buffer(entry: &Entry, environment: &dyn Environment) -> Result<Buffer> {
     let table = &entry.node;
     table.only(
-        &[&["type", "len", "shape", "read_only", "write_only", "untyped", "packed", "csv", "addresses"], &SOURCES[..]]
-            .concat(),
+        &[
+            &["type", "len", "shape", "read_only", "write_only", "unset", "untyped", "packed", "csv", "addresses"],
+            &SOURCES[..],
+        ]
+        .concat(),
     )?;
     let element = element(table.require("type")?, table.is_set("packed")?)?;
     let data = match table.one_of(&["len", "shape"])? {
@@ -176,7 +179,11 @@ fn buffer(entry: &Entry, environment: &dyn Environment) -> Result<Buffer> {
     if read_only && write_only {
         return Err(table.require("write_only")?.error("a buffer cannot be both read-only and write-only"));
     }
-    Ok(Buffer { name: entry.key.clone(), data, read_only, write_only, untyped })
+    let unset = table.is_set("unset")?;
+    if let (true, Some(Entry { key, node, .. })) = (unset, contents::source(table)?) {
+        return Err(node.error(format!("a buffer that is `unset` has no contents, so it takes no `{key}`")));
+    }
+    Ok(Buffer { name: entry.key.clone(), data, read_only, write_only, unset, untyped })
 }
 
 /// Places an error about the size of `table`'s contents, and names their file if they have one.

@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 use std::task::{self, Poll, Waker};
 use std::time::Duration;
 
-use spirloom::check::{Observer, Sources};
+use spirloom::check::{Observer, Sources, Unwritten};
 use spirloom::{Access, AddressRange, Arg, Context, Image, Kernel, NdRange, Program, Queue, Status};
 
 use self::outcome::{Completed, Outcome};
@@ -64,7 +64,7 @@ pub(crate) fn to_end<T>(run: impl Future<Output = T>) -> T {
 }
 
 /// A buffer as launches share it.
-type Memory<'a> = (&'a [Cell<u8>], Access, AddressRange);
+type Memory<'a> = (&'a [Cell<u8>], Access, AddressRange, Option<Unwritten>);
 
 /// Checks every launch, then runs them in turn until one faults.
 pub(crate) async fn execute(
@@ -77,7 +77,7 @@ pub(crate) async fn execute(
     mut observer: Option<(&mut dyn Observer, Sources<'_>)>,
 ) -> Result<Outcome> {
     let ranges: Vec<_> = addresses::ranges(&buffers).collect();
-    let memory: Vec<Memory<'_>> = buffers.iter_mut().zip(ranges).map(share).collect();
+    let memory: Vec<Memory<'_>> = buffers.iter_mut().zip(ranges).map(share).collect::<Result<_>>()?;
     let mut queue = Queue::new(context);
     let mut ready = Vec::new();
     for (launch, request) in launches {
@@ -104,13 +104,21 @@ pub(crate) async fn execute(
     Ok(Outcome { buffers, ..outcome })
 }
 
-fn share((buffer, addresses): (&mut Buffer, AddressRange)) -> Memory<'_> {
+fn share((buffer, addresses): (&mut Buffer, AddressRange)) -> Result<Memory<'_>> {
     let access = match (buffer.read_only, buffer.write_only) {
         (true, _) => Access::ReadOnly,
         (_, true) => Access::WriteOnly,
         _ => Access::ReadWrite,
     };
-    (Cell::from_mut(buffer.data.bytes_mut()).as_slice_of_cells(), access, addresses)
+    let (bytes, name) = (buffer.data.bytes_mut(), &buffer.name);
+    let refused = || Error::new(format!("there is not enough memory to follow what is written to `{name}`"));
+    let unwritten = buffer.unset.then(|| Unwritten::new(bytes.len()).ok_or_else(refused)).transpose()?;
+    Ok((Cell::from_mut(bytes).as_slice_of_cells(), access, addresses, unwritten))
+}
+
+fn lend<'a>((cells, access, addresses, unwritten): &'a Memory<'a>) -> Arg<'a> {
+    let bytes = Arg::memory(cells, *access).within(addresses, 0);
+    unwritten.iter().fold(bytes, |bytes, record| bytes.tracked(record, 0))
 }
 
 /// Points the library's refusal of a launch at the key that is most likely its cause.
@@ -132,16 +140,15 @@ fn bind<'a>(
     let mut kernel = program.kernel(&launch.kernel).map_err(|error| refusal(&error, request))?;
     for (index, argument) in launch.args.iter().enumerate() {
         let set = match argument {
-            Argument::Buffer(buffer) => {
-                let (cells, access, addresses) = &memory[*buffer];
-                kernel.set_arg(index, Arg::memory(cells, *access).within(addresses, 0))
-            }
+            Argument::Buffer(buffer) => kernel.set_arg(index, lend(&memory[*buffer])),
             Argument::Unset => Ok(()),
             Argument::Null => kernel.set_arg(index, Arg::null()),
             Argument::Local(size) => kernel.set_arg(index, Arg::local(*size)),
             Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
             Argument::Image(buffer, desc) => {
-                Image::from_memory(*desc, memory[*buffer].0).and_then(|image| kernel.set_arg(index, &image))
+                let (cells, .., unwritten) = &memory[*buffer];
+                let tracked = |image| unwritten.iter().fold(image, |image: Image<'a>, record| image.tracked(record, 0));
+                Image::from_memory(*desc, cells).and_then(|image| kernel.set_arg(index, &tracked(image)))
             }
             Argument::Sampler(sampler) => kernel.set_arg(index, *sampler),
         };
@@ -154,10 +161,8 @@ fn bind<'a>(
         })?;
     }
     // As in Vulkan, the address of any buffer is good whether or not it is bound.
-    for (cells, access, addresses) in if kernel.info().is_shader() { memory } else { &[] } {
-        kernel
-            .add_reachable(Arg::memory(cells, *access).within(addresses, 0))
-            .map_err(|error| refusal(&error, request))?;
+    for buffer in if kernel.info().is_shader() { memory } else { &[] } {
+        kernel.add_reachable(lend(buffer)).map_err(|error| refusal(&error, request))?;
     }
     Ok(kernel)
 }

@@ -10,6 +10,7 @@ use spirv::{
 };
 
 use super::debug::Debug;
+use super::excerpts::Excerpts;
 use super::writer::{Id, Writer, push, string};
 use crate::dialect::Dialect;
 use crate::text::Text;
@@ -39,6 +40,7 @@ pub struct Emitter<'a> {
     pub debug: Option<Debug>,
     /// The last file that a line was in, and its string.
     file: Option<(&'a Rc<str>, Id)>,
+    excerpts: Excerpts,
 }
 
 /// The program must have had no errors.
@@ -64,6 +66,7 @@ pub fn emit(tree: &Tree, reached: &Reached, text: &Text, dialect: Dialect) -> Ve
         inputs,
         debug: None,
         file: None,
+        excerpts: Excerpts::default(),
     };
     emitter.module(reached);
     emitter.out.finish()
@@ -129,6 +132,13 @@ impl Emitter<'_> {
     /// The file's name, the line and the column of a place in the text.
     pub(super) fn position(&mut self, at: u32) -> [u32; 3] {
         let position = self.text.map.position(at);
+        if let Some(stretch) = self.debug.as_ref().and_then(|_| self.text.map.stretch(at)) {
+            return [
+                self.excerpts.file(&mut self.out, position.file, stretch),
+                position.line,
+                position.indent as u32 + 1,
+            ];
+        }
         let known = self.file.filter(|(name, _)| Rc::ptr_eq(name, position.file));
         let (_, file) = *self.file.insert(known.unwrap_or_else(|| (position.file, self.out.string(position.file))));
         [file, position.line, position.indent as u32 + 1]

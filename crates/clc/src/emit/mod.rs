@@ -7,6 +7,7 @@ mod body;
 mod constant;
 mod debug;
 mod emitter;
+mod excerpts;
 mod function;
 mod needs;
 mod types;

@@ -66,11 +66,16 @@ impl Writer {
 
     pub fn string(&mut self, text: &str) -> Id {
         self.known_strings.get(text).copied().unwrap_or_else(|| {
-            let id = self.id();
-            push(&mut self.strings, Op::String, &[&[id], &string(text)]);
+            let id = self.new_string(text);
             self.known_strings.insert(text.into(), id);
             id
         })
+    }
+
+    pub fn new_string(&mut self, text: &str) -> Id {
+        let id = self.id();
+        push(&mut self.strings, Op::String, &[&[id], &string(text)]);
+        id
     }
 
     /// Adds a type, or with `ty` a value, at module scope.

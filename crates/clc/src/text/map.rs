@@ -2,6 +2,7 @@
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::file::File;
 use super::symbol::Symbol;
@@ -34,6 +35,16 @@ pub struct Position<'a> {
     /// The bytes before it in `text`, which is its line.
     pub indent: usize,
     pub text: &'a [u8],
+}
+
+/// The lines from one `#line` to the next, or to the end of their file.
+pub struct Stretch<'a> {
+    /// What tells it from the others.
+    pub key: (usize, usize),
+    pub file: &'a File,
+    pub lines: Range<u32>,
+    /// The number that the first is given.
+    pub number: u32,
 }
 
 #[derive(Default)]
@@ -81,6 +92,17 @@ impl Map {
         let (name, index) = (name.unwrap_or_else(|| self.position(offset).file.clone()), self.inclusion_at(offset));
         let Inclusion { file, start, renumberings } = &mut self.inclusions[index];
         renumberings.push((file.line_at(offset - *start).0 + 1, number, name));
+    }
+
+    /// The renumbered lines that an offset is among, if it is.
+    pub fn stretch(&self, offset: u32) -> Option<Stretch<'_>> {
+        let inclusion = self.inclusion_at(offset);
+        let Inclusion { file, start, renumberings } = &self.inclusions[inclusion];
+        let line = file.line_at(offset - start).0;
+        let index = renumberings.partition_point(|&(from, ..)| from <= line).checked_sub(1)?;
+        let (from, number, _) = renumberings[index];
+        let end = renumberings.get(index + 1).map_or(file.line_at(file.text.len() as u32).0 + 1, |next| next.0 - 1);
+        Some(Stretch { key: (inclusion, index), file, lines: from..end, number })
     }
 
     pub fn position(&self, offset: u32) -> Position<'_> {

@@ -8,7 +8,7 @@ mod symbol;
 
 pub use file::{File, decode};
 pub use lexer::{Lexer, Token, TokenKind};
-pub use map::{Map, Origin};
+pub use map::{Map, Origin, Stretch};
 pub use symbol::{Symbol, Symbols, sym};
 
 /// All the text of a compilation.

@@ -10,6 +10,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use self::symbols::{Id, Place, Symbols};
 
@@ -51,6 +52,17 @@ pub enum Probe {
     },
     /// `[region, offset, value, origin, unset bits]`: an access is about to happen.
     Memory(Piece),
+    /// `[region, offset, truth]`: a [conditional](Piece::is_conditional) access is over, and wrote where the truth holds.
+    Exchanged(Piece),
+    /// `[region, offset, index]`: the access after it has an index that is outside its own array.
+    Subscript(Subscript),
+    /// `[region, x, y, z, width and height, depth]`: an image is about to be accessed outside itself, with no sampler
+    /// that says what is there. The width is in the low half.
+    Pixel {
+        touch: Touch,
+        axes: u8,
+        is_float: bool,
+    },
     /// `[region, offset]`: some components of the vector there are about to be accessed. Only its alignment is of note.
     Vector(Piece),
     /// `[region, offset]`: asks for the origin of a load's result, which is this one if nothing ever wrote there.
@@ -58,13 +70,14 @@ pub enum Probe {
         size: u8,
         fresh: Origin,
     },
-    /// `[region, offset]`: asks which bits of a load's result are unset.
+    /// `[region, offset, origin]`: asks which bits of a load's result are unset.
     UnsetBitsOf {
         size: u8,
     },
     /// `[region]`: these bytes of each element of a variable are padding, and so count as set.
     Padding(Box<[bool]>),
-    /// `[value]`: gives the value back, with its low `bits` bits counted as unset. It never reaches the bytecode.
+    /// `[value]`: gives the value back, with its low `bits` bits counted as unset; or with the origin 0, all
+    /// counted as set. It never reaches the bytecode.
     Forget {
         origin: Origin,
         bits: u32,
@@ -76,12 +89,14 @@ pub enum Probe {
     /// A chunk arrives at a barrier.
     Barrier(Fences),
     SubGroupBarrier,
-    Fence,
-    /// `[region, offset, region, offset, count, stride]`: an asynchronous copy, with its target first.
+    Fence(Order),
+    /// `[region, offset, region, offset, count, stride]`: an asynchronous copy is about to start. Its target is first.
     Copy,
-    /// `[event]`: the event of the copy before it.
+    /// `[event]`: the event of the copy before it. A work-item's new events are numbered from 1.
     Issue,
-    /// `[event]`
+    /// `[count]`: a wait for that many events is about to start.
+    Wait,
+    /// `[event]`: one of those.
     Await,
 }
 
@@ -157,12 +172,32 @@ pub struct Piece {
     pub align: u32,
     /// Whether what it writes does not depend on what was there.
     pub replaces: bool,
-    /// Whether it makes the work-item's earlier accesses visible to those that see its result.
-    pub releases: bool,
-    /// Whether nothing uses what it reads, as when one component of a vector is wanted.
+    /// What it orders, if it is atomic.
+    pub order: Order,
+    /// Whether it writes only if it finds what it expects.
+    pub is_conditional: bool,
+    /// Whether it reads something that nothing uses, as when one component of a vector is wanted.
     pub is_unused: bool,
     /// Whether it is a work-item's share of an asynchronous copy.
     pub is_async: bool,
+}
+
+/// An index into an array that is only part of its buffer or variable.
+#[derive(Clone, Copy)]
+pub struct Subscript {
+    pub touch: Touch,
+    pub part: Part,
+    /// How many elements the array has, and the size of one.
+    pub count: u64,
+    pub stride: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Row,
+    /// Any other array, such as a member of a struct.
+    Array,
+    Vector,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -186,10 +221,46 @@ pub enum Hazard {
 }
 
 /// The memory that a barrier orders.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Fences {
     pub local: bool,
     pub global: bool,
+}
+
+impl Fences {
+    pub const ALL: Self = Self { local: true, global: true };
+
+    pub fn has(self, is_local: bool) -> bool {
+        if is_local { self.local } else { self.global }
+    }
+}
+
+/// What an atomic operation or a fence orders.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Order {
+    pub acquires: bool,
+    pub releases: bool,
+    /// The memory whose earlier accesses it releases.
+    pub fences: Fences,
+    /// Whether its scope is no wider than a work-group.
+    pub is_narrow: bool,
+    /// Whether it is one of OpenCL 1.x's atomic operations, with which a fence of any scope reaches other groups: that
+    /// version has only `mem_fence`.
+    pub widens_fences: bool,
+    /// Whether it is a store, which unlike an update does not pass on what earlier ones released.
+    pub is_store: bool,
+}
+
+impl Order {
+    /// What is assumed where the module does not say.
+    pub const STRONGEST: Self = Self {
+        acquires: true,
+        releases: true,
+        fences: Fences::ALL,
+        is_narrow: false,
+        widens_fences: false,
+        is_store: false,
+    };
 }
 
 /// What an instruction of the module means beyond the nodes that it became.
@@ -200,12 +271,14 @@ pub enum Intent {
     Aligned(u32),
     Atomic {
         only_reads: bool,
-        releases: bool,
+        order: Order,
     },
-    Barrier(Fences),
+    Fence(Order),
+    /// A barrier, which is also a fence if its order is not narrow.
+    Barrier(Order),
     SubGroupBarrier,
     AsyncCopy,
-    /// A work-group function, whose accesses are the reader's own.
+    /// A work-group function or a wait for copies. Its accesses and barriers are the reader's own.
     Collective,
     Divide,
     /// A conversion to an integer that does not saturate.
@@ -265,6 +338,10 @@ pub struct Probed {
     /// A function that only calls the kernel, or 0. It may be all that names the kernel's parameters.
     pub wrapper: Id,
     pub slots: BTreeMap<Id, Slot>,
+    /// The probes of each loop, outer loops first. Only those that `instrument` adds are in the order of the code.
+    pub loops: Vec<Range<usize>>,
+    /// The alignment that the accesses of some instructions need, by their words, where only the reader can tell.
+    pub alignments: BTreeMap<u32, u32>,
     /// For each region, whether the kernel may write to it.
     pub written: Vec<bool>,
 }
@@ -272,8 +349,8 @@ pub struct Probed {
 impl Probed {
     pub fn new(detail: Detail, symbols: Arc<Symbols>) -> Self {
         let origins = alloc::vec![Unset { name: String::new(), place: Place::NOWHERE, is_load: false }];
-        let (probes, accesses, frames, slots, written) = Default::default();
-        Self { detail, symbols, probes, accesses, origins, frames, wrapper: 0, slots, written }
+        let (probes, accesses, frames, slots, loops, alignments, written) = Default::default();
+        Self { detail, symbols, probes, accesses, origins, frames, wrapper: 0, slots, loops, alignments, written }
     }
 
     /// Gives the new probe's number.

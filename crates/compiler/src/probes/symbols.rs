@@ -71,6 +71,8 @@ pub struct Symbols {
     pub files: Vec<String>,
     /// The text of those that the module has in it, by their positions.
     pub embedded: BTreeMap<u32, String>,
+    /// By file, the text that the module itself has for lines that `#line` has numbered, with the first one's number.
+    pub excerpts: BTreeMap<u32, Vec<(u32, String)>>,
     /// Each holds from its word to the next one's.
     pub lines: Vec<(u32, Place)>,
     /// The functions' instructions, each with its word.
@@ -88,6 +90,8 @@ pub struct Symbols {
     pub variables: Vec<Declaration>,
     pub address_bytes: u8,
     pub is_big_endian: bool,
+    /// Whether advice is to name the functions of GLSL, and not those of OpenCL C.
+    pub is_shader: bool,
 }
 
 impl Symbols {

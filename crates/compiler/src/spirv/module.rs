@@ -69,9 +69,6 @@ pub struct Module {
     pub data: Data,
     /// For kernels that require none.
     pub sub_group_size: u8,
-    /// The loads and stores that are translated as accesses to some components of a vector.
-    #[cfg(feature = "check")]
-    pub(super) partial_accesses: core::cell::RefCell<HashMap<u32, ()>>,
     /// Whether `float` results that are subnormal become zeros.
     #[cfg(feature = "std")]
     pub flushes_subnormals: bool,
@@ -119,8 +116,6 @@ impl Module {
             lines: Lines::default(),
             data: Data::default(),
             sub_group_size: engine::interface::DEFAULT_SUB_GROUP,
-            #[cfg(feature = "check")]
-            partial_accesses: Default::default(),
             #[cfg(feature = "std")]
             flushes_subnormals: false,
             #[cfg(feature = "std")]

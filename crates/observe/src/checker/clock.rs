@@ -1,18 +1,20 @@
 //! Which accesses are ordered before which.
 //!
-//! Groups run one after another, so a launch has one line of time. It moves on at each group, barrier, fence and
-//! atomic operation, and never between plain accesses: lanes that run in lockstep are no more ordered than any others.
+//! Groups run one after another, so a launch has one line of time. It moves on at each group, barrier, fence, release
+//! and copy, and never between plain accesses: lanes that run in lockstep are no more ordered than any others.
 //!
-//! Order through atomic operations is judged generously, so that a correct lock or flag is never reported. An access
-//! comes before another if its work-item has since released, and the other's has then done any atomic operation,
-//! whatever addresses the two used. Of earlier groups only the last release of each is kept.
+//! A barrier orders all that came before it at once, which is all that most kernels need. Any other order is a
+//! work-item's [`Past`]: for each **agent** and address space, the time before which its accesses are ordered.
 
-use alloc::collections::BTreeMap;
-use alloc::{vec, vec::Vec};
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
 
-use compiler::probes::Fences;
-use engine::exec::View;
+use compiler::probes::{Fences, Order};
+use engine::exec::{Lanes, View};
 
+use super::access::Sighting;
+use super::handover::{Address, Handover};
+use super::past::Past;
 use crate::scene::Scene;
 
 const NUMBER_BITS: u32 = 16;
@@ -22,7 +24,16 @@ const TIME_BITS: u32 = 64 - ITEM_BITS - NUMBER_BITS;
 /// The item that asynchronous copies are put down to, since no work-item may count on having done its own share.
 pub const COPIER: usize = (1 << ITEM_BITS) - 1;
 
-/// An access: its time, item and number. Zero is none, and later ones are greater.
+/// The agents of a group are its items, [`COPIER`], all its items together, and then each of its sub-groups.
+const EVERYONE: usize = COPIER + 1;
+const FIRST_SUB_GROUP: usize = EVERYONE + 1;
+
+/// An agent's key in a past.
+fn key(group: u64, is_local: bool, agent: usize) -> u64 {
+    (group << 1 | u64::from(is_local)) << (ITEM_BITS + 1) | agent as u64
+}
+
+/// An access: its time, item and number. Zero is none. All the accesses of a copy have the time of its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stamp(pub u64);
 
@@ -46,29 +57,76 @@ impl Stamp {
     }
 }
 
-/// The stamps in one address space that no barrier puts before the present.
+/// The stamps in one address space that no barrier or wait puts before the present.
 #[derive(Clone, Copy)]
 pub struct Unordered {
     /// Those from 1 up to this are from earlier groups.
     foreign_end: u64,
     since_barrier: u64,
+    /// Those of copies, which no barrier ends.
+    since_copy: u64,
 }
 
 impl Unordered {
-    /// Whether it is such a stamp, and not one of `item`'s own.
+    /// Whether it is such a stamp, and not one of `item`'s own. `HAS_COPIES` says whether the kernel makes any.
     #[inline(always)]
-    pub fn holds(self, stamp: Stamp, item: usize) -> bool {
-        (stamp.0.wrapping_sub(1) < self.foreign_end) | (stamp.0 >= self.since_barrier) & (stamp.item() != item)
+    pub fn holds<const HAS_COPIES: bool>(self, stamp: Stamp, item: usize) -> bool {
+        let is_recent = match HAS_COPIES && stamp.item() == COPIER {
+            true => stamp.0 >= self.since_copy,
+            false => (stamp.0 >= self.since_barrier) & (stamp.item() != item),
+        };
+        (stamp.0.wrapping_sub(1) < self.foreign_end) | is_recent
+    }
+
+    /// Whether it may hold for a stamp with a time from `first` to `last`.
+    pub fn may_hold(self, [first, last]: [u64; 2]) -> bool {
+        Stamp::new(first, 0, 0).0 <= self.foreign_end
+            || Stamp::new(last, 0, 0).0 >= self.since_barrier.min(self.since_copy)
+    }
+
+    /// Whether it is the current group's, since its last barrier.
+    pub fn is_recent(self, stamp: Stamp) -> bool {
+        stamp.0 >= self.since_barrier
     }
 }
 
-/// The last time at which a work-item did each thing.
-#[derive(Clone, Copy, Default)]
-struct Times {
-    fence: u64,
-    release: u64,
-    atomic: u64,
-    sub_group_barrier: u64,
+/// The times of the current group.
+#[derive(Default)]
+struct Group {
+    number: u64,
+    size: usize,
+    sub_group_size: usize,
+    start: u64,
+    /// When it last met, whatever that ordered.
+    meeting: u64,
+    /// Here and below, for global memory and then for local.
+    barriers: [u64; 2],
+    has_accessed: [bool; 2],
+    /// For each item, its last sub-group barrier. It is empty until there is one.
+    sub_group_barriers: Vec<u64>,
+    /// When each copy that is not over started.
+    copies: BTreeSet<u64>,
+    has_copied: bool,
+}
+
+impl Group {
+    /// Adds to a past the accesses before `now` that an item has made, or that its barriers and waits have ordered.
+    fn add_own(&self, past: &mut Past, item: usize, now: u64, fences: Fences) {
+        for is_local in [false, true].into_iter().filter(|&it| fences.has(it) && self.has_accessed[usize::from(it)]) {
+            let mut raise = |agent: usize, time: u64| {
+                if time > self.start {
+                    past.raise(key(self.number, is_local, agent), time);
+                }
+            };
+            raise(item, now);
+            raise(EVERYONE, self.barriers[usize::from(is_local)]);
+            raise(
+                FIRST_SUB_GROUP + item / self.sub_group_size,
+                self.sub_group_barriers.get(item).copied().unwrap_or(0),
+            );
+            raise(COPIER, if self.has_copied { self.copies.first().copied().unwrap_or(now) } else { 0 });
+        }
+    }
 }
 
 #[derive(Default)]
@@ -80,12 +138,10 @@ pub struct Clock {
     is_used: bool,
     /// Set when the group has run out of ticks, after which nothing can be said.
     is_spent: bool,
-    group_start: u64,
-    local_barrier: u64,
-    global_barrier: u64,
-    items: Vec<Times>,
-    /// For each group that has released, the last time at which it did.
-    releases: BTreeMap<u64, u64>,
+    /// The start of the copy that the running chunk does its share of.
+    pub copy_time: u64,
+    group: Group,
+    handover: Handover,
 }
 
 impl Clock {
@@ -95,10 +151,11 @@ impl Clock {
     }
 
     pub fn begin_group(&mut self, scene: &Scene) {
-        self.now = (scene.group + 1) << self.tick_bits;
-        (self.group_start, self.local_barrier, self.global_barrier) = (self.now, self.now, self.now);
-        (self.is_used, self.is_spent) = (false, self.now >> TIME_BITS != 0);
-        self.items = vec![Times::default(); scene.items];
+        let (number, size, start) = (scene.group, scene.items, (scene.group + 1) << self.tick_bits);
+        (self.now, self.is_used, self.is_spent) = (start, false, start >> TIME_BITS != 0);
+        let sub_group_size = scene.kernel.sub_group_size().max(1);
+        self.group = Group { number, size, sub_group_size, start, barriers: [start; 2], ..Group::default() };
+        self.handover.begin_group(number, size);
     }
 
     pub fn group_of(&self, stamp: Stamp) -> u64 {
@@ -106,84 +163,119 @@ impl Clock {
     }
 
     /// The time of an access that happens now.
-    pub fn take_time(&mut self) -> Option<u64> {
-        self.is_used = true;
-        (!self.is_spent).then_some(self.now)
+    pub fn take_time(&mut self, is_local: bool, is_async: bool) -> Option<u64> {
+        (self.is_used, self.group.has_accessed[usize::from(is_local)]) = (true, true);
+        (!self.is_spent).then_some(if is_async { self.copy_time } else { self.now })
     }
 
     /// Gives a time that is later than that of every access so far.
     fn tick(&mut self) -> u64 {
         if core::mem::take(&mut self.is_used) && !self.is_spent {
             self.now += 1;
-            self.is_spent = self.now >> self.tick_bits != self.group_start >> self.tick_bits;
+            self.is_spent = self.now >> self.tick_bits != self.group.start >> self.tick_bits;
         }
         self.now
     }
 
     pub fn unordered(&self, is_local: bool) -> Unordered {
         let first = |time| Stamp::new(time, 0, 0).0;
-        match is_local {
-            true => Unordered { foreign_end: 0, since_barrier: first(self.local_barrier) },
-            false => Unordered { foreign_end: first(self.group_start) - 1, since_barrier: first(self.global_barrier) },
+        Unordered {
+            foreign_end: if is_local { 0 } else { first(self.group.start) - 1 },
+            since_barrier: first(self.group.barriers[usize::from(is_local)]),
+            since_copy: self.group.copies.first().map_or(u64::MAX, |&time| first(time)),
         }
     }
 
     /// Whether a barrier that orders only the other address space has come since.
     pub fn is_before_other_barrier(&self, stamp: Stamp) -> bool {
-        (self.group_start..self.local_barrier.max(self.global_barrier)).contains(&stamp.time())
+        (self.group.start..self.group.barriers[0].max(self.group.barriers[1])).contains(&stamp.time())
+    }
+
+    /// Whether the whole group has met since.
+    pub fn is_before_meeting(&self, stamp: Stamp) -> bool {
+        (self.group.start..self.group.meeting).contains(&stamp.time())
+    }
+
+    /// Gives the copy a time that no other has.
+    pub fn start_copy(&mut self) -> u64 {
+        self.is_used = true;
+        let now = self.tick();
+        self.group.copies.insert(now);
+        (self.is_used, self.group.has_copied) = (true, true);
+        now
+    }
+
+    pub fn end_copy(&mut self, start: u64) {
+        self.group.copies.remove(&start);
     }
 
     /// The whole group has arrived.
     pub fn barrier(&mut self, fences: Fences) {
-        let (now, atomic) = (self.tick(), self.items.iter().map(|times| times.atomic).max().unwrap_or(0));
-        if fences.local {
-            self.local_barrier = now;
+        self.group.meeting = self.tick();
+        for is_local in [false, true].into_iter().filter(|&is_local| fences.has(is_local)) {
+            self.group.barriers[usize::from(is_local)] = self.now;
         }
-        if fences.global {
-            self.global_barrier = now;
-        }
-        for times in &mut self.items {
-            (times.atomic, times.fence) = (atomic, if fences.global { now } else { times.fence });
-        }
+        self.handover.share(0..self.group.size);
     }
 
     pub fn sub_group_barrier(&mut self, view: &View) {
-        let now = self.tick();
-        view.lanes().iter().for_each(|lane| self.items[view.first() + lane].sub_group_barrier = now);
-    }
-
-    pub fn fence(&mut self, view: &View) {
-        let now = self.tick();
-        view.lanes().iter().for_each(|lane| self.items[view.first() + lane].fence = now);
-    }
-
-    /// An atomic write releases all that came before it if it is meant to, and otherwise what came before a fence.
-    pub fn atomic(&mut self, scene: &Scene, view: &View, writes: bool, releases: bool) {
-        let (now, mut latest) = (self.tick(), 0);
-        view.lanes().iter().for_each(|lane| {
-            let times = &mut self.items[view.first() + lane];
-            times.atomic = now;
-            if writes {
-                times.release = if releases { now } else { times.release.max(times.fence) };
-                latest = latest.max(times.release);
+        let (now, Group { size, sub_group_size, sub_group_barriers, .. }) = (self.tick(), &mut self.group);
+        sub_group_barriers.resize(*size, 0);
+        let mut end = 0;
+        for item in view.lanes().iter().map(|lane| view.first() + lane) {
+            sub_group_barriers[item] = now;
+            if item >= end {
+                let start = item - item % *sub_group_size;
+                end = (start + *sub_group_size).min(*size);
+                self.handover.share(start..end);
             }
-        });
-        if latest != 0 {
-            let release = self.releases.entry(scene.group).or_default();
-            *release = latest.max(*release);
         }
     }
 
-    /// Whether something other than a work-group barrier puts an access before what `item` does now.
-    pub fn is_ordered(&self, scene: &Scene, earlier: Stamp, item: usize) -> bool {
-        let Some(own) = self.items.get(item) else { return false };
-        let (time, group) = (earlier.time(), self.group_of(earlier));
-        if group != scene.group {
-            return own.atomic != 0 && self.releases.get(&group).is_some_and(|&release| release > time);
+    pub fn fence(&mut self, view: &View, order: Order) {
+        let now = self.tick();
+        for item in view.lanes().iter().map(|lane| view.first() + lane) {
+            self.handover.fence(item, order, |past| self.group.add_own(past, item, now, order.fences));
         }
-        let sub_group = scene.kernel.sub_group_size();
-        let is_neighbour = earlier.item() / sub_group == item / sub_group;
-        let has_released = self.items.get(earlier.item()).is_some_and(|other| other.release > time);
-        is_neighbour && own.sub_group_barrier > time || has_released && own.atomic > time
+    }
+
+    /// Comes after the operation has been recorded as an access, which it cannot itself have ordered.
+    pub fn atomic(&mut self, seen: &Sighting, lanes: Lanes, writers: Lanes) {
+        let (order, offsets) = (seen.access.order, seen.offsets());
+        if !order.releases && self.handover.is_idle() {
+            return;
+        }
+        let now = if order.releases { self.tick() } else { self.now };
+        for lane in lanes.iter() {
+            let (item, address) = match (seen.view.first() + lane, seen.area().host) {
+                (item, Some(start)) => (item, Address::Host(start + offsets(lane) as usize)),
+                (item, None) => (item, Address::Local(seen.region, offsets(lane))),
+            };
+            // A work-item that does not look at what it read cannot know who has been there before it.
+            if !seen.access.is_unused {
+                self.handover.read(item, address, order);
+            }
+            if writers.contains(lane) {
+                self.handover.write(item, address, order, |past| self.group.add_own(past, item, now, order.fences));
+            }
+        }
+    }
+
+    /// Whether something other than a work-group barrier puts an access before what `item` does now, which may be its
+    /// share of a copy.
+    pub fn is_ordered(&self, earlier: Stamp, is_local: bool, item: usize, is_async: bool) -> bool {
+        let (time, group, other) = (earlier.time(), self.group_of(earlier), earlier.item());
+        let (is_near, sub_group) = (group == self.group.number, other / self.group.sub_group_size);
+        if is_near && other == COPIER {
+            return is_async && time == self.copy_time || !self.group.copies.contains(&time);
+        }
+        let is_neighbour = is_near && !is_async && sub_group == item / self.group.sub_group_size;
+        let agents: &[usize] =
+            if other == COPIER { &[COPIER] } else { &[other, EVERYONE, FIRST_SUB_GROUP + sub_group] };
+        is_neighbour && self.group.sub_group_barriers.get(item).is_some_and(|&barrier| barrier > time)
+            || self
+                .handover
+                .known(item)
+                .is_some_and(|known| agents.iter().any(|&agent| known.get(key(group, is_local, agent)) > time))
     }
 }

@@ -4,19 +4,19 @@
 //! with a new one, one of the two does. Cells start at eight bytes and are split when a finer access comes. Memory
 //! that the kernel cannot write has no cells.
 
-use alloc::string::String;
 use alloc::{format, vec, vec::Vec};
 use core::ops::Range;
 
-use compiler::probes::{Probe, Touch};
+use compiler::probes::{Piece, Probe, Touch};
 use engine::exec::Lanes;
 use engine::interface::Space;
 
+use super::access::Sighting;
+use super::advice::Race;
 use super::clock::{COPIER, Clock, Stamp, Unordered};
-use super::ledger::{Ledger, Words};
-use super::{Sighting, element_of};
-use crate::finding::{Action, Class, Memory, WorkItem};
-use crate::scene::{Scene, space_name, triple};
+use super::ledger::Ledger;
+use crate::finding::Class;
+use crate::scene::Scene;
 
 /// Memory that one or more regions lie in.
 struct Arena {
@@ -26,11 +26,13 @@ struct Arena {
     shift: u32,
     /// By [`Touch`]. Each is empty until it is needed.
     planes: [Vec<[u64; 2]>; 4],
+    /// For each plane, the first and the last time that is in it. They mostly show that there is no need to look.
+    times: [Option<[u64; 2]>; 4],
 }
 
 impl Arena {
     fn new(len: usize, is_local: bool) -> Self {
-        Self { len, is_local, shift: 3, planes: Default::default() }
+        Self { len, is_local, shift: 3, planes: Default::default(), times: [None; 4] }
     }
 
     /// Makes the plane for `touch`, and cells of at most `1 << shift` bytes.
@@ -54,12 +56,14 @@ impl Arena {
     }
 }
 
-/// The ways of touching memory that race with one way, other than that way itself.
-fn rivals(touch: Touch) -> &'static [Touch] {
+/// The ways of touching memory that may race with one way. Atomic operations race only for want of scope.
+fn rivals(touch: Touch, minds_scopes: bool) -> &'static [Touch] {
     match touch {
         Touch::Read => &[Touch::Write, Touch::AtomicWrite],
         Touch::Write => &[Touch::Read, Touch::AtomicRead, Touch::AtomicWrite],
+        Touch::AtomicRead if minds_scopes => &[Touch::Write, Touch::AtomicWrite],
         Touch::AtomicRead => &[Touch::Write],
+        Touch::AtomicWrite if minds_scopes => &[Touch::Read, Touch::Write, Touch::AtomicRead, Touch::AtomicWrite],
         Touch::AtomicWrite => &[Touch::Read, Touch::Write],
     }
 }
@@ -72,11 +76,20 @@ pub struct Races {
     places: Vec<Option<(usize, usize)>>,
     /// Lanes, each with a cell and an access to it that no barrier has ordered.
     suspects: Vec<(usize, usize, Stamp)>,
+    /// Whether the kernel has asynchronous copies, and atomic operations with the scope of a work-group.
+    has_copies: bool,
+    has_narrow_atomics: bool,
 }
 
 impl Races {
     pub fn new(scene: &Scene) -> Self {
         let mut races = Self { clock: Clock::new(scene), places: vec![None; scene.areas.len()], ..Self::default() };
+        for placed in scene.probed.accesses.iter().map(|&index| &scene.probed.probes[index]) {
+            if let Probe::Memory(Piece { is_async, order, .. }) = placed.probe {
+                races.has_copies |= is_async;
+                races.has_narrow_atomics |= order.is_narrow;
+            }
+        }
         // The compiler has not seen the areas that a launch adds.
         let is_written =
             |region: usize| scene.probed.written.get(region) != Some(&false) && scene.areas[region].is_writable;
@@ -108,7 +121,7 @@ impl Races {
 
     /// Records an access by lanes that are all within its region. `offset_bits` has every bit that any offset has.
     pub fn access(&mut self, seen: &Sighting, lanes: Lanes, offset_bits: u64, ledger: &mut Ledger) {
-        let &Sighting { access, region, view, .. } = seen;
+        let &Sighting { access, region, .. } = seen;
         let Some((index, start)) = self.places[region] else { return };
         let (arena, size) = (&mut self.arenas[index], usize::from(access.size));
         if arena.prepare(access.touch, (offset_bits | (start | size) as u64).trailing_zeros()).is_none() {
@@ -116,7 +129,7 @@ impl Races {
             self.places.iter_mut().filter(|place| place.is_some_and(|it| it.0 == index)).for_each(|it| *it = None);
             return unchecked(seen, lanes, ledger, "there is not enough memory", "check the kernel on smaller buffers");
         }
-        let Some(time) = self.clock.take_time() else {
+        let Some(time) = self.clock.take_time(arena.is_local, access.is_async) else {
             return unchecked(
                 seen,
                 lanes,
@@ -125,177 +138,81 @@ impl Races {
                 "check the kernel on a smaller range",
             );
         };
-        let (shift, offsets, first) = (arena.shift, seen.offsets(), view.first());
-        let unordered = self.clock.unordered(arena.is_local);
-        let item_of = |lane: usize| if access.is_async { COPIER } else { first + lane };
-        let suspects = &mut self.suspects;
-        for part in 0..size >> shift {
+        let (shift, is_local) = (arena.shift, arena.is_local);
+        match self.has_copies {
+            true => self.record::<true>(seen, lanes, (index, start), time),
+            false => self.record::<false>(seen, lanes, (index, start), time),
+        }
+        let (reads, unordered) = (&self.arenas[index].planes[Touch::Read as usize], self.clock.unordered(is_local));
+        for (lane, cell, earlier) in self.suspects.drain(..) {
+            if !self.clock.is_ordered(earlier, is_local, seen.view.first() + lane, access.is_async) {
+                let bytes = ((cell << shift) - start) as u64..(((cell + 1) << shift) - start) as u64;
+                let was_read =
+                    reads.get(cell).is_some_and(|kept| kept.iter().any(|&it| unordered.is_recent(Stamp(it))));
+                Race { seen, clock: &self.clock, lanes, lane, bytes, earlier, time, was_read }.report(ledger);
+            }
+        }
+    }
+
+    /// Stamps the cells of an access that starts at some place in an arena, and finds its suspects.
+    fn record<const HAS_COPIES: bool>(
+        &mut self,
+        seen: &Sighting,
+        lanes: Lanes,
+        (arena, start): (usize, usize),
+        time: u64,
+    ) {
+        let (access, offsets, first, arena) = (seen.access, seen.offsets(), seen.view.first(), &mut self.arenas[arena]);
+        let (shift, unordered, suspects) = (arena.shift, self.clock.unordered(arena.is_local), &mut self.suspects);
+        let item_of = |lane: usize| if HAS_COPIES && access.is_async { COPIER } else { first + lane };
+        let own = &mut arena.times[access.touch as usize];
+        *own = Some(own.map_or([time; 2], |[first, last]| [first.min(time), last.max(time)]));
+        for part in 0..usize::from(access.size) >> shift {
             let cell_of = |lane: usize| ((start + offsets(lane) as usize) >> shift) + part;
-            for plane in rivals(access.touch).iter().map(|&rival| &arena.planes[rival as usize]) {
-                for run in lanes.runs().filter(|_| !plane.is_empty()) {
-                    run.for_each(|lane| suspect(suspects, unordered, plane, (lane, cell_of(lane)), item_of(lane)));
+            for &rival in rivals(access.touch, self.has_narrow_atomics && !arena.is_local) {
+                if arena.times[rival as usize].is_some_and(|times| unordered.may_hold(times)) {
+                    let plane = &arena.planes[rival as usize][..];
+                    for run in lanes.runs() {
+                        run.for_each(|lane| {
+                            suspect::<HAS_COPIES>(suspects, unordered, plane, (lane, cell_of(lane)), item_of(lane))
+                        });
+                    }
                 }
             }
-            let plane = &mut arena.planes[access.touch as usize];
+            let plane = &mut arena.planes[access.touch as usize][..];
             for run in lanes.runs() {
                 for lane in run {
                     let (cell, item) = (cell_of(lane), item_of(lane));
                     if access.touch == Touch::Write {
-                        suspect(suspects, unordered, plane, (lane, cell), item);
+                        suspect::<HAS_COPIES>(suspects, unordered, plane, (lane, cell), item);
                     }
                     let kept = &mut plane[cell];
-                    kept[usize::from(unordered.holds(Stamp(kept[0]), item))] = Stamp::new(time, item, access.number).0;
+                    let is_first_needed = unordered.holds::<HAS_COPIES>(Stamp(kept[0]), item);
+                    kept[usize::from(is_first_needed)] = Stamp::new(time, item, access.number).0;
                 }
-            }
-        }
-        for (lane, cell, earlier) in self.suspects.drain(..) {
-            if !self.clock.is_ordered(seen.scene, earlier, item_of(lane)) {
-                let bytes = ((cell << shift) - start) as u64..(((cell + 1) << shift) - start) as u64;
-                Race { seen, clock: &self.clock, lanes, lane, bytes, earlier, time }.report(ledger);
             }
         }
     }
 }
 
 #[inline(always)]
-fn suspect(
+fn suspect<const HAS_COPIES: bool>(
     suspects: &mut Vec<(usize, usize, Stamp)>,
     unordered: Unordered,
     plane: &[[u64; 2]],
     (lane, cell): (usize, usize),
     item: usize,
 ) {
-    let [a, b] = plane[cell];
-    if unordered.holds(Stamp(a), item) | unordered.holds(Stamp(b), item) {
-        let stamps = [Stamp(a), Stamp(b)].into_iter().filter(|&stamp| unordered.holds(stamp, item));
-        suspects.extend(stamps.map(|stamp| (lane, cell, stamp)));
+    let ([a, b], holds) = (plane[cell].map(Stamp), |stamp| unordered.holds::<HAS_COPIES>(stamp, item));
+    if holds(a) | holds(b) {
+        suspects.extend([a, b].into_iter().filter(|&stamp| holds(stamp)).map(|stamp| (lane, cell, stamp)));
     }
 }
 
-fn unchecked(seen: &Sighting, lanes: Lanes, ledger: &mut Ledger, reason: &str, help: &'static str) {
-    seen.note(ledger, Class::Unchecked, lanes.iter().next().unwrap_or(0), || {
+fn unchecked(seen: &Sighting, lanes: Lanes, ledger: &mut Ledger, reason: &str, help: &str) {
+    let lane = lanes.iter().next().unwrap_or(0);
+    seen.note(ledger, Class::Unchecked, lane, || {
         let message = format!("{reason} to look for races in {}", seen.area().quoted());
-        (message, "not checked from here on".into(), help)
+        seen.words(lane, message, "not checked from here on".into(), help)
     });
-}
-
-struct Race<'a> {
-    seen: &'a Sighting<'a>,
-    clock: &'a Clock,
-    lanes: Lanes,
-    lane: usize,
-    /// The offsets in the region that both accesses touch.
-    bytes: Range<u64>,
-    earlier: Stamp,
-    time: u64,
-}
-
-impl Race<'_> {
-    /// Whether the lane writes what is there already, or what an earlier lane of this very store is about to write.
-    fn writes_same_value(&self) -> bool {
-        let Sighting { view, access, region, .. } = *self.seen;
-        let (offsets, values) = (self.seen.offsets(), view.operand(2));
-        let written = |lane: usize, offset: u64| {
-            let within = offset.checked_sub(offsets(lane)).filter(|&within| within < access.size.into())?;
-            Some((values.get(lane) >> (8 * within)) as u8)
-        };
-        let other = self.earlier.item().wrapping_sub(view.first());
-        let is_beside = self.earlier == Stamp::new(self.time, self.earlier.item(), access.number)
-            && other < self.lane
-            && self.lanes.contains(other);
-        self.bytes.clone().all(|offset| {
-            let before = is_beside.then(|| written(other, offset)).flatten().or_else(|| view.read(region, 0, offset));
-            before == written(self.lane, offset)
-        })
-    }
-
-    fn report(&self, ledger: &mut Ledger) {
-        let Sighting { scene, placed, access, region, view, .. } = *self.seen;
-        let other_placed = &scene.probed.probes[scene.probed.accesses[self.earlier.number()]];
-        let Probe::Memory(other) = other_placed.probe else { return };
-        let class = if access.touch.is_atomic() || other.touch.is_atomic() {
-            Class::AtomicRace
-        } else if access.touch == other.touch && self.writes_same_value() {
-            Class::SameValueRace
-        } else {
-            Class::DataRace
-        };
-        let item = view.first() + self.lane;
-        let (area, group) = (self.seen.area(), self.clock.group_of(self.earlier));
-        // A barrier would not cure a race that is between groups too.
-        ledger.note_graded(
-            scene,
-            (class, [placed.place, other_placed.place], region),
-            group != scene.group,
-            item,
-            || {
-                let who = |is_async: bool, group: u64, item: usize| match is_async {
-                    true => format!("the copy of group {}", triple(scene.grid.group_id(group))),
-                    false => format!("work-item {}", triple(scene.grid.global_id(group, item))),
-                };
-                let this = format!("{} {}", who(access.is_async, scene.group, item), verb(access.touch));
-                let that = format!("{} {}", who(other.is_async, group, self.earlier.item()), verb(other.touch));
-                let what = match class {
-                    Class::AtomicRace => "an atomic and a plain access race on",
-                    Class::SameValueRace => "work-items race to write the same value to",
-                    _ => "data race on",
-                };
-                let between = if group == scene.group { "" } else { ", between work-groups" };
-                Words {
-                    message: format!("{what} {} in {} memory{between}", area.quoted(), space_name(area.info.space)),
-                    marks: vec![
-                        (placed.place, format!("{this} {}", element_of(area, self.bytes.start))),
-                        (other_placed.place, format!("{that} it, and nothing orders the two")),
-                    ],
-                    variable: area.info.name.known().map(String::from),
-                    help: self.cure(class, access.is_async || other.is_async, access.touch == other.touch),
-                    action: Some(Action::of(access.touch)),
-                    is_copy: access.is_async,
-                    other: Some(WorkItem {
-                        action: Some(Action::of(other.touch)),
-                        is_copy: other.is_async,
-                        ..WorkItem::new(scene, group, if other.is_async { 0 } else { self.earlier.item() })
-                    }),
-                    memory: Some(Memory::new(
-                        area,
-                        self.bytes.start as i64,
-                        (self.bytes.end - self.bytes.start) as u32,
-                    )),
-                }
-            },
-        );
-    }
-
-    fn cure(&self, class: Class, is_async: bool, both_write: bool) -> &'static str {
-        let is_local = self.seen.area().info.space == Space::Local;
-        if class == Class::SameValueRace {
-            "let one work-item write it; this is harmless on most devices, and the class can be allowed"
-        } else if self.clock.group_of(self.earlier) != self.seen.scene.group {
-            "no barrier orders work-groups: write to another buffer, use atomic operations, or use two launches"
-        } else if is_async {
-            "put a barrier before the copy, and `wait_group_events` between the copy and any use of its memory"
-        } else if self.clock.is_before_other_barrier(self.earlier) {
-            match is_local {
-                true => "the barrier between them does not order local memory: add `CLK_LOCAL_MEM_FENCE` to it",
-                false => "the barrier between them does not order global memory: add `CLK_GLOBAL_MEM_FENCE` to it",
-            }
-        } else if class == Class::AtomicRace {
-            "make both accesses atomic, or put a barrier between them"
-        } else if both_write {
-            "give each work-item an element of its own, use an atomic operation, or put a barrier between the writes"
-        } else if is_local {
-            "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses"
-        } else {
-            "write to another buffer, use an atomic operation, or put `barrier(CLK_GLOBAL_MEM_FENCE)` between the two"
-        }
-    }
-}
-
-fn verb(touch: Touch) -> &'static str {
-    match touch {
-        Touch::Read => "reads",
-        Touch::Write => "writes",
-        Touch::AtomicRead => "atomically reads",
-        Touch::AtomicWrite => "atomically updates",
-    }
 }

@@ -13,8 +13,8 @@ use engine::interface::Space;
 use engine::ops::{Op, Width};
 
 use self::unset::Shadow;
-use super::{Detail, Fences, Hazard, Intent, Piece, Probe, Probed, Touch, Unset, Use};
-use crate::ir::{self, BlockId, Builder, ENTRY, Exit, Function, Kind, Value};
+use super::{Detail, Hazard, Intent, Order, Piece, Probe, Probed, Touch, Unset, Use};
+use crate::ir::{self, BlockId, Builder, Cfg, ENTRY, Exit, Function, Kind, Value};
 use crate::limits::{Exceeded, Limits};
 use crate::passes;
 
@@ -56,10 +56,14 @@ pub fn run(
     let mut pass = Pass { b: Builder::new(function, None, false), probed, intent, doubtful, shadows, uses, wholes };
     pass.add_params();
     pass.b.block = ENTRY;
+    let mut starts = vec![pass.probed.probes.len(); ENTRY + 1];
     for block in ENTRY..pass.b.function.blocks.len() {
         pass.block(block);
+        starts.push(pass.probed.probes.len());
         limits.check_size(pass.b.function.size())?;
     }
+    let loops = Cfg::of(&pass.b.function).loops;
+    pass.probed.loops = loops.iter().map(|around| starts[around.header]..starts[around.latch + 1]).collect();
     Ok(pass.b.function)
 }
 
@@ -176,17 +180,20 @@ impl Pass<'_> {
                     self.b.function.forward(value, args[0]);
                 }
             }
-            Kind::Load(access) | Kind::Store(access) | Kind::Atomic(_, access) => self.access(value, access, &args),
-            Kind::Barrier => {
-                let all = Fences { local: true, global: true };
-                let fences = if let Intent::Barrier(fences) = (self.intent)(node.site) { fences } else { all };
-                self.tell(Probe::Barrier(fences), &[]);
-            }
             Kind::Yield if !is_checked => self.tell(Probe::Turn { polls: true }, &[]),
-            Kind::Fence if is_checked => {
-                let is_barrier = (self.intent)(node.site) == Intent::SubGroupBarrier;
-                self.tell(if is_barrier { Probe::SubGroupBarrier } else { Probe::Fence }, &[]);
+            Kind::Load(access) | Kind::Store(access) | Kind::Atomic(_, access) => {
+                if let Some(piece) = self.access(value, access, &args).filter(|it| it.is_conditional && is_checked) {
+                    self.b.function.blocks[self.b.block].nodes.push(value);
+                    let has_written = self.b.binary(Op::Eq, value, args[3]);
+                    return self.tell(Probe::Exchanged(piece), &[args[0], args[1], has_written]);
+                }
             }
+            Kind::Barrier => return self.barrier(value),
+            Kind::Fence if is_checked => match (self.intent)(node.site) {
+                Intent::SubGroupBarrier => self.tell(Probe::SubGroupBarrier, &[]),
+                Intent::Fence(order) => self.tell(Probe::Fence(order), &[]),
+                _ => self.tell(Probe::Fence(Order::STRONGEST), &[]),
+            },
             // The pieces of one call must stay together, so their probes all come before the first.
             #[cfg(feature = "printf")]
             Kind::Print => {
@@ -207,32 +214,48 @@ impl Pass<'_> {
         }
     }
 
-    fn access(&mut self, value: Value, ir::Transfer { size, .. }: ir::Transfer, args: &[Value]) {
+    fn barrier(&mut self, value: Value) {
+        let order = match (self.intent)(self.b.site) {
+            Intent::Barrier(order) => order,
+            Intent::Collective => Order { is_narrow: true, ..Order::default() },
+            _ => Order { is_narrow: true, ..Order::STRONGEST },
+        };
+        if !order.is_narrow && self.probed.detail == Detail::Check {
+            self.tell(Probe::Fence(order), &[]);
+        }
+        self.tell(Probe::Barrier(order.fences), &[]);
+        self.b.function.blocks[self.b.block].nodes.push(value);
+    }
+
+    /// Gives the piece that the access has a probe for, if it needs one.
+    fn access(&mut self, value: Value, ir::Transfer { size, .. }: ir::Transfer, args: &[Value]) -> Option<Piece> {
         let (node, place) = (self.b.function[value], &args[..2]);
         let (intent, whole) = ((self.intent)(node.site), self.wholes.remove(&whole_of(&self.b.function, value)));
         if intent == Intent::Collective {
             self.shadows[value.index()] = Some(Shadow::clear(&mut self.b, node.width));
-            return;
+            return None;
         }
         self.check_use(Use::Address, place);
         if self.doubtful[value.index()] {
             let unset = Unset { name: String::new(), place: self.probed.symbols.place(node.site), is_load: true };
             let fresh = self.probed.add_origin(unset);
             let origin = self.ask(Probe::OriginOf { size, fresh }, Width::W32, place);
-            let bits = self.ask(Probe::UnsetBitsOf { size }, node.width, place);
+            let bits = self.ask(Probe::UnsetBitsOf { size }, node.width, &[place[0], place[1], origin]);
             self.shadows[value.index()] = Some(Shadow { origin, bits });
         }
 
+        let needed = if let Intent::Aligned(align) = intent { align } else { 1 };
+        let needed = self.probed.alignments.get(&node.site).copied().unwrap_or(needed);
         let (touch, align) = match (node.kind, intent) {
             (Kind::Atomic(..), Intent::Atomic { only_reads: true, .. }) => (Touch::AtomicRead, size.into()),
             (Kind::Atomic(..), _) => (Touch::AtomicWrite, size.into()),
             (kind, _) => (
                 if let Kind::Load(_) = kind { Touch::Read } else { Touch::Write },
-                if let (Intent::Aligned(align), Some(_)) = (intent, whole) { align } else { 1 },
+                if whole.is_some() { needed } else { 1 },
             ),
         };
         if touch == Touch::Read && self.probed.detail != Detail::Profile && self.is_surely_right(place, size, align) {
-            return;
+            return None;
         }
         // Past the last number, a race is still found, and is blamed on the last access.
         if self.probed.accesses.len() <= u16::MAX.into() {
@@ -245,8 +268,9 @@ impl Pass<'_> {
             whole: whole.unwrap_or(0),
             align,
             replaces: matches!(node.kind, Kind::Store(_) | Kind::Atomic(Op::Exchange, _)),
-            releases: matches!(intent, Intent::Atomic { releases: true, .. }),
-            is_unused: touch == Touch::Read && self.uses[value.index()] <= 1,
+            order: if let Intent::Atomic { order, .. } = intent { order } else { Order::default() },
+            is_conditional: matches!(node.kind, Kind::Atomic(Op::CompareExchange, _)),
+            is_unused: touch != Touch::Write && self.uses[value.index()] <= u32::from(touch == Touch::Read),
             is_async: intent == Intent::AsyncCopy,
         };
         let mut operands = place.to_vec();
@@ -259,6 +283,7 @@ impl Pass<'_> {
             operands.extend([stored, shadow.origin, shadow.bits]);
         }
         self.tell(Probe::Memory(access), &operands);
+        Some(access)
     }
 
     /// Whether a read is from a fixed, proper place in a private variable.

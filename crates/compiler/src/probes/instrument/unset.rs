@@ -6,11 +6,11 @@
 
 use alloc::{vec, vec::Vec};
 
-use engine::interface::Space;
+use engine::interface::{Origin, Space};
 use engine::ops::{Op, Width};
 
 use crate::ir::{Builder, Cfg, Function, Kind, Value};
-use crate::probes::{Probe, Probed};
+use crate::probes::{Detail, Probe, Probed};
 
 /// After this many sweeps, every parameter is assumed to need a shadow.
 const MAX_SWEEPS: usize = 32;
@@ -24,7 +24,7 @@ pub struct Shadow {
     pub bits: Value,
 }
 
-/// For each value, whether it may be unset. Most cannot be, and cost nothing.
+/// For each value, whether it may be unset. Those that cannot be cost nothing.
 pub fn find_doubtful(function: &Function, probed: &Probed) -> Vec<bool> {
     let (cfg, mut doubtful) = (Cfg::of(function), vec![false; function.node_count()]);
     for sweep in 0.. {
@@ -38,8 +38,10 @@ pub fn find_doubtful(function: &Function, probed: &Probed) -> Vec<bool> {
             for &value in &block.nodes {
                 let args = function.args(value);
                 doubtful[value.index()] = match function[value].kind {
-                    Kind::Load(_) | Kind::Atomic(..) => is_tracked(function, args[0]),
-                    Kind::Ask(number) => matches!(probed.probes[number as usize].probe, Probe::Forget { .. }),
+                    Kind::Load(_) | Kind::Atomic(..) => is_tracked(function, args[0], probed.detail),
+                    Kind::Ask(number) => {
+                        matches!(probed.probes[number as usize].probe, Probe::Forget { origin: 1.., .. })
+                    }
                     kind => kind.has_result() && args.iter().any(|arg| doubtful[arg.index()]),
                 };
             }
@@ -51,9 +53,12 @@ pub fn find_doubtful(function: &Function, probed: &Probed) -> Vec<bool> {
     doubtful
 }
 
-/// Whether a region may be one whose bytes can be unset.
-pub fn is_tracked(function: &Function, region: Value) -> bool {
-    function.region(region).is_none_or(|region| matches!(region.space, Space::Local | Space::Private))
+/// Whether a region may be one whose bytes can be unset. Only the checker minds those of buffers.
+fn is_tracked(function: &Function, region: Value, detail: Detail) -> bool {
+    function.region(region).is_none_or(|region| {
+        matches!(region.space, Space::Local | Space::Private)
+            || detail == Detail::Check && matches!(region.origin, Origin::Argument(_))
+    })
 }
 
 impl Shadow {

@@ -1,21 +1,18 @@
 //! What the observers need to know of a module beyond its IR.
 
 mod listing;
+mod order;
 #[cfg(feature = "shaders")]
 mod shader;
 mod symbols;
 
-use spirv::{Decoration, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
+use spirv::{Decoration, Op, Scope};
 
 use super::module::Module;
 use super::translate::{alignment, demangle};
 use super::types::Id;
 use super::words::Inst;
-use crate::probes::{Fences, Intent};
-
-const RELEASING: MemorySemantics =
-    MemorySemantics::RELEASE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
-const GLOBAL: MemorySemantics = MemorySemantics::CROSS_WORKGROUP_MEMORY.union(MemorySemantics::IMAGE_MEMORY);
+use crate::probes::{Fences, Intent, Order};
 
 impl Module {
     /// What the instruction at a word means beyond the nodes that it became.
@@ -24,31 +21,22 @@ impl Module {
     }
 
     fn intent_of(&self, inst: &Inst) -> Option<Intent> {
-        // What is not known until the launch is taken to order everything.
-        let has = |index: usize, bits: MemorySemantics| {
-            self.constant_operand(inst, index).is_none_or(|given| given & u64::from(bits.bits()) != 0)
-        };
-        let is_whole = !self.partial_accesses.borrow().contains_key(&inst.position);
-        let atomic = |only_reads, semantics| Intent::Atomic { only_reads, releases: has(semantics, RELEASING) };
+        let atomic = |only_reads, scope| Intent::Atomic { only_reads, order: self.atomic_order(inst, scope) };
         let is_among = |first: Op, last: Op| (first as u16..=last as u16).contains(&inst.opcode);
         Some(match inst.op()? {
-            Op::Load | Op::Store => Intent::Aligned(alignment(inst).filter(|_| is_whole)?),
-            Op::ExtInst => match Std::from_u32(inst.word(3).ok()?)? {
-                Std::vloadn => Intent::Aligned(self.numbers(inst.word(0).ok()?).ok()?.0.bytes().next_power_of_two()),
-                _ => return None,
-            },
-            Op::AtomicLoad => atomic(true, 4),
-            Op::AtomicStore | Op::AtomicFlagClear => atomic(false, 2),
-            Op::AtomicFlagTestAndSet | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => atomic(false, 4),
-            _ if is_among(Op::AtomicExchange, Op::AtomicXor) => atomic(false, 4),
+            Op::Load | Op::Store => Intent::Aligned(alignment(inst)?),
+            Op::AtomicLoad => atomic(true, 3),
+            Op::AtomicStore | Op::AtomicFlagClear => atomic(false, 1),
+            Op::AtomicFlagTestAndSet | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => atomic(false, 3),
+            _ if is_among(Op::AtomicExchange, Op::AtomicXor) => atomic(false, 3),
+            Op::MemoryBarrier => Intent::Fence(self.fence_order(inst, 0)),
             Op::ControlBarrier | Op::GroupWaitEvents
                 if self.constant_operand(inst, 0) == Some(Scope::Subgroup as u64) =>
             {
                 Intent::SubGroupBarrier
             }
-            Op::ControlBarrier => {
-                Intent::Barrier(Fences { local: has(2, MemorySemantics::WORKGROUP_MEMORY), global: has(2, GLOBAL) })
-            }
+            Op::ControlBarrier => Intent::Barrier(self.fence_order(inst, 1)),
+            Op::GroupWaitEvents => Intent::Collective,
             Op::GroupAsyncCopy => Intent::AsyncCopy,
             _ if is_among(Op::GroupAll, Op::GroupSMax) || is_among(Op::GroupIMulKHR, Op::GroupLogicalXorKHR) => {
                 Intent::Collective
@@ -67,17 +55,19 @@ impl Module {
     fn intent_of_import(&self, inst: &Inst) -> Option<Intent> {
         let symbol = self.import_name(inst.word(2).ok()?)?;
         let (name, _) = demangle(&symbol)?;
+        // `CLK_LOCAL_MEM_FENCE`, and then the flags for global memory and for images.
+        let flags = self.constant_operand(inst, 3).unwrap_or(u64::MAX);
+        let fence = Order { fences: Fences { local: flags & 1 != 0, global: flags & 6 != 0 }, ..Order::STRONGEST };
         Some(match name {
-            "barrier" | "work_group_barrier" => {
-                // `CLK_LOCAL_MEM_FENCE`, and then the flags for global memory and for images.
-                let flags = self.constant_operand(inst, 3).unwrap_or(u64::MAX);
-                Intent::Barrier(Fences { local: flags & 1 != 0, global: flags & 6 != 0 })
-            }
+            // One that is given a scope is taken to have the widest.
+            "barrier" | "work_group_barrier" => Intent::Barrier(Order { is_narrow: inst.word(4).is_err(), ..fence }),
+            "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Intent::Fence(fence),
             "sub_group_barrier" => Intent::SubGroupBarrier,
             _ if name.starts_with("work_group_") => Intent::Collective,
             _ if name.starts_with("atom") => {
-                let is_c11 = ["fetch_", "store", "exchange", "flag_"].iter().any(|part| name.contains(part));
-                Intent::Atomic { only_reads: name.starts_with("atomic_load"), releases: is_c11 }
+                let is_c11 = ["fetch_", "load", "store", "exchange", "flag_"].iter().any(|part| name.contains(part));
+                let order = Order { releases: is_c11, widens_fences: !is_c11, ..Order::STRONGEST };
+                Intent::Atomic { only_reads: name.starts_with("atomic_load"), order }
             }
             _ if name.starts_with("convert_") && !name.contains("_sat") => {
                 self.truncation(inst.word(0).ok()?, !name.starts_with("convert_u"))?

@@ -38,6 +38,7 @@ impl Module {
             listing: self.listing(),
             address_bytes: self.address_width.bits() as u8 / 8,
             is_big_endian: self.is_big_endian(),
+            is_shader: self.is_shader(),
             ..Symbols::default()
         };
         let (members, locals, described) = Default::default();
@@ -117,7 +118,12 @@ impl Reader<'_> {
         if let Some(remark) = self.module.remark(inst) {
             return self.read_remark(inst, remark);
         }
-        if inst.op()? == Op::Function {
+        if inst.op()? == Op::Source && !self.module.is_shader() {
+            let Definition::File(file) = self.module.definition(inst.word(2).ok()?) else { return None };
+            let text = self.module.string(inst.rest(3)).0;
+            let (number, text) = text.strip_prefix("#line ")?.split_once('\n')?;
+            self.symbols.excerpts.entry(file).or_default().push((number.parse().ok()?, text.into()));
+        } else if inst.op()? == Op::Function {
             self.function = inst.word(1).ok()?;
             self.symbols.function_starts.push(inst.position);
             self.symbols.functions.entry(self.function).or_insert_with(|| self.module.name(self.function));

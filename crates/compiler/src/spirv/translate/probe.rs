@@ -1,14 +1,16 @@
-//! The probes that only the reader can place: steps, the values of variables, what starts out unset, and the events
-//! of asynchronous copies. The rest are added to the IR by `probes::instrument`.
+//! The probes that only the reader can place: steps, the values of variables, what starts out unset, indices
+//! into inner arrays, and asynchronous copies. The rest are added to the IR by `probes::instrument`.
 
+mod copies;
 mod operations;
 mod replace;
+mod subscripts;
 
 use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 
 use engine::interface::KernelInfo;
-use engine::ops::{Op, Width};
+use engine::ops::Width;
 use spirv::{Op as Spv, OpenclDebuginfo100Op as Debug};
 
 use super::{Local, Operand, Translator};
@@ -17,7 +19,7 @@ use crate::probes::symbols::Place;
 use crate::probes::{Detail, Frame, Piece, Probe, Probed, Slot, Step, Touch, Unset};
 use crate::spirv::log::{Log, Result};
 use crate::spirv::module::Module;
-use crate::spirv::types::{Id, Leaf, Number, Shape};
+use crate::spirv::types::{Id, Leaf, Shape};
 use crate::spirv::words::Inst;
 
 /// Padding is looked for in elements up to this size.
@@ -33,6 +35,12 @@ pub(super) struct Probing {
     has_scopes: bool,
     /// The latest step, if it has the line of what comes next in the same block.
     latest: Option<usize>,
+    /// For each pointer that leads through inner arrays, the indices by which it does.
+    paths: BTreeMap<Id, subscripts::Path>,
+    /// Whether the kernel has stored to a variable that an optimiser would have done away with.
+    is_as_written: bool,
+    /// How many events the work-item has been given.
+    events: Option<Variable>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +57,17 @@ impl Module {
     /// As [`kernel`](Self::kernel), unoptimised and with probes, which are added to `probed`.
     pub fn probed_kernel(&self, index: usize, probed: Probed, log: &mut Log) -> Option<(KernelInfo, Function, Probed)> {
         let variables = probed.symbols.variables.iter().enumerate().map(|(index, it)| (it.holder, index)).collect();
-        let probing = Probing { probed, variables, calls: Vec::new(), scope: 0, has_scopes: false, latest: None };
+        let probing = Probing {
+            probed,
+            variables,
+            calls: Vec::new(),
+            scope: 0,
+            has_scopes: false,
+            latest: None,
+            paths: BTreeMap::new(),
+            is_as_written: false,
+            events: None,
+        };
         let mut translator = Translator { probing: Some(probing), ..Translator::new(self, false) };
         let info = self.entry_point(index, &mut translator, log)?;
         let probed = translator.probing.take()?.probed;
@@ -81,12 +99,30 @@ impl Translator<'_> {
         }
     }
 
+    /// Tells of a mistake in the lanes where `is_wrong` holds. The others pay only for the test.
+    pub(super) fn tell_if(&mut self, is_wrong: Value, probe: Probe, args: &[Value]) {
+        let (Some(probing), None | Some(1..)) = (&mut self.probing, self.b.function.constant(is_wrong)) else { return };
+        // The branch is not the kernel's own, so it does not matter if an unset value decides it.
+        let number = probing.probed.add(Probe::Forget { origin: 0, bits: 0 }, self.b.site);
+        let (is_wrong, mut probe) = (self.b.emit(Kind::Ask(number), Width::W32, &[is_wrong]), Some(probe));
+        self.when(is_wrong, &mut |this| _ = probe.take().map(|probe| this.tell(probe, args)));
+    }
+
+    pub(super) fn is_checked(&self) -> bool {
+        self.detail() == Some(Detail::Check)
+    }
+
+    /// Says what the address of an instruction's first access must be a multiple of.
+    pub(super) fn probe_alignment(&mut self, inst: &Inst, align: u32) {
+        self.probing.iter_mut().for_each(|probing| _ = probing.probed.alignments.insert(inst.position, align));
+    }
+
     /// For a load or store of which only some components are done. Those say nothing of the vector's own alignment.
     pub(super) fn probe_partial(&mut self, inst: &Inst, start: super::pointer::Pointer) {
-        if self.detail() != Some(Detail::Check) {
+        if !self.is_checked() {
             return;
         }
-        self.module.partial_accesses.borrow_mut().insert(inst.position, ());
+        self.probe_alignment(inst, 1);
         let is_doubtful = |align: &u32| self.b.function.trailing_zeros(start[1]) < align.ilog2();
         if let Some(align) = super::alignment(inst).filter(is_doubtful) {
             let touch = if inst.op() == Some(Spv::Load) { Touch::Read } else { Touch::Write };
@@ -103,6 +139,11 @@ impl Translator<'_> {
     pub(super) fn probe_before(&mut self, inst: &Inst) -> Result<()> {
         let Some(detail) = self.detail() else { return Ok(()) };
         self.follow_calls()?;
+        if detail == Detail::Check {
+            self.probe_subscripts(inst);
+            // What is wrong with an instruction is said when it is translated.
+            _ = self.probe_copies(inst);
+        }
         let is_register =
             |id: Option<&Id>| matches!(id.and_then(|id| self.locals.get(id)), Some(Local::Variables { .. }));
         let is_free = match inst.op() {
@@ -192,6 +233,7 @@ impl Translator<'_> {
         if probing.calls.len() != self.frames.len() {
             return Ok(());
         }
+        self.follow_subscripts(inst);
         match (inst.op(), inst.operands) {
             (Some(Spv::Variable), &[_, id, _, ref initializer @ ..]) => match (self.locals.get(&id), initializer) {
                 (Some(&Local::Variables { pointee, first }), []) => {
@@ -212,8 +254,7 @@ impl Translator<'_> {
             (Some(Spv::Load), &[_, _, source, ..]) => {
                 self.probe_replacement(inst, source).and_then(|()| self.assign_result(inst))?;
             }
-            (Some(Spv::GroupAsyncCopy), _) => self.probe_copy(inst)?,
-            (Some(Spv::GroupWaitEvents), _) => self.probe_wait(inst)?,
+            (Some(Spv::GroupAsyncCopy), _) => self.probe_issue(inst)?,
             _ => match self.module.remark(inst) {
                 Some((Debug::DebugValue, &[local, value, ..])) if self.locals.contains_key(&value) => {
                     self.assign(local, value, false)?;
@@ -372,42 +413,6 @@ impl Translator<'_> {
             let size = number.bytes().next_power_of_two() as u8;
             self.tell(Probe::Assign { slot, offset: offset as u32, size }, &[part]);
         }
-        Ok(())
-    }
-
-    /// Gives the copy an event of its own, unless it joins one, so that a wait can be matched with it.
-    fn probe_copy(&mut self, inst: &Inst) -> Result<()> {
-        if self.detail() != Some(Detail::Check) {
-            return Ok(());
-        }
-        let mut operands = [self.pointer(inst.word(3)?)?.0, self.pointer(inst.word(4)?)?.0].concat();
-        operands.extend([self.scalar(inst.word(5)?)?.1, self.scalar(inst.word(6)?)?.1]);
-        let number = self.tell(Probe::Copy, &operands).unwrap_or(0);
-        let given = self.parts_of(inst.word(7)?)?.last().copied();
-        let given = given.map(|given| self.b.resize(given, self.module.address_width));
-        let mut event = self.b.constant(self.module.address_width, number as u64 + 1);
-        if let Some(given) = given {
-            let joins = self.b.immediate(Op::Ne, given, 0);
-            event = self.b.select(joins, given, event);
-        }
-        self.tell(Probe::Issue, &[event]);
-        self.define(inst, &[event])
-    }
-
-    fn probe_wait(&mut self, inst: &Inst) -> Result<()> {
-        if self.detail() != Some(Detail::Check) {
-            return Ok(());
-        }
-        let ((_, count), ([region, start], _)) = (self.scalar(inst.word(1)?)?, self.pointer(inst.word(2)?)?);
-        let (width, event) = (self.module.address_width, Number::Int(self.module.address_width.bits()));
-        let count = self.b.resize(count, width);
-        let size = self.b.immediate(Op::Mul, count, event.bytes().into());
-        let [zero, step] = [0, event.bytes().into()].map(|bytes| self.b.constant(width, bytes));
-        self.count([zero, size, step], &mut |this, done| {
-            let offset = this.b.binary(Op::Add, start, done);
-            let event = this.load_number([region, offset], event, false);
-            this.tell(Probe::Await, &[event]);
-        });
         Ok(())
     }
 }

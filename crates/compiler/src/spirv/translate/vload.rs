@@ -46,6 +46,11 @@ impl Translator<'_> {
         };
         let room = if packing == Packing::AlignedHalves { count.next_power_of_two() } else { count };
         let (pointer, _) = self.pointer(inst.word(index + 1)?)?;
+        #[cfg(feature = "check")]
+        self.probe_alignment(
+            inst,
+            stored.bytes().next_power_of_two() * if packing == Packing::AlignedHalves { room as u32 } else { 1 },
+        );
         Ok((self.advance_by(pointer, inst.word(index)?, room as u64 * u64::from(stored.bytes()))?, stored))
     }
 

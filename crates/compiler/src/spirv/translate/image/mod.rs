@@ -8,6 +8,8 @@ mod block;
 #[cfg(feature = "shaders")]
 mod cube;
 mod pixel;
+#[cfg(feature = "check")]
+mod probe;
 mod sample;
 #[cfg(feature = "shaders")]
 mod texture;
@@ -203,6 +205,14 @@ impl<'m> Translator<'m> {
         let (at, at_is_float) = self.coordinates(inst, &image, at)?;
         let (number, count) = self.module.numbers(inst.word(0)?)?;
         let is_float = is_float_colour(inst, &image, number, count)?;
+        #[cfg(feature = "check")]
+        self.probe_pixel(
+            &image,
+            crate::probes::Touch::Read,
+            Some(sampler),
+            &at[..image.kind.dimensions()],
+            at_is_float,
+        );
         let mut colour = self.sample(&image, sampler, &at, at_is_float, is_float);
         colour.truncate(count);
         if number == Number::Float(16) {
@@ -232,6 +242,8 @@ impl<'m> Translator<'m> {
 
     /// Outside the image, nothing is written.
     fn write_pixel(&mut self, image: &Image, at: &[Value], colour: &[Value], is_float: bool) {
+        #[cfg(feature = "check")]
+        self.probe_pixel(image, crate::probes::Touch::Write, None, at, false);
         let is_inside = self.is_inside(image, at);
         let store = |this: &mut Self| {
             let pixel = this.pixel_at(image, at);

@@ -120,6 +120,8 @@ impl Translator<'_> {
         let ((image, ..), (_, is_float, _)) = (self.image(inst.word(2)?)?, self.channels(inst.word(0)?)?);
         let (mut indices, operands) = (self.texel_indices(inst, &image, inst.word(3)?)?, self.image_operands(inst, 4)?);
         self.shift(&mut indices, &operands.offsets);
+        #[cfg(feature = "check")]
+        self.probe_pixel(&image, crate::probes::Touch::Read, None, &indices, false);
         let mut is_inside = self.is_inside(&image, &indices);
         if let Some(level) = operands.level {
             let (_, level) = self.scalar(level)?;

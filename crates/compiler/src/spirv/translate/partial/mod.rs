@@ -228,7 +228,7 @@ impl Translator<'_> {
         self.advance(start, index as u64 * u64::from(number.bytes()))
     }
 
-    fn when(&mut self, test: Value, body: &mut dyn FnMut(&mut Self)) {
+    pub(super) fn when(&mut self, test: Value, body: &mut dyn FnMut(&mut Self)) {
         let [inside, after] = [(); 2].map(|()| self.b.function.add_block());
         self.b.end(Exit::Branch(test), &[inside, after]);
         self.b.block = inside;
