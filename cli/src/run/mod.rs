@@ -221,13 +221,15 @@ impl Runner<'_> {
         let mut report = Report::new(path);
         let mut origins = Origins::default();
         let job = if is_job_name(path) { Job::load(path) } else { self.flags.job(path, &context, &mut origins) };
-        let ran = job.and_then(|job| self.admit(job, path, tool)).map_err(|error| Diagnostic::from(&error));
-        let ran = ran.and_then(|job| {
-            let sources = job.sources();
-            let ran = self.run_job(job, tool, &sources, &origins, &mut report);
-            ran.map_err(|error| Diagnostic::quoting(&error, &sources))
-        });
-        if let Err(diagnostic) = ran {
+        let refusal = match job.and_then(|job| self.admit(job, path, tool)) {
+            Ok(job) => {
+                let sources = job.sources();
+                let ran = self.run_job(job, tool, &sources, &origins, &mut report);
+                ran.err().map(|error| Diagnostic::quoting(&error, &sources))
+            }
+            Err(error) => Some(Diagnostic::from(&error)),
+        };
+        if let Some(diagnostic) = refusal {
             report.add(Status::Error, origins.explain(diagnostic));
         }
         report.elapsed = started.elapsed();
