@@ -21,11 +21,18 @@ class Buffer:
     tolerance: Mapping[str, float] = field(default_factory=dict)
     untyped: bool = False
     read_only: bool = False
+    addresses: Mapping[int, "Buffer"] = field(default_factory=dict)
+    """The buffers whose device addresses it holds, by the byte at which each is."""
 
 
 def out(expected: Array, fill: int = UNTOUCHED, untyped: bool = False, **tolerance: float) -> Buffer:
     """A buffer that starts as `fill` everywhere and must end as `expected`."""
     return Buffer(np.full_like(expected, fill), expected, tolerance, untyped)
+
+
+def block(initial: Array, expected: Array | None = None) -> Buffer:
+    """A buffer for a shader's block that has more in it than an array of one type."""
+    return Buffer(initial, expected, untyped=True)
 
 
 def raw(data: Array) -> Array:
@@ -64,7 +71,14 @@ class Sampler:
     filter: str
 
 
-Argument = Array | Buffer | np.generic | Local | Value | Image | Sampler | None
+@dataclass
+class Address:
+    """A buffer's device address, as a push constant."""
+
+    of: Buffer
+
+
+Argument = Array | Buffer | np.generic | Local | Value | Image | Sampler | Address | None
 """An array is a buffer that is not checked afterwards, a NumPy scalar goes by value, and None is a null pointer."""
 
 Size = int | tuple[int, ...]
@@ -92,10 +106,12 @@ class Case:
     """Why the case holds only for modules that a compiler has not optimised, if that is so."""
     portable: bool = True
     """False where OpenCL leaves the result open and the expectation is what Spirloom documents."""
+    in_groups: bool = False
+    """Whether `size` counts work-groups."""
 
     @property
     def name(self) -> str:
-        parts = [self.source, "" if self.kernel == self.source else self.kernel, self.variant]
+        parts = [self.source, "" if self.kernel in (self.source, "main") else self.kernel, self.variant]
         return ".".join(filter(None, parts))
 
     def but(self, **changes: Any) -> "Case":
@@ -110,3 +126,8 @@ class Source:
 
     def __call__(self, kernel: str, size: Size, local: Size | None = None, /, **args: Argument) -> Case:
         return Case(self.name, kernel, size, args, local)
+
+
+def shader(source: str, groups: Size, /, **args: Argument) -> Case:
+    """A dispatch of a shader's `main`. The arguments are its bindings in order, and then its push constants."""
+    return Case(source, "main", groups, args, in_groups=True)

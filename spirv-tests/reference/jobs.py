@@ -11,11 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from .case import Argument, Buffer, Case, Image, Local, Sampler, Value
+from .case import Address, Argument, Buffer, Case, Image, Local, Sampler, Value
 from .numbers import TYPES, Array
 
 LONGEST_LIST = 3000
 """Numbers that take more characters than this go into a .npy file."""
+PLAIN_ROUTES = {".cl": "clang15-O0-64", ".spvasm": "spirv-as", ".comp": "glslang", ".wgsl": "naga", ".slang": "slang"}
+"""The module that a job names, by the ending of its source."""
 
 
 def topic_cases(topic: Path) -> list[Case]:
@@ -59,7 +61,7 @@ class JobWriter:
 
     def write(self) -> dict[str, bytes]:
         case = self.case
-        route = "spirv-as" if (self.topic / f"{case.source}.spvasm").exists() else "clang15-O0-64"
+        route = next(route for ending, route in PLAIN_ROUTES.items() if (self.topic / (case.source + ending)).exists())
         args = [self.argument(name, value) for name, value in case.args.items()]
         lines = [f"# Written by scripts/regenerate from reference/topics/{self.topic.name}.py.",
                  f'module = "spv/{case.source}.{route}.spv"']
@@ -69,8 +71,8 @@ class JobWriter:
             lines += ["", "[constants]", *settings(case.constants)]
         lines += self.buffers
         for kernel in filter(None, [*case.first, case.kernel]):
-            launch = {"kernel": kernel, "global": case.size, "local": case.local, "offset": case.offset,
-                      "budget": case.budget, "args": args}
+            launch = {"kernel": kernel, "groups" if case.in_groups else "global": case.size, "local": case.local,
+                      "offset": case.offset, "budget": case.budget, "args": args}
             lines += ["", "[[launch]]", *settings(launch)]
         if case.expect:
             lines += ["", "[[expect]]", *settings(case.expect)]
@@ -87,6 +89,8 @@ class JobWriter:
                 return {"hex": value.data.tobytes().hex()} if value.data.dtype.names else list(value.data)
             case Sampler():
                 return {"sampler": asdict(value)}
+            case Address():
+                return {"address": self.argument(name, value.of)}
             case Image():
                 return {"image": self.buffer(name, value.pixels, True), "channel": value.channel, "order": value.order}
             case Buffer():
@@ -104,7 +108,9 @@ class JobWriter:
         if is_image:
             channels = data.shape[-1]
             form = {"type": f"{element}{channels if channels > 1 else ''}", "shape": data.shape[:-1]}
-        flags = {"untyped": buffer.untyped or None, "read_only": buffer.read_only or None}
+        addresses = [{"at": at, "of": self.argument(f"{name}_{at}", other)} for at, other in buffer.addresses.items()]
+        flags = {"untyped": buffer.untyped or None, "read_only": buffer.read_only or None,
+                 "addresses": addresses or None}
         self.buffers += ["", f"[buffers.{name}]", *settings(form | flags), self.contents(name, data, is_image)]
         if buffer.expected is not None:
             assert (buffer.expected.dtype, buffer.expected.size) == (data.dtype, data.size), self.case.name

@@ -84,7 +84,7 @@ pub fn cases() -> io::Result<Vec<Case>> {
 }
 
 fn is_optimised(route: &str) -> bool {
-    route.starts_with("clang15-O2") || route.starts_with("clang22")
+    route.starts_with("clang15-O2") || route.starts_with("clang22") || route.ends_with("-O")
 }
 
 /// What in `folder` has that ending and is not hidden, by its name without the ending.

@@ -16,7 +16,7 @@ fn every_module_is_run() {
 }
 
 #[test]
-#[ignore = "needs clang-15, llvm-spirv-15, clang-22, spirv-tools, python3-numpy and python3-mpmath"]
+#[ignore = "needs clang-15, llvm-spirv-15, clang-22, spirv-tools, glslang-tools, glslc, python3-numpy and python3-mpmath"]
 fn modules_and_jobs_match_their_sources() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/regenerate");
     let status = Command::new(script).arg("--check").status().unwrap();

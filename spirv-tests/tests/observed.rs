@@ -6,7 +6,7 @@ use spirloom::check::{Checker, Class, Console, Debugger, Observer, Profiler};
 use spirloom_job::Job;
 use spirloom_tests::Case;
 
-/// The cases that do on purpose what OpenCL leaves undefined, with what is found in them unless a compiler removed it.
+/// The cases that do on purpose what OpenCL or Vulkan leaves undefined, with what is found in them unless a compiler removed it.
 const UNDEFINED: &[(&str, Class)] = &[
     ("async_copy/copies.there_and_back.past_the_end", Class::OutOfBounds),
     ("barrier/control.until_settled.", Class::SameValueRace),
@@ -20,13 +20,16 @@ const UNDEFINED: &[(&str, Class)] = &[
     ("integer/raw_operations", Class::UnsetValue),
     ("memory/local.never_written", Class::UnsetValue),
     ("private/addresses.never_written", Class::UnsetValue),
+    ("shader/races.between_groups", Class::DataRace),
+    ("shader/races.buffer", Class::DataRace),
+    ("shader/races.shared", Class::DataRace),
     ("sub_group/uniform.stray", Class::OutOfBounds),
     ("waiting/flags.whole_struct", Class::DataRace),
 ];
 
 fn main() {
     let cases = spirloom_tests::cases().expect("the corpus can be read");
-    let cases = cases.into_iter().filter(|case| !case.name.starts_with("fault/") && case.route != "source-32");
+    let cases = cases.into_iter().filter(|case| !case.name.contains("fault/") && case.route != "source-32");
     let trials = cases.map(|case| Trial::test(format!("{}::{}", case.name, case.route), move || run(&case)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
 }
@@ -34,7 +37,7 @@ fn main() {
 fn run(case: &Case) -> Result<(), Failed> {
     let mut job = Job::load(&case.job)?;
     job.set_module(case.spirv(&Context::default().for_observer(&Checker::new()))?);
-    if ["source-64", "clang15-O0-64", "spirv-as"].contains(&&*case.route) {
+    if ["source-64", "clang15-O0-64", "spirv-as", "glslang", "glslang-debug", "naga", "slang"].contains(&&*case.route) {
         let (mut profiler, mut debugger) = (Profiler::new(), Debugger::new(Box::new(Tour(0))));
         for observer in [&mut profiler as &mut dyn Observer, &mut debugger] {
             let outcome = job.clone().run_observed(&Context::default(), &mut (), observer)?;
@@ -52,7 +55,7 @@ fn run(case: &Case) -> Result<(), Failed> {
     let wanted = UNDEFINED.iter().find(|(name, _)| case.name.starts_with(name)).map(|&(_, class)| class);
     let (found, others): (Vec<_>, _) = checker.take_findings().into_iter().partition(|it| Some(it.class()) == wanted);
     let mut problems: Vec<String> = others.iter().map(ToString::to_string).collect();
-    if found.is_empty() && (case.route.contains("O0") || case.route.starts_with("source")) {
+    if found.is_empty() && ["O0", "source", "glsl"].iter().any(|part| case.route.contains(part)) {
         problems.extend(wanted.map(|class| format!("{} is not found", class.name())));
     }
     // The checker reports a stray access and goes on, where these jobs expect a fault.

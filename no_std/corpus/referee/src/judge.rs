@@ -26,6 +26,7 @@ pub fn judge(folder: &Path, outcomes: &Path, bits: u32) -> Result<ExitCode> {
         };
         match (&outcome.end, difference(&reference, &outcome)) {
             (End::NotLowered, _) if !reference.is_lowered => left_out += 1,
+            (End::OutOfReach, _) => left_out += 1,
             (End::Unstarted(_), _) if reference.is_large && bits < 64 => left_out += 1,
             (_, None) => passed += 1,
             (_, Some(difference)) => {

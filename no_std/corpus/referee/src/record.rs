@@ -11,7 +11,7 @@ use spirloom_job::{self as job, Job};
 use crate::{Contents, Reference};
 
 /// The routes whose modules are also lowered. All of them would take too long to compile.
-const LOWERED_ROUTES: [&str; 3] = ["clang15-O0-32", "clang15-O2-64", "spirv-as"];
+const LOWERED_ROUTES: [&str; 4] = ["clang15-O0-32", "clang15-O2-64", "spirv-as", "glslc-O"];
 /// What a kernel can take without `alloc`.
 const MAX_PARAMS: usize = 12;
 
@@ -73,7 +73,7 @@ fn resolve(context: &Context, found: &spirloom_tests::Case) -> Result<(Case, Vec
     job.set_module(module);
     let plan = job.resolve(context)?;
     let buffers = plan.buffers.iter().map(|buffer| (buffer.data.bytes().to_vec().into(), buffer.read_only)).collect();
-    let launches = plan.launches.iter().map(launch).collect::<Result<_>>()?;
+    let launches = plan.launches.iter().map(|one| launch(one, plan.buffers.len())).collect::<Result<_>>()?;
     let source = found.source()?;
     Ok((
         Case { module: plan.module, constants: plan.constants, lowered: None, buffers, launches, source },
@@ -81,16 +81,20 @@ fn resolve(context: &Context, found: &spirloom_tests::Case) -> Result<(Case, Vec
     ))
 }
 
-fn launch(launch: &job::Launch) -> Result<Launch> {
+fn launch(launch: &job::Launch, buffers: usize) -> Result<Launch> {
     let widen = |sizes: &[usize]| sizes.iter().map(|&size| size as u64).collect();
     let args = launch.args.iter().map(|given| argument(given).with_context(|| format!("cannot record {given:?}")));
+    let args: Vec<_> = args.collect::<Result<_>>()?;
+    let is_given =
+        |index| args.iter().any(|arg| matches!(*arg, Argument::Buffer(it) | Argument::Image(it, ..) if it == index));
     Ok(Launch {
+        reachable: (0..buffers).filter(|&index| !is_given(index)).collect(),
         kernel: launch.kernel.clone(),
         global: widen(&launch.global),
         local: launch.local.as_deref().map(widen),
         offset: launch.offset.as_deref().map(widen),
         budget: launch.budget,
-        args: args.collect::<Result<_>>()?,
+        args,
     })
 }
 

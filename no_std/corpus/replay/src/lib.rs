@@ -52,6 +52,9 @@ pub struct Launch {
     pub budget: Option<u64>,
     #[n(5)]
     pub args: Vec<Argument>,
+    /// The buffers that are no arguments, and that a shader finds by their addresses.
+    #[n(6)]
+    pub reachable: Vec<usize>,
 }
 
 #[derive(Clone, Encode, Decode)]
@@ -98,6 +101,9 @@ pub enum End {
     /// The target has no builder, and the module is not among the lowered ones.
     #[n(4)]
     NotLowered,
+    /// The target has no `std`, which it takes to reach a buffer that is no argument.
+    #[n(5)]
+    OutOfReach,
 }
 
 /// A record with its length before it.

@@ -90,12 +90,17 @@ fn launch(
     printed: &mut Vec<u8>,
 ) -> Result<(), End> {
     let mut kernel = program.kernel(&launch.kernel)?;
+    let whole = |buffer: usize| {
+        let (cells, access, addresses) = &memory[buffer];
+        Arg::memory(cells, *access).within(addresses, 0)
+    };
+    #[cfg(target_os = "none")]
+    launch.reachable.is_empty().then_some(()).ok_or(End::OutOfReach)?;
+    #[cfg(not(target_os = "none"))]
+    launch.reachable.iter().try_for_each(|&buffer| kernel.add_reachable(whole(buffer)))?;
     for (index, argument) in launch.args.iter().enumerate() {
         match *argument {
-            Argument::Buffer(buffer) => {
-                let (cells, access, addresses) = &memory[buffer];
-                kernel.set_arg(index, Arg::memory(cells, *access).within(addresses, 0))
-            }
+            Argument::Buffer(buffer) => kernel.set_arg(index, whole(buffer)),
             Argument::Null => kernel.set_arg(index, Arg::null()),
             Argument::Local(bytes) => kernel.set_arg(index, Arg::local(bytes)),
             Argument::Value(ref bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
