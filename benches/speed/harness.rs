@@ -12,6 +12,8 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 pub type Workload = fn(&Bench) -> Result<Timing>;
 
 const ROUTES: [&str; 3] = ["source", "clang15-O0-64", "clang15-O2-64"];
+const SHADER_ROUTES: [&str; 3] = ["source", "glslang", "glslc-O"];
+const SHADER_FOLDER: &str = "spirv-tests/cases/shader_race";
 
 /// The contenders take turns, so that a busy spell on the machine slows them all.
 const ROUNDS: usize = 3;
@@ -27,12 +29,14 @@ pub struct Bench {
 pub enum Mode {
     /// Times launches of a kernel that is already built.
     Steady,
+    /// The same, with the kernel's twin in GLSL in place of clang's modules.
+    Shaders,
     /// Times everything from the bytes of the source or the module to the end of the first launch, on a tiny range.
     FirstResult,
 }
 
 pub struct Timing {
-    /// From source, from -O0, and from -O2.
+    /// From source, from an unoptimised module, and from an optimised one.
     pub modules: [Duration; 3],
     pub native: Duration,
 }
@@ -84,7 +88,8 @@ pub fn best_time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
 
 impl Bench {
     pub fn path(&self, route: &str) -> String {
-        let Bench { folder, name, .. } = self;
+        let name = self.name;
+        let folder = if SHADER_ROUTES[1..].contains(&route) { SHADER_FOLDER } else { self.folder };
         let file = if route == "source" { format!("{name}.cl") } else { format!("spv/{name}.{route}.spv") };
         format!("{}/{folder}/{file}", env!("CARGO_MANIFEST_DIR"))
     }
@@ -112,8 +117,9 @@ impl Bench {
         native(&mut expected);
 
         let mut timing = Timing { modules: [Duration::MAX; 3], native: Duration::MAX };
+        let routes = if self.mode == Mode::Shaders { SHADER_ROUTES } else { ROUTES };
         for _ in 0..ROUNDS {
-            for (route, best) in ROUTES.into_iter().zip(&mut timing.modules) {
+            for (route, best) in routes.into_iter().zip(&mut timing.modules) {
                 let (build, output) = (self.builder(route)?, Buffer::<T>::zeroed(&context, len)?);
                 let program = build()?;
                 let (kernel, mut queue) = (self.bind(&program, args, &output)?, Queue::new(&context));
@@ -122,7 +128,7 @@ impl Bench {
 
                 let time = best_time(|| {
                     match self.mode {
-                        Mode::Steady => queue.run(&kernel, range)?,
+                        Mode::Steady | Mode::Shaders => queue.run(&kernel, range)?,
                         Mode::FirstResult => {
                             let program = build()?;
                             Queue::new(&context).run(&self.bind(&program, args, &output)?, range)?
@@ -147,8 +153,15 @@ impl Bench {
         args: &'a [Argument],
         output: &'a Buffer<T>,
     ) -> Result<Kernel<'a>> {
-        let mut kernel = program.kernel(self.name)?;
-        for (index, argument) in args.iter().enumerate() {
+        let is_shader = program.kernels().any(|kernel| kernel.is_shader());
+        let mut kernel = program.kernel(if is_shader { "main" } else { self.name })?;
+        let mut args: Vec<_> = args.iter().collect();
+        if is_shader {
+            // A shader declares its own shared memory, and its push constants follow its buffers.
+            args.retain(|argument| !matches!(argument, Argument::Local(_)));
+            args.sort_by_key(|argument| matches!(argument, Argument::Value(_)));
+        }
+        for (index, argument) in args.into_iter().enumerate() {
             match argument {
                 Argument::Value(bytes) => kernel.set_arg(index, Arg::bytes(bytes)),
                 Argument::Input(buffer) => kernel.set_arg(index, buffer.untyped()),

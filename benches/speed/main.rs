@@ -31,8 +31,9 @@ fn main() -> ExitCode {
     println!("One thread, {}. Each time is the best of several runs.", spirloom::Device::default().simd());
     let outcomes = [
         overheads::report(&filter),
-        table("varied", varied::FOLDER, varied::WORKLOADS, &filter),
-        table("race", race::FOLDER, race::WORKLOADS, &filter),
+        table("varied", varied::FOLDER, varied::WORKLOADS, Mode::Steady, &filter),
+        table("race", race::FOLDER, race::WORKLOADS, Mode::Steady, &filter),
+        table("shaders", race::FOLDER, race::SHADERS, Mode::Shaders, &filter),
     ];
     let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
     errors.iter().for_each(|error| eprintln!("error: {error}"));
@@ -40,16 +41,23 @@ fn main() -> ExitCode {
 }
 
 /// Prints a row for each kernel as it is measured. A kernel that fails does not stop the others.
-fn table(group: &str, folder: &'static str, workloads: &[(&'static str, Workload)], filter: &Filter) -> Result<()> {
+fn table(
+    group: &str,
+    folder: &'static str,
+    workloads: &[(&'static str, Workload)],
+    mode: Mode,
+    filter: &Filter,
+) -> Result<()> {
     let chosen: Vec<_> = workloads.iter().filter(|(name, _)| filter.accepts(group, name)).collect();
     if chosen.is_empty() {
         return Ok(());
     }
-    print!("\n{group:16}{:>10}{:>10}{:>10}{:>10}", "source ms", "-O0 ms", "-O2 ms", "Rust ms");
-    println!("{:>15}{:>15}{:>15}", "source / Rust", "-O0 / Rust", "-O2 / Rust");
+    let routes = if mode == Mode::Shaders { ["kernel", "GLSL", "GLSL -O"] } else { ["source", "-O0", "-O2"] };
+    let times = routes.map(|route| format!("{route:>7} ms")).concat();
+    println!("\n{group:16}{times}{:>10}{}", "Rust ms", routes.map(|route| format!("{route:>8} / Rust")).concat());
     let mut ratios = Vec::new();
     for &&(name, workload) in &chosen {
-        match workload(&Bench { folder, name, mode: Mode::Steady }) {
+        match workload(&Bench { folder, name, mode }) {
             Ok(Timing { modules, native }) => {
                 let [own, o0, o2, rust] = [modules[0], modules[1], modules[2], native].map(milliseconds);
                 let row @ [a, b, c] = [own, o0, o2].map(|time| time / rust);

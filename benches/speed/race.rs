@@ -31,9 +31,21 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("jacobi_f64", jacobi_f64),
 ];
 
+/// Those that have a twin in GLSL.
+pub const SHADERS: &[(&str, Workload)] = &[
+    ("saxpy", saxpy),
+    ("sgemm_tiled", sgemm_tiled),
+    ("mandelbrot", mandelbrot),
+    ("black_scholes", black_scholes),
+    ("nbody", nbody),
+    ("convolve", convolve),
+    ("reduce", reduce),
+    ("spmv", spmv),
+];
+
 /// The full size, or the tiny one that shows start-up alone. Like the kernel, the Rust loop learns it at run time.
 fn size(bench: &Bench, full: usize, tiny: usize) -> usize {
-    black_box(if bench.mode == Mode::Steady { full } else { tiny })
+    black_box(if bench.mode == Mode::FirstResult { tiny } else { full })
 }
 
 fn tiles(side: usize) -> NdRange {
