@@ -8,8 +8,8 @@ use spirv::Op;
 use crate::module::Module;
 
 const EDGES: [u32; 10] = [31, 32, 63, 64, 255, 0xffff, 0x7f80_0000, 0x7fff_ffff, 0x8000_0000, u32::MAX];
-/// One more than the last number of an OpenCL.std function.
-const FUNCTIONS: u32 = 205;
+/// One more than the last number of a function in GLSL.std.450, and in OpenCL.std.
+const FUNCTIONS: [u32; 2] = [82, 205];
 
 /// Ids of one kind can stand in for one another.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,12 +57,15 @@ pub fn mutate(module: &mut Module, rng: &mut Rng) -> Option<()> {
     let instruction = &mut module.instructions[at];
     let result = instruction.operands.iter().take(2).position(|id| ids.get(id).is_some_and(|it| it.1 == at));
     let inputs = result.map_or(0, |result| result + 1)..instruction.operands.len();
-    match rng.u8(..20) {
+    match rng.u8(..22) {
         0..7 => {
             let word = &mut instruction.operands[rng.choice(inputs)?];
             *word = ids.get(word).and_then(|&(kind, _)| like(rng, kind)).unwrap_or_else(|| number(rng, *word));
         }
-        7..11 if instruction.op() == Op::ExtInst => *instruction.operands.get_mut(3)? = rng.u32(..FUNCTIONS),
+        7..11 if instruction.op() == Op::ExtInst => {
+            let end = rng.choice(FUNCTIONS)?;
+            *instruction.operands.get_mut(3)? = rng.u32(..end);
+        }
         // Instructions of one family have neighbouring numbers.
         7..11 => instruction.opcode = instruction.opcode.wrapping_add_signed(rng.i16(-10..11)),
         11..13 => {
@@ -91,6 +94,13 @@ pub fn mutate(module: &mut Module, rng: &mut Rng) -> Option<()> {
                 copy.operands[result] = module.new_id();
             }
             module.instructions.insert(rng.usize(at..count), copy);
+        }
+        // A shader's layouts and bindings are in its decorations.
+        18..20 => {
+            let decorations =
+                module.instructions.iter_mut().filter(|it| matches!(it.op(), Op::Decorate | Op::MemberDecorate));
+            let word = rng.choice(decorations.collect::<Vec<_>>())?.operands.last_mut()?;
+            *word = number(rng, *word);
         }
         _ => module.header[4] = rng.u32(..),
     }

@@ -21,7 +21,9 @@ static CORPUS: LazyLock<Mutex<Corpus>> = LazyLock::new(|| {
     let list = |folder: &Path| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
     let topics = list(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../spirv-tests/cases"));
     let mut paths: Vec<_> = topics.flat_map(|topic| list(&topic.join("spv"))).collect();
-    paths.retain(|path| ["O0-64.spv", "O2-32.spv"].iter().any(|route| path.to_string_lossy().ends_with(route)));
+    paths.retain(|path| {
+        ["O0-64.spv", "O2-32.spv", "glslc-O.spv"].iter().any(|route| path.to_string_lossy().ends_with(route))
+    });
     paths.sort();
     let build = |path| Program::build(&spirloom_fuzz::context(), &std::fs::read(path).unwrap()).ok();
     let programs: Vec<_> = paths.iter().filter_map(build).collect();
