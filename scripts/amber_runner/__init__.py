@@ -1,0 +1,1 @@
+"""Reads Amber's two script languages, and carries out their compute commands with `spirloom run`."""
