@@ -23,6 +23,8 @@ use crate::engine::DeviceFlags;
 use crate::{Status, driver};
 
 const FINDINGS: &str = "SPIRLOOM_EXEC_FINDINGS";
+/// The file to which the driver in each process adds its profile, as a line of JSON.
+const PROFILES: &str = "SPIRLOOM_EXEC_PROFILES";
 
 #[derive(clap::Args)]
 pub struct ExecArgs {
@@ -32,8 +34,8 @@ pub struct ExecArgs {
     /// Check every launch, and exit with status 1 if there are findings
     #[arg(long, group = "tool")]
     check: bool,
-    /// Print the findings as JSON when the program ends, and send the program's own output to standard error
-    #[arg(long, requires = "check")]
+    /// Print the findings or the profile as JSON when the program ends, and send the program's own output to standard error
+    #[arg(long, requires = "tool", conflicts_with = "debug")]
     json: bool,
     #[command(flatten)]
     allowed: Allowed,
@@ -69,12 +71,14 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
     if args.json {
         command.stdout(io::stderr());
     }
-    let findings = findings_file()?;
+    let (findings, profiles) = (report_file()?, (args.json && args.profile).then(report_file).transpose()?);
+    command.envs(profiles.as_ref().map(|file| (PROFILES, file.path())));
     let ending = child::run(command.env(FINDINGS, findings.path()))
         .map_err(|error| Error::new(format!("cannot run {}: {error}", args.command[0].display())))?;
     let reports = fs::read(findings.path()).unwrap_or_default();
     let is_clean = reports.is_empty();
     drop(findings);
+    let profiles = profiles.map(|file| fs::read(file.path()).unwrap_or_default());
     #[cfg(windows)]
     drop(stand_in);
     if !is_clean && let Some(outer) = env::var_os(FINDINGS) {
@@ -82,7 +86,7 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
         _ = fs::OpenOptions::new().append(true).open(outer).and_then(|mut file| file.write_all(&reports));
     }
     if args.json {
-        crate::stdout::line(format!("{:#}", report::json(&reports, ending)));
+        crate::stdout::json(format!("{:#}", report::json(&reports, profiles.as_deref(), ending)));
     }
     match (ending.success(), is_clean) {
         (true, true) => Ok(Status::Passed),
@@ -95,9 +99,9 @@ pub fn exec(args: &ExecArgs) -> Result<Status> {
     }
 }
 
-/// An empty file, to which the driver adds in any process that meets a fault or a finding. A path reaches the
+/// An empty file, to which the driver adds in any process that has something to report. A path reaches the
 /// program's children even where open files do not. In a container, only `/dev/shm` may be writable.
-fn findings_file() -> Result<NamedTempFile> {
+fn report_file() -> Result<NamedTempFile> {
     let create = |folder: &Path| NamedTempFile::with_prefix_in("spirloom-", folder);
     create(&env::temp_dir()).or_else(|error| create("/dev/shm".as_ref()).map_err(|_| no_temporary_file(&error)))
 }

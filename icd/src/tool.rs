@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{BufRead, BufReader, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use opencl_sys::*;
@@ -41,6 +41,8 @@ struct Session {
     log: Option<PathBuf>,
     /// Where the profile's page goes.
     page: Option<PathBuf>,
+    /// Where `spirloom exec` collects the profiles.
+    profiles: Option<PathBuf>,
 }
 
 static SESSION: OnceLock<Session> = OnceLock::new();
@@ -81,7 +83,8 @@ pub fn start(engine: spirloom::Context) -> spirloom::Context {
     let engine = engine.for_observer(tool.observer());
     let (log, page) = (path("SPIRLOOM_CHECK_LOG"), path("SPIRLOOM_PROFILE_HTML"));
     let is_checking = matches!(tool, Tool::Check { .. });
-    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), is_checking, process: std::process::id(), log, page });
+    let (process, profiles) = (std::process::id(), path("SPIRLOOM_EXEC_PROFILES"));
+    SESSION.get_or_init(|| Session { tool: Mutex::new(tool), is_checking, process, log, page, profiles });
     system::at_exit(finish);
     engine
 }
@@ -128,10 +131,14 @@ pub fn observe<'a, T>(
 /// Makes `spirloom exec` fail, if this process is its program or a descendant of that. It takes a line of JSON with the
 /// text of each report, and the finding unless it is of a fault.
 pub fn tell_exec(rendered: &str, finding: Value) {
-    // The file is not made: if it has gone, so has `exec`.
-    if let Some(Ok(mut file)) = SETTINGS.findings.as_ref().map(|path| OpenOptions::new().append(true).open(path)) {
-        _ = file.write_all(format!("{}\n", json!({ "rendered": rendered, "finding": finding })).as_bytes());
+    if let Some(file) = &SETTINGS.findings {
+        add_line(file, &json!({ "rendered": rendered, "finding": finding }));
     }
+}
+
+/// Adds to a file of `spirloom exec`. It is not made: if it has gone, so has `exec`.
+fn add_line(file: &Path, line: &Value) {
+    _ = OpenOptions::new().append(true).open(file).and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()));
 }
 
 impl Session {
@@ -167,7 +174,10 @@ fn finish() {
     match session.tool.try_lock().as_deref() {
         Ok(Tool::Check { finds_leaks: true, .. }) => session.report_leaks(&objects::held_by_client()),
         Ok(Tool::Profile(profiler)) if !profiler.to_string().is_empty() => {
-            tell_user(&profiler.to_string());
+            match &session.profiles {
+                Some(file) => add_line(file, &profiler.json_part()),
+                None => tell_user(&profiler.to_string()),
+            }
             if let Some(page) = &session.page {
                 let written = std::fs::write(page, profiler.html());
                 tell_user(&written.map_or_else(

@@ -76,6 +76,19 @@ fn exec_gives_findings_as_json_and_nothing_else_on_standard_output() {
 }
 
 #[test]
+fn exec_adds_up_the_profiles_of_all_processes() {
+    let folder = Folder::new();
+    let part =
+        |used| format!(r#"{{"terms": {{"bytes-used": [{used}, 0], "used-share": [{used}, 128]}}, "kernels": [1]}}"#);
+    folder.write("lines", [part(4), part(60)].join("\n"));
+    folder.write("counts.sh", "cat lines >> \"$SPIRLOOM_EXEC_PROFILES\"");
+    let profile = with_driver(&folder, "exec --profile --json -- sh counts.sh").json()["profile"].take();
+    assert!(profile["totals"]["bytes-used"] == 64 && profile["totals"]["used-share"] == 0.25, "{profile}");
+    assert!(profile["totals"]["active-share"].is_null() && profile["kernels"][1] == 1, "{profile}");
+    with_driver(&folder, "exec --debug --json -- true").exits(2, &["cannot be used with"]);
+}
+
+#[test]
 fn exec_fails_if_any_descendant_met_a_fault() {
     let folder = Folder::new();
     folder.write("faults.sh", "echo fault >> \"$SPIRLOOM_EXEC_FINDINGS\"");

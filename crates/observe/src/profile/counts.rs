@@ -208,13 +208,19 @@ impl Count {
 
     /// Its value. A quotient has none if it would divide by zero.
     pub fn of(self, counts: &Counts) -> Option<f64> {
+        self.of_terms(self.terms(counts))
+    }
+
+    /// The number, and what it is divided by if it is a quotient. Those of several runs can be added.
+    pub(super) fn terms(self, counts: &Counts) -> [u64; 2] {
         match self.formula {
-            Formula::Whole(formula) => Some(formula(counts) as f64),
-            Formula::Share(formula) | Formula::Ratio(formula) => {
-                let [above, below] = formula(counts);
-                (below != 0).then(|| above as f64 / below as f64)
-            }
+            Formula::Whole(formula) => [formula(counts), 0],
+            Formula::Share(formula) | Formula::Ratio(formula) => formula(counts),
         }
+    }
+
+    pub(super) fn of_terms(self, [above, below]: [u64; 2]) -> Option<f64> {
+        if self.is_whole() { Some(above as f64) } else { (below != 0).then(|| above as f64 / below as f64) }
     }
 
     /// Its value for people: `4,096`, `50%` or `0.25`. With no value it is `-`.

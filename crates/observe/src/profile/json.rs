@@ -12,22 +12,40 @@ use crate::scene::space_name;
 impl Profiler {
     /// The totals and the profiles as JSON, as the command's `--json` gives them.
     pub fn json(&self) -> Value {
+        Self::json_of_parts(&[self.json_part()])
+    }
+
+    /// What the driver in one process passes on to `spirloom exec`. It is not a stable interface.
+    #[doc(hidden)]
+    pub fn json_part(&self) -> Value {
         let profiles = self.profiles();
         let all = profiles.iter().map(|profile| profile.totals).sum();
-        json!({ "totals": totals(&all), "kernels": Value::from_iter(profiles.iter().map(kernel)) })
+        json!({
+            "terms": Value::from_iter(Count::ALL.iter().map(|count| (String::from(count.name()), count.terms(&all)))),
+            "kernels": Value::from_iter(profiles.iter().map(kernel)),
+        })
+    }
+
+    /// As [`json`](Self::json), for the profilers of several processes.
+    #[doc(hidden)]
+    pub fn json_of_parts(parts: &[Value]) -> Value {
+        let sum = |count: Count, term: usize| {
+            parts.iter().filter_map(|part| part["terms"][count.name()][term].as_u64()).fold(0, u64::saturating_add)
+        };
+        let kernels = parts.iter().filter_map(|part| part["kernels"].as_array()).flatten();
+        json!({
+            "totals": Value::from_iter(Count::ALL.iter().map(|&count| entry(count, [sum(count, 0), sum(count, 1)]))),
+            "kernels": Value::from_iter(kernels.cloned()),
+        })
     }
 }
 
-fn counts(counts: &Counts, wanted: impl Iterator<Item = Count>) -> Value {
-    let value = |count: Count| match count.of(counts) {
-        Some(number) if count.is_whole() => json!(number as u64),
-        quotient => json!(quotient),
-    };
-    wanted.map(|count| (String::from(count.name()), value(count))).collect()
+fn entry(count: Count, terms: [u64; 2]) -> (String, Value) {
+    (count.name().into(), if count.is_whole() { json!(terms[0]) } else { json!(count.of_terms(terms)) })
 }
 
-fn totals(totals: &Counts) -> Value {
-    counts(totals, Count::ALL.iter().copied())
+fn counts(counts: &Counts, wanted: impl Iterator<Item = Count>) -> Value {
+    wanted.map(|count| entry(count, count.terms(counts))).collect()
 }
 
 fn kernel(profile: &Profile) -> Value {
@@ -37,7 +55,7 @@ fn kernel(profile: &Profile) -> Value {
         "launches": profile.launches,
         "work_items": profile.work_items,
         "group_size": profile.group_size,
-        "totals": totals(&profile.totals),
+        "totals": counts(&profile.totals, Count::ALL.iter().copied()),
         "lines": Value::from_iter(profile.lines.iter().map(|it| line(profile, it))),
         "accesses": Value::from_iter(profile.accesses.iter().map(|it| access(profile, it))),
         "timeline": {
