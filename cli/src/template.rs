@@ -4,8 +4,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use spirloom::{Access, Constant, KernelInfo, Member, Param, ParamKind};
-use spirloom_job::{Suiting, default_of, signature};
+use spirloom::{Constant, KernelInfo, Member, ParamKind};
+use spirloom_job::{Suiting, default_of, is_writable, param_names, signature};
 
 /// The work-items and elements in a fresh job, unless the kernel asks for a group size.
 const SIZE: usize = 16;
@@ -13,25 +13,6 @@ const SIZE: usize = 16;
 /// `text` as a TOML string, whose escapes are JSON's.
 pub fn quoted(text: &str) -> String {
     crate::text::escape_json(serde_json::Value::from(text).to_string())
-}
-
-/// A name for each parameter, and so for its buffer. Where the module has none, it is `arg` and the position.
-pub fn param_names(kernel: &KernelInfo) -> Vec<String> {
-    let mut names = Vec::new();
-    for (index, param) in kernel.params().iter().enumerate() {
-        let name = param.name().map(str::to_owned).filter(|name| !name.is_empty() && !names.contains(name));
-        names.push(name.unwrap_or_else(|| format!("arg{index}")));
-    }
-    names
-}
-
-/// Whether the kernel may write to what `param` is given.
-pub fn is_writable(param: &Param) -> bool {
-    match param.kind() {
-        ParamKind::Global(_) => !param.is_const(),
-        ParamKind::Image(_, access) => access != Access::ReadOnly,
-        _ => false,
-    }
 }
 
 fn key(name: &str) -> String {

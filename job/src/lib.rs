@@ -54,5 +54,5 @@ pub use {
     plan::{Argument, Launch, Output, Plan},
     run::module::{Module, refuse_shader_source},
     run::resolve::{constant, find_kernel, signature},
-    suiting::{Suiting, default_of},
+    suiting::{Suiting, default_of, is_writable, param_names},
 };

@@ -1,6 +1,6 @@
 //! What suits a parameter or a constant, for those who write jobs: `inspect --job`, `run`'s flags and the playground.
 
-use spirloom::{Constant, ImageFormat, Param, ParamKind};
+use spirloom::{Access, Constant, ImageFormat, KernelInfo, Param, ParamKind};
 
 use crate::data::{ElementType, NumberType};
 use crate::run::image::CHANNELS;
@@ -51,6 +51,25 @@ impl Suiting {
             (_, Some(ty)) => Self { ty, len: if size == 0 { 1 } else { bytes.div_ceil(size) }, channel: None },
             _ => named("bytes", bytes),
         }
+    }
+}
+
+/// A name for each parameter, and so for its buffer. Where the module has none, it is `arg` and the position.
+pub fn param_names(kernel: &KernelInfo) -> Vec<String> {
+    let mut names = Vec::new();
+    for (index, param) in kernel.params().iter().enumerate() {
+        let name = param.name().map(str::to_owned).filter(|name| !name.is_empty() && !names.contains(name));
+        names.push(name.unwrap_or_else(|| format!("arg{index}")));
+    }
+    names
+}
+
+/// Whether the kernel may write to what `param` is given.
+pub fn is_writable(param: &Param) -> bool {
+    match param.kind() {
+        ParamKind::Global(_) => !param.is_const(),
+        ParamKind::Image(_, access) => access != Access::ReadOnly,
+        _ => false,
     }
 }
 

@@ -4,10 +4,13 @@
 use std::path::Path;
 
 use spirloom::{Context, KernelInfo, Param, ParamKind};
-use spirloom_job::{ElementType, Error, Job, Module, Result, Suiting, constant, counted, find_kernel, signature};
+use spirloom_job::{
+    ElementType, Error, Job, Module, Result, Suiting, constant, counted, find_kernel, is_writable, param_names,
+    signature,
+};
 
 use crate::diagnostic::Diagnostic;
-use crate::template::{is_writable, param_names, quoted};
+use crate::template::quoted;
 
 pub const HELP: &str = "\
 Arguments, in parameter order or as NAME=VALUE:

@@ -6,7 +6,15 @@ use crate::error::{Error, Result};
 ///
 /// Bytes that are neither become U+FFFD, which does no harm in a comment or a heading and is refused anywhere else.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = rest.chunks(2).map(|pair| pair.try_into().map_or(char::REPLACEMENT_CHARACTER as u16, unit));
+        String::from_utf16_lossy(&units.collect::<Vec<_>>()).into()
+    };
+    let text = match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    };
     if text.contains('\0') {
         return Err(
             Error::new("this is not text, or it is UTF-16 with no byte-order mark").with_help("save it as UTF-8")

@@ -1,0 +1,99 @@
+import { Trash2 } from "lucide-preact";
+import type { JSX } from "preact";
+
+import type { Kernel } from "../engine/protocol";
+import { globalSize, product } from "../job/defaults";
+import { fitLaunch, pruned } from "../job/fit";
+import { readSizes, showSizes } from "../job/numbers";
+import * as toml from "../job/toml";
+import type { Table } from "../job/toml";
+import { moduleName, project, setJob, signature } from "../state/workspace";
+import { Button } from "../ui/Button";
+import { Choice, Field } from "../ui/fields";
+import { counted } from "../ui/words";
+import { textOf } from "../work/project";
+import { Argument } from "./Argument";
+
+/** `1,024 work-items in 16 groups`, as far as that is known. */
+export function rangeSummary(launch: Table, kernel: Kernel | undefined): string {
+  const global = globalSize(launch, kernel);
+  const local = launch.local === undefined ? kernel?.local : toml.sizes(launch.local);
+  if (global.length === 0 || !Number.isSafeInteger(product(global))) return "";
+  const groups = local && product(global.map((size, axis) => Math.ceil(size / (local[axis] ?? 1))));
+  const items = counted(product(global), "work-item");
+  return groups && Number.isFinite(groups) ? `${items} in ${counted(groups, "group")}` : items;
+}
+
+export function Launch({ job, index }: { job: Table; index: number }): JSX.Element {
+  const launches = toml.tables(job.launch);
+  const launch = launches[index] ?? {};
+  const kernels = signature.value?.kernels ?? [];
+  const kernel = toml.kernelOf(launch, signature.value);
+  const args = kernel ? toml.argumentsOf(launch, kernel) : [];
+  const set = (next: Table): void => setJob(toml.withLaunch(job, index, next));
+  const title = launches.length > 1 ? `launch ${index + 1}` : "the launch";
+
+  const choose = (name: string): void => {
+    const next = kernels.find((it) => it.name === name);
+    if (next) setJob(pruned(fitLaunch(job, index, next, kernel, textOf(project.value, moduleName.value))));
+  };
+  const extent = launch.groups === undefined ? "global" : "groups";
+  return (
+    <div class="launch" role="group" aria-label={title}>
+      <div class="row range">
+        <div class="subject">
+          <strong>{launches.length > 1 ? `Launch ${index + 1}` : "Launch"}</strong>
+          <span>{rangeSummary(launch, kernel)}</span>
+        </div>
+        <div class="fields">
+          <Choice
+            label="Kernel"
+            of={title}
+            value={kernel?.name ?? toml.text(launch.kernel)}
+            options={kernels.map(({ name }) => name)}
+            onChoose={choose}
+          />
+          <Field
+            label={extent === "global" ? "Global size" : "Groups"}
+            of={title}
+            value={showSizes(launch[extent])}
+            placeholder="x × y × z"
+            onInput={(typed) => set({ ...launch, [extent]: readSizes(typed) ?? [] })}
+          />
+          {kernel?.local && launch.local === undefined ? (
+            <div class="field">
+              <span>Local size</span>
+              <output title="The module fixes it">{kernel.local.join(" × ")}</output>
+            </div>
+          ) : (
+            <Field
+              label="Local size"
+              of={title}
+              value={showSizes(launch.local)}
+              placeholder="any"
+              onInput={(typed) => set({ ...launch, local: readSizes(typed) })}
+            />
+          )}
+          {launches.length > 1 && (
+            <Button
+              label={`Remove ${title}`}
+              icon={Trash2}
+              shows="icon"
+              look="quiet"
+              onClick={() => setJob(pruned({ ...job, launch: launches.toSpliced(index, 1) }))}
+            />
+          )}
+        </div>
+      </div>
+      {kernel?.params.map((param, position) => (
+        <Argument
+          key={param.name}
+          job={job}
+          param={param}
+          value={args[position]}
+          set={(value) => set(toml.withArguments(launch, kernel, args.toSpliced(position, 1, value)))}
+        />
+      ))}
+    </div>
+  );
+}

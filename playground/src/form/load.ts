@@ -1,0 +1,59 @@
+/** Gives a buffer the contents of a file. The job crate's own readers say what is in it. */
+
+import type { Bytes, Preparation } from "../engine/protocol";
+import { resized } from "../job/resize";
+import * as toml from "../job/toml";
+import type { Table } from "../job/toml";
+import { analysed, analysis, analyst } from "../state/analysis";
+import { tell } from "../state/notices";
+import { job, origin, project, setJob, signature } from "../state/workspace";
+import { toPng } from "../work/pictures";
+import { plainName, stem } from "../work/project";
+import { readFile } from "../work/uploads";
+
+/** The keys of a buffer that give it contents. */
+export const NO_CONTENTS: Table = Object.fromEntries(
+  ["values", "fill", "range", "random", "hex", "file", "csv"].map((key) => [key, undefined]),
+);
+
+/** A job of one buffer, which is read and never run. */
+export function jobOf(buffer: Table): string {
+  return toml.writeJob({ module: "", buffers: { data: buffer }, launch: { global: 1n } });
+}
+
+async function read(buffer: Table, name: string, bytes: Bytes): Promise<Preparation> {
+  const files = new Map<string, string | Bytes>([[name, bytes]]).set("job.toml", jobOf({ ...buffer, file: name }));
+  return (await analyst.call("prepare", { job: "job.toml" }, files)).answer;
+}
+
+/** A name that no other buffer's file has. */
+function freeName(wanted: string, own: string): string {
+  let name = plainName(wanted);
+  while (name !== own && project.value.files.has(name)) name = `_${name}`;
+  return name;
+}
+
+export async function loadFile(bufferName: string, file: File): Promise<void> {
+  const key = origin.value.key;
+  await analysed();
+  const old = toml.table(toml.own(job.value?.buffers, bufferName));
+  const buffer = { ...old, ...NO_CONTENTS, len: undefined, shape: undefined };
+  let [name, bytes] = [freeName(file.name, toml.text(old.file)), await readFile(file)];
+  let found = await read(buffer, name, bytes);
+
+  const type = toml.text(old.type);
+  if (found.buffers.length === 0 && file.type.startsWith("image/")) {
+    const isGrey = !/[34]$/.test(type);
+    [name, bytes] = [freeName(`${stem(name)}.png`, toml.text(old.file)), await toPng(file, isGrey)];
+    found = await read(buffer, name, bytes);
+    if (found.buffers.length > 0)
+      tell(`${file.name} was converted to ${isGrey ? "shades of grey" : "a PNG"}, for \`${type}\`.`);
+  }
+
+  if (!job.value || origin.value.key !== key) return;
+  // A file that is refused is kept all the same: the form says why, and has the settings that may cure it.
+  const loaded = toml.withBuffer(job.value, bufferName, { ...buffer, file: name });
+  const from = analysis.value?.buffers.find((it) => it.name === bufferName)?.shape;
+  const to = found.buffers[0]?.shape;
+  setJob(from && to ? resized(loaded, signature.value, from, to) : loaded, [name, bytes]);
+}

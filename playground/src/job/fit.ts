@@ -1,0 +1,95 @@
+/** Fits a job to kernels that have changed, keeping every setting that still has a place. */
+
+import type { Kernel, Param, Signature } from "../engine/protocol";
+import { defaultArgument, defaultBuffer, defaultRange, globalSize } from "./defaults";
+import * as toml from "./toml";
+import type { Table, Value } from "./toml";
+
+const takesBuffer = (param: Param): boolean => param.kind === "buffer" || param.kind === "image";
+
+/** The position that a parameter had: that of its name, or else the same one if it has only been renamed. */
+function formerIndex(param: Param, index: number, kernel: Kernel, former: Kernel): number {
+  const byName = former.params.findIndex(({ name }) => name === param.name);
+  const isGone = !kernel.params.some(({ name }) => name === former.params[index]?.name);
+  return byName < 0 && isGone ? index : byName;
+}
+
+/** A buffer whose parameter has another type now. Numbers that were made up for the old type may not fit the new. */
+function retyped(buffer: Table, param: Param, global: number[]): Table {
+  const { type, range, random } = defaultBuffer(param, global);
+  return buffer.range || buffer.random ? { ...buffer, type, range, random } : { ...buffer, type };
+}
+
+/** Makes launch `index` one of `kernel`. It was written for `former`, if for anything. */
+export function fitLaunch(
+  job: Table,
+  index: number,
+  kernel: Kernel,
+  former: Kernel | undefined,
+  source: string,
+): Table {
+  let launch: Table = { kernel: kernel.name, ...toml.tables(job.launch)[index] };
+  launch.kernel = kernel.name;
+  const isRanged = launch.global !== undefined || launch.groups !== undefined;
+  if (!isRanged) launch = { ...launch, ...defaultRange(kernel, source) };
+  if (kernel.local) launch.local = undefined;
+  const given = former ? toml.argumentsOf(launch, former) : [];
+  const global = globalSize(launch, kernel);
+
+  const args = kernel.params.map((param, position): Value => {
+    const from = former ? formerIndex(param, position, kernel, former) : -1;
+    const [was, argument] = [former?.params[from], given[from]];
+    if (argument !== undefined && was?.kind === param.kind && was.count === param.count) {
+      const name = toml.bufferName(argument) ?? "";
+      const buffer = toml.own(job.buffers, name);
+      if (takesBuffer(param) && String(was.type) !== String(param.type) && toml.isTable(buffer)) {
+        job = toml.withBuffer(job, name, retyped(buffer, param, global));
+      }
+      return argument;
+    }
+    let name = param.name;
+    const clashes = (buffer: Value | undefined) =>
+      toml.isTable(buffer) && JSON.stringify(buffer.type) !== JSON.stringify(param.type);
+    for (let n = 2; clashes(toml.own(job.buffers, name)); n++) name = `${param.name}${n}`;
+    if (takesBuffer(param) && !toml.own(job.buffers, name)) {
+      job = toml.withBuffer(job, name, defaultBuffer(param, global));
+    }
+    return defaultArgument(param, launch, kernel, name);
+  });
+  return toml.withLaunch(job, index, toml.withArguments(launch, kernel, args));
+}
+
+/** Drops the buffers that no launch has, and what is expected or saved of them. */
+export function pruned(job: Table): Table {
+  const args = toml.tables(job.launch).flatMap(({ args }) => (toml.isTable(args) ? Object.values(args) : args));
+  const used = new Set(args.map(toml.bufferName));
+  const kept = (list: Value | undefined) => {
+    const rest = toml.tables(list).filter(({ buffer }) => buffer === undefined || used.has(toml.text(buffer)));
+    return rest.length > 0 ? rest : undefined;
+  };
+  const buffers = Object.entries(toml.table(job.buffers)).filter(([name]) => used.has(name));
+  return { ...job, buffers: Object.fromEntries(buffers), output: kept(job.output), expect: kept(job.expect) };
+}
+
+/** The job, which was written for `basis`, as one for `signature`. It is the same object if nothing has to change. */
+export function fit(job: Table, basis: Signature, signature: Signature, source: string): Table {
+  const [first] = signature.kernels;
+  if (!first) return job;
+  const launches = toml.tables(job.launch);
+  if (launches.length === 0 && basis.kernels.length === 0) return fitLaunch(job, 0, first, undefined, source);
+  const fresh = signature.kernels.find(({ name }) => !basis.kernels.some((kernel) => kernel.name === name));
+
+  const fitted = launches.reduce((sofar, launch, index) => {
+    const former = toml.kernelOf(launch, basis);
+    if (!former) return sofar;
+    const kernel = signature.kernels.find(({ name }) => name === former.name);
+    const isSame = toml.kernelOf(launch, signature) === kernel && JSON.stringify(kernel) === JSON.stringify(former);
+    if (isSame) return sofar;
+    const next = kernel ?? fresh ?? first;
+    // A kernel with another name and other parameters has been pasted over the old one, whose range means nothing.
+    const isRelated = kernel ?? next.params.every(({ name }, at) => name === former.params[at]?.name);
+    if (isRelated) return fitLaunch(sofar, index, next, former, source);
+    return fitLaunch(pruned(toml.withLaunch(sofar, index, {})), index, next, undefined, source);
+  }, job);
+  return fitted === job ? job : pruned(fitted);
+}

@@ -1,0 +1,63 @@
+import type { JSX } from "preact";
+
+import { Problems } from "../findings/Problems";
+import * as toml from "../job/toml";
+import { MAX_PRINTED, problemsOf, type Result } from "../state/runs";
+import { Banner } from "../ui/messages";
+import { duration, grouped } from "../ui/words";
+import { textOf } from "../work/project";
+import { BufferCard } from "./BufferCard";
+
+export function Printed({ text }: { text: string }): JSX.Element | null {
+  if (!text) return null;
+  return (
+    <article class="card" aria-label="Printed text">
+      <header>
+        <h3>Printed text</h3>
+        {text.length >= MAX_PRINTED && <span class="faint">The first {grouped(MAX_PRINTED)} characters</span>}
+      </header>
+      <pre class="printed" tabIndex={0}>
+        {text.slice(0, MAX_PRINTED)}
+      </pre>
+    </article>
+  );
+}
+
+/** The buffers that a job left, with those that its kernels write first. */
+export function Buffers({ result: { project, ending } }: { result: Result }): JSX.Element {
+  const job = toml.readJob(textOf(project, project.job)) ?? {};
+  const written = toml.writtenBuffers(job, project.basis);
+  const shown = toml.tables(job.output).map(({ buffer }) => buffer);
+  const rank = (name: string): number => (shown.includes(name) ? 0 : written.includes(name) ? 1 : 2);
+  return (
+    <>
+      {ending.buffers
+        .toSorted((a, b) => rank(a.name) - rank(b.name))
+        .map((buffer) => (
+          <BufferCard
+            key={buffer.name}
+            buffer={buffer}
+            declared={toml.table(toml.own(job.buffers, buffer.name))}
+            isWritten={written.includes(buffer.name)}
+          />
+        ))}
+    </>
+  );
+}
+
+export function Results({ result }: { result: Result }): JSX.Element {
+  const { ending, printed } = result;
+  return (
+    <>
+      {problemsOf(ending).length === 0 && !ending.was_stopped && (
+        <Banner tone="good">
+          Ran in {duration(ending.milliseconds)}
+          {ending.has_expectations && ", and every expectation is met"}.
+        </Banner>
+      )}
+      <Problems result={result} />
+      <Printed text={printed} />
+      <Buffers result={result} />
+    </>
+  );
+}

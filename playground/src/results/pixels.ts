@@ -1,0 +1,87 @@
+/** Makes pixels of a buffer's numbers. */
+
+import type { Buffer } from "../engine/task";
+import { extent, Numbers } from "./numbers";
+
+/** The longest side that is drawn. A larger picture is sampled. */
+const MAX_SIDE = 2048;
+
+/** From dark to light, so that it reads without its hues. */
+export const SCALE = [
+  [24, 22, 66],
+  [56, 82, 170],
+  [36, 150, 160],
+  [130, 205, 110],
+  [252, 236, 120],
+] as const;
+
+/** For a value that is not finite. */
+const ODD = [255, 0, 200, 255];
+
+export interface Frame {
+  width: number;
+  height: number;
+  channels: number;
+}
+
+/** How a buffer is a picture, if it is one. Its channels are its components, or else a short last axis. */
+export function frameOf({ shape, fields, type }: Buffer): Frame | undefined {
+  const [height = 0, width = 0, last = 1] = shape;
+  const channels = last * fields.length;
+  const fits = shape.length === 2 || (shape.length === 3 && fields.length === 1);
+  return fits && channels <= 4 && type !== "struct" && width * height > 0 ? { width, height, channels } : undefined;
+}
+
+export interface Painting {
+  image: ImageData;
+  /** The values at the ends of the scale, unless the numbers are colours as they stand. */
+  scale: { least: number; most: number } | undefined;
+  hasOdd: boolean;
+}
+
+function shade(share: number, channel: number): number {
+  const position = Math.min(share, 0.9999) * (SCALE.length - 1);
+  const [low = 0, high = 0] = [0, 1].map((step) => SCALE[Math.floor(position) + step]?.[channel]);
+  return low + (high - low) * (position % 1);
+}
+
+const PALETTE = Array.from({ length: 256 }, (_, step) => [0, 1, 2].map((channel) => shade(step / 255, channel)));
+
+export function paint(buffer: Buffer, { width, height, channels }: Frame): Painting {
+  const numbers = new Numbers(buffer);
+  const stride = Math.ceil(Math.max(width, height) / MAX_SIDE);
+  const image = new ImageData(Math.ceil(width / stride), Math.ceil(height / stride));
+  const sample = (pixel: number, channel: number): number => {
+    const element = (Math.floor(pixel / image.width) * width + (pixel % image.width)) * stride;
+    return numbers.width === 1 ? numbers.at(element * channels + channel, 0) : numbers.at(element, channel);
+  };
+  const type = buffer.fields[0]?.[1] ?? "";
+  const pixels = image.width * image.height;
+  const isScaled = channels === 1 && type !== "uchar";
+  const scale = isScaled ? extent(pixels, (pixel) => sample(pixel, 0)) : undefined;
+  const white = /half|float|double/.test(type) ? 1 : type === "ushort" ? 65535 : 255;
+  // With two channels, they are red and green: a pair is more often a vector than a grey and its opacity.
+  const sources =
+    [
+      [0, 0, 0],
+      [0, 1],
+      [0, 1, 2],
+      [0, 1, 2, 3],
+    ][channels - 1] ?? [];
+
+  const { data } = image;
+  let hasOdd = false;
+  for (let pixel = 0; pixel < pixels; pixel++) {
+    data[4 * pixel + 3] = 255;
+    if (!scale) {
+      for (let to = 0; to < sources.length; to++)
+        data[4 * pixel + to] = (255 * sample(pixel, sources[to] ?? 0)) / white;
+      continue;
+    }
+    const value = sample(pixel, 0);
+    const share = scale.most > scale.least ? (value / 2 - scale.least / 2) / (scale.most / 2 - scale.least / 2) : 0;
+    hasOdd ||= !Number.isFinite(value);
+    data.set(Number.isFinite(value) ? (PALETTE[Math.round(255 * share)] ?? ODD) : ODD, 4 * pixel);
+  }
+  return { image, scale, hasOdd };
+}
