@@ -154,8 +154,8 @@ class Script:
                 case ["SUBGROUP", _]:
                     size = after([*chain.from_iterable(self.statements())], "REQUIRED_SIZE", "0")
                     pipeline.sub_group_size = int({"MIN": "1", "MAX": "64"}.get(size, size)) or None
-                case ["SHADER_OPTIMIZATION", _]:
-                    list(self.statements())
+                case ["SHADER_OPTIMIZATION", shader]:
+                    pipeline.module = self.device.optimise(self.modules[shader], [*chain(*self.statements())])
                 case ["BIND", "BUFFER", name, "AS", "push_constant"]:
                     pipeline.push_constants = self.buffers[name]
                 case ["BIND", *rest] if "BINDING" in rest:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .data import Buffer
 from .outcome import Failed, NotRun
 
@@ -71,7 +73,14 @@ class Device:
         else:
             raise NotRun(f"a shader in {language}")
         source.write_text(text)
-        run = subprocess.run([*tool, str(source), "-o", str(module)], capture_output=True, text=True, check=False)
+        return self.make([*tool, str(source)], module)
+
+    def optimise(self, module: Path, passes: Sequence[str]) -> Path:
+        return self.make(["spirv-opt", *passes, str(module)], self.folder / f"{module.stem}.optimised.spv")
+
+    @staticmethod
+    def make(tool: Sequence[str], module: Path) -> Path:
+        run = subprocess.run([*tool, "-o", str(module)], capture_output=True, text=True, check=False)
         if run.returncode:
             raise NotRun(f"{tool[0]} refuses a shader: {complaint(run)}")
         return module
@@ -90,10 +99,8 @@ class Device:
         self.call([*self.command, str(path)])
         # Views may overlap, so only the bytes that changed go back.
         for name, view in views.items():
-            before, after = (self.file(name, stage).read_bytes() for stage in ("in", "out"))
-            for at, (old, new) in enumerate(zip(before, after, strict=True), view.offset):
-                if old != new:
-                    view.buffer.data[at] = new
+            before, after = (np.fromfile(self.file(name, stage), np.uint8) for stage in ("in", "out"))
+            np.copyto(np.frombuffer(view.buffer.data, np.uint8)[view.span], after, where=before != after)
 
     def arguments(self, pipeline: Pipeline, views: dict[str, View]) -> dict[str, Any]:
         """Gives each parameter what is at its set and binding, and adds the buffers that they name to `views`."""

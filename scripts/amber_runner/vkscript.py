@@ -42,7 +42,7 @@ def run(text: str, device: Device) -> None:
     test = Test(device, Pipeline(device.compile("shader", LANGUAGES.get(name, name), sections[name], target)))
     commands = lines(sections["test"])
     for words in commands:
-        test.note_type(words)
+        test.look_ahead(words)
     for words in commands:
         test.command(words)
 
@@ -57,10 +57,13 @@ class Test:
         new = [View(Buffer("buffer", Element("int8")))]
         return self.pipeline.views.setdefault((int(descriptor_set or 0), int(index)), new)[0].buffer
 
-    def note_type(self, words: list[str]) -> None:
-        """A buffer's size counts elements, whose type may be given only by a later command."""
+    def look_ahead(self, words: list[str]) -> None:
+        """Amber reads ahead for the type of the elements that a buffer's size counts, and for all that it must hold."""
         match words:
-            case ["ssbo", binding, "subdata", kind, *_] | ["probe", "ssbo", kind, binding, *_]:
+            case ["ssbo", binding, "subdata", kind, offset, *values]:
+                self.buffer(binding).element = element(kind, False)
+                self.write(self.buffer(binding), element(kind, False), offset, len(values) * ["0"])
+            case ["probe", "ssbo", kind, binding, *_]:
                 self.buffer(binding).element = element(kind, False)
 
     def command(self, words: list[str]) -> None:
