@@ -252,3 +252,18 @@ fn a_short_sum_along_a_row_for_each_work_item_is_unrolled() {
     // Two bundles and four additions of pairs, and as much again for addresses and the store.
     assert!(from_source(text, 256, 0, Work::Dispatch) <= 24);
 }
+
+#[test]
+fn a_shader_is_no_longer_than_its_twin() {
+    let read = |file| std::fs::read(format!("{}/spirv-tests/cases/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let (context, length) =
+        (Context::default(), |program: Program, name| program.bytecode(name).unwrap().lines().count());
+    for name in ["sgemm_tiled", "mandelbrot", "convolve", "spmv"] {
+        let twin =
+            length(Program::build_source(&context, Source::new(name, read(format!("race/{name}.cl")))).unwrap(), name);
+        for route in ["glslang", "glslc-O"] {
+            let shader = Program::build(&context, &read(format!("shader_race/spv/{name}.{route}.spv"))).unwrap();
+            assert!(length(shader, "main") <= twin, "{name} from {route}");
+        }
+    }
+}

@@ -91,9 +91,7 @@ impl Diagnostic {
         let (work_item, group) = (triple(fault.work_item()), triple(fault.group()));
         let mut notes = vec![format!("kernel `{}`, work-item {work_item} in group {group}", fault.kernel())];
         if let (None, Some(offset)) = (fault.location(), fault.instruction_offset()) {
-            notes.push(format!(
-                "at byte {offset:#x} of the module; `-gline-tables-only` would make clang record the line"
-            ));
+            notes.push(format!("at byte {offset:#x} of the module; its compiler would record the line with `-g`"));
         }
         let help = match fault.kind() {
             FaultKind::OutOfBounds => {

@@ -74,6 +74,8 @@ def bindings() -> Iterator[Case]:
     yield shader("linked", 1, head=Buffer(nodes[0], untyped=True, addresses={0: last}), last=last,
                  results=out(ints([UNTOUCHED, digits])))
 
+    yield shader("shared_pointer", 1, results=out(ints([1, 4, 9])))
+
     even, odd = small(8, 6), small(9, 6)
     pairs = ((sum(chosen[:i + 1]) * (i + 1), chosen[i]) for i, chosen in enumerate(3 * [even, odd]))
     yield shader("pointers", 1, even=ints(even), odd=ints(odd), sums=out(ints(pairs)))
@@ -189,6 +191,10 @@ def sub_groups() -> Iterator[Case]:
                for index, xs in enumerate(rows.tolist()) for me in range(SUB_GROUP))
     yield shader("sub_groups", 2, values=rows, results=out(ints(results)))
 
+    turns = ints(small(32, 32, 0, 4)).reshape(-1, SUB_GROUP)
+    ballots = ([mask(row == turn), 2**SUB_GROUP - 1] for row in turns for turn in row)
+    yield shader("leaving", 1, turns=turns, results=out(uints(ballots)))
+
     pairs = uints(small(18, 128, 0, 99)).reshape(-1, SUB_GROUP, 2)
     xs, ys = pairs[..., 0], pairs[..., 1]
     kept = (xs < 30).reshape(2, 32).sum(axis=1).repeat(32).reshape(xs.shape)
@@ -222,6 +228,17 @@ def images() -> Iterator[Case]:
                np.roll(second, (-2, 1), (0, 1)), np.ones((4, 4))]
     yield shader("sampling", 1, combined=grey(first), its_sampler=linear, separate=grey(second),
                  repeating=Sampler(True, "repeat", "nearest"), results=out(floats(np.stack(samples, axis=2))))
+
+    # For each face: the axis that picks it, and those along its columns and rows. Each is 1 more than its index.
+    faces, cube = [(1, -3, -2), (-1, 3, -2), (2, 1, 3), (-2, 1, -3), (3, 1, -2), (-3, -1, -2)], floats(range(24))
+    directions = np.zeros((24, 4))
+    for direction, (axes, t, s) in zip(directions, product(faces, (-1, 1), (-1, 1))):
+        direction[np.abs(axes) - 1] = np.sign(axes) * [3, s, t]
+    looked_up = ([first[y + 1, x], first[y + 1, x + 1], first[y, x + 1], first[y, x], i, 10 * i - 99 <= second[y, x],
+                  cube[4 * min(i // 2, 5) + 1], 0] for i in range(24) for y, x in [(i // 3 % 3, i % 3)])
+    nearest = Sampler(True, "clamp-to-edge", "nearest")
+    yield shader("lookups", 1, directions=floats(directions), nearest=nearest, plain=grey(first), depths=grey(second),
+                 cube=grey(cube.reshape(6, 2, 2)), layers=grey(cube.reshape(6, 2, 2)), results=out(floats(looked_up)))
 
     halved = np.stack([first.reshape(2, 2, 2, 2).mean(axis=(1, 3)), first[:1:-1, :1:-1]], axis=2)
     yield shader("textures", 1, picture=grey(first), smoothly=linear, halved=Image(out(halved), "float", "rg"))

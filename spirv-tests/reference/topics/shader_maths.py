@@ -133,6 +133,10 @@ def cases() -> Iterator[Case]:
     measured = floats(geometry(a, b) for a, b in vectors.astype(float64))
     yield shader("geometry", 1, pairs=vectors, results=out(measured, ulp=4, absolute=1e-6))
 
+    x, y = noise(9, float32, 22, (1, 2)).reshape(2, 11)
+    errors = zip(x.astype(float64) * y - x * y, x * y)
+    yield shader("fused", 1, pairs=Buffer(floats(zip(x, y)), floats(errors)))
+
     left, right = integer_pairs(int32)
     yield shader("integers", 1, pairs=ints(zip(left, right)), results=out(ints(map(integers, range(61), left, right))))
     yield from (elementary(), matrices(), packing(), unwritten())

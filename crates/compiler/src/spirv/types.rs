@@ -192,6 +192,13 @@ impl Module {
             Some(Op::TypeImage | Op::TypeSampledImage) => {
                 Problem::unsupported("a multisampled or cube image, a depth image that is not 2D, or a sampled buffer,")
             }
+            #[cfg(feature = "shaders")]
+            Some(Op::TypeFloat) if inst.operands.len() > 2 => {
+                let encoding = named(spirv::FPEncoding::from_u32, inst.word(2)?);
+                Problem::unsupported(format_args!("the floating-point encoding {encoding}"))
+            }
+            #[cfg(feature = "shaders")]
+            Some(Op::TypeVector) if self.ty(inst.word(1)?).is_err() => return self.ty(inst.word(1)?),
             Some(Op::TypePipe | Op::TypeReserveId | Op::TypePipeStorage) => Problem::unsupported("a pipe"),
             Some(Op::TypeQueue | Op::TypeDeviceEvent) => Problem::unsupported("device-side enqueue"),
             _ => Problem::unsupported(format_args!("this type, an Op{},", named(Op::from_u32, inst.opcode.into()))),

@@ -79,7 +79,7 @@ impl Module {
             (Some(Op::TypeArray | Op::TypeRuntimeArray), shape) => {
                 let count = if let &Shape::Array(_, count) = shape { count } else { 0 };
                 let element = match self.decoration(id, Decoration::ArrayStride) {
-                    Some(&[stride]) => self.with_size(first?, stride.into())?,
+                    Some(&[stride]) => self.strided(first?, stride)?,
                     _ => first?,
                 };
                 self.array_of(element, count)?
@@ -142,6 +142,21 @@ impl Module {
             _ => return Ok(ty),
         };
         self.add_rearranged(ty, Type { shape: Shape::Array(element, count), size, ..whole })
+    }
+
+    fn strided(&mut self, element: Id, stride: u32) -> Result<Id> {
+        self.limits.hold(crate::spirv::census::ANNOTATION)?;
+        self.shader.strides.insert([element, stride], ());
+        self.with_size(element, stride.into())
+    }
+
+    /// The step that a pointer type is decorated with. In work-group memory that counts only if it is an array's too,
+    /// since nothing else there has a layout for it to step through.
+    pub(in crate::spirv) fn pointer_stride(&self, pointer: Id) -> Option<u64> {
+        let (class, pointee) = self.pointer(pointer).ok()?;
+        let &stride = self.decoration(pointer, Decoration::ArrayStride)?.first()?;
+        (class != StorageClass::Workgroup || self.shader.strides.get(&[pointee, stride]).is_some())
+            .then_some(stride.into())
     }
 
     fn with_size(&mut self, ty: Id, size: u64) -> Result<Id> {

@@ -43,6 +43,8 @@ pub(super) struct Shader {
     copied: usize,
     /// For a struct, a member's index and a decoration, the position of the instruction that gives it.
     members: HashMap<[u32; 3], u32>,
+    /// Each type of element with each `ArrayStride` that an array of it has.
+    strides: HashMap<[u32; 2], ()>,
     /// The constant that is the built-in `WorkgroupSize`.
     group_size: Option<Id>,
     /// The positions of the entry points that are not for compute.
@@ -53,6 +55,8 @@ pub(super) struct Shader {
     pub formats: HashMap<Id, RegionInfo>,
     /// The empty memory that an index past the end of an array of descriptors leads to, if there is such an array.
     pub beyond: Option<RegionInfo>,
+    /// Whether any arithmetic is `NoContraction`. glslang marks that around a `precise` `fma`, but not the call itself.
+    pub is_precise: bool,
     /// Whether any function asks for the length of an array, and whether any reads through a sampler.
     measures: bool,
     samples: bool,
@@ -96,6 +100,9 @@ impl Module {
             (Some(Op::MemberName), &[ty, index, ..]) => _ = self.shader.members.insert([ty, index, NAME], position),
             (Some(Op::MemberDecorate), &[ty, index, kind, ..]) => {
                 self.shader.members.insert([ty, index, kind], position);
+            }
+            (Some(Op::Decorate), &[_, kind]) if kind == Decoration::NoContraction as u32 => {
+                self.shader.is_precise = true
             }
             (Some(Op::GroupMemberDecorate), _) => self.decorate_members(position)?,
             (Some(Op::Decorate), &[id, kind, built_in])

@@ -58,8 +58,8 @@ impl Translator<'_> {
         self.receive_edit(inst)
     }
 
-    /// Sets the phis of `target` for an arrival from the current block.
-    fn pass_to(&mut self, target: Id) -> Result<()> {
+    /// Sets the phis of `target` for an arrival from the current block, which ends in `exit`.
+    fn pass_to(&mut self, target: Id, #[cfg(feature = "shaders")] exit: &Inst) -> Result<()> {
         let Some(frame) = self.frames.last() else { return Ok(()) };
         let (source, position) = (frame.label, self.outlines[&frame.function].labels.get(&target).copied());
         let block = self.module.instructions(position.unwrap_or(u32::MAX)).skip(1);
@@ -70,6 +70,10 @@ impl Translator<'_> {
                 let (first, index) = (self.phi_variables(&phi)?, 2 + 2 * pair);
                 self.set_variables(&phi, phi.word(0)?, first, phi.word(index)?)?;
                 self.pass_edit(&phi, index)?;
+                #[cfg(feature = "shaders")]
+                if let Some(truth) = self.known_on_arrival(phi.word(index)?, exit, target)? {
+                    self.b.emit(Kind::Set(first), Width::W32, &[truth]);
+                }
             }
         }
         Ok(())
@@ -117,7 +121,13 @@ impl Translator<'_> {
         let targets = labels.iter().map(|&label| self.block_of(label)).collect::<Result<Vec<_>>>()?;
         crate::collections::sort(&mut labels);
         labels.dedup();
-        labels.into_iter().try_for_each(|label| self.pass_to(label))?;
+        labels.into_iter().try_for_each(|label| {
+            self.pass_to(
+                label,
+                #[cfg(feature = "shaders")]
+                inst,
+            )
+        })?;
         match inst.op() {
             #[cfg(feature = "shaders")]
             Some(Spv::Branch) if self.module.is_shader() => self.jump_in_shader(inst.word(0)?, targets[0]),

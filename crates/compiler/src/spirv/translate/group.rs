@@ -196,6 +196,11 @@ impl Translator<'_> {
             [id] | [REDUCE, id] => (Reach::WHOLE, id),
             [operation @ (INCLUSIVE | EXCLUSIVE), id] => (Reach::Scan(operation == INCLUSIVE), id),
             [CLUSTERED, id, size] if scope == Scope::Subgroup => (Reach::Cluster(self.cluster_size(size)?), id),
+            #[cfg(feature = "shaders")]
+            [operation, _, _] if operation > CLUSTERED => {
+                let operation = crate::spirv::log::named(GroupOperation::from_u32, operation);
+                return Err(Problem::unsupported(format_args!("the group operation {operation}")));
+            }
             _ => return Err(inst.invalid("has the wrong operands")),
         };
         let (number, parts) = self.components(id)?;

@@ -58,7 +58,6 @@ fn in_opencl(function: Glsl) -> Option<Std> {
         Glsl::SClamp => Std::s_clamp,
         Glsl::Step => Std::step,
         Glsl::SmoothStep => Std::smoothstep,
-        Glsl::Fma => Std::fma,
         Glsl::Length => Std::fast_length,
         Glsl::Distance => Std::fast_distance,
         Glsl::Cross => Std::cross,
@@ -77,12 +76,20 @@ fn arity(function: Glsl) -> usize {
     }
 }
 
-/// These two round otherwise than their namesakes in OpenCL.
+/// These round otherwise than their namesakes in OpenCL. Vulkan asks no more of `Fma` than of a product and a sum, and
+/// optimisers make it of every `a * b + c`, so it is turned back into that unless the shader is precise.
 fn float_formula(function: Glsl) -> Option<Formula> {
     Some(match function {
         Glsl::Fract => (1, |b, [x, ..]| {
             let whole = b.unary(Op::Floor, x);
             b.binary(Op::FSub, x, whole)
+        }),
+        Glsl::Fma => (3, |b, [x, y, addend]| {
+            let (product, sign) = (b.binary(Op::FMul, x, y), !(b.width(addend).mask() >> 1));
+            match b.function.with_constant(addend, Op::Xor) {
+                Some((subtrahend, flipped)) if flipped == sign => b.binary(Op::FSub, product, subtrahend),
+                _ => b.binary(Op::FAdd, product, addend),
+            }
         }),
         Glsl::FMix => (3, |b, [x, y, share]| {
             let one = b.float(b.width(x), 1.0);
@@ -170,6 +177,7 @@ impl Translator<'_> {
                     b.truncate(resized, result.bits())
                 }))
             }
+            (Glsl::Fma, ..) if self.module.shader.is_precise => self.float_function(Std::fma, inst, ids),
             (Glsl::Determinant | Glsl::MatrixInverse, ..) => {
                 Some(self.of_square_matrix(inst, ids, function == Glsl::Determinant))
             }

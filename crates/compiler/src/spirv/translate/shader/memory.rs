@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use engine::ops::{Op, Width};
-use spirv::{Decoration, Op as Spv, StorageClass};
+use spirv::{Op as Spv, StorageClass};
 
 use super::super::memory::is_volatile;
 use super::super::pointer::Pointer;
@@ -154,8 +154,7 @@ impl Translator<'_> {
         }
         let (mut pointer, mut ty) = self.pointer_in(base)?;
         if has_element {
-            let stride = self.module.decoration(base.ty, Decoration::ArrayStride).and_then(<[u32]>::first);
-            let stride = stride.map_or(self.module.ty(ty)?.size, |&stride| stride.into());
+            let stride = self.module.pointer_stride(base.ty).unwrap_or(self.module.ty(ty)?.size);
             (pointer, indices) = (self.advance_by(pointer, indices[0], stride)?, &indices[1..]);
         } else if let (true, &Shape::Array(element, _)) = (self.is_descriptor_array(base)?, &self.module.ty(ty)?.shape)
         {

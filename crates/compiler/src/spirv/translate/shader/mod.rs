@@ -90,6 +90,21 @@ impl Translator<'_> {
         self.define(inst, &[sum])
     }
 
+    /// The constant that a truth value must be if `exit` leads to `target`. Where `&&` or `||` is cut short, glslang
+    /// passes on the first operand itself, and the passes only thread a jump that passes on a constant.
+    pub(super) fn known_on_arrival(&mut self, id: Id, exit: &Inst, target: Id) -> Result<Option<Value>> {
+        let (Some(Spv::BranchConditional), &[test, if_true, if_false, ..]) = (exit.op(), exit.operands) else {
+            return Ok(None);
+        };
+        let (test, passed) = (self.operand(test)?, self.operand(id)?);
+        if !self.module.is_shader() || if_true == if_false || passed.ty != test.ty {
+            return Ok(None);
+        }
+        let (&[test], &[passed]) = (self.parts(test), self.parts(passed)) else { return Ok(None) };
+        let is_opposite = self.b.function.with_constant(test, engine::ops::Op::Xor) == Some((passed, u32::MAX.into()));
+        Ok((passed == test || is_opposite).then(|| self.b.truth((target == if_true) != is_opposite)))
+    }
+
     fn replicate(&mut self, inst: &Inst) -> Result<()> {
         let (count, parts) = (self.module.widths(inst.word(0)?)?.len(), self.parts_of(inst.word(2)?)?);
         self.define(inst, &parts.into_iter().cycle().take(count).collect::<Vec<_>>())
