@@ -22,6 +22,8 @@ pub(super) struct Observed<'a> {
     is_in_group: bool,
     /// Whether the observer has been told that the launch is over.
     is_over: bool,
+    /// Whether the observer has yet to say what becomes of a suspended chunk.
+    must_ask: bool,
     /// The steps that the launch has spent.
     steps: u64,
     /// How the launch stood when the scene's group began.
@@ -150,8 +152,9 @@ impl<'a> Launch<'a> {
             needed,
             limit,
         })?;
-        let (is_in_group, is_over, steps, checkpoint, gives_way) = Default::default();
-        self.observed = Some(Observed { observer, scene, is_in_group, is_over, steps, checkpoint, gives_way });
+        let (is_in_group, is_over, must_ask, steps, checkpoint, gives_way) = Default::default();
+        self.observed =
+            Some(Observed { observer, scene, is_in_group, is_over, must_ask, steps, checkpoint, gives_way });
         Ok(self)
     }
 
@@ -210,47 +213,54 @@ impl Observed<'_> {
 
     /// Gives the steps spent, and the fault if there was one.
     pub fn run(&mut self, plan: &Plan, worker: &mut Worker, fuel: i64) -> (u64, Option<Stopped>) {
-        let Self { observer, scene, is_in_group, steps, checkpoint, .. } = self;
-        let (mut left, mut fault, end) = (fuel, None, worker.units.end);
-        while left > 0 && fault.is_none() && !worker.units.is_empty() && observer.wanted_rewind().is_none() {
-            let group = worker.units.start;
-            if !core::mem::replace(is_in_group, true) {
-                (scene.group, scene.items) = (group, scene.grid.extent(group).iter().product());
-                let steps = steps.saturating_add(fuel.abs_diff(left));
-                *checkpoint = Checkpoint { group, steps, finished: worker.finished, ignored: worker.ignored };
-                observer.begin_group(scene);
+        let (mut left, mut fault) = (fuel, None);
+        while left > 0 && fault.is_none() && !worker.units.is_empty() && self.observer.wanted_rewind().is_none() {
+            if !core::mem::take(&mut self.must_ask) {
+                let before = left;
+                fault = self.run_group(plan, worker, &mut left);
+                self.steps = self.steps.saturating_add(before.abs_diff(left));
             }
             if worker.is_suspended() {
-                observer.resume();
-            }
-            worker.units.end = group + 1;
-            let (scene, probes) = (&*scene, &scene.probed.probes);
-            let job = &plan.job;
-            #[cfg(feature = "printf")]
-            let job = &engine::exec::Job {
-                printer: if observer.is_repeating() { &|_, _| true } else { job.printer },
-                ..*job
-            };
-            fault = worker
-                .advance_watched(job, &mut left, &mut |number, view| {
-                    observer.probe(scene, &probes[number as usize], view)
-                })
-                .err();
-            if worker.units.is_empty() {
-                observer.end_group(scene);
-                *is_in_group = false;
-            }
-            worker.units.end = end;
-            if worker.is_suspended() {
-                match observer.suspended(scene, worker.view(&plan.job)) {
+                match self.observer.suspended(&self.scene, worker.view(&plan.job)) {
                     Next::Resume => {}
                     Next::Return => break,
+                    Next::AskAgain => {
+                        self.must_ask = true;
+                        break;
+                    }
                     Next::End => fault = worker.whereabouts(&plan.job, FaultKind::Interrupted),
                 }
             }
         }
-        *steps = steps.saturating_add(fuel.abs_diff(left));
         (fuel.abs_diff(left), fault)
+    }
+
+    /// Runs until the first group that is left ends, or is suspended, or has no fuel.
+    fn run_group(&mut self, plan: &Plan, worker: &mut Worker, fuel: &mut i64) -> Option<Stopped> {
+        let Self { observer, scene, is_in_group, .. } = self;
+        let (group, end) = (worker.units.start, worker.units.end);
+        if !core::mem::replace(is_in_group, true) {
+            (scene.group, scene.items) = (group, scene.grid.extent(group).iter().product());
+            self.checkpoint =
+                Checkpoint { group, steps: self.steps, finished: worker.finished, ignored: worker.ignored };
+            observer.begin_group(scene);
+        }
+        if worker.is_suspended() {
+            observer.resume();
+        }
+        worker.units.end = group + 1;
+        let (scene, probes, job) = (&*scene, &scene.probed.probes, &plan.job);
+        #[cfg(feature = "printf")]
+        let job =
+            &engine::exec::Job { printer: if observer.is_repeating() { &|_, _| true } else { job.printer }, ..*job };
+        let outcome = worker
+            .advance_watched(job, fuel, &mut |number, view| observer.probe(scene, &probes[number as usize], view));
+        if worker.units.is_empty() {
+            observer.end_group(scene);
+            *is_in_group = false;
+        }
+        worker.units.end = end;
+        outcome.err()
     }
 
     pub fn end(&mut self, plan: &Plan, worker: &mut Worker, fault: Option<&Stopped>) {

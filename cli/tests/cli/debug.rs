@@ -201,3 +201,12 @@ fn it_goes_back_through_the_launches_of_a_job() {
     ]);
     assert_eq!(Vec::from_iter(ran.stdout.lines().filter(|line| line.starts_with("run "))), ["run 1", "run 2"]);
 }
+
+#[test]
+fn what_a_line_prints_comes_before_the_next_prompt() {
+    let folder = Folder::new();
+    folder.write("say.cl", "kernel void say() {\nprintf(\"one\\n\");\nprintf(\"two\\n\");\n}");
+    let ran = debug_in(&folder, "say.cl -g 1", "n; rn; n 2; p 3");
+    ran.says(&["n\none\n3 ", "n 2\ntwo\n4 "]);
+    assert_eq!(ran.stdout.lines().filter(|line| ["one", "two"].contains(line)).count(), 2);
+}

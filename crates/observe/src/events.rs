@@ -20,6 +20,8 @@ pub enum Next {
     Resume,
     /// It returns to its caller, and goes on when it is next advanced.
     Return,
+    /// It returns to its caller, which hands over what has been printed, and asks again when it is next advanced.
+    AskAgain,
     /// It ends, as one that was interrupted.
     End,
 }

@@ -65,6 +65,7 @@ pub enum Ending {
 pub struct Debugger {
     session: Session,
     prompt: Prompt,
+    is_waiting_for_text: bool,
 }
 
 /// The conversation with the user.
@@ -88,7 +89,7 @@ impl Debugger {
         let (ending, has_moved, is_by_instruction, announced, last_command, listed, displays) = Default::default();
         let prompt =
             Prompt { console, ending, has_moved, is_by_instruction, announced, last_command, listed, displays };
-        Self { session: Session::new(), prompt }
+        Self { session: Session::new(), prompt, is_waiting_for_text: false }
     }
 
     /// Whether the user has ended a launch. Until this is called, later launches end too. Afterwards they run
@@ -99,6 +100,12 @@ impl Debugger {
             self.session = core::mem::take(&mut self.session).restarted();
         }
         Some(ending)
+    }
+
+    fn converse(&mut self, scene: &Scene, view: View) {
+        if let Some(stop) = Stop::new(&mut self.session, scene, view) {
+            self.prompt.converse(stop);
+        }
     }
 }
 
@@ -145,7 +152,7 @@ impl Events for Debugger {
     }
 
     fn begin(&mut self, scene: &Scene) -> Result<(), TooLarge> {
-        self.prompt.announced = None;
+        (self.prompt.announced, self.is_waiting_for_text) = (None, false);
         self.session.begin(scene)
     }
 
@@ -165,9 +172,12 @@ impl Events for Debugger {
     }
 
     fn suspended(&mut self, scene: &Scene, view: View) -> Next {
-        if let Some(stop) = Stop::new(&mut self.session, scene, view) {
-            self.prompt.converse(stop);
+        // What the kernel has printed comes before the prompt.
+        self.is_waiting_for_text = scene.kernel.prints && !self.is_waiting_for_text;
+        if self.is_waiting_for_text {
+            return Next::AskAgain;
         }
+        self.converse(scene, view);
         match self.session.wanted_rewind() {
             _ if self.prompt.ending.is_some() => Next::End,
             Some(_) => Next::Return,
@@ -186,7 +196,7 @@ impl Events for Debugger {
     fn end(&mut self, scene: &Scene, fault: Option<(&Fault, View)>) {
         self.session.end(scene, fault.as_ref().map(|(fault, view)| (*fault, view.again())));
         match fault {
-            Some((_, view)) => _ = self.suspended(scene, view),
+            Some((_, view)) => self.converse(scene, view),
             None if self.session.is_detached() || self.session.is_going_back() => {}
             None => {
                 self.prompt.is_by_instruction = false;
