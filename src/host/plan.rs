@@ -191,6 +191,7 @@ impl Call<'_> {
     }
 
     /// Whether it has `constant` arguments, and none shares memory with an argument through which it could be written.
+    /// A checked kernel's code for that also takes every buffer to be written, and is worth having with no such argument.
     fn has_fixed_constants(&self) -> bool {
         let memories = |is_constant: bool| {
             let regions = self.info().regions.iter().filter(move |info| (info.space == Space::Constant) == is_constant);
@@ -204,6 +205,10 @@ impl Call<'_> {
         };
         let is_apart =
             |one: Range<usize>| memories(false).all(|other| one.end <= other.start || other.end <= one.start);
+        #[cfg(feature = "check")]
+        if let Some(is_all_written) = self.is_all_written() {
+            return is_all_written && memories(true).all(is_apart);
+        }
         memories(true).next().is_some() && memories(true).all(is_apart)
     }
 

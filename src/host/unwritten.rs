@@ -43,6 +43,16 @@ impl<'a> super::Image<'a> {
 }
 
 impl Call<'_> {
+    /// If it is built for a checker, whether somebody has written all the memory that it is given.
+    pub(super) fn is_all_written(&self) -> Option<bool> {
+        self.program.probed.get(self.index).filter(|probed| probed.detail == Detail::Check)?;
+        let is_written = |argument: &Bound| match argument {
+            Bound::Memory(Memory { unwritten: Some(tracked), .. }) => tracked.record.count() == 0,
+            _ => true,
+        };
+        Some(self.arguments.iter().all(is_written))
+    }
+
     /// Only a checker sees what a kernel writes, so without one all that it could write must count as written.
     pub(super) fn give_up_tracking(&self, context: &Context) {
         for argument in self.arguments.iter().filter(|_| context.detail != Some(Detail::Check)) {

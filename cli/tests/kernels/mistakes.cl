@@ -213,6 +213,18 @@ KERNEL(unset_but_never_used) {
     copy[L % 2] = y;
     b[I] = 1;
 }
+KERNEL(unset_in_a_filled_array) {
+    int x, cells[4];
+    for (int k = 0; k < 4; k++) cells[k] = k;
+    if (L == 3) cells[a[I] % 4] = x;
+    b[I] = cells[3]; // ! unset-value 2
+}
+KERNEL(unset_element_on_one_path) {
+    int cells[2];
+    cells[0] = 1;
+    if (L != 0) cells[1] = 2;
+    b[I] = cells[0] + cells[1]; // ! unset-value 2
+}
 KERNEL(unset_component) {
     int4 v;
     v.x = 1;

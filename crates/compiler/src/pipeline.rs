@@ -144,7 +144,14 @@ pub fn build(
         address_mask: address_width.mask(),
         files: core::mem::take(&mut lines.files),
         warnings: log.text,
-        prepared: KEEPS_KERNELS.then_some(Prepared { functions, lines, limits, options: *options }),
+        prepared: KEEPS_KERNELS.then_some(Prepared {
+            functions,
+            lines,
+            limits,
+            options: *options,
+            #[cfg(feature = "check")]
+            probed: all_probed.clone(),
+        }),
         #[cfg(feature = "std")]
         heaps,
         #[cfg(feature = "check")]
@@ -323,15 +330,21 @@ pub struct Prepared {
     lines: Lines,
     limits: Limits,
     options: Options,
+    #[cfg(feature = "check")]
+    probed: Vec<Arc<Probed>>,
 }
 
 impl Prepared {
     /// For the kernel with this index in [`Built::kernels`]. With `fixed_constants`, the code is right only for
-    /// launches in which nothing can write to a `constant` argument.
+    /// launches in which nothing can write to a `constant` argument, and the checker would find no buffer unwritten.
     pub fn assemble(&self, kernel: usize, layout: Layout, fixed_constants: bool) -> Result<Assembly, Failure> {
         let mut function = self.functions[kernel].clone();
         if fixed_constants && self.options.optimize && !SMALL {
             passes::fix_constants(&mut function)?;
+            #[cfg(feature = "check")]
+            if let Some(probed) = self.probed.get(kernel).filter(|probed| probed.detail == Detail::Check) {
+                probes::settle::run(&mut function, probed, &self.limits)?;
+            }
         }
         let masked = specialize(&mut function, layout, &self.limits, &self.options, &mut |_, _| {})?;
         Ok(generate(function, &masked, layout, &self.lines, &self.options))

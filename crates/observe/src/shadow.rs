@@ -29,10 +29,9 @@ struct Bytes {
     padding: Vec<bool>,
 }
 
-/// Whether all these bytes are set. Nearly every access has four.
 #[inline(always)]
 fn are_set(origins: &[Origin]) -> bool {
-    <[Origin; 4]>::try_from(origins).map_or_else(|_| origins.iter().all(|&origin| origin == 0), |four| four == [0; 4])
+    origins.iter().fold(0, |all, origin| all | origin) == 0
 }
 
 /// Marks what the lanes store to as written, in as few pieces as there are gaps between them.
@@ -57,12 +56,32 @@ pub struct FirstRead {
 }
 
 impl Bytes {
-    /// Empty if the access is out of bounds.
-    #[inline]
-    fn span(&self, item: usize, offset: u64, size: u8) -> Range<usize> {
+    /// The indices of an access, unless it is out of bounds.
+    #[inline(always)]
+    fn span(&self, item: usize, offset: u64, size: u8) -> Option<Range<usize>> {
         let is_inside = offset < self.len as u64 && offset as usize + usize::from(size) <= self.len;
-        let start = item * self.stride + offset as usize * usize::from(is_inside);
-        if is_inside { start..start + usize::from(size) } else { 0..0 }
+        is_inside.then(|| item * self.stride + offset as usize).map(|start| start..start + usize::from(size))
+    }
+
+    #[inline(always)]
+    fn origins(&self, item: usize, offset: u64, size: u8) -> Option<&[Origin]> {
+        self.span(item, offset, size).map(|span| &self.origins[span])
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, item: usize, offset: u64, size: u8) {
+        if let Some(span) = self.span(item, offset, size) {
+            self.unset -= self.origins[span].iter_mut().map(core::mem::take).filter(|&origin| origin != 0).count();
+        }
+    }
+
+    /// Whether every lane's bytes are set, or out of bounds.
+    #[inline(always)]
+    fn are_all_set(&self, view: &View, size: u8) -> bool {
+        let (first, offsets) = (view.first(), view.operand(1));
+        view.lanes()
+            .runs()
+            .all(|mut run| run.all(|lane| self.origins(first + lane, offsets.get(lane), size).is_none_or(are_set)))
     }
 
     #[inline]
@@ -107,8 +126,7 @@ impl Shadow {
     }
 
     pub fn is_set(&self, region: usize, item: usize, offset: u64) -> bool {
-        let bytes = &self.regions[region];
-        are_set(&bytes.origins[bytes.span(item, offset, 1)])
+        self.regions[region].origins(item, offset, 1).is_none_or(are_set)
     }
 
     /// Which of some bytes of a buffer nobody has written, a bit for each. Padding counts as written.
@@ -126,7 +144,7 @@ impl Shadow {
     /// A debugger has written this byte.
     pub fn mark_set(&mut self, region: usize, item: usize, offset: u64) {
         let bytes = &mut self.regions[region];
-        bytes.span(item, offset, 1).for_each(|index| bytes.set(index, 0));
+        bytes.clear(item, offset, 1);
     }
 
     /// Does its part at any probe.
@@ -173,21 +191,22 @@ impl Shadow {
         if bytes.len == 0 || (bytes.unset == 0 || !replaces) && origins.union(lanes, |origin| origin) == 0 {
             return;
         }
-        lanes.iter().filter(|&lane| replaces || origins.get(lane) != 0).for_each(|lane| {
-            let span = bytes.span(view.first() + lane, offsets.get(lane), size);
-            if origins.get(lane) == 0 {
-                let clear =
-                    |old: &mut [Origin]| old.iter_mut().map(core::mem::take).filter(|&origin| origin != 0).count();
-                return bytes.unset -= match &mut bytes.origins[span] {
-                    four @ [_, _, _, _] => clear(&mut four[..4]),
-                    any => clear(any),
-                };
+        let (first, is_all_set) = (view.first(), origins.union(lanes, |origin| origin) == 0);
+        for run in lanes.runs() {
+            match (is_all_set, size) {
+                // Nearly every access has four bytes, and with that known each takes a few instructions.
+                (true, 4) => run.for_each(|lane| bytes.clear(first + lane, offsets.get(lane), 4)),
+                (true, _) => run.for_each(|lane| bytes.clear(first + lane, offsets.get(lane), size)),
+                (false, _) => run.filter(|&lane| replaces || origins.get(lane) != 0).for_each(|lane| {
+                    let (origin, bits) = (origins.get(lane) as Origin, unset_bits.get(lane));
+                    for (byte, index) in
+                        bytes.span(first + lane, offsets.get(lane), size).into_iter().flatten().enumerate()
+                    {
+                        bytes.set(index, if bits >> (8 * byte) & 0xff == 0 { 0 } else { origin });
+                    }
+                }),
             }
-            let (origin, bits) = (origins.get(lane) as Origin, unset_bits.get(lane));
-            for (byte, index) in span.enumerate() {
-                bytes.set(index, if bits >> (8 * byte) & 0xff == 0 { 0 } else { origin });
-            }
-        });
+        }
     }
 
     /// Answers with `f` of the origins of each lane's bytes, or with 0 if those are all set.
@@ -200,7 +219,9 @@ impl Shadow {
     ) {
         let all_set = |region: u64| {
             let found = self.regions.get(region as usize).zip(scene.areas.get(region as usize));
-            found.is_none_or(|(bytes, area)| bytes.unset == 0 && !area.has_unwritten())
+            found.is_none_or(|(bytes, area)| {
+                !area.has_unwritten() && (bytes.unset == 0 || size == 4 && bytes.are_all_set(view, 4))
+            })
         };
         if view.operand(0).uniform().is_some_and(all_set) {
             return view.answer(|_| 0);
@@ -211,7 +232,7 @@ impl Shadow {
             for lane in lanes.runs().flatten() {
                 let read = FirstRead { region, offset: offsets.get(lane), size };
                 self.answers[lane] = if area.unwritten.is_none() {
-                    let origins = &bytes.origins[bytes.span(first + lane, read.offset, size)];
+                    let origins = bytes.origins(first + lane, read.offset, size).unwrap_or_default();
                     if are_set(origins) { 0 } else { f(origins, read, &mut self.first_read) }
                 } else if let bits @ 1.. = self.unwritten(area, region, read.offset, size) {
                     let origins: [Origin; 8] = core::array::from_fn(|byte| FRESH * Origin::from(bits >> byte & 1));

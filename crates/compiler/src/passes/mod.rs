@@ -120,6 +120,16 @@ pub fn fix_constants(function: &mut Function) -> Result<(), Exceeded> {
     Run { function, watcher: &mut |_, _| {}, stage: Stage::Typed }.try_pass("loads", loads::run_on_constants)
 }
 
+/// Folds what has come to be known of a prepared function, and promotes what that frees. Its regions keep their numbers.
+#[cfg(feature = "check")]
+pub fn tidy(function: &mut Function, limits: &Limits) -> Result<(), Exceeded> {
+    let mut run = Run { function, watcher: &mut |_, _| {}, stage: Stage::Typed };
+    // The first leaves behind the parameters and the questions that it makes needless.
+    run.clean(Mode::Optimize)?;
+    run.clean(Mode::Optimize)?;
+    if run.try_pass("promote", |f| promote::run(f, limits))? { run.clean(Mode::Optimize) } else { Ok(()) }
+}
+
 /// Makes a prepared function ready for the code generator. Gives, for each block, whether lanes can arrive there at
 /// different times or by different edges, so that its parameters must be written under a mask.
 pub fn specialize(

@@ -3,6 +3,7 @@
 //! A reader adds those that only it can know of, and `instrument` the rest. Neither knows who listens.
 
 pub(crate) mod instrument;
+pub(crate) mod settle;
 pub mod symbols;
 
 use alloc::boxed::Box;
@@ -180,6 +181,13 @@ pub struct Piece {
     pub is_unused: bool,
     /// Whether it is a work-item's share of an asynchronous copy.
     pub is_async: bool,
+}
+
+impl Piece {
+    /// Whether it is aligned and in bounds at this offset of a region of `len` bytes.
+    pub fn fits(&self, offset: u64, len: u64) -> bool {
+        offset.saturating_add(self.size.into()) <= len && offset.is_multiple_of(self.align.into())
+    }
 }
 
 /// An index into an array that is only part of its buffer or variable.

@@ -186,9 +186,10 @@ impl Races {
                     if access.touch == Touch::Write {
                         suspect::<HAS_COPIES>(suspects, unordered, plane, (lane, cell), item);
                     }
-                    let kept = &mut plane[cell];
-                    let is_first_needed = unordered.holds::<HAS_COPIES>(Stamp(kept[0]), item);
-                    kept[usize::from(is_first_needed)] = Stamp::new(time, item, access.number).0;
+                    // Both are stored, since a store whose address waits for a load holds up the lanes after it.
+                    let ([first, second], new) = (plane[cell], Stamp::new(time, item, access.number).0);
+                    let is_first_needed = unordered.holds::<HAS_COPIES>(Stamp(first), item);
+                    plane[cell] = if is_first_needed { [first, new] } else { [new, second] };
                 }
             }
         }

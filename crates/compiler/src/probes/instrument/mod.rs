@@ -280,6 +280,10 @@ impl Pass<'_> {
                 let origin = self.origin(&args[2..]);
                 shadow = Shadow::whole(&mut self.b, origin, node.width, 64);
             }
+            // The checker wants the value only to judge a race.
+            let is_private = self.b.function.region(place[0]).is_some_and(|region| region.space == Space::Private);
+            let is_wanted = !is_private || self.probed.detail != Detail::Check;
+            let stored = if is_wanted { stored } else { self.b.constant(Width::W64, 0) };
             operands.extend([stored, shadow.origin, shadow.bits]);
         }
         self.tell(Probe::Memory(access), &operands);
@@ -289,9 +293,8 @@ impl Pass<'_> {
     /// Whether a read is from a fixed, proper place in a private variable.
     fn is_surely_right(&self, place: &[Value], size: u8, align: u32) -> bool {
         let region = self.b.function.region(place[0]).filter(|region| region.space == Space::Private);
-        region.zip(self.b.function.constant(place[1])).is_some_and(|(region, offset)| {
-            offset.saturating_add(size.into()) <= region.size && offset.is_multiple_of(align.into())
-        })
+        let piece = Piece { size, align, ..Piece::default() };
+        region.zip(self.b.function.constant(place[1])).is_some_and(|(region, offset)| piece.fits(offset, region.size))
     }
 
     fn hazard(&mut self, op: Op, args: &[Value]) {
