@@ -175,6 +175,25 @@ fn an_image_is_not_to_be_used_outside_itself_unless_a_sampler_says_how() {
 }
 
 #[test]
+fn a_lock_still_orders_once_there_is_too_much_to_tell_addresses_apart() {
+    let folder = Folder::new();
+    folder.write(
+        "k.cl",
+        "kernel void k(global atomic_int *bins, global int *out) {
+            uint i = get_global_id(0);
+            out[1 + i] = atomic_fetch_add(bins + i % 251, 1) + atomic_fetch_add(bins + i * i / 8 % 251, 1);
+            if (i % 64 != 0) return;
+            while (atomic_exchange(bins + 255, 1)) {}
+            ++*out;
+            atomic_store(bins + 255, 0);
+            if (i == get_global_size(0) - 64) out[2 + i] = -1;
+        }",
+    );
+    let ran = folder.run("check k.cl --options=-cl-std=CL2.0 -g 32768 -l 64 -a zeros:256 -a zeros:32769 --timeout 20");
+    ran.exits(1, &["out[2 + i] = -1", "writes element 32706"]).says(&["1 finding\n"]);
+}
+
+#[test]
 fn renumbered_lines_are_quoted() {
     let folder = Folder::new();
     let helper = "int first(global int *p) { return p[5]; }";

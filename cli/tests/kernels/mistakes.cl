@@ -82,6 +82,11 @@ KERNEL(one_missing_barrier) {
     left[L + 1] = right[L] = 1;
     b[I] = left[L % 62 + 2] + left[L % 62 + 1] + right[63 - L]; // ! data-race *
 }
+KERNEL(a_missing_barrier_and_a_lost_update) {
+    a[I] = 1000;
+    if (I < 64) b[0]++; // ! data-race *
+    if (a[I ^ 1] == 5) a[I] = 0; // ! data-race *
+}
 KERNEL(a_loop_needs_a_second_barrier) {
     local int tile[64];
     for (int k = 0; k < 2; k++) {

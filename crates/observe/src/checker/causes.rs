@@ -103,9 +103,13 @@ pub fn gather(mut symptoms: Vec<Symptom>, work_items: u64) -> Vec<Finding> {
     causes.into_values().filter_map(merge).collect()
 }
 
-/// Ties each race to one of the fewest barriers that would cure them all.
+/// Ties each race to one of the fewest barriers that would cure them all, unless its cause needs another cure.
 fn place_barriers(symptoms: &mut [Symptom]) {
-    let mut gaps: Vec<_> = symptoms.iter_mut().filter_map(|it| Some((it.links.gap?, &mut it.links.ties))).collect();
+    let firsts = firsts(symptoms);
+    let incurable: BTreeSet<usize> =
+        firsts.iter().zip(&*symptoms).filter(|(_, it)| it.links.gap.is_none()).map(|(&first, _)| first).collect();
+    let curable = symptoms.iter_mut().zip(firsts).filter(|(_, first)| !incurable.contains(first));
+    let mut gaps: Vec<_> = curable.filter_map(|(it, _)| Some((it.links.gap?, &mut it.links.ties))).collect();
     gaps.sort_by_key(|&((_, end, _), _)| end);
     let mut latest = [0; 2];
     for ((start, end, is_local), ties) in gaps {

@@ -13,7 +13,7 @@ use compiler::probes::{Fences, Order};
 use engine::exec::{Lanes, View};
 
 use super::access::Sighting;
-use super::handover::{Address, Handover};
+use super::handover::{Address, EVERYTHING, Handover};
 use super::past::Past;
 use crate::scene::Scene;
 
@@ -259,6 +259,10 @@ impl Clock {
                 self.handover.write(item, address, order, |past| self.group.add_own(past, item, now, order.fences));
             }
         }
+        if self.handover.is_overworked() {
+            let now = self.tick();
+            self.handover.blur(now);
+        }
     }
 
     /// Whether something other than a work-group barrier puts an access before what `item` does now, which may be its
@@ -272,10 +276,8 @@ impl Clock {
         let is_neighbour = is_near && !is_async && sub_group == item / self.group.sub_group_size;
         let agents: &[usize] =
             if other == COPIER { &[COPIER] } else { &[other, EVERYONE, FIRST_SUB_GROUP + sub_group] };
+        let keys = || agents.iter().map(|&agent| key(group, is_local, agent)).chain([EVERYTHING]);
         is_neighbour && self.group.sub_group_barriers.get(item).is_some_and(|&barrier| barrier > time)
-            || self
-                .handover
-                .known(item)
-                .is_some_and(|known| agents.iter().any(|&agent| known.get(key(group, is_local, agent)) > time))
+            || self.handover.known(item).is_some_and(|known| keys().any(|key| known.get(key) > time))
     }
 }

@@ -2,14 +2,24 @@
 //!
 //! A work-item that releases leaves its [`Past`] at the address of an atomic write, and one that acquires by reading
 //! that address takes what is there. A scope that is no wider than a work-group does neither for other groups.
+//!
+//! Where many work-items acquire at many addresses, their pasts can differ so much that to join them would take time
+//! that grows with the square of the range. Once the joins have had their allowance, all addresses count as one.
 
 use alloc::collections::BTreeMap;
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use compiler::probes::Order;
 
 use super::past::Past;
+
+/// How many nodes the joins may visit: in any launch, and for each atomic operation or fence.
+const FREE_WORK: u64 = 1 << 21;
+const WORK_FOR_EACH: u64 = 128;
+
+/// The key in a past of a time before which every access counts as ordered.
+pub const EVERYTHING: u64 = u64::MAX;
 
 /// One for the work-items of the current group, and one for all.
 #[derive(Clone, Default)]
@@ -39,6 +49,7 @@ struct Left {
 /// Where an atomic operation is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Address {
+    Any,
     Host(usize),
     /// A region and an offset.
     Local(usize, u64),
@@ -53,6 +64,9 @@ pub struct Handover {
     left: BTreeMap<Address, Left>,
     /// Whether an item has learnt something since the whole group shared what it knew.
     has_news: bool,
+    work: u64,
+    operations: u64,
+    is_blurred: bool,
 }
 
 impl Handover {
@@ -71,48 +85,65 @@ impl Handover {
         self.items.get(item).map(|item| &item.known)
     }
 
-    fn item(&mut self, item: usize) -> &mut Item {
+    pub fn is_overworked(&self) -> bool {
+        !self.is_blurred && self.work > FREE_WORK + WORK_FOR_EACH * self.operations
+    }
+
+    /// Stops telling addresses apart, and takes whatever came before `now` to have been handed to everyone.
+    pub fn blur(&mut self, now: u64) {
+        let mut all = Past::default();
+        all.raise(EVERYTHING, now);
+        let past = Scoped { near: Past::default(), far: all.clone() };
+        self.items = vec![Item { known: all, fenced: past.clone(), seen: Scoped::default() }; self.size];
+        self.left = [(Address::Any, Left { past, group: self.group })].into();
+        self.is_blurred = true;
+    }
+
+    fn item(&mut self, item: usize) -> (&mut Item, &mut u64) {
         self.items.resize(self.size, Item::default());
-        self.has_news = true;
-        &mut self.items[item]
+        (self.has_news, self.operations) = (true, self.operations + 1);
+        (&mut self.items[item], &mut self.work)
     }
 
     /// `own` adds the item's accesses so far to a past.
     pub fn fence(&mut self, item: usize, order: Order, own: impl Fn(&mut Past)) {
-        let Item { known, seen, fenced } = self.item(item);
+        let (Item { known, seen, fenced }, work) = self.item(item);
         if order.acquires {
-            known.join(&core::mem::take(&mut seen.near));
+            known.join(&core::mem::take(&mut seen.near), work);
             if !order.is_narrow {
-                known.join(&core::mem::take(&mut seen.far));
+                known.join(&core::mem::take(&mut seen.far), work);
             }
         }
         if order.releases {
             let past = if order.is_narrow { &mut fenced.near } else { &mut fenced.far };
-            past.join(known);
+            past.join(known, work);
             own(past);
         }
     }
 
     pub fn read(&mut self, item: usize, address: Address, order: Order) {
+        let address = if self.is_blurred { Address::Any } else { address };
         let Some(left) = self.left.get(&address) else { return };
         let (is_near, Scoped { near, far }) = (left.group == self.group, left.past.clone());
-        let Item { known, seen, .. } = self.item(item);
+        let (Item { known, seen, .. }, work) = self.item(item);
         let taker = match (order.acquires, is_near) {
             (true, _) => known,
             (false, true) => &mut seen.near,
             (false, false) => &mut seen.far,
         };
         if is_near {
-            taker.join(&near);
+            taker.join(&near, work);
         }
         if is_near || !order.is_narrow {
-            taker.join(&far);
+            taker.join(&far, work);
         }
     }
 
     /// `own` is as for a fence.
     pub fn write(&mut self, item: usize, address: Address, order: Order, own: impl Fn(&mut Past)) {
-        if order.is_store {
+        let (address, work) = (if self.is_blurred { Address::Any } else { address }, &mut self.work);
+        self.operations += 1;
+        if order.is_store && !self.is_blurred {
             self.left.remove(&address);
         }
         let nobody = Item::default();
@@ -125,31 +156,31 @@ impl Handover {
             *near = Past::default();
         }
         if !order.widens_fences {
-            near.join(&fenced.near);
+            near.join(&fenced.near, work);
         }
         let past = if order.is_narrow { near } else { far };
-        past.join(&fenced.far);
+        past.join(&fenced.far, work);
         if order.widens_fences {
-            past.join(&fenced.near);
+            past.join(&fenced.near, work);
         }
         if order.releases {
-            past.join(known);
+            past.join(known, work);
             own(past);
         }
     }
 
     /// These items have met. Each now knows what any knew or had fenced, and can release what any had fenced.
     pub fn share(&mut self, items: Range<usize>) {
-        let is_all = items.len() == self.size;
+        let (is_all, work) = (items.len() == self.size, &mut self.work);
         let Some(items) = self.items.get_mut(items).filter(|_| self.has_news) else { return };
         let (mut known, mut fenced) = (Past::default(), Scoped::default());
         for item in &*items {
-            known.join(&item.known);
-            fenced.near.join(&item.fenced.near);
-            fenced.far.join(&item.fenced.far);
+            known.join(&item.known, work);
+            fenced.near.join(&item.fenced.near, work);
+            fenced.far.join(&item.fenced.far, work);
         }
-        known.join(&fenced.near);
-        known.join(&fenced.far);
+        known.join(&fenced.near, work);
+        known.join(&fenced.far, work);
         items.iter_mut().for_each(|item| (item.known, item.fenced) = (known.clone(), fenced.clone()));
         self.has_news = !is_all;
     }

@@ -32,11 +32,12 @@ impl Node {
     }
 }
 
-/// Adds all of `other` to `own`.
-fn join(own: &mut Arc<Node>, other: &Arc<Node>) {
+/// Adds all of `other` to `own`, and counts the nodes that this takes in `work`.
+fn join(own: &mut Arc<Node>, other: &Arc<Node>, work: &mut u64) {
     if Arc::ptr_eq(own, other) {
         return;
     }
+    *work += 1;
     let ((own_key, own_bit), (other_key, other_bit)) = (own.outline(), other.outline());
     let parting = (own_key ^ other_key).checked_ilog2().map_or(0, |position| 1 << position);
     if parting > own_bit.max(other_bit) {
@@ -47,7 +48,7 @@ fn join(own: &mut Arc<Node>, other: &Arc<Node>) {
     }
     if own_bit < other_bit {
         let smaller = core::mem::replace(own, other.clone());
-        return join(own, &smaller);
+        return join(own, &smaller, work);
     }
     // Of two nodes that are alike the same one is always kept, so that trees come to share it.
     let is_preferred = Arc::as_ptr(other) < Arc::as_ptr(own);
@@ -62,10 +63,10 @@ fn join(own: &mut Arc<Node>, other: &Arc<Node>) {
     let mut is_other = false;
     match &**other {
         Node::Fork { sides: others, .. } if other_bit == own_bit => {
-            sides.iter_mut().zip(others).for_each(|(side, other)| join(side, other));
+            sides.iter_mut().zip(others).for_each(|(side, other)| join(side, other, work));
             is_other = is_same(&sides, others);
         }
-        _ => join(&mut sides[usize::from(other_key & own_bit != 0)], other),
+        _ => join(&mut sides[usize::from(other_key & own_bit != 0)], other, work),
     }
     let is_own = matches!(&**own, Node::Fork { sides: before, .. } if is_same(&sides, before));
     if is_other && (is_preferred || !is_own) {
@@ -95,14 +96,14 @@ impl Past {
     /// Makes the time for a key at least this.
     pub fn raise(&mut self, key: u64, time: u64) {
         if self.get(key) < time {
-            self.join(&Self(Some(Arc::new(Node::Leaf { key, time }))));
+            self.join(&Self(Some(Arc::new(Node::Leaf { key, time }))), &mut 0);
         }
     }
 
     /// Makes each time at least the other's.
-    pub fn join(&mut self, other: &Self) {
+    pub fn join(&mut self, other: &Self, work: &mut u64) {
         match (&mut self.0, &other.0) {
-            (Some(own), Some(other)) => join(own, other),
+            (Some(own), Some(other)) => join(own, other, work),
             (None, _) => self.clone_from(other),
             (_, None) => {}
         }
@@ -124,7 +125,7 @@ mod tests {
                 (pasts[own], tables[own]) = (Past::default(), [0; 40]);
             } else if step % 4 == 0 {
                 let given = pasts[other].clone();
-                pasts[own].join(&given);
+                pasts[own].join(&given, &mut 0);
                 tables[own] = core::array::from_fn(|index| tables[own][index].max(tables[other][index]));
             } else {
                 pasts[own].raise(key(index), time);
