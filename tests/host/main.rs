@@ -9,6 +9,7 @@ mod memory;
 mod modules;
 mod owning;
 mod ranges;
+mod shaders;
 mod source;
 mod time;
 mod waiting;

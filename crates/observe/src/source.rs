@@ -55,13 +55,10 @@ pub fn load(symbols: &Symbols, sources: Sources) -> Vec<File> {
         return vec![File { name: LISTING.into(), lines }];
     }
     let mut bytes = 0;
-    // What the module has in it is what was compiled, whatever has become of the file.
-    let find = |index: u32, name: &String| {
-        symbols.embedded.get(&index).map(|text| SourceFile::new(name, text)).or_else(|| sources(name))
-    };
     let load = |(index, name): (u32, &String)| {
-        let found = (bytes < MAX_SOURCE_BYTES).then(|| find(index, name)).flatten();
+        let found = (bytes < MAX_SOURCE_BYTES).then(|| sources(name)).flatten();
         let SourceFile { name, text } = found.unwrap_or_else(|| SourceFile::new(name, ""));
+        // What the module has in it is what was compiled, whatever has become of the file.
         let lines = match symbols.excerpts.get(&index) {
             Some(excerpts) => piece_together(excerpts, MAX_SOURCE_BYTES.saturating_sub(bytes) / size_of::<String>()),
             None => text.lines().map(String::from).collect(),

@@ -69,8 +69,6 @@ pub struct Declaration {
 pub struct Symbols {
     /// Empty if the module has no line information.
     pub files: Vec<String>,
-    /// The text of those that the module has in it, by their positions.
-    pub embedded: BTreeMap<u32, String>,
     /// By file, the text that the module itself has for lines that `#line` has numbered, with the first one's number.
     pub excerpts: BTreeMap<u32, Vec<(u32, String)>>,
     /// Each holds from its word to the next one's.

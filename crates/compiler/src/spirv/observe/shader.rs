@@ -137,7 +137,7 @@ impl Module {
             }
         }
         texts.retain(|_, text| !text.is_empty());
-        symbols.embedded = texts.into_iter().map(|(index, text)| (index, without_preamble(text))).collect();
+        symbols.excerpts = texts.into_iter().map(|(index, text)| (index, [(1, without_preamble(text))].into())).collect();
     }
 }
 
