@@ -77,6 +77,9 @@ pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub use host::needs;
+#[cfg(all(feature = "shaders", feature = "images"))]
+#[doc(hidden)]
+pub use host::takes_cubes;
 pub use host::{
     AddressRange, AnyThread, Arg, ArgKey, Buffer, Context, Device, Element, Event, IntoArg, IntoArgs, Kernel,
     KernelWith, Launch, LocalBytes, NdRange, OneThread, Platform, Program, ProgramRef, Queue, ReadOnlyBuffer, Sizing,

@@ -185,8 +185,10 @@ fn describe_in_shader((index, param): (usize, &Param)) {
     };
     let optional = if param.is_optional() { "; may be left out" } else { "" };
     say!("  {index}: {}  ({place}{optional})", printable(&param.to_string()));
-    let is_plain = |member: &Member| member.array_stride.or(member.matrix_stride).is_none();
-    if !matches!(param.members(), [only] if param.binding().is_none() && is_plain(only)) {
+    if param.binding().is_some() {
+        say!("       also called {}", printable(&param.aliases().collect::<Vec<_>>().join(", ")));
+    }
+    if !matches!(param.kind(), ParamKind::Value(value) if value.scalar().is_some()) {
         param.members().iter().for_each(|member| say!("     {}", printable(&template::layout(member))));
     }
 }

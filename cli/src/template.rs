@@ -57,8 +57,7 @@ pub fn job(
         let mut buffer = |size: String| {
             let contents = "fill = 0  # or values = [...], range = {}, random = { seed = 1 }, file = \"data.npy\"";
             _ = writeln!(text, "\n[buffers.{}]", key(&name));
-            let members = param.members().iter().filter(|_| param.binding().is_some());
-            text.extend(members.map(|member| format!("# {}\n", layout(member).escape_debug())));
+            text.extend(param.members().iter().map(|member| format!("# {}\n", layout(member).escape_debug())));
             _ = writeln!(text, "type = {}\n{size}\n{contents}", suiting.ty);
             quoted(&name)
         };
@@ -68,7 +67,10 @@ pub fn job(
             ParamKind::Value(ty) if ty.scalar().is_none() => format!("{:?}", vec![0; param.fields().len()]),
             ParamKind::Value(ty) if ty.components() > 1 => format!("{:?}", vec![0; ty.components()]),
             ParamKind::Image(kind, _) => {
-                let shape = vec![SIZE; kind.dimensions() + usize::from(kind.is_array())];
+                let mut shape = vec![SIZE; kind.dimensions() + usize::from(kind.is_array())];
+                if spirloom::takes_cubes(param) {
+                    shape[0] = 6;
+                }
                 let channel = suiting.channel.unwrap_or_default();
                 format!("{{ image = {}, channel = \"{channel}\" }}", buffer(format!("shape = {shape:?}")))
             }

@@ -37,8 +37,7 @@ impl Suiting {
             ParamKind::Global(element) | ParamKind::Constant(element) => element.size(),
             _ => 0,
         };
-        // A push constant's members are its own, and not those of what it points to.
-        let members = if param.binding().is_some() { param.members() } else { &[] };
+        let members = param.members();
         let ends = members.iter().map(|member| match (member.size, member.array_stride) {
             (0, Some(stride)) => member.offset.saturating_add(stride.saturating_mul(items as u64)),
             (size, _) => member.offset.saturating_add(size),
@@ -75,7 +74,7 @@ pub fn is_writable(param: &Param) -> bool {
 
 /// The list for a shader's struct of `size` bytes, with its padding spelled out.
 fn structure(param: &Param, size: usize) -> Option<String> {
-    let mut fields = param.binding().map(|_| param.fields().to_vec()).filter(|fields| !fields.is_empty())?;
+    let mut fields = Some(param.fields().to_vec()).filter(|fields| !fields.is_empty())?;
     fields.sort_by_key(|&(offset, _)| offset);
     let (mut runs, mut end, mut align) = (Vec::<(String, usize)>::new(), 0, 1);
     for (offset, scalar) in fields {

@@ -20,6 +20,7 @@ const UNDEFINED: &[(&str, Class)] = &[
     ("integer/raw_operations", Class::UnsetValue),
     ("memory/local.never_written", Class::UnsetValue),
     ("private/addresses.never_written", Class::UnsetValue),
+    ("shader/polling", Class::DataRace),
     ("shader/races.between_groups", Class::DataRace),
     ("shader/races.buffer", Class::DataRace),
     ("shader/races.shared", Class::DataRace),

@@ -38,6 +38,8 @@ pub(crate) enum Complaint {
     /// An image of integers for a shader that takes floats, or the reverse.
     #[cfg(all(feature = "shaders", feature = "images"))]
     Texels(crate::ChannelType),
+    #[cfg(all(feature = "shaders", feature = "images"))]
+    NoCube,
     /// Too few bytes.
     #[cfg(feature = "shaders")]
     PushConstants {
@@ -106,6 +108,8 @@ impl fmt::Display for ArgumentError {
                 let [held, wanted] = if given.is_integer() { ["integers", "floats"] } else { ["floats", "integers"] };
                 write!(f, "was given one of {held} ({given:?}), though the shader's texels are {wanted}")
             }
+            #[cfg(all(feature = "shaders", feature = "images"))]
+            Complaint::NoCube => f.write_str("was given one that is no cube, which has six square layers"),
             #[cfg(feature = "shaders")]
             Complaint::PushConstants { given, wanted } => write!(f, "takes {wanted} bytes, and was given {given}"),
             #[cfg(all(feature = "shaders", feature = "std"))]

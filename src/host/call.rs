@@ -136,10 +136,6 @@ impl<'a> Call<'a> {
                 keep(bytes);
                 Bound::Value
             }
-            #[cfg(all(feature = "shaders", feature = "images"))]
-            (_, Given::Image(image)) if super::shader::misreads(param, image) => {
-                return Err(Refusal::Argument(Complaint::Texels(image.desc().format().data_type)));
-            }
             (ParamKind::Value(wanted), Given::Value(bytes, given)) if value_fits(param, wanted, given, bytes.len()) => {
                 keep(bytes);
                 Bound::Value
@@ -156,6 +152,8 @@ impl<'a> Call<'a> {
             (ParamKind::Local(_), Given::Local(bytes @ 1..)) => Bound::Local(bytes),
             #[cfg(feature = "images")]
             (ParamKind::Image(wanted, access), Given::Image(image)) if image.fits(wanted, access) => {
+                #[cfg(feature = "shaders")]
+                super::shader::check_image(param, image).map_err(Refusal::Argument)?;
                 keep(image.descriptor.words().map(u32::to_le_bytes).as_flattened());
                 Bound::Memory(Memory { is_writable: access != crate::Access::ReadOnly, ..image.memory })
             }

@@ -187,7 +187,9 @@ fn slot(param: &Param) -> Option<String> {
     let Slot { binding, role, is_optional, aliases, declaration, members: _ } = param.slot()?;
     let role = match role {
         #[cfg(feature = "images")]
-        Role::Texels(order, data_type) => format!("Texels(ChannelOrder::{order:?}, ChannelType::{data_type:?})"),
+        Role::Texels(order, data_type, is_cube) => {
+            format!("Texels(ChannelOrder::{order:?}, ChannelType::{data_type:?}, {is_cube})")
+        }
         Role::Plain | Role::Measured | Role::Address => format!("{role:?}"),
     };
     Some(format!(

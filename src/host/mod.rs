@@ -65,6 +65,8 @@ pub use lowering::Lowering;
 pub use program::{Program, ProgramRef};
 pub use queue::Queue;
 pub use range::NdRange;
+#[cfg(all(feature = "shaders", feature = "images"))]
+pub use shader::takes_cubes;
 #[cfg(feature = "source")]
 pub use source::{Module, Source};
 pub use threading::{AnyThread, OneThread, Threading};

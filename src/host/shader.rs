@@ -29,11 +29,21 @@ pub(super) fn is_address(param: &Param, given: &Given) -> bool {
         && matches!(given, Given::Value([_, _, _, _, _, _, _, _], ty) if ty.and_then(|ty| ty.scalar()).is_none_or(is_integer))
 }
 
-/// Whether a shader would take an image's integers for floats, or the reverse.
+/// Whether a shader takes an array of 2D images as the faces of cubes.
 #[cfg(feature = "images")]
-pub(super) fn misreads(param: &Param, image: &super::Image) -> bool {
-    let given = image.desc().format().data_type;
-    super::ImageFormat::declared_by(param).is_some_and(|wanted| wanted.data_type.is_integer() != given.is_integer())
+pub fn takes_cubes(param: &Param) -> bool {
+    matches!(param.slot().map(|slot| slot.role), Some(Role::Texels(.., true)))
+}
+
+/// What is wrong with an image that would do for a kernel.
+#[cfg(feature = "images")]
+pub(super) fn check_image(param: &Param, image: &super::Image) -> Result<(), Complaint> {
+    let (given, [width, height, layers]) = (image.desc().format().data_type, image.desc().size());
+    if super::ImageFormat::declared_by(param).is_some_and(|wanted| wanted.data_type.is_integer() != given.is_integer())
+    {
+        return Err(Complaint::Texels(given));
+    }
+    if takes_cubes(param) && (width != height || !layers.is_multiple_of(6)) { Err(Complaint::NoCube) } else { Ok(()) }
 }
 
 #[cfg(feature = "images")]
@@ -41,7 +51,7 @@ impl super::ImageFormat {
     /// The format that a shader declares for an image, or else a usual one for its texels. An image of any other format
     /// will do, if that holds integers exactly when this does.
     pub fn declared_by(param: &Param) -> Option<Self> {
-        if let Role::Texels(order, data_type) = param.slot()?.role { Some(Self { order, data_type }) } else { None }
+        if let Role::Texels(order, data_type, _) = param.slot()?.role { Some(Self { order, data_type }) } else { None }
     }
 }
 

@@ -110,6 +110,8 @@ fn the_tools_show_a_shaders_source_and_variables() {
         "= {offset = 1000, pair = {5.0, 7.0}}",
         "{place = {15.0, 25.0, 35.0}, count = 0}}",
     ]);
+    folder.write("commands", "set var pushed.offset = 2000\nwatch bodies[0].count\ncontinue\n");
+    folder.run("debug shader.toml -x commands --batch").says(&["2111"]);
     folder.run("profile shader.toml").says(&["tile[i] = twice"]);
     folder.run("check shader.toml").exits(0, &[]);
     folder.write(
@@ -117,4 +119,34 @@ fn the_tools_show_a_shaders_source_and_variables() {
         String::from_utf8(folder.read("shader.toml")).unwrap().replace("groups = 1", "groups = 2"),
     );
     folder.run("check twice.toml").exits(1, &["race", "bodies[i].place = frame[1]"]);
+}
+
+#[test]
+fn a_cube_has_six_square_faces_and_an_index_past_an_array_of_them_faults() {
+    let folder = Folder::new();
+    let run = |shape: &str, which: u32, flags: &str| {
+        let cube = format!("float:range:{shape}");
+        let cubes = format!("-a {cube} -a nearest -a {cube} -a nearest");
+        folder.run(&format!("run cubes.spv --groups 1 {cubes} -a uint:{which} {flags}"))
+    };
+    // The fourth face is -y, and 3.0 has these bits.
+    run("6x1x1", 1, "").exits(0, &["`Found` and `Which` are both on binding 0.1"]).says(&["[1077936128]"]);
+    run("6x1x2", 1, "").exits(2, &["no cube"]);
+    run("4x1x1", 1, "").exits(2, &["no cube"]);
+    run("6x1x1", 2, "").exits(1, &["read past the end of `cubes[2]`"]);
+    run("6x1x1", 2, "--out-of-bounds ignore").says(&["[0]"]);
+    folder.write("fresh.toml", folder.run("inspect cubes.spv --job").stdout);
+    folder.run("run fresh.toml").exits(0, &[]);
+}
+
+#[test]
+fn an_address_may_be_any_64_bit_part_of_a_value() {
+    let folder = Folder::new();
+    folder.write("k.cl", "kernel void k(global long *out, long2 ends) { *out = ends.y - ends.x; }");
+    let job = "module = 'k.cl'\nbuffers.a = { type = 'long', len = 1 }\nexpect = [{ buffer = 'a', values = [8] }]\n\
+               launch = [{ global = 1, args = ['a', [{ address = 'a' }, { address = 'a', offset = 8 }]] }]";
+    folder.write("job.toml", job);
+    folder.run("run job.toml").meets_expectations();
+    folder.write("job.toml", job.replace("offset = 8", "offset = 9"));
+    folder.run("run job.toml").exits(2, &["the offset 9 is past the end"]);
 }

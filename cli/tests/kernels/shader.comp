@@ -1,4 +1,4 @@
-// glslangValidator -gVS -V shader.comp -o shader.spv
+// debug-info: full
 #version 450
 layout(local_size_x = 4) in;
 

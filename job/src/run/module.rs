@@ -82,6 +82,8 @@ impl Module {
 
 /// Fails for a file in a shading language, with the command that makes its SPIR-V.
 pub fn refuse_shader_source(path: &Path) -> Result<()> {
+    // Without these, the registers t0, u0 and b0 would all be binding 0.
+    const HLSL_SHIFTS: &str = "--hlsl-iomap --stb 16 --sub 32 --ssb 48";
     // The command may be pasted into a shell.
     let word = |path: &Path| match path.to_string_lossy() {
         text if text
@@ -96,7 +98,9 @@ pub fn refuse_shader_source(path: &Path) -> Result<()> {
     let (language, command) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("comp") => ("GLSL", format!("glslangValidator -V -g --target-env vulkan1.3 {source} -o {module}")),
         Some("glsl") => ("GLSL", format!("glslangValidator -V -g --target-env vulkan1.3 -S comp {source} -o {module}")),
-        Some("hlsl") => ("HLSL", format!("glslangValidator -V -g -D -S comp -e main {source} -o {module}")),
+        Some("hlsl") => {
+            ("HLSL", format!("glslangValidator -V -g -D -S comp -e main {HLSL_SHIFTS} {source} -o {module}"))
+        }
         Some("wgsl") => ("WGSL", format!("naga -g {source} {module}")),
         Some("slang") => ("Slang", format!("slangc -g -target spirv {source} -o {module}")),
         _ => return Ok(()),

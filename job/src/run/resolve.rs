@@ -119,7 +119,7 @@ fn argument(node: &Node, param: &Param, buffers: &Buffers) -> Result<Argument> {
         (ParamKind::Local(_), Some(("local", size))) => local_size(size).map(Argument::Local),
         (ParamKind::Local(_), _) => Err(node.expected("a size in bytes, as in `{ local = 1024 }`")),
         (ParamKind::Value(_), Some(("hex", digits))) => hex(digits).map(Argument::Value),
-        (ParamKind::Value(ty), _) => value(node, param, ty).map(Argument::Value),
+        (ParamKind::Value(ty), _) => value(node, param, ty, buffers).map(Argument::Value),
         (ParamKind::Image(kind, _), Some(("image", _))) => {
             image::image(node, kind, ImageFormat::declared_by(param), buffers)
         }
@@ -153,7 +153,7 @@ fn check_pointee(buffer: &Buffer, param: &Param, pointee: ValueType) -> Result<(
 }
 
 /// The bytes of a scalar, a vector or a struct.
-fn value(node: &Node, param: &Param, ty: ValueType) -> Result<Vec<u8>> {
+fn value(node: &Node, param: &Param, ty: ValueType, buffers: &Buffers) -> Result<Vec<u8>> {
     let fields: Vec<(usize, Scalar)> = match ty.scalar() {
         Some(scalar) => (0..ty.components()).map(|index| (index * scalar.size(), scalar)).collect(),
         None => param.fields().iter().map(|&(offset, scalar)| (offset as usize, scalar)).collect(),
@@ -165,9 +165,12 @@ fn value(node: &Node, param: &Param, ty: ValueType) -> Result<Vec<u8>> {
     let in_source = ElementType::in_source(param).and_then(|element| element.component());
     let mut bytes = vec![0; ty.size()];
     for (leaf, (offset, scalar)) in leaves.into_iter().zip(fields) {
-        let number = match in_source.filter(|ty| ty.scalar() == scalar) {
-            Some(ty) => leaf.number(ty),
-            None => NumberType::parse_signless(scalar, leaf.number_text()?).map_err(|error| error.at(&leaf.place)),
+        let number = match (in_source.filter(|ty| ty.scalar() == scalar), leaf.get("address")) {
+            (_, Some(name)) if scalar == Scalar::Int64 => {
+                buffers.address(name, leaf.only(&["address", "offset"])?).map(|it| NumberType::ULONG.with_bits(it))
+            }
+            (Some(ty), _) => leaf.number(ty),
+            (None, _) => NumberType::parse_signless(scalar, leaf.number_text()?).map_err(|error| error.at(&leaf.place)),
         };
         number?.store(&mut bytes[offset..]);
     }

@@ -82,6 +82,8 @@ def bindings() -> Iterator[Case]:
 
 
 def constants() -> Iterator[Case]:
+    yield shader("two_pushed", 1, result=out(ints([7])), pushed=np.int32(7))
+
     turn, shift, weights = np.array([[1, 2], [-3, 5]]), [0.5, -8], [10, 20, 30]
     turned = [[i, weights[i % 3]] @ turn + shift + turn[i % 2, 0] if i < 11 else 2 * [UNTOUCHED] for i in range(12)]
     yield shader("push_constants", 2, results=out(floats(turned)), count=uint32(11), shift=Value(floats(shift)),
@@ -203,6 +205,16 @@ def sub_groups() -> Iterator[Case]:
     yield shader("waves", 2, input=pairs, output=output).but(constants={3: 30})
 
 
+def leaving_and_waiting() -> Iterator[Case]:
+    keys = ints(small(25, 2 * SUB_GROUP, 0, 4)).reshape(-1, SUB_GROUP)
+    places = ([row[:me].count(key), row.count(key)] for row in keys.tolist() for me, key in enumerate(row))
+    yield shader("serving", 2, keys=keys, results=out(ints(places)))
+
+    yield shader("polling", 1, bound=out(ints([1, 4]), fill=0),
+                 texels=Image(out(ints([3]).reshape(1, 1), fill=0), "sint32", "r"), pointed=out(ints([2]), fill=0))
+    yield shader("polling_in_model", 1, bound=out(ints([1, 2]), fill=0))
+
+
 def images() -> Iterator[Case]:
     picture, volume = noise(19, uint8, 120).reshape(6, 5, 4), array(int16, small(20, 120)).reshape(2, 3, 5, 4)
     turned = picture[::-1, ::-1].astype(float32)
@@ -284,5 +296,6 @@ def other_languages() -> Iterator[Case]:
 
 
 def cases() -> Iterator[Case]:
-    for group in (layouts, bindings, constants, invocations, cooperation, sub_groups, images, other_languages):
+    for group in (layouts, bindings, constants, invocations, cooperation, sub_groups, leaving_and_waiting, images,
+                  other_languages):
         yield from group()

@@ -69,7 +69,7 @@ pub struct Declaration {
 pub struct Symbols {
     /// Empty if the module has no line information.
     pub files: Vec<String>,
-    /// By file, the text that the module itself has for lines that `#line` has numbered, with the first one's number.
+    /// By file, the text that the module itself has, with its first line's number: a shader's source, or what `#line` numbered.
     pub excerpts: BTreeMap<u32, Vec<(u32, String)>>,
     /// Each holds from its word to the next one's.
     pub lines: Vec<(u32, Place)>,

@@ -197,7 +197,13 @@ impl Module {
             let (size, name) = (self.ty(inst.word(0).ok()?).ok()?.size as usize, self.name(id));
             Some(Constant { id: number, size, name, type_name, default })
         };
-        (0..self.definitions.len() as Id).filter_map(describe).collect()
+        let mut constants: Vec<Constant> = (0..self.definitions.len() as Id).filter_map(describe).collect();
+        if self.is_shader() {
+            // glslang declares those of the work-group's size twice.
+            constants.sort_by_key(|constant| (constant.id, constant.name.is_empty()));
+            constants.dedup_by_key(|constant| constant.id);
+        }
+        constants
     }
 
     pub(super) fn inst(&self, position: u32) -> Result<Inst<'_>> {

@@ -69,9 +69,10 @@ pub enum Role {
     Measured,
     /// A push constant that is a pointer. It takes a buffer, whose address goes among the argument bytes, or an address.
     Address,
-    /// An image, with the format that the shader declares or else a usual one for its type of texel.
+    /// An image, with the format that the shader declares or else a usual one for its type of texel, and whether it
+    /// is of cubes.
     #[cfg(feature = "images")]
-    Texels(super::ChannelOrder, super::ChannelType),
+    Texels(super::ChannelOrder, super::ChannelType, bool),
 }
 
 /// A parameter of a shader.
@@ -116,7 +117,7 @@ impl Param {
         self.slot().into_iter().flat_map(|slot| slot.aliases.iter().map(Text::as_str))
     }
 
-    /// The layout of a shader's block or push constant. A program in static data does not keep it.
+    /// The layout of a shader's block, of a push constant, or of the block that one points to. A program in static data does not keep it.
     pub fn members(&self) -> &[Member] {
         self.slot().map_or(&[], |slot| &slot.members)
     }

@@ -137,7 +137,8 @@ impl Module {
             }
         }
         texts.retain(|_, text| !text.is_empty());
-        symbols.excerpts = texts.into_iter().map(|(index, text)| (index, [(1, without_preamble(text))].into())).collect();
+        symbols.excerpts =
+            texts.into_iter().map(|(index, text)| (index, [(1, without_preamble(text))].into())).collect();
     }
 }
 

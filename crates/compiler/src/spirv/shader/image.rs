@@ -73,7 +73,7 @@ impl Module {
         };
         let declared = ImageFormat::from_u32(image.word(7)?).and_then(format_of);
         let (order, channel) = declared.unwrap_or((ChannelOrder::Rgba, usual));
-        Ok((format!("{qualifier}{prefix}{kind}{dimensions}{array}"), Role::Texels(order, channel)))
+        Ok((format!("{qualifier}{prefix}{kind}{dimensions}{array}"), Role::Texels(order, channel, is_cube(image))))
     }
 }
 

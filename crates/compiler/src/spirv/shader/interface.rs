@@ -7,7 +7,7 @@ use alloc::{format, string::String, vec, vec::Vec};
 
 use engine::interface::{Grouping, KernelInfo, MaybeSlot, Origin, Param, ParamKind, RegionInfo, Role, Slot, Space};
 use engine::interface::{Member, ValueType};
-use spirv::{ExecutionMode, Op, StorageClass};
+use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 use super::spelling::Contents;
 use crate::collections::{HashMap, Numbers};
@@ -58,10 +58,9 @@ impl Module {
         let size = self.shader_group_size(entry, translator)?;
         translator.set_group_size(size);
         let variables = self.interface_variables(entry.function)?;
-        let is_pushed = |variable: &&Global| matches!(variable.storage, Storage::Given(StorageClass::PushConstant));
         let pushed = variables.iter().copied().find(is_pushed);
         let mut argument_bytes = pushed.map_or(Ok(0), |variable| self.push_constant_bytes(variable))?;
-        let mut drafts = self.draft_bindings(&variables, translator, &mut argument_bytes)?;
+        let mut drafts = self.draft_bindings(&variables, translator, &mut argument_bytes, log)?;
         if let Some(variable) = pushed {
             self.draft_push_constants(variable, translator, &mut drafts)?;
         }
@@ -109,7 +108,8 @@ impl Module {
     fn interface_variables(&self, function: Id) -> Result<Vec<&Global>> {
         self.charge(self.globals.len());
         let given = self.globals.iter().filter(|variable| matches!(variable.storage, Storage::Given(_)));
-        if self.entry_points.len() + self.shader.other_stages.len() == 1 {
+        let is_alone = self.entry_points.len() + self.shader.other_stages.len() == 1;
+        if is_alone && given.clone().filter(is_pushed).count() <= 1 {
             return Ok(given.collect());
         }
         let (mut reached, mut pending) = (Numbers::default(), vec![function]);
@@ -131,7 +131,7 @@ impl Module {
             }
             self.step()?;
         }
-        Ok(given.filter(|variable| reached.contains(variable.id)).collect())
+        Ok(given.filter(|variable| reached.contains(variable.id) || is_alone && !is_pushed(variable)).collect())
     }
 
     fn push_constant_bytes(&self, variable: &Global) -> Result<u32> {
@@ -162,11 +162,17 @@ impl Module {
         let instance = self.short_name(variable.id);
         for (index, &(ty, offset)) in members.iter().enumerate() {
             let (declared, mut rows) = (self.ty(ty)?, Vec::new());
-            self.list_member((block, index), self.member_label(block, index), start, &mut rows)?;
+            match declared.shape {
+                Shape::Pointer(_, pointee) if self.is_block(pointee) => self.list_members(pointee, "", 0, &mut rows)?,
+                Shape::Pointer(..) => {}
+                _ => self.list_member((block, index), self.member_label(block, index), start, &mut rows)?,
+            }
             self.make_room(translator, drafts, &rows)?;
             let (kind, contents) = match declared.shape {
                 Shape::Pointer(_, pointee) => {
-                    let contents = self.contents(pointee)?;
+                    // What is no block may be the first of an array.
+                    let stride = self.decoration(ty, Decoration::ArrayStride).and_then(<[u32]>::first).copied();
+                    let contents = self.contents(pointee, stride.filter(|_| !self.is_block(pointee)))?;
                     translator.add_buffer(region(drafts.len(), Space::Global, &contents));
                     (ParamKind::Global(contents.element), contents)
                 }
@@ -213,6 +219,10 @@ impl Module {
 pub fn description_bytes(members: &[Member]) -> usize {
     let rows = members.iter().map(|member| size_of::<Member>() + member.path.len() + member.type_name.len());
     6 * heap::DESCRIPTION + rows.sum::<usize>()
+}
+
+fn is_pushed(variable: &&Global) -> bool {
+    matches!(variable.storage, Storage::Given(StorageClass::PushConstant))
 }
 
 /// The memory of the parameter with this index. Its name comes later.

@@ -14,7 +14,7 @@ mod tables;
 use alloc::{format, string::String, vec::Vec};
 
 use engine::interface::{Origin, RegionInfo, Space};
-use spirv::{AddressingModel, BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
+use spirv::{AddressingModel, BuiltIn, Decoration, ExecutionModel, Op, SourceLanguage, StorageClass};
 
 #[cfg(feature = "images")]
 pub(super) use image::is_cube;
@@ -57,6 +57,10 @@ pub(super) struct Shader {
     pub beyond: Option<RegionInfo>,
     /// Whether any arithmetic is `NoContraction`. glslang marks that around a `precise` `fma`, but not the call itself.
     pub is_precise: bool,
+    /// Whether anything is declared volatile or coherent.
+    pub has_volatile: bool,
+    /// Whether the source was HLSL or Slang, whose registers of different kinds have numbers of their own.
+    has_registers: bool,
     /// Whether any function asks for the length of an array, and whether any reads through a sampler.
     measures: bool,
     samples: bool,
@@ -84,6 +88,13 @@ impl Module {
     pub(super) fn read_in_shader(&mut self, position: u32, in_function: bool) -> Result<bool> {
         let inst = self.inst(position)?;
         let is_among = |first: Op, last: Op| (first as u16..=last as u16).contains(&inst.opcode);
+        let decoration = match (inst.op(), inst.operands) {
+            (Some(Op::Decorate), &[_, kind, ..]) | (Some(Op::MemberDecorate), &[_, _, kind, ..]) => {
+                Decoration::from_u32(kind)
+            }
+            _ => None,
+        };
+        let is_volatile = matches!(decoration, Some(Decoration::Volatile | Decoration::Coherent));
         match (inst.op(), inst.operands) {
             (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), _) if self.set_of(&inst) == Some(Set::DebugInfo) => {
                 self.read_debug_line(position)?
@@ -96,6 +107,10 @@ impl Module {
             (Some(Op::EntryPoint), &[model, ..]) if model != ExecutionModel::GLCompute as u32 => {
                 self.shader.other_stages.push(position);
                 return Ok(true);
+            }
+            (Some(Op::Source), &[language, ..]) => {
+                self.shader.has_registers =
+                    [SourceLanguage::HLSL as u32, SourceLanguage::Slang as u32].contains(&language);
             }
             (Some(Op::MemberName), &[ty, index, ..]) => _ = self.shader.members.insert([ty, index, NAME], position),
             (Some(Op::MemberDecorate), &[ty, index, kind, ..]) => {
@@ -112,6 +127,7 @@ impl Module {
             }
             _ => {}
         }
+        self.shader.has_volatile |= is_volatile;
         Ok(false)
     }
 

@@ -122,8 +122,9 @@ impl Module {
     }
 
     /// Looks through arrays and through structs of one member, to what a buffer for the block would be an array of.
-    pub(super) fn contents(&self, block: Id) -> Result<Contents> {
-        let (mut ty, mut stride, mut unit) = (block, None, None);
+    /// With a `stride`, it is itself the element of one.
+    pub(super) fn contents(&self, block: Id, mut stride: Option<u32>) -> Result<Contents> {
+        let (mut ty, mut unit) = (block, stride);
         let (component, count) = loop {
             match &self.declared_type(ty)?.shape {
                 &Shape::Array(element, _) => {

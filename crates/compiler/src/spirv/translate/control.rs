@@ -115,6 +115,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn end_block(&mut self, inst: &Inst) -> Result<()> {
+        #[cfg(feature = "shaders")]
+        if self.module.is_shader() {
+            self.follow_loops(inst, &self.targets(Some(inst.position)).unwrap_or_default());
+        }
         // Until it gets a better end, so that a block with a problem still counts as done.
         self.b.end(Exit::Unreachable, &[]);
         let mut labels = self.targets(Some(inst.position))?;
@@ -129,8 +133,6 @@ impl Translator<'_> {
             )
         })?;
         match inst.op() {
-            #[cfg(feature = "shaders")]
-            Some(Spv::Branch) if self.module.is_shader() => self.jump_in_shader(inst.word(0)?, targets[0]),
             Some(Spv::Branch) => self.b.end(Exit::Jump, &targets),
             Some(Spv::BranchConditional) => match self.scalar(inst.word(0)?)? {
                 (Number::Bool, test) => self.b.end(Exit::Branch(test), &targets),

@@ -8,7 +8,7 @@ use spirv::{Decoration, Op, StorageClass};
 use super::{Contents, Descriptors, Draft, MAX_PARAMETERS, region};
 use crate::ir::Value;
 use crate::limits::Exceeded;
-use crate::spirv::log::{Problem, Result};
+use crate::spirv::log::{Log, Problem, Result};
 use crate::spirv::module::Module;
 use crate::spirv::translate::Translator;
 use crate::spirv::types::{Id, Shape};
@@ -51,6 +51,7 @@ impl Module {
         variables: &[&Global],
         translator: &mut Translator,
         end: &mut u32,
+        log: &mut Log,
     ) -> Result<Vec<Draft>> {
         let mut views = Vec::new();
         for variable in variables {
@@ -64,6 +65,7 @@ impl Module {
                 #[cfg(feature = "images")]
                 Kind::Image(_) | Kind::Sampler => self.draft_opaque(alike, drafts.len(), translator, end)?,
             };
+            self.warn_of_clash(alike, log);
             self.make_room(translator, &drafts, &draft.slot.members)?;
             for view in alike {
                 let (elements, index) = (descriptors.entry(view.variable.id).or_default(), view.key()[2] as usize);
@@ -115,6 +117,33 @@ impl Module {
         Ok(())
     }
 
+    fn is_uniform(&self, view: &View) -> bool {
+        matches!(view.variable.storage, Storage::Given(StorageClass::Uniform))
+            && self.decoration(self.original(view.ty), Decoration::BufferBlock).is_none()
+    }
+
+    /// HLSL's `t0`, `u0` and `b0` all become binding 0 unless the compiler is told to shift them.
+    fn warn_of_clash(&self, views: &[View], log: &mut Log) {
+        let first = &views[0];
+        let differs = |other: &&View| {
+            self.is_uniform(other) != self.is_uniform(first)
+                || self.shader.has_registers
+                    && self.is_all(other, Decoration::NonWritable) != self.is_all(first, Decoration::NonWritable)
+        };
+        if let Some(other) = views.iter().find(differs).filter(|_| first.key()[2] == 0 && !log.is_full()) {
+            let [a, b] = [first, other].map(|view| {
+                Some(self.short_name(view.variable.id))
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or_else(|| self.short_name(view.ty))
+            });
+            log.warning(&format!(
+                "`{a}` and `{b}` are both on binding {}, and so are the same memory; if they are HLSL registers of \
+                 different kinds, have the compiler shift those apart",
+                first.binding
+            ));
+        }
+    }
+
     /// Whether a variable has a decoration, itself or on every member of its block.
     fn is_all(&self, view: &View, decoration: Decoration) -> bool {
         let count = match self.declared_type(view.ty).map(|ty| &ty.shape) {
@@ -133,19 +162,16 @@ impl Module {
         translator: &mut Translator,
         end: &mut u32,
     ) -> Result<(Draft, Vec<Value>)> {
-        let (first, mut contents) = (views[0], self.contents(views[0].ty)?);
+        let (first, mut contents) = (views[0], self.contents(views[0].ty, None)?);
         for view in &views[1..] {
-            let other = self.contents(view.ty)?;
+            let other = self.contents(view.ty, None)?;
             if other.element.scalar().is_none() && other != contents
                 || other.element.scalar() != contents.element.scalar()
             {
                 contents = Contents::ANY;
             }
         }
-        let is_uniform = views.iter().all(|view| {
-            matches!(view.variable.storage, Storage::Given(StorageClass::Uniform))
-                && self.decoration(self.original(view.ty), Decoration::BufferBlock).is_none()
-        });
+        let is_uniform = views.iter().all(|view| self.is_uniform(view));
         let is_all = |decoration| views.iter().all(|view| self.is_all(view, decoration));
         let (kind, space, keyword) = match is_uniform {
             true => (ParamKind::Constant(contents.element), Space::Constant, "uniform"),

@@ -18,10 +18,15 @@ type ForSize<'a, 'm> = &'a dyn Fn(&mut Translator<'m>, u8) -> Vec<Value>;
 impl<'m> Translator<'m> {
     /// The four channels of a pixel. Those that it lacks are zero.
     pub(super) fn load_pixel(&mut self, image: &Image, pixel: Value, is_float: bool) -> Vec<Value> {
+        let volatile = match self.module.is_shader() {
+            #[cfg(feature = "shaders")]
+            true => self.is_volatile_region(image.start[0]),
+            _ => false,
+        };
         let load = |this: &mut Self, size: u8| -> Vec<Value> {
             let places = this.words_of(image, pixel, size);
             let load_word = |place| {
-                let stored = this.b.load(Transfer::of(size.min(4)), place);
+                let stored = this.b.load(Transfer { volatile, ..Transfer::of(size.min(4)) }, place);
                 this.channels_in_device_order(image, stored)
             };
             places.into_iter().map(load_word).collect()

@@ -15,7 +15,7 @@ use crate::spirv::shader::is_cube;
 use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
-/// The image operands that change nothing in an image of one level and one sample.
+/// The image operands that change no address in an image of one level and one sample.
 const IDLE: ImageOperands = super::IDLE_OPERANDS
     .union(ImageOperands::GRAD)
     .union(ImageOperands::MIN_LOD)
@@ -31,6 +31,7 @@ struct Operands {
     level: Option<Id>,
     /// One for each axis, or for a gather perhaps four such sets.
     offsets: Vec<Value>,
+    is_coherent: bool,
 }
 
 /// A read through a sampler, with its coordinates in texels.
@@ -77,7 +78,11 @@ impl Translator<'_> {
         let before = usize::from(level.is_some()) + 2 * usize::from(mask.contains(ImageOperands::GRAD));
         let offsets =
             if mask.intersects(OFFSETS) { self.parts_of(inst.word(position + 1 + before)?)? } else { Vec::new() };
-        Ok(Operands { level, offsets })
+        Ok(Operands {
+            level,
+            offsets,
+            is_coherent: mask.intersects(ImageOperands::VOLATILE_TEXEL | ImageOperands::MAKE_TEXEL_VISIBLE),
+        })
     }
 
     fn shift(&mut self, indices: &mut [Value], offsets: &[Value]) {
@@ -120,6 +125,9 @@ impl Translator<'_> {
         let ((image, ..), (_, is_float, _)) = (self.image(inst.word(2)?)?, self.channels(inst.word(0)?)?);
         let (mut indices, operands) = (self.texel_indices(inst, &image, inst.word(3)?)?, self.image_operands(inst, 4)?);
         self.shift(&mut indices, &operands.offsets);
+        if operands.is_coherent {
+            self.make_volatile(image.start[0]);
+        }
         #[cfg(feature = "check")]
         self.probe_pixel(&image, crate::probes::Touch::Read, None, &indices, false);
         let mut is_inside = self.is_inside(&image, &indices);

@@ -3,8 +3,9 @@
 
 use alloc::vec::Vec;
 
+use engine::interface::Space;
 use engine::ops::{Op, Width};
-use spirv::{Op as Spv, StorageClass};
+use spirv::{Decoration, MemoryAccess, Op as Spv, StorageClass};
 
 use super::super::memory::is_volatile;
 use super::super::pointer::Pointer;
@@ -65,12 +66,22 @@ impl Translator<'_> {
         });
     }
 
+    pub(in crate::spirv::translate) fn is_volatile_region(&self, region: Value) -> bool {
+        match self.b.function[region].kind {
+            Kind::Region(number) => self.shading.volatile.contains(number),
+            _ => self.module.shader.has_volatile || !self.shading.volatile.is_empty(),
+        }
+    }
+
+    pub(in crate::spirv::translate) fn make_volatile(&mut self, region: Value) {
+        self.shading.volatile.insert(if let Kind::Region(number) = self.b.function[region].kind { number } else { 0 });
+    }
+
+    /// In Vulkan's memory model, a load from a `coherent` buffer asks for visibility. So does any from work-group memory.
     fn is_volatile_at(&self, [region, _]: Pointer, operands: &[u32]) -> bool {
-        is_volatile(operands)
-            || match self.b.function[region].kind {
-                Kind::Region(number) => self.shading.volatile.contains(number),
-                _ => !self.shading.volatile.is_empty(),
-            }
+        let is_coherent = operands.first().is_some_and(|mask| mask & MemoryAccess::MAKE_POINTER_VISIBLE.bits() != 0);
+        let is_local = self.b.function.region(region).is_some_and(|region| region.space == Space::Local);
+        is_volatile(operands) || is_coherent && !is_local || self.is_volatile_region(region)
     }
 
     fn is_descriptor_array(&self, pointer: Operand) -> Result<bool> {

@@ -2,6 +2,7 @@
 //! share, and most come down to those.
 
 mod glsl;
+mod loops;
 mod matrix;
 mod memory;
 mod packing;
@@ -15,10 +16,10 @@ use spirv::{Op as Spv, OpenclStd100Op as Std};
 use super::Translator;
 use super::float::HALF;
 use crate::collections::{HashMap, Numbers};
-use crate::ir::{BlockId, Value};
+use crate::ir::Value;
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::shader::{Descriptors, Set};
-use crate::spirv::types::{Id, Number};
+use crate::spirv::types::Number;
 use crate::spirv::words::Inst;
 
 /// `OpFDot2MixAcc32VALVE` and `OpFDot2MixAcc16VALVE`, which the `spirv` crate has no names for.
@@ -39,9 +40,7 @@ pub(super) struct Shading {
     volatile: Numbers,
     /// The one region of all the blocks in work-group memory.
     shared_blocks: Option<u32>,
-    /// For the merge label of each loop, its header, and how many sub-group operations came before that.
-    loops: HashMap<Id, (BlockId, u32)>,
-    sub_group_operations: u32,
+    loops: loops::Loops,
     /// The bytes that the descriptions of parameters take.
     held: usize,
 }
@@ -65,6 +64,7 @@ impl Translator<'_> {
                 Set::Printf => Some(self.debug_printf(inst)),
                 Set::DebugInfo => None,
             },
+            Spv::LoopMerge => Some(self.open_loop(inst)),
             Spv::QuantizeToF16 => Some(self.quantize(inst)),
             Spv::FmaKHR => self.float_function(Std::fma, inst, inst.rest(2)),
             Spv::CompositeConstructReplicateEXT

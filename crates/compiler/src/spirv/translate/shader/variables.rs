@@ -109,12 +109,11 @@ impl Translator<'_> {
             }
         }
         if self.is_volatile(global)? {
-            let own = [self.parts(variable).to_vec()];
-            for parts in self.shading.descriptors.get(&global.id).map_or(&own[..], Vec::as_slice) {
-                if let Some(Kind::Region(number)) = parts.first().map(|&region| self.b.function[region].kind) {
-                    self.shading.volatile.insert(number);
-                }
-            }
+            let regions: Vec<Value> = match self.shading.descriptors.get(&global.id) {
+                Some(elements) => elements.iter().filter_map(|parts| parts.first().copied()).collect(),
+                None => self.parts(variable).first().copied().into_iter().collect(),
+            };
+            regions.into_iter().for_each(|region| self.make_volatile(region));
         }
         Ok(variable)
     }
@@ -167,8 +166,11 @@ impl Translator<'_> {
             return Ok(parts.clone());
         }
         self.check_size(2 * count * elements.len())?;
-        let part = |part: usize| self.pick(&elements.iter().map(|parts| parts[part]).collect::<Vec<_>>(), index);
-        let mut parts: Vec<Value> = (0..count).map(part).collect();
+        let mut parts = elements[0].clone();
+        for (position, element) in (0..).zip(&elements).skip(1) {
+            let is_here = self.b.immediate(Op::Eq, index, position);
+            parts.iter_mut().zip(element).for_each(|(part, &own)| *part = self.b.select(is_here, own, *part));
+        }
         if let (Some(_), Some(beyond)) = (self.b.function.region(elements[0][0]), &self.module.shader.beyond) {
             let name = alloc::format!("{}[{}]", self.module.short_name(variable), elements.len());
             let [nowhere, _] = self.shared_region(RegionInfo { name: name.into(), ..beyond.clone() });
@@ -229,10 +231,8 @@ impl Translator<'_> {
         let (variable, region) =
             (self.private_variable(global.id, global.pointer)?, self.b.function.regions.len() as u32 - 1);
         self.shading.known.insert(region, Known { scalars, is_in_memory: false });
-        // A debugger finds variables in memory.
-        #[cfg(feature = "check")]
-        if self.is_debugged() {
-            self.put_in_memory(region);
+        if let (Storage::Given(_), Some(info)) = (global.storage, self.b.function.regions.last_mut()) {
+            (info.name, info.element) = (String::from(info.name.known().unwrap_or("push_constants")).into(), 0);
         }
         Ok(variable)
     }
@@ -246,7 +246,11 @@ impl Translator<'_> {
             let (number, found, value) = *known.scalars.get(known.scalars.partition_point(|scalar| scalar.1 < at))?;
             (found == at && number == self.module.leaf_number(leaf)).then_some(value)
         };
-        let Some(values) = self.module.leaves(ty)?.into_iter().map(find).collect::<Option<Vec<_>>>() else {
+        let values = self.module.leaves(ty)?.into_iter().map(find).collect::<Option<Vec<_>>>();
+        // A debugger finds variables in memory, and may change them there.
+        #[cfg(feature = "check")]
+        let values = values.filter(|_| !self.is_debugged());
+        let Some(values) = values else {
             self.put_in_memory(region);
             return Ok(None);
         };
