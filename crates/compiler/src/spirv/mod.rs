@@ -5,9 +5,12 @@
 //! problem so that one [`Log`] can name them all.
 
 mod census;
+mod early;
 #[cfg(feature = "images")]
 mod image;
 mod inlining;
+#[cfg(feature = "shaders")]
+mod interface;
 mod kernel;
 mod lines;
 mod link;
@@ -27,10 +30,10 @@ pub mod words;
 mod work;
 
 pub use census::Census;
+#[cfg(feature = "shaders")]
+pub use interface::description_bytes;
 pub use lines::Lines;
 pub use link::link;
 pub use log::Log;
 pub use module::{Constant, Module};
-#[cfg(feature = "shaders")]
-pub use shader::description_bytes;
 pub use variables::Data;

@@ -13,7 +13,6 @@ use spirv::{Decoration, LinkageType, Op};
 use super::census::Census;
 use super::lines::Lines;
 use super::log::{Log, Problem, Result};
-use super::translate::Translator;
 use super::types::{Id, Shape, Type};
 use super::variables::{Data, Global};
 use super::words::{self, HEADER_WORDS, Inst};
@@ -273,13 +272,6 @@ impl Module {
         }
     }
 
-    pub(super) fn integer_constant(&self, id: Id) -> Result<u64> {
-        let mut translator = Translator::new(self, false);
-        let value = translator.integer_constant(id);
-        self.charge(translator.operations());
-        value
-    }
-
     /// The operands of an annotation, after its target.
     fn annotation(&self, id: Id, annotation: Annotation) -> Option<&[u32]> {
         Some(Inst::at(&self.words, *self.annotations.get(&(id, annotation))?)?.rest(1))
@@ -338,20 +330,17 @@ impl Module {
     pub(super) fn body(&self, position: u32) -> impl Iterator<Item = Inst<'_>> {
         self.instructions(position).take_while(|inst| inst.op() != Some(Op::FunctionEnd))
     }
+}
 
-    /// A call to a function that nothing defines fails the build, whether or not a kernel reaches it.
-    fn check_callee(&self, call: u32) -> Result<()> {
-        let callee = self.inst(call)?.word(2)?;
-        if self.function(callee)?.1 {
-            return Ok(());
-        }
-        let name = self.import_name(callee).unwrap_or_else(|| self.name(callee));
-        if Translator::provides(&name) { Ok(()) } else { Err(undefined("function", &name)) }
-    }
+/// The name and the encoded parameters in an Itanium-mangled symbol.
+pub(super) fn demangle(symbol: &str) -> Option<(&str, &str)> {
+    let rest = symbol.strip_prefix("_Z")?;
+    let (length, rest) = rest.split_at_checked(rest.bytes().take_while(u8::is_ascii_digit).count())?;
+    rest.split_at_checked(length.parse().ok()?)
 }
 
 pub(super) fn undefined(kind: &str, symbol: &str) -> Problem {
-    Problem::found(match super::translate::demangle(symbol) {
+    Problem::found(match demangle(symbol) {
         Some((name, _)) => format!("the {kind} `{name}` ({symbol}) is declared but never defined"),
         None => format!("the {kind} `{symbol}` is declared but never defined"),
     })

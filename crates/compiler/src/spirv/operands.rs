@@ -6,7 +6,7 @@ use spirv::{Decoration, ExecutionMode, ImageOperands, MemoryAccess, Op, OpenclSt
 
 use super::log::{Problem, Result, named};
 use super::module::Module;
-use super::types::Shape;
+use super::types::{Id, Shape};
 use super::words::Inst;
 
 /// The instructions from `first` to `last` have from `least` to `most` words of operands.
@@ -208,6 +208,21 @@ pub(super) fn check_arguments(
         "{function} has too {how_many} operands ({given}); if the source has its own function of that name, which a \
          compiler may take for the built-in, rename it"
     )))
+}
+
+/// The operands that may let a variable's address go somewhere. A literal that is mistaken for one only costs time.
+pub(super) fn possible_pointers<'a>(inst: &Inst<'a>) -> &'a [Id] {
+    let range = |start: usize, end: usize| inst.operands.get(start..end).unwrap_or_default();
+    match inst.op() {
+        Some(Op::Load | Op::Line | Op::LifetimeStart | Op::LifetimeStop | Op::CompositeExtract) => &[],
+        Some(Op::VectorShuffle | Op::Switch | Op::BranchConditional | Op::LoopMerge | Op::SelectionMerge) => &[],
+        Some(Op::Function) => &[],
+        Some(Op::Store) => range(1, 2),
+        Some(Op::Variable) => inst.rest(3),
+        Some(Op::CompositeInsert) => range(2, 3),
+        Some(Op::ExtInst) => inst.rest(4),
+        _ => inst.operands,
+    }
 }
 
 #[cfg(test)]

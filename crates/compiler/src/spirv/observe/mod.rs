@@ -8,8 +8,8 @@ mod symbols;
 
 use spirv::{Decoration, Op, Scope};
 
-use super::module::Module;
-use super::translate::{alignment, demangle};
+use super::module::{Module, demangle};
+use super::translate::alignment;
 use super::types::Id;
 use super::words::Inst;
 use crate::probes::{Fences, Intent, Order};

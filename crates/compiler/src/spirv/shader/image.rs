@@ -50,7 +50,7 @@ impl Module {
     }
 
     /// Its type in GLSL, and the format that it asks for.
-    pub(super) fn describe_image(&self, image: &Inst, access: Access) -> Result<(String, Role)> {
+    pub(in crate::spirv) fn describe_image(&self, image: &Inst, access: Access) -> Result<(String, Role)> {
         let (_, prefix) = self.spell_scalar(image.word(1)?)?;
         let qualifier = match (image.word(6)? == 2, access) {
             (false, _) | (_, Access::ReadWrite) => "",

@@ -5,7 +5,6 @@
 
 #[cfg(feature = "images")]
 mod image;
-mod interface;
 mod layout;
 mod lines;
 mod spelling;
@@ -18,9 +17,8 @@ use spirv::{AddressingModel, BuiltIn, Decoration, ExecutionModel, Op, SourceLang
 
 #[cfg(feature = "images")]
 pub(super) use image::is_cube;
-pub(super) use interface::Descriptors;
-pub use interface::description_bytes;
 pub(super) use layout::FIRST_VARIANT;
+pub(super) use spelling::Contents;
 
 use super::log::{Log, Problem, Result, named};
 use super::module::{Definition, Module};
@@ -46,9 +44,9 @@ pub(super) struct Shader {
     /// Each type of element with each `ArrayStride` that an array of it has.
     strides: HashMap<[u32; 2], ()>,
     /// The constant that is the built-in `WorkgroupSize`.
-    group_size: Option<Id>,
+    pub group_size: Option<Id>,
     /// The positions of the entry points that are not for compute.
-    other_stages: Vec<u32>,
+    pub other_stages: Vec<u32>,
     /// The string that names the file of each `DebugSource`.
     files: HashMap<Id, Id>,
     /// Where the text of each format is kept, by its `OpString`.
@@ -60,11 +58,14 @@ pub(super) struct Shader {
     /// Whether anything is declared volatile or coherent.
     pub has_volatile: bool,
     /// Whether the source was HLSL or Slang, whose registers of different kinds have numbers of their own.
-    has_registers: bool,
+    pub has_registers: bool,
     /// Whether any function asks for the length of an array, and whether any reads through a sampler.
-    measures: bool,
-    samples: bool,
+    pub measures: bool,
+    pub samples: bool,
 }
+
+/// For each variable, the parts of each of its descriptors.
+pub(super) type Descriptors = HashMap<Id, Vec<Vec<crate::ir::Value>>>;
 
 /// The extended instruction sets of shaders.
 #[derive(Clone, Copy, PartialEq, Eq)]

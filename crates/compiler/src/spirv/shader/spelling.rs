@@ -55,7 +55,7 @@ impl Module {
     }
 
     /// In GLSL, without and with the lengths of arrays: `vec4` and `[][2]`.
-    pub(super) fn spell_type(&self, mut ty: Id) -> Result<(String, String)> {
+    pub(in crate::spirv) fn spell_type(&self, mut ty: Id) -> Result<(String, String)> {
         let mut lengths = String::new();
         while let (&Shape::Array(element, count), None) = (&self.declared_type(ty)?.shape, self.matrix(ty)) {
             lengths += &if count == 0 { "[]".into() } else { format!("[{count}]") };
@@ -81,7 +81,7 @@ impl Module {
     }
 
     /// A scalar's name, and what its vectors' names start with.
-    pub(super) fn spell_scalar(&self, ty: Id) -> Result<(&'static str, &'static str)> {
+    pub(in crate::spirv) fn spell_scalar(&self, ty: Id) -> Result<(&'static str, &'static str)> {
         let Shape::Number(number) = self.declared_type(ty)?.shape else { return Ok(("void", "")) };
         Ok(match (number, number.scalar(), self.is_signed(ty)) {
             (Number::Bool, ..) => ("bool", "b"),
@@ -100,7 +100,7 @@ impl Module {
     }
 
     /// A scalar or vector of `count` components as the host API describes it, and its name in OpenCL C.
-    pub(super) fn host_vector(&self, component: Id, count: u32, size: u64) -> Result<(ValueType, String)> {
+    pub(in crate::spirv) fn host_vector(&self, component: Id, count: u32, size: u64) -> Result<(ValueType, String)> {
         let (scalar, sign) = match self.declared_type(component)?.shape {
             Shape::Number(number) => (number.scalar(), if self.is_signed(component) { "" } else { "u" }),
             _ => (Scalar::Int64, "u"),
@@ -117,13 +117,13 @@ impl Module {
     }
 
     /// Each scalar of a type, with its offset.
-    pub(super) fn fields(&self, ty: Id) -> Result<Vec<(u32, Scalar)>> {
+    pub(in crate::spirv) fn fields(&self, ty: Id) -> Result<Vec<(u32, Scalar)>> {
         Ok(self.leaves(ty)?.into_iter().map(|(leaf, at)| (at as u32, self.leaf_number(leaf).scalar())).collect())
     }
 
     /// Looks through arrays and through structs of one member, to what a buffer for the block would be an array of.
     /// With a `stride`, it is itself the element of one.
-    pub(super) fn contents(&self, block: Id, mut stride: Option<u32>) -> Result<Contents> {
+    pub(in crate::spirv) fn contents(&self, block: Id, mut stride: Option<u32>) -> Result<Contents> {
         let (mut ty, mut unit) = (block, stride);
         let (component, count) = loop {
             match &self.declared_type(ty)?.shape {
@@ -167,7 +167,7 @@ impl Module {
     }
 
     /// Adds a row for a struct's member, which is at `start` in its block, and then those of any struct that it holds.
-    pub(super) fn list_member(
+    pub(in crate::spirv) fn list_member(
         &self,
         (parent, index): (Id, usize),
         path: String,
@@ -196,7 +196,13 @@ impl Module {
     }
 
     /// The same for each member, if the type is a struct.
-    pub(super) fn list_members(&self, ty: Id, prefix: &str, start: u64, rows: &mut Vec<Member>) -> Result<()> {
+    pub(in crate::spirv) fn list_members(
+        &self,
+        ty: Id,
+        prefix: &str,
+        start: u64,
+        rows: &mut Vec<Member>,
+    ) -> Result<()> {
         let Shape::Struct(members) = &self.declared_type(ty)?.shape else { return Ok(()) };
         for index in 0..members.len() {
             if rows.len() >= MAX_MEMBERS {

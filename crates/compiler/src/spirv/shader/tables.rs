@@ -96,7 +96,7 @@ impl Module {
                     continue;
                 }
                 (Some(op), _) if op.is_constant() || op.is_type() || op == Op::NoLine => continue,
-                _ => crate::spirv::translate::possible_pointers(&inst),
+                _ => crate::spirv::operands::possible_pointers(&inst),
             };
             for &root in escaping.iter().filter_map(|id| roots.get(id)) {
                 candidates[root as usize].is_written = true;

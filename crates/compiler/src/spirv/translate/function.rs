@@ -10,6 +10,7 @@ use crate::collections::HashMap;
 use crate::heap;
 use crate::ir::{BlockId, ENTRY, Exit, Variable};
 use crate::spirv::log::{Log, Problem, Result};
+use crate::spirv::operands::possible_pointers;
 use crate::spirv::types::Id;
 use crate::spirv::words::Inst;
 
@@ -261,19 +262,4 @@ impl Translator<'_> {
 pub(super) fn ends_block(inst: &Inst) -> bool {
     use Spv::{Branch, BranchConditional, Return, ReturnValue, Switch, Unreachable};
     matches!(inst.op(), Some(Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable))
-}
-
-/// The operands that may let a variable's address go somewhere. A literal that is mistaken for one only costs time.
-pub fn possible_pointers<'a>(inst: &Inst<'a>) -> &'a [Id] {
-    let range = |start: usize, end: usize| inst.operands.get(start..end).unwrap_or_default();
-    match inst.op() {
-        Some(Spv::Load | Spv::Line | Spv::LifetimeStart | Spv::LifetimeStop | Spv::CompositeExtract) => &[],
-        Some(Spv::VectorShuffle | Spv::Switch | Spv::BranchConditional | Spv::LoopMerge | Spv::SelectionMerge) => &[],
-        Some(Spv::Function) => &[],
-        Some(Spv::Store) => range(1, 2),
-        Some(Spv::Variable) => inst.rest(3),
-        Some(Spv::CompositeInsert) => range(2, 3),
-        Some(Spv::ExtInst) => inst.rest(4),
-        _ => inst.operands,
-    }
 }

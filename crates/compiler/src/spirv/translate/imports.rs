@@ -12,6 +12,7 @@ use super::convert::Conversion;
 use super::group::{COLLECTIVES, no_collectives};
 use crate::ir::Kind;
 use crate::spirv::log::Result;
+use crate::spirv::module::{demangle, undefined};
 use crate::spirv::operands;
 use crate::spirv::types::Number;
 use crate::spirv::words::Inst;
@@ -63,13 +64,6 @@ impl Import {
             Self::Cast(_) | Self::FenceFlags | Self::Bitwise(..) => exactly(1),
         }
     }
-}
-
-/// The name and the encoded parameters in an Itanium-mangled symbol.
-pub(in crate::spirv) fn demangle(symbol: &str) -> Option<(&str, &str)> {
-    let rest = symbol.strip_prefix("_Z")?;
-    let (length, rest) = rest.split_at_checked(rest.bytes().take_while(u8::is_ascii_digit).count())?;
-    rest.split_at_checked(length.parse().ok()?)
 }
 
 /// Whether the last of the encoded parameters that is not a memory order or scope is made of signed integers.
@@ -199,7 +193,7 @@ impl Translator<'_> {
 
     pub(super) fn call_import(&mut self, inst: &Inst) -> Result<()> {
         let symbol = self.module.import_name(inst.word(2)?).unwrap_or_default();
-        let import = import(&symbol).ok_or_else(|| crate::spirv::module::undefined("function", &symbol))?;
+        let import = import(&symbol).ok_or_else(|| undefined("function", &symbol))?;
         let name = demangle(&symbol).map_or(&*symbol, |(name, _)| name);
         operands::check_arguments(&format_args!("a call to `{name}`"), inst.rest(FIRST).len(), import.arguments(name))?;
         match import {

@@ -37,8 +37,6 @@ use alloc::vec::Vec;
 use spirv::Op as Spv;
 
 #[cfg(feature = "shaders")]
-pub(super) use function::possible_pointers;
-pub(super) use imports::demangle;
 #[cfg(feature = "check")]
 pub(super) use memory::alignment;
 

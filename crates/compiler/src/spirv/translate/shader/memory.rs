@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use engine::interface::Space;
 use engine::ops::{Op, Width};
-use spirv::{Decoration, MemoryAccess, Op as Spv, StorageClass};
+use spirv::{MemoryAccess, Op as Spv, StorageClass};
 
 use super::super::memory::is_volatile;
 use super::super::pointer::Pointer;

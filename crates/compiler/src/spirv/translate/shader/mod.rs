@@ -19,7 +19,7 @@ use crate::collections::{HashMap, Numbers};
 use crate::ir::Value;
 use crate::spirv::log::{Problem, Result};
 use crate::spirv::shader::{Descriptors, Set};
-use crate::spirv::types::Number;
+use crate::spirv::types::{Id, Number};
 use crate::spirv::words::Inst;
 
 /// `OpFDot2MixAcc32VALVE` and `OpFDot2MixAcc16VALVE`, which the `spirv` crate has no names for.

@@ -5,11 +5,12 @@ use alloc::{format, string::String, vec, vec::Vec};
 use engine::interface::{Binding, ParamKind, Role, Space};
 use spirv::{Decoration, Op, StorageClass};
 
-use super::{Contents, Descriptors, Draft, MAX_PARAMETERS, region};
+use super::{Contents, Draft, MAX_PARAMETERS, region};
 use crate::ir::Value;
 use crate::limits::Exceeded;
 use crate::spirv::log::{Log, Problem, Result};
 use crate::spirv::module::Module;
+use crate::spirv::shader::Descriptors;
 use crate::spirv::translate::Translator;
 use crate::spirv::types::{Id, Shape};
 use crate::spirv::variables::{Global, Storage};

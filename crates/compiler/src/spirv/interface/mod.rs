@@ -9,12 +9,12 @@ use engine::interface::{Grouping, KernelInfo, MaybeSlot, Origin, Param, ParamKin
 use engine::interface::{Member, ValueType};
 use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
-use super::spelling::Contents;
-use crate::collections::{HashMap, Numbers};
+use crate::collections::Numbers;
 use crate::heap;
 use crate::limits::Exceeded;
 use crate::spirv::log::{Log, Problem, Result};
 use crate::spirv::module::{Definition, EntryPoint, Module};
+use crate::spirv::shader::Contents;
 use crate::spirv::translate::Translator;
 use crate::spirv::types::{Id, Shape};
 use crate::spirv::variables::{Global, Storage};
@@ -247,6 +247,3 @@ fn finish(draft: Draft, translator: &Translator) -> Param {
         slot: MaybeSlot(vec![slot].into()),
     }
 }
-
-/// For each variable, the parts of each of its descriptors.
-pub(in crate::spirv) type Descriptors = HashMap<Id, Vec<Vec<crate::ir::Value>>>;
