@@ -102,12 +102,12 @@ fn what_is_not_a_kernel_module_is_recognised() {
     let folder = Folder::new();
     folder.write("text.spv", folder.read("kernels.cl"));
     folder.write("bitcode.spv", b"BC\xc0\xde\x35\x14\0\0\x05\0\0\0\x62\x0c\x30\x24\0\0\0\0\0\0\0\0");
-    // A header, OpCapability Shader and OpMemoryModel Logical GLSL450.
-    let shader = [0x0723_0203, 0x1_0000, 0, 1, 0, 0x2_0011, 1, 0x3_000e, 0, 1];
+    // A header, OpCapability Shader, OpMemoryModel Logical GLSL450 and OpEntryPoint Vertex.
+    let shader = [0x0723_0203, 0x1_0000, 0, 2, 0, 0x2_0011, 1, 0x3_000e, 0, 1, 0x4_000f, 0, 1, u32::from(b'v')];
     folder.write("shader.spv", shader.map(u32::to_le_bytes).concat());
     folder.run("inspect text.spv").exits(2, &["text"]);
     folder.run("inspect bitcode.spv --disassemble").exits(2, &["LLVM bitcode"]);
-    folder.run("run shader.spv -g 1").exits(2, &["Vulkan"]);
+    folder.run("run shader.spv -g 1").exits(2, &["`v` is a vertex shader"]);
     folder.run("inspect examples/add.toml").exits(2, &["is a job, not a module"]);
     folder.run("inspect kernels.spv --job --json").exits(2, &["cannot be used with"]);
 }
