@@ -36,7 +36,6 @@ use alloc::vec::Vec;
 
 use spirv::Op as Spv;
 
-#[cfg(feature = "shaders")]
 #[cfg(feature = "check")]
 pub(super) use memory::alignment;
 
