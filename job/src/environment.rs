@@ -39,7 +39,8 @@ pub struct Translation {
 /// Files in memory, by paths that have no `.` in them, and no `..` after a folder.
 impl Environment for BTreeMap<PathBuf, Vec<u8>> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.get(&simplified(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not among the files that came with the job");
+        self.get(&simplified(path)).cloned().ok_or_else(missing)
     }
 
     fn source(&self, path: &Path) -> Option<String> {

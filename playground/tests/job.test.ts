@@ -26,7 +26,7 @@ const job = (): Table => ({
   launch: [{ kernel: "k", global: 8n, local: 4n, args: ["a", "b", 8n] }],
   expect: [{ buffer: "b", fill: 0n }],
 });
-const fitted = (to: Kernel) => readJob(writeJob(fit(job(), { kernels: [OLD] }, { kernels: [to] }, "")));
+const fitted = (to: Kernel) => readJob(writeJob(fit(job(), { kernels: [OLD] }, { kernels: [to] }, 1)));
 
 test("arguments keep to their parameters when those move, or are renamed", () => {
   expect(fitted(kernel("k", "int n", "float* out", "float* in"))).toMatchObject({

@@ -30,7 +30,7 @@ export function Group({ session: { stop } }: { session: Session }): JSX.Element 
         <Field
           label="Show"
           size="long"
-          placeholder="a variable or an expression"
+          placeholder="an expression"
           value={across.value}
           onInput={(typed) => (across.value = typed)}
         />

@@ -22,7 +22,7 @@ interface Props {
 
 function diagnostics(doc: Text, file: string, problems: readonly Problem[]): Diagnostic[] {
   return problems.flatMap(({ severity, message, help, marks }) => {
-    const whole = help ? `${message}\n${help}` : message;
+    const whole = (help ? `${message}\n${help}` : message).replace(/`([^`]+)`/g, "‘$1’");
     return marks.flatMap((mark, index): Diagnostic | [] => {
       if (mark.file !== file) return [];
       return {

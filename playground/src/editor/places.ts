@@ -8,11 +8,12 @@ import type { Mark } from "../engine/protocol";
 export function spanOf(doc: Text, mark: Pick<Mark, "line" | "column" | "end_column">): { from: number; to: number } {
   const line = doc.line(Math.min(Math.max(mark.line, 1), doc.lines));
   if (mark.column === 0) return { from: line.to - line.text.trimStart().length, to: line.to };
-  const characters = Array.from(line.text);
-  const offset = (column: number): number => characters.slice(0, column - 1).join("").length;
-  const start = offset(mark.column);
-  const end = mark.end_column
-    ? offset(mark.end_column)
-    : start + (/^(\w+|[-+*/%&|^<>=!]+|\S)/.exec(line.text.slice(start))?.[0].length ?? 0);
-  return { from: line.from + start, to: line.from + end };
+  if (mark.end_column !== undefined) {
+    const characters = Array.from(line.text);
+    const offset = (column: number): number => line.from + characters.slice(0, column - 1).join("").length;
+    return { from: offset(mark.column), to: offset(mark.end_column) };
+  }
+  const start = new TextDecoder().decode(new TextEncoder().encode(line.text).subarray(0, mark.column - 1)).length;
+  const word = /^(\w+|[-+*/%&|^<>=!]+|\S)/u.exec(line.text.slice(start))?.[0] ?? "";
+  return { from: line.from + start, to: line.from + start + word.length };
 }

@@ -5,7 +5,7 @@ import type { Profile } from "./profile";
 
 export type Id = readonly [number, number, number];
 
-/** A place in a file. Lines and columns count from 1, a column is a code point, and 0 is unknown. */
+/** A place in a file. Lines and columns count from 1, a column is a byte of UTF-8, and 0 is unknown. */
 export interface Place {
   file: string;
   line: number;
@@ -13,6 +13,7 @@ export interface Place {
 }
 
 export interface Mark extends Place {
+  /** Only the compiler and the reader of jobs give it, and their columns are code points. */
   end_column?: number;
   label: string;
 }

@@ -2,7 +2,7 @@
 
 import type { Project } from "../work/project";
 import type { Orders } from "./debugger";
-import type { Engine } from "./engine";
+import { Abandoned, type Engine } from "./engine";
 import type { BufferInfo, Bytes, Report, Slice, Tool } from "./protocol";
 
 export interface Buffer extends BufferInfo {
@@ -18,6 +18,9 @@ export interface Step extends Slice {
   report: Ending | null;
 }
 
+/** The job that each engine has, or is about to. */
+const latest = new WeakMap<Engine, Task>();
+
 export class Task {
   private isStopping = false;
   private readonly decoder = new TextDecoder();
@@ -29,17 +32,19 @@ export class Task {
     project: Project,
     tool: Tool,
   ) {
+    latest.set(engine, this);
     engine.hurry();
     this.started = engine.call("start", { job: project.job, tool }, project.files);
   }
 
   async advance(orders?: Orders): Promise<Step> {
     await this.started;
+    if (latest.get(this.engine) !== this) throw new Abandoned();
     const asked = this.engine.call("advance", { stop: this.isStopping, ...(orders && { debugger: orders }) });
     const { answer, attachments } = await asked;
     const printed = this.decoder.decode(attachments.shift(), { stream: !answer.report });
     if (!answer.report) return { ...answer, printed, report: null };
-    this.engine.trim();
+    if (latest.get(this.engine) === this) this.engine.trim();
     const buffers = answer.report.buffers.map((info, at) => ({ ...info, bytes: attachments[at] ?? new Uint8Array() }));
     return { ...answer, printed, report: { ...answer.report, buffers } };
   }

@@ -9,7 +9,7 @@ import { complain } from "../state/notices";
 import { setJob } from "../state/workspace";
 import { Choice, Field } from "../ui/fields";
 import { FileButton } from "../ui/FileButton";
-import { loadFile, NO_CONTENTS } from "./load";
+import { loadFile, NO_CONTENTS, reread } from "./load";
 
 /** Each kind of contents: its label, and what it starts as. */
 const CONTENTS: Record<string, [string, Value | undefined]> = {
@@ -45,7 +45,10 @@ function CsvFields({ name, buffer, set }: Props): JSX.Element {
     const list = typed.split(",").flatMap((word) => word.trim() || []);
     return list.length > 0 ? list.map((word) => (/^\d+$/.test(word) ? BigInt(word) : word)) : undefined;
   };
-  const setCsv = (changes: Table): void => set({ csv: { ...csv, ...changes } });
+  const setCsv = (changes: Table): void => {
+    set({ csv: { ...csv, ...changes } });
+    reread(name).catch(complain);
+  };
   return (
     <>
       <Field
@@ -142,7 +145,7 @@ export function BufferFields({ job, name }: { job: Table; name: string }): JSX.E
         onInput={(typed) => set({ type: readType(typed) })}
       />
       <Field
-        label={(shape ?? toml.items(size)).length === 2 ? "Rows × columns" : "Elements"}
+        label={(size === undefined ? shape : toml.items(size))?.length === 2 ? "Rows × columns" : "Elements"}
         of={name}
         value={showSizes(size)}
         placeholder={shape?.join(" × ") ?? ""}

@@ -12,6 +12,9 @@ import { Choice } from "../ui/fields";
 import { Launch } from "./Launch";
 import { Settings } from "./Settings";
 
+/** Any more are only in the job's own tab. */
+const MOST_LAUNCHES = 50;
+
 const SCALARS = "char uchar short ushort int uint long ulong half float double".split(" ");
 
 /** Another launch: of a kernel that has none yet, if there is one, and over the same range as the last. */
@@ -22,7 +25,7 @@ function addLaunch(to: Table): void {
   const kernel = kernels.find((it) => !used.includes(it)) ?? used.at(-1);
   const { global, groups, local } = launches.at(-1) ?? {};
   const longer = { ...to, launch: [...launches, { global, groups, local }] };
-  if (kernel) setJob(fitLaunch(longer, launches.length, kernel, undefined, ""));
+  if (kernel) setJob(fitLaunch(longer, launches.length, kernel, undefined, 1));
 }
 
 export function InputsPane(): JSX.Element {
@@ -37,7 +40,11 @@ export function InputsPane(): JSX.Element {
         {current && <Button label="Add a launch" icon={Plus} look="quiet" onClick={() => addLaunch(current)} />}
       </header>
       <div class="scrolls">
-        {current && toml.tables(current.launch).map((_, index) => <Launch key={index} job={current} index={index} />)}
+        {current &&
+          toml
+            .tables(current.launch)
+            .slice(0, MOST_LAUNCHES)
+            .map((_, index) => <Launch key={index} job={current} index={index} />)}
         {current && <Settings job={current} />}
       </div>
       <div class="mistake" role="status">

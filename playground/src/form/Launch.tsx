@@ -7,11 +7,10 @@ import { fitLaunch, pruned } from "../job/fit";
 import { readSizes, showSizes } from "../job/numbers";
 import * as toml from "../job/toml";
 import type { Table } from "../job/toml";
-import { moduleName, project, setJob, signature } from "../state/workspace";
+import { dimensions, setJob, signature } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { Choice, Field } from "../ui/fields";
 import { counted } from "../ui/words";
-import { textOf } from "../work/project";
 import { Argument } from "./Argument";
 
 /** `1,024 work-items in 16 groups`, as far as that is known. */
@@ -35,7 +34,7 @@ export function Launch({ job, index }: { job: Table; index: number }): JSX.Eleme
 
   const choose = (name: string): void => {
     const next = kernels.find((it) => it.name === name);
-    if (next) setJob(pruned(fitLaunch(job, index, next, kernel, textOf(project.value, moduleName.value))));
+    if (next) setJob(pruned(fitLaunch(job, index, next, kernel, dimensions.value)));
   };
   const extent = launch.groups === undefined ? "global" : "groups";
   return (

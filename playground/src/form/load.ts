@@ -8,7 +8,7 @@ import { analysed, analysis, analyst } from "../state/analysis";
 import { tell } from "../state/notices";
 import { job, origin, project, setJob, signature } from "../state/workspace";
 import { toPng } from "../work/pictures";
-import { plainName, stem } from "../work/project";
+import { normalPath, plainName, stem } from "../work/project";
 import { readFile } from "../work/uploads";
 
 /** The keys of a buffer that give it contents. */
@@ -33,6 +33,30 @@ function freeName(wanted: string, own: string): string {
   return name;
 }
 
+/** For a data file, the shape that the rest of the job was last sized for. A file that is refused leaves it as it was. */
+const sizedFor = new WeakMap<Bytes, number[] | undefined>();
+
+const shapeOf = (buffer: string): number[] | undefined =>
+  analysis.value?.buffers.find(({ name }) => name === buffer)?.shape;
+
+/** The job, sized for what was found in a file. */
+function following(before: Table, bytes: Bytes, { buffers }: Preparation): Table {
+  const [from, to] = [sizedFor.get(bytes), buffers[0]?.shape];
+  if (to) sizedFor.set(bytes, to);
+  return from && to ? resized(before, signature.value, from, to) : before;
+}
+
+/** Sizes the job for a buffer whose file has been given other settings. */
+export async function reread(bufferName: string): Promise<void> {
+  const buffer = toml.table(toml.own(job.value?.buffers, bufferName));
+  const name = normalPath(toml.text(buffer.file));
+  const bytes = project.value.files.get(name);
+  if (typeof bytes !== "object") return;
+  if (!sizedFor.has(bytes)) sizedFor.set(bytes, shapeOf(bufferName));
+  const found = await read(buffer, name, bytes);
+  if (job.value && project.value.files.get(name) === bytes) setJob(following(job.value, bytes, found));
+}
+
 export async function loadFile(bufferName: string, file: File): Promise<void> {
   const key = origin.value.key;
   await analysed();
@@ -53,7 +77,7 @@ export async function loadFile(bufferName: string, file: File): Promise<void> {
   if (!job.value || origin.value.key !== key) return;
   // A file that is refused is kept all the same: the form says why, and has the settings that may cure it.
   const loaded = toml.withBuffer(job.value, bufferName, { ...buffer, file: name });
-  const from = analysis.value?.buffers.find((it) => it.name === bufferName)?.shape;
-  const to = found.buffers[0]?.shape;
-  setJob(from && to ? resized(loaded, signature.value, from, to) : loaded, [name, bytes]);
+  const replaced = project.value.files.get(toml.text(old.file));
+  sizedFor.set(bytes, shapeOf(bufferName) ?? (typeof replaced === "object" ? sizedFor.get(replaced) : undefined));
+  setJob(following(loaded, bytes, found), [name, bytes]);
 }

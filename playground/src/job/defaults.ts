@@ -12,10 +12,15 @@ const RANGES = [
 
 export const product = (list: readonly number[]): number => list.reduce((a, b) => a * b, 1);
 
-/** A range with as many dimensions as the module seems to use. */
-export function defaultRange(kernel: Kernel, source: string): Table {
-  const asked = [...source.matchAll(/get_(?:global|local|group)_id\s*\(\s*([12])/g)].map((match) => Number(match[1]));
-  const last = Math.max(0, kernel.local?.findLastIndex((size) => size > 1) ?? 0, ...new Set(asked));
+/** How many dimensions a source seems to use. */
+export function dimensionsIn(source: string): number {
+  const asks = (axis: number): boolean => new RegExp(`get_(global|local|group)_id\\s*\\(\\s*${axis}`).test(source);
+  return asks(2) ? 3 : asks(1) ? 2 : 1;
+}
+
+/** A range with at least so many dimensions. */
+export function defaultRange(kernel: Kernel, dimensions: number): Table {
+  const last = Math.max(dimensions - 1, kernel.local?.findLastIndex((size) => size > 1) ?? 0);
   const { global, local } = RANGES[last] ?? RANGES[0];
   if (!kernel.local) return { global: ofSizes(global), local: ofSizes(local) };
   const fixed = kernel.local.slice(0, last + 1);

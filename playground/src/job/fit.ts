@@ -26,12 +26,12 @@ export function fitLaunch(
   index: number,
   kernel: Kernel,
   former: Kernel | undefined,
-  source: string,
+  dimensions: number,
 ): Table {
   let launch: Table = { kernel: kernel.name, ...toml.tables(job.launch)[index] };
   launch.kernel = kernel.name;
   const isRanged = launch.global !== undefined || launch.groups !== undefined;
-  if (!isRanged) launch = { ...launch, ...defaultRange(kernel, source) };
+  if (!isRanged) launch = { ...launch, ...defaultRange(kernel, dimensions) };
   if (kernel.local) launch.local = undefined;
   const given = former ? toml.argumentsOf(launch, former) : [];
   const global = globalSize(launch, kernel);
@@ -72,11 +72,11 @@ export function pruned(job: Table): Table {
 }
 
 /** The job, which was written for `basis`, as one for `signature`. It is the same object if nothing has to change. */
-export function fit(job: Table, basis: Signature, signature: Signature, source: string): Table {
+export function fit(job: Table, basis: Signature, signature: Signature, dimensions: number): Table {
   const [first] = signature.kernels;
   if (!first) return job;
   const launches = toml.tables(job.launch);
-  if (launches.length === 0 && basis.kernels.length === 0) return fitLaunch(job, 0, first, undefined, source);
+  if (launches.length === 0 && basis.kernels.length === 0) return fitLaunch(job, 0, first, undefined, dimensions);
   const fresh = signature.kernels.find(({ name }) => !basis.kernels.some((kernel) => kernel.name === name));
 
   const fitted = launches.reduce((sofar, launch, index) => {
@@ -88,8 +88,8 @@ export function fit(job: Table, basis: Signature, signature: Signature, source: 
     const next = kernel ?? fresh ?? first;
     // A kernel with another name and other parameters has been pasted over the old one, whose range means nothing.
     const isRelated = kernel ?? next.params.every(({ name }, at) => name === former.params[at]?.name);
-    if (isRelated) return fitLaunch(sofar, index, next, former, source);
-    return fitLaunch(pruned(toml.withLaunch(sofar, index, {})), index, next, undefined, source);
+    if (isRelated) return fitLaunch(sofar, index, next, former, dimensions);
+    return fitLaunch(pruned(toml.withLaunch(sofar, index, {})), index, next, undefined, dimensions);
   }, job);
   return fitted === job ? job : pruned(fitted);
 }

@@ -1,7 +1,7 @@
 /** When a file gives a buffer another shape, whatever had the old one follows it. */
 
 import type { Signature } from "../engine/protocol";
-import { globalSize, sizeByName } from "./defaults";
+import { globalSize, product, sizeByName } from "./defaults";
 import * as toml from "./toml";
 import type { Table } from "./toml";
 
@@ -10,8 +10,9 @@ const same = (a: readonly number[], b: readonly number[]): boolean => a.join() =
 function resizedLaunch(launch: Table, signature: Signature | undefined, from: number[], to: number[]): Table {
   const kernel = toml.kernelOf(launch, signature);
   const global = globalSize(launch, kernel);
-  if (!kernel || !same(global, from)) return launch;
-  const range = from.length === 1 ? [to.reduce((a, b) => a * b)] : to;
+  // A range of one dimension covers data of any shape.
+  const [covered, range] = global.length === 1 ? [[product(from)], [product(to)]] : [from, to];
+  if (!kernel || !same(global, covered)) return launch;
   const local = toml.sizes(launch.local);
   const divides = local.length === range.length && local.every((size, axis) => (range[axis] ?? 0) % size === 0);
   // A size that the module fixes is reached by rounding up, as a host program would.
@@ -20,7 +21,7 @@ function resizedLaunch(launch: Table, signature: Signature | undefined, from: nu
   );
   const args = toml.argumentsOf(launch, kernel).map((argument, index) => {
     const name = kernel.params[index]?.name ?? "";
-    const isSize = typeof argument === "bigint" && Number(argument) === sizeByName(name, from);
+    const isSize = typeof argument === "bigint" && Number(argument) === sizeByName(name, covered);
     return isSize ? toml.ofSizes([sizeByName(name, range) ?? 1]) : argument;
   });
   const sized = { global: toml.ofSizes(rounded), groups: undefined, local: divides ? launch.local : undefined };

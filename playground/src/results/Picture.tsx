@@ -10,7 +10,7 @@ const GRADIENT = `linear-gradient(to right, ${SCALE.map((colour) => `rgb(${colou
 
 export function Picture({ buffer, frame }: { buffer: Buffer; frame: Frame }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { image, scale, hasOdd } = useMemo(() => paint(buffer, frame), [buffer]);
+  const { image, scale, remark } = useMemo(() => paint(buffer, frame), [buffer]);
   const [pointed, setPointed] = useState<[number, number] | undefined>(undefined);
   const { width, height, channels } = frame;
   useLayoutEffect(() => canvas.current?.getContext("2d")?.putImageData(image, 0, 0), [image]);
@@ -42,7 +42,7 @@ export function Picture({ buffer, frame }: { buffer: Buffer; frame: Frame }): JS
       />
       <figcaption>
         {pointed ? <code>{valueAt(pointed)}</code> : <span>{`${width} × ${height} pixels`}</span>}
-        {hasOdd && <span>Magenta is not finite</span>}
+        {remark && <span>{remark}</span>}
         {scale && (
           <span class="key">
             {brief(scale.least)}

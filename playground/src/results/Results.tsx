@@ -8,6 +8,8 @@ import { duration, grouped } from "../ui/words";
 import { textOf } from "../work/project";
 import { BufferCard } from "./BufferCard";
 
+const MOST_BUFFERS = 50;
+
 export function Printed({ text }: { text: string }): JSX.Element | null {
   if (!text) return null;
   return (
@@ -33,6 +35,7 @@ export function Buffers({ result: { project, ending } }: { result: Result }): JS
     <>
       {ending.buffers
         .toSorted((a, b) => rank(a.name) - rank(b.name))
+        .slice(0, MOST_BUFFERS)
         .map((buffer) => (
           <BufferCard
             key={buffer.name}
@@ -41,6 +44,9 @@ export function Buffers({ result: { project, ending } }: { result: Result }): JS
             isWritten={written.includes(buffer.name)}
           />
         ))}
+      {ending.buffers.length > MOST_BUFFERS && (
+        <Banner tone="info">Only the first {MOST_BUFFERS} buffers are shown.</Banner>
+      )}
     </>
   );
 }

@@ -36,7 +36,8 @@ export interface Painting {
   image: ImageData;
   /** The values at the ends of the scale, unless the numbers are colours as they stand. */
   scale: { least: number; most: number } | undefined;
-  hasOdd: boolean;
+  /** What the reader should know of how it is drawn. */
+  remark: string;
 }
 
 function shade(share: number, channel: number): number {
@@ -83,5 +84,7 @@ export function paint(buffer: Buffer, { width, height, channels }: Frame): Paint
     hasOdd ||= !Number.isFinite(value);
     data.set(Number.isFinite(value) ? (PALETTE[Math.round(255 * share)] ?? ODD) : ODD, 4 * pixel);
   }
-  return { image, scale, hasOdd };
+  const isClear = sources.length === 4 && data.every((sample, at) => at % 4 < 3 || sample === 0);
+  for (let at = 3; isClear && at < data.length; at += 4) data[at] = 255;
+  return { image, scale, remark: hasOdd ? "Magenta is not finite" : isClear ? "Alpha is all 0, and is left out" : "" };
 }

@@ -69,7 +69,7 @@ export function OutputPane(): JSX.Element {
   // In one column, the pane may be out of sight when a button is pressed.
   useEffect(() => {
     const top = pane.current?.getBoundingClientRect().top ?? 0;
-    if (activity && (top > innerHeight - 200 || top < 0)) scrollBy({ top: top - 0.5 * innerHeight });
+    if (activity && (top > innerHeight - 200 || top < 0)) scrollBy({ top: top - 0.42 * innerHeight });
   }, [activity]);
 
   return (

@@ -29,7 +29,7 @@ export function Workspace(): JSX.Element {
       <Toolbar />
       <div class={`panes ${isGuided ? "guided" : ""}`}>
         {isGuided && <GuidePane />}
-        {isGuided && <Splitter name="guide-width" label="Width of the text" direction="vertical" initial={25} />}
+        {isGuided && <Splitter name="guide-width" label="Width of the text" direction="vertical" initial={26} />}
         <div class="bench">
           <div class={`desk ${puzzle ? "alone" : ""}`}>
             <SourcePane />
@@ -38,7 +38,7 @@ export function Workspace(): JSX.Element {
             )}
             {puzzle ? <Trial /> : <InputsPane key={key} />}
           </div>
-          <Splitter name="desk-width" label="Width of the editor" direction="vertical" initial={55} />
+          <Splitter name="desk-width" label="Width of the editor" direction="vertical" initial={56} />
           <OutputPane key={key} />
         </div>
       </div>

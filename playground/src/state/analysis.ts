@@ -44,6 +44,13 @@ function buildFiles(): [string, Contents][] {
 
 const UNBUILT = { problems: [], hasBuilt: false, constants: [], sources: [], mistake: null, buffers: [] } as const;
 
+const NO_KERNEL: Problem = {
+  severity: "error",
+  message: "there is no kernel to run",
+  help: "write one, as in `kernel void name(global float *out) { }`",
+  marks: [],
+};
+
 /** Counts the analyses, of which only the last may report. */
 let turn = 0;
 let asked: Project | undefined;
@@ -68,13 +75,14 @@ async function analyse(): Promise<void> {
     });
     found = { ...found, problems, sources, constants, hasBuilt: signature !== null };
     if (signature) setSignature(signature);
+    if (signature?.kernels.length === 0) found.problems = [...problems, NO_KERNEL];
     const { files, job: name } = project.value;
     found.files = files;
     asked = project.value;
     const { answer } = await analyst.call("prepare", { job: name }, files);
     const isRepeated = problems.some(({ message }) => message === answer.problem?.message);
     // A new job gets its launch when the module first builds.
-    const isEarly = !signature && problems.length > 0 && job.value !== undefined && job.value.launch === undefined;
+    const isEarly = found.problems.length > 0 && job.value !== undefined && job.value.launch === undefined;
     found = { ...found, mistake: isRepeated || isEarly ? null : answer.problem, buffers: answer.buffers };
   } catch (error) {
     found = { ...found, problems: [...found.problems, failure(error)] };

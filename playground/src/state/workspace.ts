@@ -3,6 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 
 import type { Signature } from "../engine/protocol";
+import { dimensionsIn } from "../job/defaults";
 import { fit } from "../job/fit";
 import { readJob, type Table, table, tables, text, writeJob } from "../job/toml";
 import type { Puzzle } from "../puzzles/puzzle";
@@ -38,6 +39,8 @@ const basis = computed(() => written.value.basis);
 
 export const moduleName = computed(() => normalPath(text(writtenJob.value?.module)));
 
+export const dimensions = computed(() => dimensionsIn(textOf(written.value, moduleName.value)));
+
 /**
  * The job as fitted to the module. It replaces the written one only when the user changes it, so that a parameter
  * which is missing for a moment loses nothing. There is none if the job is not TOML.
@@ -45,7 +48,7 @@ export const moduleName = computed(() => normalPath(text(writtenJob.value?.modul
 export const job = computed(() => {
   const [given, from, to] = [writtenJob.value, basis.value, built.value];
   if (!given || !from || !to || origin.value.puzzle) return given;
-  return fit(given, from, to, textOf(written.peek(), moduleName.value));
+  return fit(given, from, to, dimensions.value);
 });
 
 const jobText = computed(() => (job.value && job.value !== writtenJob.value ? writeJob(job.value) : writtenText.value));

@@ -22,9 +22,7 @@ async function wave() {
   const page = await site.open({ "wave.cl": Buffer.from(`\ufeff${WAVE.replaceAll("\n", "\r\n")}`, "utf16le") });
   await upload(page, "Load a file into in", { "my data.csv": "\ufeffhöhe;x\r\n0,5;0\r\n1,25;0\r\n-3,1;0\r\n" });
   await field(page, "Columns of in").fill("höhe");
-  await field(page, "Global size of the launch").fill("3");
-  await field(page, "Elements of out").fill("3");
-  await field(page, "Value of n").fill("3");
+  await expect.poll(() => field(page, "Value of n").inputValue()).toBe("3");
   await field(page, "Value of gain").fill("0.1");
   return page;
 }
@@ -58,18 +56,18 @@ test("a link holds a kernel with its inputs, and a broken one loses no work", as
   await press(page, "Share");
   await field(page, "Link").waitFor();
   const link = await field(page, "Link").inputValue();
-  await expectWave(await visit(link));
 
   await press(page, "Close");
   const own = page.url();
   const flipped = link.slice(0, -40) + (link.at(-40) === "A" ? "B" : "A") + link.slice(-39);
-  for (const broken of [link.slice(0, -9), flipped, `${site.site()}#/link/%%%`]) {
+  for (const broken of [link.slice(0, -9), flipped, link.replace(/link\/.*/, "link/%%%")]) {
     await page.goto(broken);
     await shows(page.getByRole("alert"), "This link is damaged");
     await expect.poll(() => page.url()).toBe(own);
     await press(page, "Dismiss");
   }
   await expectWave(page);
+  await expectWave(await visit(link));
 });
 
 test("the range and the result take the size of a picture that is loaded", async () => {
@@ -94,10 +92,10 @@ test("the range and the result take the size of a picture that is loaded", async
 
 test("a module without its source is shown as a listing, in which findings have their lines", async () => {
   const page = await site.open({ "add.spv": read("examples/add.spv") });
-  await shows(editor(page), "OpIAdd");
+  await shows(editor(page), "OpFunctionParameter");
   await field(page, "Elements of sum").fill("255");
   await use(page, "Check");
-  await shows(page.locator(".line-first"), "OpStore");
+  await shows(page.locator(".line-first"), "OpStore %35");
 
   await upload(page, "Open", { "add.spv": read("examples/add.spv"), "add.cl": read("examples/add.cl") });
   await shows(editor(page), "kernel void add");

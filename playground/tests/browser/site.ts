@@ -7,8 +7,8 @@ import { delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../../../", import.meta.url));
 const FOLDER = "/some/course/";
@@ -23,7 +23,7 @@ const TYPES: Record<string, string> = {
 export const traffic = { bytes: 0 };
 
 const server = createServer(({ url = "" }, response) => {
-  const path = join(ROOT, "playground/dist", url.slice(FOLDER.length) || "index.html");
+  const path = join(ROOT, "playground/dist", url.slice(FOLDER.length).replace(/\?.*/, "") || "index.html");
   if (!url.startsWith(FOLDER) || !existsSync(path)) return void response.writeHead(404).end();
   const type = TYPES[extname(path)];
   const body = type ? gzipSync(readFileSync(path)) : readFileSync(path);
@@ -31,7 +31,12 @@ const server = createServer(({ url = "" }, response) => {
   response.writeHead(200, type ? { "content-type": type, "content-encoding": "gzip" } : {}).end(body);
 });
 
+/** A test fails if the page throws, logs an error, or asks anything of another place. */
+const troubles: string[] = [];
 let browser: Browser;
+let tab: Page;
+let visits = 0;
+
 export const site = (): string => `http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}`;
 
 function findChromium(): string {
@@ -47,27 +52,28 @@ function findChromium(): string {
 beforeAll(async () => {
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  const context = await browser.newContext();
+  context.on("weberror", (error) => troubles.push(String(error.error())));
+  context.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+  context.on("request", (request) => request.url().startsWith(site()) || troubles.push(request.url()));
+  tab = await context.newPage();
 });
+
+afterEach(() => expect(troubles.splice(0)).toEqual([]));
 
 afterAll(async () => {
   await browser.close();
   server.close();
 });
 
-/** A new user's visit. The test fails if the page throws, logs an error, or asks anything of another place. */
-export async function visit(address: string, options: BrowserContextOptions = {}): Promise<Page> {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
-  const troubles: string[] = [];
-  context.on("weberror", (error) => troubles.push(String(error.error())));
-  context.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  context.on("request", (request) => request.url().startsWith(site()) || troubles.push(request.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(troubles).toEqual([]);
-  });
-  const page = await context.newPage();
-  await page.goto(site() + address.replace(/^[^#]*/, ""));
-  return page;
+/** A new user's visit, in place of the last. A new tab for each would take twice as long. */
+export async function visit(address: string, width = 1280, colorScheme: "light" | "dark" = "light"): Promise<Page> {
+  const session = await tab.context().newCDPSession(tab);
+  await session.send("Storage.clearDataForOrigin", { origin: new URL(site()).origin, storageTypes: "all" });
+  await tab.setViewportSize({ width, height: 720 });
+  await tab.emulateMedia({ colorScheme });
+  await tab.goto(`${site()}?${++visits}${address.replace(/^[^#]*/, "")}`);
+  return tab;
 }
 
 export const button = (within: Page | Locator, name: string): Locator =>

@@ -5,7 +5,7 @@ import { card, editor, field, open, output, press, shows, use, visit } from "./s
 test("a race marks its lines, and shows the two work-items and the element that they share", async () => {
   const source = `kernel void k(global int *a) {
     int i = get_global_id(0);
-    if (i == 3) a[40] = 1;
+    /* ééé */ if (i == 3) a[40] = 1;
     if (i == 200) a[0] = a[40];
 }`;
   const page = await open({ "k.cl": source });
@@ -17,6 +17,7 @@ test("a race marks its lines, and shows the two work-items and the element that 
   ]);
   await shows(page.locator(".strip .hit"), /^40$/);
   await shows(page.locator(".line-first, .line-second"), /a\[40\] = 1;\n.*a\[0\] = a\[40\]/);
+  await shows(page.locator(".stretch-first, .stretch-second"), /^=\na$/);
   await editor(page).press("End");
   await page.keyboard.type(" ");
   await shows(output(page), "have changed");

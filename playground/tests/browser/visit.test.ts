@@ -43,6 +43,7 @@ test("work survives a reload, another tab, and a reset that is undone", async ()
   await page.reload();
   await shows(editor(page), /^\/\/ mine/);
   await shows(editor(other), /^\/\/ mine/);
+  await other.close();
   await expect.poll(() => field(page, "Value of n").inputValue()).toBe("999");
 
   await press(page, "Reset");
@@ -81,7 +82,7 @@ test("the keyboard runs a kernel, leaves the editor and moves among the tabs", a
 });
 
 test("no view is wider than a phone, and the dark theme is the system's", async () => {
-  const page = await visit("#/lesson/transpose", { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
+  const page = await visit("#/lesson/transpose", 340, "dark");
   const width = () => page.evaluate(() => document.documentElement.scrollWidth);
   for (const tool of ["Run", "Check", "Profile", "Debug"]) {
     await use(page, tool);

@@ -48,12 +48,19 @@ pub fn of_fault(fault: &Fault) -> Value {
     let action = access.map(|access| if access.is_write() { "write" } else { "read" });
     let memory = access.map(|access| {
         let name = access.name().unwrap_or("the memory");
-        json!({ "name": name, "offset": access.offset(), "size": access.size(), "region_size": access.region_size() })
+        // Only the label tells of elements: `element 4 of 4, ...`.
+        let count = label.strip_prefix("element ").and_then(|rest| rest.split([' ', ',']).nth(2)?.parse().ok());
+        json!({
+            "name": name,
+            "offset": access.offset(),
+            "size": access.size(),
+            "region_size": access.region_size(),
+            "element_size": count.and_then(|count| access.region_size().checked_div(count)).unwrap_or(0),
+        })
     });
     let help = match fault.kind() {
         FaultKind::OutOfBounds => Some("check the index and the buffer's size"),
         FaultKind::BudgetSpent => Some("look for a loop that never ends"),
-        FaultKind::BarrierDivergence => Some("every work-item of a group must come to the same barrier"),
         _ => None,
     };
     json!({
