@@ -191,7 +191,7 @@ impl Call<'_> {
     }
 
     /// Whether it has `constant` arguments, and none shares memory with an argument through which it could be written.
-    /// A checked kernel's code for that also takes every buffer to be written, and is worth having with no such argument.
+    /// A checked kernel's code for that also takes every buffer that it reads to be written, and is worth having with no such argument.
     fn has_fixed_constants(&self) -> bool {
         let memories = |is_constant: bool| {
             let regions = self.info().regions.iter().filter(move |info| (info.space == Space::Constant) == is_constant);

@@ -1,6 +1,7 @@
 //! Memory that starts with no contents, as a new buffer does in OpenCL, so that the checker can report its use.
 
 use compiler::probes::Detail;
+use engine::interface::{Origin, RegionInfo};
 use observe::unwritten::Tracked;
 
 use super::argument::{Given, Memory};
@@ -43,14 +44,17 @@ impl<'a> super::Image<'a> {
 }
 
 impl Call<'_> {
-    /// If it is built for a checker, whether somebody has written all the memory that it is given.
+    /// If it is built for a checker, whether somebody has written all of each argument that it reads.
     pub(super) fn is_all_written(&self) -> Option<bool> {
-        self.program.probed.get(self.index).filter(|probed| probed.detail == Detail::Check)?;
-        let is_written = |argument: &Bound| match argument {
-            Bound::Memory(Memory { unwritten: Some(tracked), .. }) => tracked.record.count() == 0,
+        let probed = self.program.probed.get(self.index).filter(|probed| probed.detail == Detail::Check)?;
+        let is_written = |region: &RegionInfo| match region.origin {
+            Origin::Argument(index) => !matches!(
+                self.arguments.get(index as usize),
+                Some(Bound::Memory(Memory { unwritten: Some(tracked), .. })) if tracked.record.count() > 0
+            ),
             _ => true,
         };
-        Some(self.arguments.iter().all(is_written))
+        Some(self.info().regions.iter().zip(&probed.asked).all(|(region, &is_asked)| !is_asked || is_written(region)))
     }
 
     /// Only a checker sees what a kernel writes, so without one all that it could write must count as written.

@@ -119,7 +119,9 @@ pub fn build(
         match compile(&mut module, &mut info, function, options, watcher) {
             Ok((code, kept)) => {
                 #[cfg(feature = "check")]
-                all_probed.extend(probed.map(|probed| Arc::new(Probed { written: kept.written, ..probed })));
+                all_probed.extend(
+                    probed.map(|probed| Arc::new(Probed { written: kept.written, asked: kept.asked, ..probed })),
+                );
                 kernels.push(Compiled { info, code });
                 functions.extend(kept.function);
                 #[cfg(feature = "std")]
@@ -219,6 +221,8 @@ struct Kept {
     /// For each region, whether the kernel may write to it.
     #[cfg(feature = "check")]
     written: Vec<bool>,
+    #[cfg(feature = "check")]
+    asked: Vec<bool>,
 }
 
 /// Optimises a translated kernel, settles what it needs, and compiles it for rows.
@@ -235,7 +239,7 @@ fn compile(
     let size = function.size();
     let kept_function = KEEPS_KERNELS.then(|| function.clone());
     #[cfg(feature = "check")]
-    let written = probes::instrument::written_regions(&function);
+    let (written, asked) = (probes::instrument::written_regions(&function), probes::settle::asked_regions(&function));
     let masked = specialize(&mut function, Layout::ROW, &module.limits, options, watcher)?;
     let kept = Kept {
         function: kept_function,
@@ -243,6 +247,8 @@ fn compile(
         heap: function.most_heap,
         #[cfg(feature = "check")]
         written,
+        #[cfg(feature = "check")]
+        asked,
     };
     let assembly = generate(function, &masked, Layout::ROW, &module.lines, options);
     // A later kernel has only the memory that this one leaves.
@@ -336,7 +342,7 @@ pub struct Prepared {
 
 impl Prepared {
     /// For the kernel with this index in [`Built::kernels`]. With `fixed_constants`, the code is right only for
-    /// launches in which nothing can write to a `constant` argument, and the checker would find no buffer unwritten.
+    /// launches in which nothing can write to a `constant` argument, and the checker would find nothing unwritten in a buffer that is read.
     pub fn assemble(&self, kernel: usize, layout: Layout, fixed_constants: bool) -> Result<Assembly, Failure> {
         let mut function = self.functions[kernel].clone();
         if fixed_constants && self.options.optimize && !SMALL {

@@ -352,13 +352,28 @@ pub struct Probed {
     pub alignments: BTreeMap<u32, u32>,
     /// For each region, whether the kernel may write to it.
     pub written: Vec<bool>,
+    /// For each region, whether it may matter what is unset there.
+    pub asked: Vec<bool>,
 }
 
 impl Probed {
     pub fn new(detail: Detail, symbols: Arc<Symbols>) -> Self {
         let origins = alloc::vec![Unset { name: String::new(), place: Place::NOWHERE, is_load: false }];
-        let (probes, accesses, frames, slots, loops, alignments, written) = Default::default();
-        Self { detail, symbols, probes, accesses, origins, frames, wrapper: 0, slots, loops, alignments, written }
+        let (probes, accesses, frames, slots, loops, alignments, written, asked) = Default::default();
+        Self {
+            detail,
+            symbols,
+            probes,
+            accesses,
+            origins,
+            frames,
+            wrapper: 0,
+            slots,
+            loops,
+            alignments,
+            written,
+            asked,
+        }
     }
 
     /// Gives the new probe's number.

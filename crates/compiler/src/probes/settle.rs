@@ -1,4 +1,4 @@
-//! Takes out of a checked kernel the work that cannot find anything in a launch whose buffers are all written.
+//! Takes out of a checked kernel the work that cannot find anything in a launch that reads only written buffers.
 //!
 //! It runs on the optimised function, where short loops are unrolled. A load is then known to give a value that is set if
 //! it is from a buffer; or if it is from a private variable that is never given an unset value, and stores before it cover
@@ -29,6 +29,17 @@ pub fn run(function: &mut Function, probed: &Probed, limits: &Limits) -> Result<
     }
     passes::tidy(function, limits)?;
 
+    let is_asked = asked_regions(function);
+    for block in 0..function.blocks.len() {
+        let mut nodes = core::mem::take(&mut function.blocks[block].nodes);
+        nodes.retain(|&mut value| !is_idle(function, probed, value, &is_asked));
+        function.blocks[block].nodes = nodes;
+    }
+    passes::tidy(function, limits)
+}
+
+/// For each region of a prepared function, whether it may be asked what is unset there.
+pub fn asked_regions(function: &Function) -> Vec<bool> {
     let mut is_asked = vec![false; function.regions.len()];
     for value in function.listed().filter(|&value| matches!(function[value].kind, Kind::Ask(_))) {
         match region_of(function, value) {
@@ -36,12 +47,7 @@ pub fn run(function: &mut Function, probed: &Probed, limits: &Limits) -> Result<
             None => is_asked.fill(true),
         }
     }
-    for block in 0..function.blocks.len() {
-        let mut nodes = core::mem::take(&mut function.blocks[block].nodes);
-        nodes.retain(|&mut value| !is_idle(function, probed, value, &is_asked));
-        function.blocks[block].nodes = nodes;
-    }
-    passes::tidy(function, limits)
+    is_asked
 }
 
 fn probe_of<'a>(function: &Function, probed: &'a Probed, value: Value) -> Option<&'a Probe> {
