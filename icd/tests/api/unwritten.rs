@@ -29,8 +29,9 @@ fn map(client: &Client, buffer: cl_mem, flags: cl_map_flags) -> impl Fn() {
 
 #[test]
 fn each_way_to_write_sets_its_own_bytes_and_no_others() {
+    type Way = fn(&Client, cl_mem);
     /// Each writes element 32, and not 33.
-    const WAYS: [(&str, fn(&Client, cl_mem)); 7] = [
+    const WAYS: [(&str, Way); 7] = [
         ("written", |client, to| {
             ok!(clEnqueueWriteBuffer(client.queue, to, CL_TRUE, 128, 4, to_c(&1), 0, null(), null_mut()))
         }),
