@@ -5,6 +5,8 @@
 mod expressions;
 mod profile;
 mod replay;
+#[cfg(all(feature = "source", feature = "printf"))]
+mod rows;
 mod session;
 mod text;
 #[cfg(feature = "source")]
@@ -67,7 +69,7 @@ impl Sample<'_> {
     fn run(self, observer: &mut dyn Observer, drive: impl FnOnce(Launch)) -> (Vec<i32>, String) {
         let context = Context::default().for_observer(observer);
         let text = format!("kernel void sample(global int *data) {{\nint i = get_global_id(0);\n{}\n}}", self.body);
-        let module = spirloom::Source::new("sample.cl", text).compile(&context).unwrap();
+        let module = spirloom::Source::new("sample.cl", text).with_options("-cl-std=CL3.0").compile(&context).unwrap();
         let program = Program::build(&context, module.spirv()).unwrap();
         let (mut numbers, mut printed) = (Vec::from_iter(0..4096), Vec::new());
         let data = Buffer::borrowed(&mut numbers);
@@ -79,4 +81,12 @@ impl Sample<'_> {
         drive(launch.with_observer(observer, &|_| None).unwrap());
         (data.to_vec(), String::from_utf8(printed).unwrap())
     }
+}
+
+/// The classes of what is found in two groups of 80 that run `body`.
+#[cfg(all(feature = "source", feature = "printf"))]
+fn findings(body: &str) -> Vec<spirloom::check::Class> {
+    let mut checker = spirloom::check::Checker::new();
+    Sample { body, global: 160, local: 80 }.run(&mut checker, |launch| _ = launch.finish().unwrap());
+    checker.take_findings().iter().map(|finding| finding.class()).collect()
 }

@@ -127,3 +127,16 @@ fn a_work_item_may_wait_for_one_of_another_chunk() {
         if (i == 1023) atomic_xchg(data, 7);";
     assert!(profile(body, 1024, 1024).totals.global.atomics >= 2);
 }
+
+#[test]
+fn a_copy_of_any_size_is_one_access() {
+    for floats in [64.0, 65.0] {
+        let body = format!(
+            "typedef struct {{ float x[{floats}]; }} Row;
+             float zeros[{floats}] = {{0}};
+             ((global Row *)data)[i] = ((global Row *)data)[16 + i];"
+        );
+        let found = totals(&profile(&body, 16, 16), ["global-accesses", "constant-bytes", "bytes-used"]);
+        assert_eq!(found, [32.0, 0.0, 2.0 * 16.0 * 4.0 * floats]);
+    }
+}

@@ -1,4 +1,4 @@
-//! Buffers that start with no contents.
+//! Values that nobody has set.
 
 use spirloom::check::{Checker, Class};
 use spirloom::{Buffer, Context, Program, Queue};
@@ -28,4 +28,25 @@ fn a_buffer_is_unset_until_the_host_or_a_kernel_writes_it() {
     assert_eq!(copy(&b, &a, true), []);
     copy(&b, &c, false);
     assert_eq!(copy(&c, &a, true), []);
+}
+
+#[cfg(feature = "printf")]
+#[test]
+fn being_unset_passes_through_work_group_functions_and_comes_back_in_each_turn() {
+    let unset_in_one = "int x; if (i != 70) x = 1;";
+    for (wrong, right) in [
+        ("data[i] = work_group_reduce_add(x);", "x = work_group_reduce_add(x); if (i >= 80) data[i] = x;"),
+        ("data[i] = work_group_broadcast(x, 70);", "data[i] = work_group_broadcast(x, 3);"),
+        (
+            "x = work_group_scan_exclusive_add(x); if (i == 71) data[i] = x;",
+            "x = work_group_scan_exclusive_add(x); if (i <= 70) data[i] = x;",
+        ),
+        (
+            "for (int k = 0; k < 2; k++) { int y; if (k == 0) y = 1; data[i] += y; }",
+            "int y; for (int k = 0; k < 2; k++) { if (k == 0) y = 1; data[i] += y; }",
+        ),
+    ] {
+        assert_eq!(crate::findings(&format!("{unset_in_one} {wrong}")), [Class::UnsetValue], "{wrong}");
+        assert_eq!(crate::findings(&format!("{unset_in_one} {right}")), [], "{right}");
+    }
 }

@@ -7,7 +7,7 @@ pub(crate) mod settle;
 pub mod symbols;
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -53,6 +53,8 @@ pub enum Probe {
     },
     /// `[region, offset, value, origin, unset bits]`: an access is about to happen.
     Memory(Piece),
+    /// `[region, offset]`: this many bytes are about to be read or written by a loop, whose accesses have no probes.
+    Bulk(Touch, u32),
     /// `[region, offset, truth]`: a [conditional](Piece::is_conditional) access is over, and wrote where the truth holds.
     Exchanged(Piece),
     /// `[region, offset, index]`: the access after it has an index that is outside its own array.
@@ -350,6 +352,8 @@ pub struct Probed {
     pub loops: Vec<Range<usize>>,
     /// The alignment that the accesses of some instructions need, by their words, where only the reader can tell.
     pub alignments: BTreeMap<u32, u32>,
+    /// The words of the instructions that have a [`Probe::Bulk`].
+    pub bulk_copies: BTreeSet<u32>,
     /// For each region, whether the kernel may write to it.
     pub written: Vec<bool>,
     /// For each region, whether it may matter what is unset there.
@@ -359,7 +363,7 @@ pub struct Probed {
 impl Probed {
     pub fn new(detail: Detail, symbols: Arc<Symbols>) -> Self {
         let origins = alloc::vec![Unset { name: String::new(), place: Place::NOWHERE, is_load: false }];
-        let (probes, accesses, frames, slots, loops, alignments, written, asked) = Default::default();
+        let (probes, accesses, frames, slots, loops, alignments, bulk_copies, written, asked) = Default::default();
         Self {
             detail,
             symbols,
@@ -371,6 +375,7 @@ impl Probed {
             slots,
             loops,
             alignments,
+            bulk_copies,
             written,
             asked,
         }

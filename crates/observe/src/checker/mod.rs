@@ -163,7 +163,7 @@ impl Events for Checker {
             Probe::Wait | Probe::Await => self.copies.wait(scene, placed, view, ledger),
             Probe::Start | Probe::Step(_) | Probe::Assign { .. } | Probe::Forget { .. } => {}
             Probe::OriginOf { .. } | Probe::UnsetBitsOf { .. } | Probe::Padding(_) => {}
-            Probe::Turn { .. } | Probe::Replacement { .. } => {}
+            Probe::Turn { .. } | Probe::Replacement { .. } | Probe::Bulk(..) => {}
         }
         ControlFlow::Continue(())
     }

@@ -202,8 +202,7 @@ impl Events for Profiler {
                 }
                 self.timeline.add(placed, &self.lockstep.crowd);
             }
-            (_, &Probe::Memory(piece)) => record.traffic.add(scene, placed, piece, view),
-            _ => {}
+            _ => record.traffic.add(scene, placed, view),
         }
         ControlFlow::Continue(())
     }

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use compiler::probes::symbols::Place;
-use compiler::probes::{Piece, Placed, Touch};
+use compiler::probes::{Placed, Probe, Touch};
 use engine::exec::{Lanes, View};
 use engine::interface::Space;
 
@@ -26,6 +26,14 @@ pub struct Traffic {
     unfinished: BTreeMap<(usize, Key), Pieces>,
 }
 
+/// Part of an access. Only the first has the size of the whole, and the others have 0.
+#[derive(Clone, Copy)]
+struct Piece {
+    touch: Touch,
+    size: u32,
+    whole: u32,
+}
+
 /// One access of a chunk, which the engine makes a scalar at a time.
 struct Pieces {
     bytes: u32,
@@ -42,7 +50,13 @@ struct Tally {
 }
 
 impl Traffic {
-    pub fn add(&mut self, scene: &Scene, placed: &Placed, piece: Piece, view: &View) {
+    /// Does its part at any probe.
+    pub fn add(&mut self, scene: &Scene, placed: &Placed, view: &View) {
+        let piece = match placed.probe {
+            Probe::Memory(piece) => Piece { touch: piece.touch, size: piece.size.into(), whole: piece.whole },
+            Probe::Bulk(touch, size) => Piece { touch, size, whole: size },
+            _ => return,
+        };
         let direction = match piece.touch {
             Touch::Read => Direction::Read,
             Touch::Write => Direction::Write,
@@ -75,7 +89,7 @@ impl Traffic {
             Some(last) => last.iter_mut().for_each(|span| span.size += size),
             None => pieces.stretches.push(spans),
         }
-        pieces.missing = pieces.missing.saturating_sub(piece.size.into());
+        pieces.missing = pieces.missing.saturating_sub(piece.size);
         if pieces.missing == 0 {
             return Some(pieces);
         }

@@ -232,7 +232,10 @@ impl Pass<'_> {
         let (node, place) = (self.b.function[value], &args[..2]);
         let (intent, whole) = ((self.intent)(node.site), self.wholes.remove(&whole_of(&self.b.function, value)));
         if intent == Intent::Collective {
-            self.shadows[value.index()] = Some(Shadow::clear(&mut self.b, node.width));
+            self.shadows[value.index()] = Some(self.follow_combined(value, args));
+            return None;
+        }
+        if self.probed.bulk_copies.contains(&node.site) {
             return None;
         }
         self.check_use(Use::Address, place);
@@ -288,6 +291,30 @@ impl Pass<'_> {
         }
         self.tell(Probe::Memory(access), &operands);
         Some(access)
+    }
+
+    /// A work-group function combines values in local memory of its own. Their origins are combined beside them.
+    fn follow_combined(&mut self, value: Value, args: &[Value]) -> Shadow {
+        let (node, access) = (self.b.function[value], ir::Transfer::of(4));
+        let is_local = self.b.function.region(args[0]).is_some_and(|region| region.space == Space::Local);
+        let (Kind::Region(number), true) =
+            (self.b.function[args[0]].kind, is_local && self.probed.detail != Detail::Profile)
+        else {
+            return Shadow::clear(&mut self.b, node.width);
+        };
+        self.b.function.regions[number as usize].size = 16;
+        let (place, given) = ([args[0], self.b.immediate(Op::Add, args[1], 8)], self.origin(&args[2..]));
+        let origin = match node.kind {
+            Kind::Load(_) => self.b.load(access, place),
+            Kind::Atomic(..) => {
+                self.b.emit(Kind::Atomic(Op::MaxU, access), Width::W32, &[place[0], place[1], given, given])
+            }
+            _ => {
+                self.b.store(access, place, given);
+                given
+            }
+        };
+        Shadow::whole(&mut self.b, origin, node.width, 64)
     }
 
     /// Whether a read is from a fixed, proper place in a private variable.

@@ -333,6 +333,8 @@ impl Translator<'_> {
             }
             return;
         }
+        #[cfg(feature = "check")]
+        self.probe_bulk(target, source, known);
         let access = Transfer { volatile, ..Transfer::of(1 << self.b.function.trailing_zeros(size).min(2)) };
         let [zero, step] = [0, access.size.into()].map(|bytes| self.b.constant(self.module.address_width, bytes));
         self.count([zero, size, step], &mut |this, done| {

@@ -37,6 +37,8 @@ pub(super) struct Probing {
     latest: Option<usize>,
     /// For each pointer that leads through inner arrays, the indices by which it does.
     paths: BTreeMap<Id, subscripts::Path>,
+    /// The same for the pointer that each variable was last given.
+    kept_paths: BTreeMap<Id, subscripts::Kept>,
     /// Whether the kernel has stored to a variable that an optimiser would have done away with.
     is_as_written: bool,
     /// How many events the work-item has been given.
@@ -51,6 +53,7 @@ struct Call {
     position: u32,
     step: Option<usize>,
     scope: Id,
+    is_in_first_block: bool,
 }
 
 impl Module {
@@ -65,6 +68,7 @@ impl Module {
             has_scopes: false,
             latest: None,
             paths: BTreeMap::new(),
+            kept_paths: BTreeMap::new(),
             is_as_written: false,
             events: None,
         };
@@ -212,9 +216,11 @@ impl Translator<'_> {
             if frame.is_none() {
                 probing.probed.wrapper = function;
             }
-            probing.calls.push(Call { frame, position, step: None, scope: 0 });
+            probing.calls.push(Call { frame, position, step: None, scope: 0, is_in_first_block: true });
             (probing.scope, probing.has_scopes, probing.latest) = (0, false, None);
-            for parameter in module.parameters(position) {
+            let call = caller.map(|call| module.inst(call.position)).transpose()?;
+            for (index, parameter) in module.parameters(position).enumerate() {
+                self.pass_path(call.and_then(|call| call.word(3 + index).ok()), parameter.word(1)?);
                 self.assign_result(&parameter)?;
                 if depth == 1 {
                     self.describe_region(parameter.word(1)?)?;
@@ -229,18 +235,20 @@ impl Translator<'_> {
         let Some(probing) = &mut self.probing else { return Ok(()) };
         if super::function::ends_block(inst) {
             probing.latest = None;
+            probing.calls.last_mut().into_iter().for_each(|call| call.is_in_first_block = false);
         }
+        // A parameter is declared after it is stored, but always in the first block.
+        let declares_anew = probing.is_as_written
+            && !self.module.is_shader()
+            && probing.calls.last().is_some_and(|call| !call.is_in_first_block);
         if probing.calls.len() != self.frames.len() {
             return Ok(());
         }
         self.follow_subscripts(inst);
         match (inst.op(), inst.operands) {
             (Some(Spv::Variable), &[_, id, _, ref initializer @ ..]) => match (self.locals.get(&id), initializer) {
-                (Some(&Local::Variables { pointee, first }), []) => {
-                    let parts = self.get_variables(pointee, first)?;
-                    for (part, variable) in self.forget(id, pointee, &parts)?.into_iter().zip(first.0..) {
-                        self.b.emit(Kind::Set(Variable(variable)), Width::W32, &[part]);
-                    }
+                (Some(&Local::Variables { pointee, .. }), []) => {
+                    self.forget_variable(id)?;
                     self.slot(id, pointee, false)?;
                 }
                 (Some(Local::Variables { .. }), &[value, ..]) => self.assign(id, value, false)?,
@@ -256,6 +264,8 @@ impl Translator<'_> {
             }
             (Some(Spv::GroupAsyncCopy), _) => self.probe_issue(inst)?,
             _ => match self.module.remark(inst) {
+                // In each turn of a loop, a variable of its body starts unset.
+                Some((Debug::DebugDeclare, &[_, variable, ..])) if declares_anew => self.forget_variable(variable)?,
                 Some((Debug::DebugValue, &[local, value, ..])) if self.locals.contains_key(&value) => {
                     self.assign(local, value, false)?;
                 }
@@ -296,6 +306,16 @@ impl Translator<'_> {
                     self.describe_region(id).and_then(|()| self.assign(id, id, true))?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Counts a variable as unset, unless it is kept in memory.
+    fn forget_variable(&mut self, id: Id) -> Result<()> {
+        let Some(&Local::Variables { pointee, first }) = self.locals.get(&id) else { return Ok(()) };
+        let parts = self.get_variables(pointee, first)?;
+        for (part, variable) in self.forget(id, pointee, &parts)?.into_iter().zip(first.0..) {
+            self.b.emit(Kind::Set(Variable(variable)), Width::W32, &[part]);
         }
         Ok(())
     }

@@ -1,16 +1,29 @@
-//! The probes by which the checker matches the asynchronous copies of a group's work-items, and their waits.
+//! The probes of copies: those by which the checker matches a group's asynchronous copies and their waits, and those by
+//! which the profiler sees a large copy as one access.
 
 use engine::ops::{Op, Width};
 use spirv::Op as Spv;
 
 use crate::ir::Kind;
-use crate::probes::Probe;
+use crate::probes::{Detail, Probe, Touch};
 use crate::spirv::log::Result;
 use crate::spirv::translate::Translator;
+use crate::spirv::translate::pointer::Pointer;
 use crate::spirv::types::Number;
 use crate::spirv::words::Inst;
 
 impl Translator<'_> {
+    /// Comes before a copy that takes a loop. As in a small one, an initialiser's bytes are not read from anywhere.
+    pub(in crate::spirv::translate) fn probe_bulk(&mut self, target: Pointer, source: Pointer, size: Option<u64>) {
+        let size = size.and_then(|size| u32::try_from(size).ok());
+        let (Some(Detail::Profile), Some(size)) = (self.detail(), size) else { return };
+        self.probing.iter_mut().for_each(|probing| _ = probing.probed.bulk_copies.insert(self.b.site));
+        if self.known_bytes(source, size.into()).is_none() {
+            self.tell(Probe::Bulk(Touch::Read, size), &source);
+        }
+        self.tell(Probe::Bulk(Touch::Write, size), &target);
+    }
+
     /// Comes before each instruction.
     pub(super) fn probe_copies(&mut self, inst: &Inst) -> Result<()> {
         match inst.op() {

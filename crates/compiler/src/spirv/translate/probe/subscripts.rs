@@ -2,7 +2,7 @@
 //! whole variable.
 //!
 //! An index is checked where the element is accessed, since a pointer to just past an array is allowed. A pointer that
-//! has been moved or kept in a variable is checked only against its region, so `&table[0][0]` can walk every row.
+//! has been moved or kept in memory is checked only against its region, so `&table[0][0]` can walk every row.
 
 use alloc::vec::Vec;
 
@@ -10,7 +10,7 @@ use engine::interface::Origin;
 use engine::ops::{Op, Width};
 use spirv::{Op as Spv, StorageClass};
 
-use crate::ir::Value;
+use crate::ir::{Kind, Value, Variable};
 use crate::probes::{Part, Probe, Subscript, Touch};
 use crate::spirv::translate::memory::is_volatile;
 use crate::spirv::translate::{Local, Translator};
@@ -25,6 +25,18 @@ pub(super) struct Path {
     indices: Vec<(Value, Subscript)>,
     /// Whether what it leads to is an element of an array.
     is_element: bool,
+    /// Whether it is in a member of a struct that is not the last.
+    is_followed: bool,
+}
+
+/// The path of the latest store to a pointer variable, in the order of the code, that had one.
+pub(super) struct Kept {
+    /// Holds the position of whichever store ran last, which may be another.
+    writer: Variable,
+    position: u32,
+    path: Path,
+    /// One for each of the path's indices.
+    indices: Vec<Variable>,
 }
 
 impl Translator<'_> {
@@ -58,12 +70,19 @@ impl Translator<'_> {
     /// Comes after each instruction.
     pub(super) fn follow_subscripts(&mut self, inst: &Inst) {
         let (true, Some(probing)) = (self.is_checked(), &mut self.probing) else { return };
-        if let (Some(Spv::Store), [target, _, rest @ ..]) = (inst.op(), inst.operands) {
-            let is_plain = matches!(self.locals.get(target), Some(Local::Variables { .. }));
-            probing.is_as_written |= is_plain && !is_volatile(rest);
+        if let (Some(Spv::Store), &[target, value, ref rest @ ..]) = (inst.op(), inst.operands) {
+            if let Some(&Local::Variables { pointee, .. }) = self.locals.get(&target) {
+                probing.is_as_written |= !is_volatile(rest);
+                if self.module.pointer(pointee).is_ok() {
+                    self.keep_path(inst.position, target, value);
+                }
+            }
+            return;
         }
         let (is_as_written, &[_, id, base, ref indices @ ..]) = (probing.is_as_written, inst.operands) else { return };
         let path = match inst.op() {
+            Some(Spv::Variable) => probing.kept_paths.remove(&id).and(None),
+            Some(Spv::Load) if probing.kept_paths.contains_key(&base) => self.kept_path(base),
             Some(Spv::Bitcast | Spv::PtrCastToGeneric | Spv::GenericCastToPtr | Spv::CopyObject) => self.path_of(base),
             Some(Spv::AccessChain | Spv::InBoundsAccessChain) => self.extend_path(base, indices),
             Some(Spv::PtrAccessChain | Spv::InBoundsPtrAccessChain) => match *indices {
@@ -76,7 +95,46 @@ impl Translator<'_> {
             },
             _ => return,
         };
-        self.probing.iter_mut().for_each(|probing| _ = probing.paths.insert(id, path.clone().unwrap_or_default()));
+        self.set_path(id, path);
+    }
+
+    /// Comes as a call begins, for each parameter.
+    pub(super) fn pass_path(&mut self, argument: Option<Id>, parameter: Id) {
+        if self.is_checked() {
+            self.set_path(parameter, argument.and_then(|id| self.path_of(id)));
+        }
+    }
+
+    fn keep_path(&mut self, position: u32, variable: Id, pointer: Id) {
+        let (path, Some(probing), b) = (self.path_of(pointer), &mut self.probing, &mut self.b) else { return };
+        let new = || Kept { writer: b.function.add_variable(), position, path: Path::default(), indices: Vec::new() };
+        let kept = probing.kept_paths.entry(variable).or_insert_with(new);
+        let writer = b.constant(Width::W32, position.into());
+        b.emit(Kind::Set(kept.writer), Width::W32, &[writer]);
+        let Some(path) = path.filter(|path| !path.indices.is_empty()) else { return };
+        kept.indices = path.indices.iter().map(|_| b.function.add_variable()).collect();
+        for (&variable, &(index, _)) in kept.indices.iter().zip(&path.indices) {
+            b.emit(Kind::Set(variable), Width::W32, &[index]);
+        }
+        (kept.position, kept.path) = (position, path);
+    }
+
+    /// Where the variable holds what another store gave it, every index is zero.
+    fn kept_path(&mut self, variable: Id) -> Option<Path> {
+        let (kept, b) = (self.probing.as_ref()?.kept_paths.get(&variable)?, &mut self.b);
+        let (mut path, writer) = (kept.path.clone(), b.emit(Kind::Get(kept.writer), Width::W32, &[]));
+        let is_current = b.immediate(Op::Eq, writer, kept.position.into());
+        for ((index, _), &variable) in path.indices.iter_mut().zip(&kept.indices) {
+            let (stored, zero) = (b.emit(Kind::Get(variable), b.width(*index), &[]), b.constant(b.width(*index), 0));
+            *index = b.select(is_current, stored, zero);
+        }
+        Some(Path { is_followed: false, ..path })
+    }
+
+    fn set_path(&mut self, pointer: Id, path: Option<Path>) {
+        if let Some(probing) = &mut self.probing {
+            probing.paths.insert(pointer, path.unwrap_or_default());
+        }
     }
 
     fn path_of(&self, pointer: Id) -> Option<Path> {
@@ -95,12 +153,14 @@ impl Translator<'_> {
                 Shape::Vector(element, count) => (element, count.into(), Part::Vector),
                 Shape::Array(element, count) => (element, count, if path.is_element { Part::Row } else { Part::Array }),
                 Shape::Struct(ref members) => {
-                    (members.get(module.integer_constant(index).ok()? as usize)?.0, 0, Part::Array)
+                    let number = module.integer_constant(index).ok()? as usize;
+                    path.is_followed |= number < members.len().saturating_sub(1);
+                    (members.get(number)?.0, 0, Part::Array)
                 }
                 _ => return None,
             };
-            // In a buffer, an array of one element may stand for as many as there is room for.
-            let is_bounded = count > 1 || count == 1 && has_own_size;
+            // In a buffer, a last array of one element may stand for as many as there is room for.
+            let is_bounded = count > 1 || count == 1 && (has_own_size || path.is_followed);
             if is_bounded && (!is_whole || part == Part::Vector) && path.indices.len() < MAX_INDICES {
                 let (number, index) = self.scalar(index).ok()?;
                 let index = self.b.extend_sign(index, number.bits());
