@@ -12,6 +12,7 @@ import { describe, expect, test, vi } from "vitest";
 import { Engine } from "../src/engine/engine";
 import { type Ending, Task } from "../src/engine/task";
 import { puzzles } from "../src/puzzles";
+import { readJob, tables, text } from "../src/job/toml";
 import { MODULE, type Puzzle } from "../src/puzzles/puzzle";
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -98,4 +99,14 @@ test("no answer is in the built site", () => {
   const site = scripts.map((name) => readFileSync(new URL(name, folder), "utf8")).join();
   expect(site).toContain("fahrenheit[i] = celsius[i];");
   expect(site).not.toMatch(/Fails with:|answers\/|celsius\[i\] \* 1\.8f/);
+});
+
+test("each bound belongs to a goal", () => {
+  for (const puzzle of puzzles) {
+    const counts = tables(readJob(puzzle.job(SEED, 0))?.expect).flatMap(({ count }) => text(count) || []);
+    expect(
+      counts.filter((count) => !puzzle.goalOf(count)),
+      puzzle.id,
+    ).toEqual([]);
+  }
 });

@@ -7,7 +7,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../engine/protocol";
 import { breakpointsIn, moveBreakpoints, toggleBreakpoint } from "../state/breakpoints";
 import { revealed } from "../state/documents";
-import { setText } from "../state/workspace";
+import { origin, setText } from "../state/workspace";
 import { type Annotation, setAnnotations } from "./annotations";
 import { breakpointLines, breakpointMargin, setBreakpoints } from "./breakpoints";
 import { spanOf } from "./places";
@@ -33,34 +33,39 @@ function diagnostics(doc: Text, file: string, problems: readonly Problem[]): Dia
   });
 }
 
-function freshState(document: Document, isOwnChange: { current: boolean }): EditorState {
+/** The cursor and the history of each file of each project, which last for the visit. */
+const states = new Map<string, EditorState>();
+
+/** Whether the editor is being given a text that the project has already. */
+let isOwnChange = false;
+
+function freshState(document: Document): EditorState {
   const { name } = document;
   return stateOf(document, [
     breakpointMargin((line) => toggleBreakpoint(name, line)),
     EditorView.updateListener.of(({ docChanged, startState, state }) => {
       if (!docChanged) return;
-      if (!isOwnChange.current) setText(name, state.doc.toString());
+      if (!isOwnChange) setText(name, state.doc.toString());
       moveBreakpoints(name, breakpointLines(startState), breakpointLines(state));
     }),
   ]);
 }
 
-/** Shows one file at a time, and keeps the cursor and the history of each. */
+/** Shows one file at a time. */
 export function Editor({ document, problems, annotations }: Props): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const states = useRef(new Map<string, EditorState>());
-  const isOwnChange = useRef(false);
   const { name, text } = document;
   const lines = breakpointsIn(name);
   const wanted = revealed.value;
 
   useLayoutEffect(() => {
-    const state = states.current.get(name) ?? freshState(document, isOwnChange);
+    const key = `${origin.value.key}/${name}`;
+    const state = states.get(key) ?? freshState(document);
     const editor = new EditorView({ state, parent: parent.current as HTMLElement });
     view.current = editor;
     return () => {
-      states.current.set(name, editor.state);
+      states.set(key, editor.state);
       editor.destroy();
     };
   }, [name]);
@@ -68,9 +73,9 @@ export function Editor({ document, problems, annotations }: Props): JSX.Element 
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
     if (!doc || doc.toString() === text) return;
-    isOwnChange.current = true;
+    isOwnChange = true;
     view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
-    isOwnChange.current = false;
+    isOwnChange = false;
   }, [name, text]);
 
   useLayoutEffect(() => {

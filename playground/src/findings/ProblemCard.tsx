@@ -5,12 +5,13 @@ import type { Mark, Problem } from "../engine/protocol";
 import { debugAt } from "../state/debugging";
 import { documents, reveal } from "../state/documents";
 import { chosenProblem } from "../state/runs";
-import { takeJobFrom } from "../state/workspace";
+import { origin, takeJobFrom } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { ToneIcon, Words } from "../ui/messages";
 import { capitalised, counted } from "../ui/words";
 import type { Files } from "../work/project";
 import { Sharing } from "./Sharing";
+import { reworded } from "./wording";
 
 interface Props {
   problem: Problem;
@@ -53,7 +54,15 @@ const isOnLineOf = (one: Mark, other: Mark): boolean => one.file === other.file 
 
 /** A finding, a fault, an error or an expectation that was not met. */
 export function ProblemCard({ problem, files, isBrief }: Props): JSX.Element {
-  const { severity, message, help, marks, count, work_items: parties = [], memory } = problem;
+  const {
+    severity,
+    message,
+    help,
+    marks,
+    count,
+    work_items: parties = [],
+    memory,
+  } = reworded(problem, origin.value.puzzle);
   const [title = "", ...rest] = message.split("\n");
   const [first] = parties;
   // A place in the job means little to one who uses the form.

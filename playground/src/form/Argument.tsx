@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 
 import type { Param } from "../engine/protocol";
-import { readNumbers, readSizes, showNumbers } from "../job/numbers";
+import { spareBuffers } from "../job/fit";
 import * as toml from "../job/toml";
 import type { Table, Value } from "../job/toml";
-import { Choice, Field } from "../ui/fields";
+import { Choice } from "../ui/fields";
 import { BufferFields } from "./BufferFields";
+import { NumberField, oneOf } from "./NumberField";
 
 const CHANNELS = "unorm8 unorm16 snorm8 snorm16 uint8 uint16 uint32 sint8 sint16 sint32 half float".split(" ");
 const ADDRESSING = ["clamp-to-edge", "clamp", "repeat", "mirrored-repeat", "none"];
@@ -50,7 +51,7 @@ function Sampler({ param: { name }, value, set }: Props): JSX.Element {
 function Memory({ job, param, value, set }: Props): JSX.Element {
   const name = toml.bufferName(value);
   const image = param.kind === "image" ? toml.table(value) : undefined;
-  const canChoose = name !== param.name || toml.tables(job.launch).length > 1;
+  const canChoose = name !== param.name || toml.tables(job.launch).length > 1 || spareBuffers(job).length > 0;
   return (
     <>
       {canChoose && (
@@ -71,7 +72,7 @@ function Memory({ job, param, value, set }: Props): JSX.Element {
           onChoose={(channel) => set({ ...image, channel: channel || undefined })}
         />
       )}
-      {name !== undefined && toml.own(job.buffers, name) && <BufferFields job={job} name={name} />}
+      {name !== undefined && toml.own(job.buffers, name) && <BufferFields key={name} job={job} name={name} />}
     </>
   );
 }
@@ -86,21 +87,23 @@ function Fields(props: Props): JSX.Element {
       return <Sampler {...props} />;
     case "local":
       return (
-        <Field
+        <NumberField
           label="Bytes for each group"
           of={param.name}
-          value={showNumbers(toml.table(value).local)}
-          onInput={(typed) => set({ local: readSizes(typed) ?? 0n })}
+          takes="integer"
+          value={toml.table(value).local}
+          onRead={(local) => set({ local: local ?? 0n })}
         />
       );
     case "value":
       return (
-        <Field
+        <NumberField
           label={param.count > 1 ? `${param.count} numbers` : "Value"}
           of={param.name}
           size={param.count > 2 ? "long" : "medium"}
-          value={showNumbers(value)}
-          onInput={(typed) => set(readNumbers(typed) ?? [])}
+          takes={param.count > 1 ? "list" : oneOf(param.type)}
+          value={value}
+          onRead={(read) => set(read ?? [])}
         />
       );
   }

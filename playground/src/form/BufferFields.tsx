@@ -1,37 +1,19 @@
 import { Upload } from "lucide-preact";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 
-import { readNumbers, readSizes, showNumbers, showSizes } from "../job/numbers";
+import { kindOf, KINDS, NO_CONTENTS, ZEROS } from "../job/contents";
+import { showNumbers } from "../job/numbers";
 import * as toml from "../job/toml";
 import type { Table, Value } from "../job/toml";
 import { analysis } from "../state/analysis";
 import { complain } from "../state/notices";
-import { setJob } from "../state/workspace";
+import { project, setJob } from "../state/workspace";
 import { Choice, Field } from "../ui/fields";
 import { FileButton } from "../ui/FileButton";
-import { loadFile, NO_CONTENTS, reread } from "./load";
-
-/** Each kind of contents: its label, and what it starts as. */
-const CONTENTS: Record<string, [string, Value | undefined]> = {
-  zeros: ["Zeros", undefined],
-  fill: ["Repeated", 1n],
-  range: ["Sequence", {}],
-  random: ["Random", { seed: 1n }],
-  values: ["Listed", [1n, 2n, 3n, 4n]],
-};
-
-/** The settings within a kind of contents: each one's key, label and default. */
-const SETTINGS: Record<string, [string, string, string][]> = {
-  range: [
-    ["start", "Start", "0"],
-    ["step", "Step", "1"],
-  ],
-  random: [
-    ["seed", "Seed", "0"],
-    ["min", "Least", "auto"],
-    ["max", "Most", "auto"],
-  ],
-};
+import { type Contents as Held, normalPath } from "../work/project";
+import { loadFile, reread } from "./load";
+import { NumberField, oneOf } from "./NumberField";
 
 interface Props {
   name: string;
@@ -58,13 +40,14 @@ function CsvFields({ name, buffer, set }: Props): JSX.Element {
         value={showNumbers(csv.columns)}
         onInput={(typed) => setCsv({ columns: columns(typed) })}
       />
-      <Field
+      <NumberField
         label="Skip rows"
         of={name}
         size="short"
         placeholder="auto"
-        value={showNumbers(csv.skip_rows)}
-        onInput={(typed) => setCsv({ skip_rows: readNumbers(typed) })}
+        takes="integer"
+        value={csv.skip_rows}
+        onRead={(rows) => setCsv({ skip_rows: rows })}
       />
       <Choice
         label="Decimal"
@@ -85,30 +68,32 @@ function Contents({ kind, ...props }: Props & { kind: string }): JSX.Element | n
   const { name, buffer, set } = props;
   if (kind === "file") return /\.(csv|tsv|txt)$/i.test(toml.text(buffer.file)) ? <CsvFields {...props} /> : null;
   if (kind === "fill" || kind === "values") {
-    const read = (typed: string): Value =>
-      kind === "fill" ? (readNumbers(typed) ?? 0n) : toml.items(readNumbers(typed));
+    const changes = (read: Value | undefined): Table =>
+      kind === "fill" ? { fill: read ?? 0n } : { values: toml.items(read), ...toml.shaped(undefined) };
     return (
-      <Field
+      <NumberField
         label="Numbers"
         of={name}
         size={kind === "fill" ? "medium" : "long"}
-        value={showNumbers(buffer[kind])}
-        onInput={(typed) => set({ [kind]: read(typed), ...(kind === "values" && toml.shaped(undefined)) })}
+        takes="list"
+        value={buffer[kind]}
+        onRead={(read) => set(changes(read))}
       />
     );
   }
   const settings = toml.table(buffer[kind]);
   return (
     <>
-      {SETTINGS[kind]?.map(([key, label, usual]) => (
-        <Field
+      {KINDS[kind]?.settings?.map(([key, label, usual]) => (
+        <NumberField
           key={key}
           label={label}
           of={name}
           size="short"
           placeholder={usual}
-          value={showNumbers(settings[key])}
-          onInput={(typed) => set({ [kind]: { ...settings, [key]: readNumbers(typed) } })}
+          takes={oneOf(buffer.type)}
+          value={settings[key]}
+          onRead={(read) => set({ [kind]: { ...settings, [key]: read } })}
         />
       ))}
     </>
@@ -124,16 +109,29 @@ function readType(typed: string): Value {
 export function BufferFields({ job, name }: { job: Table; name: string }): JSX.Element {
   const buffer = toml.table(toml.own(job.buffers, name));
   const set = (changes: Table): void => setJob(toml.withBuffer(job, name, { ...buffer, ...changes }));
-  const kind = [...Object.keys(CONTENTS), "file", "hex"].find((key) => buffer[key] !== undefined) ?? "zeros";
+  const kind = kindOf(buffer);
   const shape = analysis.value?.buffers.find((it) => it.name === name)?.shape;
   const size = buffer.shape ?? buffer.len;
+  const length = useRef(size ?? 16n);
 
+  // The arrow keys choose each kind that they pass, so one that is left is kept, to come back as it was.
+  const left = useRef(new Map<string, { buffer: Table; file: [string, Held] | undefined }>()).current;
   const choose = (next: string): void => {
-    const sized = toml.shaped(next === "values" ? undefined : (size ?? toml.ofSizes(shape ?? [16])));
-    set({ ...NO_CONTENTS, ...sized, [next]: CONTENTS[next]?.[1] });
+    const path = normalPath(toml.text(buffer.file));
+    const held = project.value.files.get(path);
+    left.set(kind, { buffer, file: held === undefined ? undefined : [path, held] });
+    const former = left.get(next);
+    // A list that was only passed through has no say in the size.
+    const isPassed = kind === "values" && showNumbers(buffer.values) === showNumbers(KINDS.values?.initial);
+    if (!isPassed) length.current = size ?? toml.ofSizes(shape ?? [16]);
+    const sized = toml.shaped(KINDS[next]?.isData ? (former?.buffer.shape ?? former?.buffer.len) : length.current);
+    const contents = { [next]: former ? former.buffer[next] : KINDS[next]?.initial, csv: former?.buffer.csv };
+    setJob(toml.withBuffer(job, name, { ...buffer, ...NO_CONTENTS, ...sized, ...contents }), former?.file);
   };
-  const options = Object.entries(CONTENTS).map(([key, [label]]): [string, string] => [key, label]);
-  if (kind === "file") options.push(["file", toml.text(buffer.file)]);
+  const options = Object.entries(KINDS).flatMap(([key, { label, initial }]): [string, string][] => {
+    const given = key === kind ? buffer : left.get(key)?.buffer;
+    return given || initial !== undefined ? [[key, toml.text(given?.file) || label]] : [];
+  });
   return (
     <>
       <Field
@@ -144,14 +142,15 @@ export function BufferFields({ job, name }: { job: Table; name: string }): JSX.E
         value={showNumbers(buffer.type)}
         onInput={(typed) => set({ type: readType(typed) })}
       />
-      <Field
+      <NumberField
         label={(size === undefined ? shape : toml.items(size))?.length === 2 ? "Rows × columns" : "Elements"}
         of={name}
-        value={showSizes(size)}
+        takes="sizes"
+        value={size}
         placeholder={shape?.join(" × ") ?? ""}
-        onInput={(typed) => set(toml.shaped(readSizes(typed)))}
+        onRead={(read) => set(toml.shaped(read))}
       />
-      <Choice label="Contents" of={name} value={kind} options={options} onChoose={choose} />
+      <Choice label="Contents" of={name} value={kind} options={[[ZEROS, "Zeros"], ...options]} onChoose={choose} />
       <Contents kind={kind} name={name} buffer={buffer} set={set} />
       <FileButton
         label="Load"

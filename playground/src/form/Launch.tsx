@@ -1,17 +1,20 @@
 import { Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 
 import type { Kernel } from "../engine/protocol";
 import { globalSize, product } from "../job/defaults";
 import { fitLaunch, pruned } from "../job/fit";
-import { readSizes, showSizes } from "../job/numbers";
+import { withExtent } from "../job/resize";
 import * as toml from "../job/toml";
-import type { Table } from "../job/toml";
-import { dimensions, setJob, signature } from "../state/workspace";
+import type { Table, Value } from "../job/toml";
+import { analysis } from "../state/analysis";
+import { dimensions, job as currentJob, setJob, signature } from "../state/workspace";
 import { Button } from "../ui/Button";
-import { Choice, Field } from "../ui/fields";
+import { Choice } from "../ui/fields";
 import { counted } from "../ui/words";
 import { Argument } from "./Argument";
+import { NumberField } from "./NumberField";
 
 /** `1,024 work-items in 16 groups`, as far as that is known. */
 export function rangeSummary(launch: Table, kernel: Kernel | undefined): string {
@@ -37,6 +40,14 @@ export function Launch({ job, index }: { job: Table; index: number }): JSX.Eleme
     if (next) setJob(pruned(fitLaunch(job, index, next, kernel, dimensions.value)));
   };
   const extent = launch.groups === undefined ? "global" : "groups";
+  // Each keystroke starts from the job as it was before the first, since the sizes on the way mean nothing.
+  const typing = useRef<{ from: Table; shapes: Map<string, number[]>; made: Table | undefined }>(undefined);
+  const resize = (size: Value | undefined): void => {
+    const found = new Map(analysis.value?.buffers.map(({ name, shape }) => [name, shape]));
+    const { from, shapes } = typing.current?.made === job ? typing.current : { from: job, shapes: found };
+    setJob(withExtent(from, signature.value, index, { [extent]: size ?? [] }, shapes));
+    typing.current = { from, shapes, made: currentJob.value };
+  };
   return (
     <div class="launch" role="group" aria-label={title}>
       <div class="row range">
@@ -52,12 +63,13 @@ export function Launch({ job, index }: { job: Table; index: number }): JSX.Eleme
             options={kernels.map(({ name }) => name)}
             onChoose={choose}
           />
-          <Field
+          <NumberField
             label={extent === "global" ? "Global size" : "Groups"}
             of={title}
-            value={showSizes(launch[extent])}
+            takes="sizes"
+            value={launch[extent]}
             placeholder="x × y × z"
-            onInput={(typed) => set({ ...launch, [extent]: readSizes(typed) ?? [] })}
+            onRead={resize}
           />
           {kernel?.local && launch.local === undefined ? (
             <div class="field">
@@ -65,12 +77,13 @@ export function Launch({ job, index }: { job: Table; index: number }): JSX.Eleme
               <output title="The module fixes it">{kernel.local.join(" × ")}</output>
             </div>
           ) : (
-            <Field
+            <NumberField
               label="Local size"
               of={title}
-              value={showSizes(launch.local)}
+              takes="sizes"
+              value={launch.local}
               placeholder="any"
-              onInput={(typed) => set({ ...launch, local: readSizes(typed) })}
+              onRead={(local) => set({ ...launch, local })}
             />
           )}
           {launches.length > 1 && (

@@ -3,7 +3,7 @@
 import { Trash2 } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 
-import { readNumbers, showNumbers } from "../job/numbers";
+import { spareBuffers, without } from "../job/fit";
 import * as toml from "../job/toml";
 import type { Table } from "../job/toml";
 import { analysis } from "../state/analysis";
@@ -11,6 +11,7 @@ import { moduleName, setJob } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/fields";
 import { Words } from "../ui/messages";
+import { NumberField } from "./NumberField";
 
 function Row({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -30,17 +31,35 @@ export function Settings({ job }: { job: Table }): JSX.Element {
   const subjects = expected.map((it) => (it.buffer ? `\`${toml.text(it.buffer)}\`` : Object.keys(it).join(" ")));
   return (
     <div class="launch">
+      {spareBuffers(job).map((name) => {
+        const file = toml.text(toml.table(toml.own(job.buffers, name)).file);
+        return (
+          <Row key={name} title="Not in use">
+            <span class="remark">
+              <Words text={`No launch has \`${name}\`${file && `, which holds ${file}`}.`} />
+            </span>
+            <Button
+              label={`Remove ${name}`}
+              icon={Trash2}
+              shows="icon"
+              look="quiet"
+              onClick={() => setJob(without(job, [name]))}
+            />
+          </Row>
+        );
+      })}
       {constants.length > 0 && (
         <Row title="Specialisation">
           {constants.map(({ id, name, default: usual }) => {
             const key = toml.own(given, name) === undefined ? id : name;
             return (
-              <Field
+              <NumberField
                 key={id}
                 label={name || `Constant ${id}`}
                 placeholder={usual ?? "default"}
-                value={showNumbers(given[key])}
-                onInput={(typed) => setJob({ ...job, constants: { ...given, [key]: readNumbers(typed) } })}
+                takes="number"
+                value={given[key]}
+                onRead={(read) => setJob({ ...job, constants: { ...given, [key]: read } })}
               />
             );
           })}

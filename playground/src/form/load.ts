@@ -1,24 +1,23 @@
 /** Gives a buffer the contents of a file. The job crate's own readers say what is in it. */
 
 import type { Bytes, Preparation } from "../engine/protocol";
-import { resized } from "../job/resize";
+import { NO_CONTENTS } from "../job/contents";
+import { globalSize } from "../job/defaults";
+import { resized, usesGroups } from "../job/resize";
 import * as toml from "../job/toml";
 import type { Table } from "../job/toml";
+import { writeJob } from "../job/write";
 import { analysed, analysis, analyst } from "../state/analysis";
+import { documents } from "../state/documents";
 import { tell } from "../state/notices";
 import { job, origin, project, setJob, signature } from "../state/workspace";
 import { toPng } from "../work/pictures";
 import { normalPath, plainName, stem } from "../work/project";
 import { readFile } from "../work/uploads";
 
-/** The keys of a buffer that give it contents. */
-export const NO_CONTENTS: Table = Object.fromEntries(
-  ["values", "fill", "range", "random", "hex", "file", "csv"].map((key) => [key, undefined]),
-);
-
 /** A job of one buffer, which is read and never run. */
 export function jobOf(buffer: Table): string {
-  return toml.writeJob({ module: "", buffers: { data: buffer }, launch: { global: 1n } });
+  return writeJob({ module: "", buffers: { data: buffer }, launch: { global: 1n } });
 }
 
 async function read(buffer: Table, name: string, bytes: Bytes): Promise<Preparation> {
@@ -36,14 +35,20 @@ function freeName(wanted: string, own: string): string {
 /** For a data file, the shape that the rest of the job was last sized for. A file that is refused leaves it as it was. */
 const sizedFor = new WeakMap<Bytes, number[] | undefined>();
 
-const shapeOf = (buffer: string): number[] | undefined =>
-  analysis.value?.buffers.find(({ name }) => name === buffer)?.shape;
+/** The shape that a buffer was found to have. If its file was refused, that of the range which is run over it. */
+function shapeOf(buffer: string): number[] | undefined {
+  const launch = toml.tables(job.value?.launch).find((it) => toml.buffersOf(it).includes(buffer));
+  const found = analysis.value?.buffers.find(({ name }) => name === buffer)?.shape;
+  return found ?? (launch && globalSize(launch, toml.kernelOf(launch, signature.value)).toReversed());
+}
 
 /** The job, sized for what was found in a file. */
 function following(before: Table, bytes: Bytes, { buffers }: Preparation): Table {
   const [from, to] = [sizedFor.get(bytes), buffers[0]?.shape];
   if (to) sizedFor.set(bytes, to);
-  return from && to ? resized(before, signature.value, from, to) : before;
+  const sources = documents.value.filter(({ name }) => name !== project.value.job);
+  const module = { signature: signature.value, usesGroups: sources.some(({ text }) => usesGroups(text)) };
+  return from && to ? resized(before, module, from, to) : before;
 }
 
 /** Sizes the job for a buffer whose file has been given other settings. */
@@ -78,6 +83,6 @@ export async function loadFile(bufferName: string, file: File): Promise<void> {
   // A file that is refused is kept all the same: the form says why, and has the settings that may cure it.
   const loaded = toml.withBuffer(job.value, bufferName, { ...buffer, file: name });
   const replaced = project.value.files.get(toml.text(old.file));
-  sizedFor.set(bytes, shapeOf(bufferName) ?? (typeof replaced === "object" ? sizedFor.get(replaced) : undefined));
+  sizedFor.set(bytes, (typeof replaced === "object" ? sizedFor.get(replaced) : undefined) ?? shapeOf(bufferName));
   setJob(following(loaded, bytes, found), [name, bytes]);
 }

@@ -1,14 +1,22 @@
 import type { JSX } from "preact";
 
 import { TOOLS } from "../shell/tools";
+import { across, debug } from "../state/debugging";
 import { revealKernel } from "../state/documents";
 import { start } from "../state/start";
 import { chooseJob } from "../state/workspace";
 import { Button } from "../ui/Button";
+import { scriptOf } from "./script";
+
+function replay(transcript: string): void {
+  const script = scriptOf(transcript);
+  across.value = script.across;
+  void debug(script.commands);
+}
 
 /** A terminal session of the tutorial's. Each of its commands becomes a button that does the same here. */
 export function Transcript({ text }: { text: string }): JSX.Element {
-  const commands = [...text.matchAll(/^\$ spirloom (\w+) (\S+\.toml)/gm)];
+  const commands = [...text.matchAll(/^\$ spirloom (\w+) (\S+\.toml).*(?:\n(?!\$).*)*/gm)];
   return (
     <div class="transcript">
       {commands.map(([command, name, job = ""]) => {
@@ -16,7 +24,8 @@ export function Transcript({ text }: { text: string }): JSX.Element {
         const run = (): void => {
           chooseJob(job);
           revealKernel();
-          if (tool) void start(tool.tool);
+          if (name === "debug") replay(command);
+          else if (tool) void start(tool.tool);
         };
         return tool && <Button key={command} label={`${tool.verb} ${job}`} icon={tool.icon} onClick={run} />;
       })}

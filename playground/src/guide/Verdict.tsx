@@ -1,13 +1,16 @@
-import { ArrowRight, Bug, CircleDashed, Send, Trophy } from "lucide-preact";
+import { ArrowRight, Bug, CircleDashed, Flame, Send, Trophy } from "lucide-preact";
 import type { JSX } from "preact";
 
 import { Problems } from "../findings/Problems";
+import { isMissedBound } from "../findings/wording";
 import { puzzles } from "../puzzles";
+import { measured } from "../puzzles/counts";
 import { MODULE, type Puzzle } from "../puzzles/puzzle";
 import { Buffers, Printed } from "../results/Results";
+import { problemsOf } from "../state/runs";
 import { start } from "../state/start";
 import { submit, type Verdict as Judged, verdict } from "../state/verdict";
-import { project, takeJobFrom } from "../state/workspace";
+import { project } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { Banner, Empty, ToneIcon } from "../ui/messages";
 import { counted, range } from "../ui/words";
@@ -35,7 +38,7 @@ function Solved({ puzzle, judged }: { puzzle: Puzzle; judged: Judged }): JSX.Ele
       <strong>Solved.</strong> Right in {counted(puzzle.rounds, "round")} of random inputs, with no findings.
       {judged.last.ending.counts.map(({ name, value }) => (
         <p key={name} class="faint">
-          <code>{name}</code> in the last round: {value.toLocaleString("en")}
+          {measured(name, value)} in the last round
         </p>
       ))}
       <div class="actions">
@@ -49,10 +52,6 @@ function Solved({ puzzle, judged }: { puzzle: Puzzle; judged: Judged }): JSX.Ele
 }
 
 function Failed({ judged: { passed, last } }: { judged: Judged }): JSX.Element {
-  const debugRound = (): void => {
-    takeJobFrom(last.project.files);
-    void start("debug");
-  };
   if (last.ending.error)
     return (
       <Banner tone="error">
@@ -63,12 +62,11 @@ function Failed({ judged: { passed, last } }: { judged: Judged }): JSX.Element {
     <Banner tone="error">
       <strong>Not yet.</strong> Round {passed + 1} failed.
       <div class="actions">
-        <Button
-          label="Debug this round"
-          icon={Bug}
-          hint="Makes these inputs the ones that the tools use"
-          onClick={debugRound}
-        />
+        {problemsOf(last.ending).every(isMissedBound) ? (
+          <Button label="Profile this round" icon={Flame} onClick={() => void start("profile")} />
+        ) : (
+          <Button label="Debug this round" icon={Bug} onClick={() => void start("debug")} />
+        )}
       </div>
     </Banner>
   );

@@ -1,6 +1,7 @@
 /** Fits a job to kernels that have changed, keeping every setting that still has a place. */
 
 import type { Kernel, Param, Signature } from "../engine/protocol";
+import { holdsData } from "./contents";
 import { defaultArgument, defaultBuffer, defaultRange, globalSize } from "./defaults";
 import * as toml from "./toml";
 import type { Table, Value } from "./toml";
@@ -20,6 +21,22 @@ function retyped(buffer: Table, param: Param, global: number[]): Table {
   return buffer.range || buffer.random ? { ...buffer, type, range, random } : { ...buffer, type };
 }
 
+/** What parameters were last given, with their buffers, by their declarations. One that comes back gets the same. */
+export type Memory = ReadonlyMap<string, { argument: Value; buffer: Value | undefined }>;
+
+export function memoryOf(job: Table, signature: Signature | undefined): Memory {
+  const entries = toml.tables(job.launch).flatMap((launch) => {
+    const kernel = toml.kernelOf(launch, signature);
+    const args = kernel ? toml.argumentsOf(launch, kernel) : [];
+    return (kernel?.params ?? []).flatMap(({ name, declaration }, at) => {
+      const argument = args[at];
+      const buffer = toml.own(job.buffers, toml.bufferName(argument) ?? "");
+      return argument === undefined ? [] : [[`${name}: ${declaration}`, { argument, buffer }] as const];
+    });
+  });
+  return new Map(entries);
+}
+
 /** Makes launch `index` one of `kernel`. It was written for `former`, if for anything. */
 export function fitLaunch(
   job: Table,
@@ -27,6 +44,7 @@ export function fitLaunch(
   kernel: Kernel,
   former: Kernel | undefined,
   dimensions: number,
+  memory?: Memory,
 ): Table {
   let launch: Table = { kernel: kernel.name, ...toml.tables(job.launch)[index] };
   launch.kernel = kernel.name;
@@ -47,6 +65,17 @@ export function fitLaunch(
       }
       return argument;
     }
+    const recalled = memory?.get(`${param.name}: ${param.declaration}`);
+    if (recalled) {
+      const { argument: last, buffer } = recalled;
+      const name = toml.bufferName(last) ?? "";
+      if (!toml.isTable(buffer) || toml.own(job.buffers, name)) return last;
+      // Data is gone from a job only if the user has removed it.
+      if (!holdsData(buffer)) {
+        job = toml.withBuffer(job, name, buffer);
+        return last;
+      }
+    }
     let name = param.name;
     const clashes = (buffer: Value | undefined) =>
       toml.isTable(buffer) && JSON.stringify(buffer.type) !== JSON.stringify(param.type);
@@ -59,20 +88,44 @@ export function fitLaunch(
   return toml.withLaunch(job, index, toml.withArguments(launch, kernel, args));
 }
 
-/** Drops the buffers that no launch has, and what is expected or saved of them. */
-export function pruned(job: Table): Table {
-  const args = toml.tables(job.launch).flatMap(({ args }) => (toml.isTable(args) ? Object.values(args) : args));
-  const used = new Set(args.map(toml.bufferName));
+/** The buffers that no launch has, and whose address no buffer holds. */
+export function spareBuffers(job: Table): string[] {
+  const buffers = toml.table(job.buffers);
+  const addressed = Object.values(buffers).flatMap((it) => toml.tables(toml.table(it).addresses).map(({ of }) => of));
+  const used = new Set([...toml.tables(job.launch).flatMap(toml.buffersOf), ...addressed]);
+  return Object.keys(buffers).filter((name) => !used.has(name));
+}
+
+/** Drops some buffers, and what is expected or saved of them. */
+export function without(job: Table, names: readonly string[]): Table {
   const kept = (list: Value | undefined) => {
-    const rest = toml.tables(list).filter(({ buffer }) => buffer === undefined || used.has(toml.text(buffer)));
+    const rest = toml.tables(list).filter(({ buffer }) => !names.includes(toml.text(buffer)));
     return rest.length > 0 ? rest : undefined;
   };
-  const buffers = Object.entries(toml.table(job.buffers)).filter(([name]) => used.has(name));
+  const buffers = Object.entries(toml.table(job.buffers)).filter(([name]) => !names.includes(name));
   return { ...job, buffers: Object.fromEntries(buffers), output: kept(job.output), expect: kept(job.expect) };
 }
 
+/** Drops the spare buffers, but for those with the user's data, which stay until the user removes them. */
+export function pruned(job: Table): Table {
+  return without(
+    job,
+    spareBuffers(job).filter((name) => !holdsData(toml.table(toml.own(job.buffers, name)))),
+  );
+}
+
+/** Whether a launch still suits a kernel of another name, which has been pasted over its own. */
+function suits(job: Table, launch: Table, former: Kernel, next: Kernel, dimensions: number): boolean {
+  const shared = toml.argumentsOf(launch, former).filter((_, at) => {
+    return next.params.some(({ name, kind }) => name === former.params[at]?.name && kind === former.params[at].kind);
+  });
+  const hasData = shared.some((it) => holdsData(toml.table(toml.own(job.buffers, toml.bufferName(it) ?? ""))));
+  const isAlike = shared.length > 0 && globalSize(launch, former).length === dimensions;
+  return hasData || isAlike || shared.length === next.params.length;
+}
+
 /** The job, which was written for `basis`, as one for `signature`. It is the same object if nothing has to change. */
-export function fit(job: Table, basis: Signature, signature: Signature, dimensions: number): Table {
+export function fit(job: Table, basis: Signature, signature: Signature, dimensions: number, memory?: Memory): Table {
   const [first] = signature.kernels;
   if (!first) return job;
   const launches = toml.tables(job.launch);
@@ -86,9 +139,8 @@ export function fit(job: Table, basis: Signature, signature: Signature, dimensio
     const isSame = toml.kernelOf(launch, signature) === kernel && JSON.stringify(kernel) === JSON.stringify(former);
     if (isSame) return sofar;
     const next = kernel ?? fresh ?? first;
-    // A kernel with another name and other parameters has been pasted over the old one, whose range means nothing.
-    const isRelated = kernel ?? next.params.every(({ name }, at) => name === former.params[at]?.name);
-    if (isRelated) return fitLaunch(sofar, index, next, former, dimensions);
+    const isRelated = kernel ?? suits(sofar, launch, former, next, dimensions);
+    if (isRelated) return fitLaunch(sofar, index, next, former, dimensions, memory);
     return fitLaunch(pruned(toml.withLaunch(sofar, index, {})), index, next, undefined, dimensions);
   }, job);
   return fitted === job ? job : pruned(fitted);

@@ -3,7 +3,7 @@
  * `bigint` and any other number a `number`, so that each is written back as it came.
  */
 
-import { parse, stringify } from "smol-toml";
+import { parse } from "smol-toml";
 
 import type { Kernel, Signature } from "../engine/protocol";
 
@@ -20,17 +20,6 @@ export function readJob(text: string): Table | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** The writer would drop the sign of a zero, which a job may give in quotes. */
-function withSignedZeros(value: Value | undefined): Value | undefined {
-  if (Array.isArray(value)) return value.map((item) => withSignedZeros(item) ?? item);
-  if (!isTable(value)) return Object.is(value, -0) ? "-0.0" : value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withSignedZeros(item)]));
-}
-
-export function writeJob(job: Table): string {
-  return stringify(withSignedZeros(job), { numbersAsFloat: true });
 }
 
 export function isTable(value: Value | undefined): value is Table {
@@ -106,6 +95,12 @@ export function withArguments(launch: Table, kernel: Kernel, args: readonly (Val
 export function bufferName(argument: Value | undefined): string | undefined {
   const name = isTable(argument) ? (argument.image ?? argument.address) : argument;
   return typeof name === "string" ? name : undefined;
+}
+
+/** The buffers that a launch names. */
+export function buffersOf({ args }: Table): string[] {
+  const given = isTable(args) ? Object.values(args) : items(args);
+  return given.flat().flatMap((argument) => bufferName(argument) ?? []);
 }
 
 /** The buffers that some launch may write to. */

@@ -1,7 +1,7 @@
 /** Puzzles in which many elements go into one result. */
 
 import { blocks, list, sum } from "./arrays";
-import { type Design, input, output, traffic, updated } from "./round";
+import { type Design, input, output, TRAFFIC, traffic, updated } from "./round";
 
 const BINS = 16;
 
@@ -11,8 +11,12 @@ export const reduction: Design = {
   kernel: "sum_blocks",
   goals: [
     "`sums[g]` is the sum of the elements of `a` in the block of group `g`.",
-    "On average, at least a quarter of the lanes are active.",
-    "For each work-item, there are at most 32 accesses to local memory and 2 to global memory.",
+    ["On average, at least a quarter of the lanes are active.", "active-share"],
+    [
+      "For each work-item, there are at most 32 accesses to local memory and 2 to global memory.",
+      "local-accesses",
+      ...TRAFFIC,
+    ],
   ],
   round(random, scale) {
     const a = random.halves(random.ragged(scale + 1, 128));
@@ -38,7 +42,7 @@ export const atomics: Design = {
   kernel: "histogram",
   goals: [
     "`bins[v]` is how many of the `n` values are `v`.",
-    "For each value, there are at most 4 accesses to global memory.",
+    ["For each value, there are at most 4 accesses to global memory.", ...TRAFFIC],
   ],
   round(random, scale) {
     const values = random.integers(random.ragged(scale ** 2 + 1, 16), 0, BINS - 1);
@@ -57,8 +61,8 @@ export const privateBins: Design = {
   kernel: "histogram",
   goals: [
     "`bins[v]` is how many of the `n` values are `v`.",
-    "Each group makes at most 16 atomic operations on global memory.",
-    "For each value, there are at most 3 accesses to global memory.",
+    ["Each group makes at most 16 atomic operations on global memory.", "global-atomics"],
+    ["For each value, there are at most 3 accesses to global memory.", ...TRAFFIC],
   ],
   round(random, scale) {
     const groups = scale ** 2 + 1;
@@ -78,8 +82,12 @@ export const scan: Design = {
   kernel: "running_sums",
   goals: [
     "`out[i]` is the sum of `a` from the start of its group's block up to and including `a[i]`.",
-    "On average, at least a quarter of the lanes are active.",
-    "For each work-item, there are at most 40 accesses to local memory and 4 to global memory.",
+    ["On average, at least a quarter of the lanes are active.", "active-share"],
+    [
+      "For each work-item, there are at most 40 accesses to local memory and 4 to global memory.",
+      "local-accesses",
+      ...TRAFFIC,
+    ],
   ],
   round(random, scale) {
     const a = random.integers(random.ragged(scale, 128), -9, 9);

@@ -36,7 +36,8 @@ function puzzle(design: Design): Puzzle {
     lesson: file("lesson.md"),
     hint: file("hint.md"),
     starter: file("starter.cl"),
-    goals: [...goals, "The checker finds nothing."],
+    goals: [...goals.map((goal) => (typeof goal === "string" ? goal : goal[0])), "The checker finds nothing."],
+    goalOf: (count) => goals.find((goal) => typeof goal !== "string" && goal.includes(count))?.[0],
     rounds: ROUNDS,
     job: (seed, round) => jobText(kernel, design.round(new Random(seed), round + 1)),
   };

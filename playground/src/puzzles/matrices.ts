@@ -2,7 +2,7 @@
 
 import { at, list, sum, table } from "./arrays";
 import type { Random } from "./random";
-import { type Design, input, output, type Round, roundUp, traffic, WORD } from "./round";
+import { type Design, input, output, type Round, roundUp, TRAFFIC, traffic, WORD } from "./round";
 
 export const transpose: Design = {
   id: "transpose",
@@ -10,8 +10,8 @@ export const transpose: Design = {
   kernel: "transpose",
   goals: [
     "What is in row `y` and column `x` of the matrix goes to row `x` and column `y` of `out`.",
-    "At most twice as many bytes are fetched as the two buffers hold.",
-    "There are no bank conflicts.",
+    ["At most twice as many bytes are fetched as the two buffers hold.", "bytes-fetched"],
+    ["There are no bank conflicts.", "bank-conflicts"],
   ],
   round(random, scale) {
     const [width, height] = [32 * (scale % 2 ? 2 : 1), 32 * Math.min(scale, 3)];
@@ -50,7 +50,7 @@ export const tiledProduct: Design = {
   id: "tiled-product",
   title: "Tiled matrix product",
   kernel: "multiply",
-  goals: [PRODUCT, "Global memory is read at most twice as much as tiles of 8 by 8 need."],
+  goals: [PRODUCT, ["Global memory is read at most twice as much as tiles of 8 by 8 need.", ...TRAFFIC]],
   round(random, scale) {
     const [m, n] = [random.ragged(scale % 2 ? scale : scale + 2, 8), random.ragged(scale + 1, 8)];
     const k = random.ragged(scale + 2, 8);

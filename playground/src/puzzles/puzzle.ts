@@ -16,6 +16,8 @@ export interface Puzzle {
   readonly starter: string;
   /** What an answer must do to pass, a sentence each, with `code` in backticks. */
   readonly goals: readonly string[];
+  /** The goal that a count of the profiler's measures. */
+  goalOf(count: string): string | undefined;
   /** How many jobs make a verdict. An answer passes if it meets every expectation of every round. */
   readonly rounds: number;
   /**

@@ -84,7 +84,10 @@ export const stride: Design = {
   kernel: "square",
   goals: [
     "Each of the `n` elements of `out` is the square of the same element of `a`.",
-    "Neighbours touch neighbouring elements: at most twice as many bytes are fetched as the two buffers hold.",
+    [
+      "Neighbours touch neighbouring elements: at most twice as many bytes are fetched as the two buffers hold.",
+      "bytes-fetched",
+    ],
   ],
   round(random, scale) {
     const items = 32 * scale;

@@ -2,6 +2,7 @@
 
 import { stringify } from "smol-toml";
 
+import type { Count } from "./counts";
 import { MODULE } from "./puzzle";
 import type { Random } from "./random";
 
@@ -11,8 +12,8 @@ export interface Design {
   readonly id: string;
   readonly title: string;
   readonly kernel: string;
-  /** The result that is wanted, and then each bound, in words. */
-  readonly goals: readonly string[];
+  /** The result that is wanted, in words, and then each bound with the counts that measure it. */
+  readonly goals: readonly (string | readonly [string, ...Count[]])[];
   /** `scale` is 1 for the first round, and grows by one with each. */
   round(random: Random, scale: number): Round;
 }
@@ -27,7 +28,7 @@ export interface Round {
   readonly min?: Bounds;
 }
 
-type Bounds = Readonly<Record<string, number>>;
+type Bounds = Readonly<Partial<Record<Count, number>>>;
 
 /** Numbers in a row, or in rows of one length. */
 type Values = readonly number[] | readonly (readonly number[])[];
@@ -61,6 +62,8 @@ export function output(name: string, after: Values, type: Buffer["type"] = "floa
 export function updated(name: string, before: Values, after: Values, type: Buffer["type"] = "float"): Buffer {
   return { name, type, before, after };
 }
+
+export const TRAFFIC = ["global-bytes", "constant-bytes"] as const;
 
 /** A bound on the elements moved to and from global memory, which declaring a buffer `constant` does not get round. */
 export function traffic(elements: number, constantElements = 0): Bounds {

@@ -1,7 +1,7 @@
 /** Puzzles in which a group waits for itself, and shares what it has read. */
 
 import { at, blocks, list, sum, table } from "./arrays";
-import { type Design, input, output, roundUp, traffic, updated } from "./round";
+import { type Design, input, output, roundUp, TRAFFIC, traffic, updated } from "./round";
 
 export const barrier: Design = {
   id: "barrier",
@@ -22,7 +22,7 @@ export const local: Design = {
   kernel: "rank",
   goals: [
     "`ranks[i]` is how many scores of the same group are lower than `scores[i]`.",
-    "For each score, at most 3 elements of global memory are read or written.",
+    ["For each score, at most 3 elements of global memory are read or written.", ...TRAFFIC],
   ],
   round(random, scale) {
     const scores = random.integers(16 * scale ** 2, -20, 20);
@@ -45,7 +45,7 @@ export const stencil: Design = {
   kernel: "five_points",
   goals: [
     "`out[i]` is the sum of `a[i - 2]` to `a[i + 2]`, where what lies outside `a` counts as 0.",
-    "For each result, at most 4 elements of global memory are read or written.",
+    ["For each result, at most 4 elements of global memory are read or written.", ...TRAFFIC],
   ],
   round(random, scale) {
     const a = random.halves(random.ragged(scale ** 2 + 1, 16));
@@ -65,7 +65,7 @@ export const blur: Design = {
   kernel: "blur",
   goals: [
     "Each pixel of `out` is the mean of the 3 by 3 pixels around it, where the picture's edge is repeated outwards.",
-    "For each work-item, at most 5 elements of global memory are read or written.",
+    ["For each work-item, at most 5 elements of global memory are read or written.", ...TRAFFIC],
   ],
   round(random, scale) {
     const [width, height] = [random.ragged(scale + 1, 8), random.ragged(scale % 2 ? scale : scale + 2, 8)];
@@ -88,8 +88,8 @@ export const dot: Design = {
   kernel: "dot_product",
   goals: [
     "`out[0]` is the sum of `a[i] * b[i]` over all `n` elements.",
-    "The group shares the work: on average, at least 15% of its lanes are active.",
-    "For each pair, at most 4 elements of global memory are read or written.",
+    ["The group shares the work: on average, at least 15% of its lanes are active.", "active-share"],
+    ["For each pair, at most 4 elements of global memory are read or written.", ...TRAFFIC],
   ],
   round(random, scale) {
     const n = random.ragged(4 * scale + 4, 32);
@@ -111,8 +111,8 @@ export const convolution: Design = {
   kernel: "convolve",
   goals: [
     "`out[i]` is the sum of `weights[k] * signal[i - k]`, where what lies before the signal counts as 0.",
-    "For each result, at most 4 elements of global memory are read or written.",
-    "Constant memory is read only for the weights.",
+    ["For each result, at most 4 elements of global memory are read or written.", "global-bytes"],
+    ["Constant memory is read only for the weights.", "constant-bytes"],
   ],
   round(random, scale) {
     const signal = random.halves(random.ragged(scale ** 2 + 1, 16));

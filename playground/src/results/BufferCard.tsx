@@ -23,6 +23,8 @@ interface Props {
   /** Its table in the job that ran. */
   declared: toml.Table;
   isWritten: boolean;
+  /** Whether it has the shape of a picture that was loaded. */
+  isPhoto: boolean;
 }
 
 /** Has the job crate write the file, as it would for the command. */
@@ -61,7 +63,7 @@ export function BufferCard(props: Props): JSX.Element {
           onChoose={setChosen}
         />
       </header>
-      {view === "Picture" && frame && <Picture buffer={buffer} frame={frame} />}
+      {view === "Picture" && frame && <Picture buffer={buffer} frame={frame} isPhoto={props.isPhoto} />}
       {view === "Plot" && <Plot buffer={buffer} />}
       {view === "Table" && <Table buffer={buffer} />}
       <footer role="group" aria-label={`Download ${buffer.name}`}>

@@ -4,13 +4,19 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Buffer } from "../engine/task";
 import { range } from "../ui/words";
 import { brief, Numbers } from "./numbers";
-import { type Frame, paint, SCALE } from "./pixels";
+import { coloursFor, type Frame, paint } from "./pixels";
 
-const GRADIENT = `linear-gradient(to right, ${SCALE.map((colour) => `rgb(${colour.join()})`).join()})`;
+interface Props {
+  buffer: Buffer;
+  frame: Frame;
+  isPhoto: boolean;
+}
 
-export function Picture({ buffer, frame }: { buffer: Buffer; frame: Frame }): JSX.Element {
+export function Picture({ buffer, frame, isPhoto }: Props): JSX.Element {
+  const colours = coloursFor(isPhoto);
+  const gradient = `linear-gradient(to right, ${colours.map((colour) => `rgb(${colour.join()})`).join()})`;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { image, scale, remark } = useMemo(() => paint(buffer, frame), [buffer]);
+  const { image, scale, remark } = useMemo(() => paint(buffer, frame, colours), [buffer]);
   const [pointed, setPointed] = useState<[number, number] | undefined>(undefined);
   const { width, height, channels } = frame;
   useLayoutEffect(() => canvas.current?.getContext("2d")?.putImageData(image, 0, 0), [image]);
@@ -46,7 +52,7 @@ export function Picture({ buffer, frame }: { buffer: Buffer; frame: Frame }): JS
         {scale && (
           <span class="key">
             {brief(scale.least)}
-            <i class="scale" style={{ background: GRADIENT }} />
+            <i class="scale" style={{ background: gradient }} />
             {brief(scale.most)}
           </span>
         )}

@@ -30,6 +30,8 @@ export function Buffers({ result: { project, ending } }: { result: Result }): JS
   const job = toml.readJob(textOf(project, project.job)) ?? {};
   const written = toml.writtenBuffers(job, project.basis);
   const shown = toml.tables(job.output).map(({ buffer }) => buffer);
+  const declared = (name: string): toml.Table => toml.table(toml.own(job.buffers, name));
+  const photos = ending.buffers.filter(({ name }) => /\.png$/i.test(toml.text(declared(name).file)));
   const rank = (name: string): number => (shown.includes(name) ? 0 : written.includes(name) ? 1 : 2);
   return (
     <>
@@ -40,7 +42,8 @@ export function Buffers({ result: { project, ending } }: { result: Result }): JS
           <BufferCard
             key={buffer.name}
             buffer={buffer}
-            declared={toml.table(toml.own(job.buffers, buffer.name))}
+            declared={declared(buffer.name)}
+            isPhoto={photos.some(({ shape }) => shape.join() === buffer.shape.join())}
             isWritten={written.includes(buffer.name)}
           />
         ))}

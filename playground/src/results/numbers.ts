@@ -1,6 +1,7 @@
 /** Reads the numbers in a buffer, where they lie. */
 
 import type { Buffer } from "../engine/task";
+import { showNonFinite } from "../job/numbers";
 
 type Reader = (view: DataView, at: number) => number | bigint;
 
@@ -29,7 +30,7 @@ const READERS: Record<string, Reader> = {
 /** With the fewest digits that tell it from its neighbours of that type. */
 function show(value: number | bigint, type: string): string {
   if (typeof value === "bigint") return String(value);
-  if (!Number.isFinite(value)) return String(value).toLowerCase().replace("inity", "");
+  if (!Number.isFinite(value)) return showNonFinite(value);
   if (Object.is(value, -0)) return "-0";
   if (type === "half") return String(Number(value.toPrecision(5)));
   for (let digits = 1; type === "float" && digits <= 9; digits++) {

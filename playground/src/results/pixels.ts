@@ -1,19 +1,31 @@
 /** Makes pixels of a buffer's numbers. */
 
 import type { Buffer } from "../engine/task";
+import { range } from "../ui/words";
 import { extent, Numbers } from "./numbers";
 
 /** The longest side that is drawn. A larger picture is sampled. */
 const MAX_SIDE = 2048;
 
 /** From dark to light, so that it reads without its hues. */
-export const SCALE = [
+const HUES = [
   [24, 22, 66],
   [56, 82, 170],
   [36, 150, 160],
   [130, 205, 110],
   [252, 236, 120],
 ] as const;
+
+type Colours = readonly (readonly number[])[];
+
+/** A photograph is in shades of grey, and anything else in hues, which show more. */
+export const coloursFor = (isPhoto: boolean): Colours =>
+  isPhoto
+    ? [
+        [0, 0, 0],
+        [255, 255, 255],
+      ]
+    : HUES;
 
 /** For a value that is not finite. */
 const ODD = [255, 0, 200, 255];
@@ -40,15 +52,14 @@ export interface Painting {
   remark: string;
 }
 
-function shade(share: number, channel: number): number {
-  const position = Math.min(share, 0.9999) * (SCALE.length - 1);
-  const [low = 0, high = 0] = [0, 1].map((step) => SCALE[Math.floor(position) + step]?.[channel]);
+function shade(colours: Colours, share: number, channel: number): number {
+  const position = Math.min(share, 0.9999) * (colours.length - 1);
+  const [low = 0, high = 0] = [0, 1].map((step) => colours[Math.floor(position) + step]?.[channel]);
   return low + (high - low) * (position % 1);
 }
 
-const PALETTE = Array.from({ length: 256 }, (_, step) => [0, 1, 2].map((channel) => shade(step / 255, channel)));
-
-export function paint(buffer: Buffer, { width, height, channels }: Frame): Painting {
+export function paint(buffer: Buffer, { width, height, channels }: Frame, colours: Colours): Painting {
+  const palette = range(256).map((step) => range(3).map((channel) => shade(colours, step / 255, channel)));
   const numbers = new Numbers(buffer);
   const stride = Math.ceil(Math.max(width, height) / MAX_SIDE);
   const image = new ImageData(Math.ceil(width / stride), Math.ceil(height / stride));
@@ -82,7 +93,7 @@ export function paint(buffer: Buffer, { width, height, channels }: Frame): Paint
     const value = sample(pixel, 0);
     const share = scale.most > scale.least ? (value / 2 - scale.least / 2) / (scale.most / 2 - scale.least / 2) : 0;
     hasOdd ||= !Number.isFinite(value);
-    data.set(Number.isFinite(value) ? (PALETTE[Math.round(255 * share)] ?? ODD) : ODD, 4 * pixel);
+    data.set(Number.isFinite(value) ? (palette[Math.round(255 * share)] ?? ODD) : ODD, 4 * pixel);
   }
   const isClear = sources.length === 4 && data.every((sample, at) => at % 4 < 3 || sample === 0);
   for (let at = 3; isClear && at < data.length; at += 4) data[at] = 255;

@@ -72,8 +72,22 @@ export function OutputPane(): JSX.Element {
     if (activity && (top > innerHeight - 200 || top < 0)) scrollBy({ top: top - 0.42 * innerHeight });
   }, [activity]);
 
+  // A button may go with the view that it was in, and its place in the order of the tab key is not to go with it.
+  const focused = useRef<Node>(null);
+  useEffect(() => {
+    if (focused.current?.isConnected !== false) return;
+    focused.current = null;
+    if (document.activeElement !== document.body) return;
+    pane.current?.querySelector<HTMLElement>('[aria-selected="true"]')?.focus({ preventScroll: true });
+  });
+
   return (
-    <section ref={pane} class="pane output" aria-label="Output">
+    <section
+      ref={pane}
+      class="pane output"
+      aria-label="Output"
+      onFocusIn={({ target }) => (focused.current = target as Node)}
+    >
       <header>
         <Tabs
           label="Output"

@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals";
 
 import { Engine } from "../engine/engine";
 import type { BufferInfo, Constant, Problem, SourceFile } from "../engine/protocol";
-import { writeJob } from "../job/toml";
+import { writeJob } from "../job/write";
 import { type Contents, type Files, type Project, sameFiles } from "../work/project";
 import { messageOf } from "./notices";
 import { job, moduleName, origin, project, setSignature } from "./workspace";

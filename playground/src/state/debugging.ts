@@ -53,11 +53,12 @@ function opening({ calls }: Stop): Command[] {
   return breakpoints.value.length === 0 || isAtOne ? [] : [{ kind: "continue" }];
 }
 
-export function debug(first?: Command): Promise<void> {
+/** Starts a session, with some commands if it is to go to a certain place. */
+export function debug(first?: readonly Command[]): Promise<void> {
   const activity = new Activity("debug");
   let current: Session | undefined;
   let debugged: Project | undefined;
-  let [hasMoved, isSought] = [true, true];
+  let [hasMoved, isSought, isOpening] = [true, true, true];
   commands = [];
   activity.onStop = () => wake?.();
 
@@ -69,12 +70,13 @@ export function debug(first?: Command): Promise<void> {
     debugged ??= project.value;
     if (step?.stop && activity.isCurrent) {
       const { stop } = step;
-      if (!current) commands = first ? [first] : opening(stop);
+      if (!current) commands = first ? [...first] : opening(stop);
+      isOpening &&= commands.length > 0;
       show({
         project: debugged,
         stop,
         before: hasMoved ? current?.stop : current?.before,
-        isMoving: !current && commands.length > 0,
+        isMoving: isOpening,
       });
       if (isSought) reveal(stop.calls[stop.level]?.place);
       if (commands[0]?.kind === "pause") commands = [];
@@ -95,5 +97,5 @@ export function debug(first?: Command): Promise<void> {
 
 /** Starts again, and runs until a work-item comes to a line. */
 export function debugAt({ file, line }: Place, item: Id): void {
-  void debug({ kind: "reach", file, line, item });
+  void debug([{ kind: "reach", file, line, item }]);
 }

@@ -18,8 +18,13 @@ export function dismiss(notice: Notice): void {
   notices.value = notices.value.filter((other) => other !== notice);
 }
 
+export function withdraw(text: string): void {
+  notices.value = notices.peek().filter((notice) => notice.text !== text);
+}
+
 function add(notice: Notice): void {
-  notices.value = [...notices.peek().filter(({ text }) => text !== notice.text), notice].slice(-MOST);
+  withdraw(notice.text);
+  notices.value = [...notices.peek(), notice].slice(-MOST);
 }
 
 export function tell(text: string, undo?: () => void): void {

@@ -9,7 +9,7 @@ import { lessonProject, lessons } from "../work/lessons";
 import { decodeLink } from "../work/link";
 import { type Project, textOf, withFile } from "../work/project";
 import * as storage from "../work/storage";
-import { complain } from "./notices";
+import { complain, notices } from "./notices";
 import { active } from "./runs";
 import { start } from "./start";
 import { open, type Origin, origin } from "./workspace";
@@ -33,21 +33,30 @@ function freshKey(): string {
 /** Saves a new project, and goes to it. */
 export async function adopt(project: Project): Promise<void> {
   const key = freshKey();
-  await storage.save(key, project).catch(() => {
-    complain("This browser cannot save these files, so they last only until the page is closed.");
-  });
+  const isSaved = await storage.save(key, project).then(
+    () => true,
+    () => false,
+  );
   open({ key }, project);
-  location.hash = `#/${key}`;
+  history.pushState(null, "", `#/${key}`);
+  await follow();
+  if (!isSaved) complain("This browser cannot save these files, so they last only until the page is closed.");
 }
 
 function puzzleProject(puzzle: Puzzle): Project {
   const files = new Map([[MODULE, puzzle.starter]]).set("job.toml", puzzle.job(1, 0));
-  return { title: puzzle.title, job: "job.toml", files };
+  return { title: puzzle.title, job: "job.toml", files, puzzle: puzzle.id };
+}
+
+/** A project that did not come with the page. It may be somebody's answer to a puzzle, which can then be submitted. */
+function brought(from: Origin, project: Project): [Origin, Project] {
+  const puzzle = puzzles.find(({ id }) => id === project.puzzle);
+  return [{ ...from, ...(puzzle && { puzzle }) }, project];
 }
 
 async function find(key: string): Promise<[Origin, Project]> {
   const [kind, id = ""] = key.split("/");
-  if (kind === "link") return [{ key: freshKey(), isLinked: true }, await decodeLink(id)];
+  if (kind === "link") return brought({ key: freshKey(), isLinked: true }, await decodeLink(id));
   const named = <T extends { id: string }>(wanted: string, list: readonly T[]): T | undefined =>
     kind === wanted ? list.find((it) => it.id === id) : undefined;
   const [example, lesson, puzzle] = [named("example", examples), named("lesson", lessons), named("puzzle", puzzles)];
@@ -58,7 +67,7 @@ async function find(key: string): Promise<[Origin, Project]> {
   }
   const original = example ? await exampleProject(example) : lesson && lessonProject(lesson);
   if (original) return [{ key, original, ...(lesson && { lesson }) }, saved ?? original];
-  if (saved) return [{ key }, saved];
+  if (saved) return brought({ key }, saved);
   throw new Error(
     kind === "own"
       ? "That address names a kernel which is saved in another browser. Its Share button makes a link that works anywhere."
@@ -67,6 +76,8 @@ async function find(key: string): Promise<[Origin, Project]> {
 }
 
 async function follow(): Promise<void> {
+  // They were about the page that is being left.
+  notices.value = [];
   const address = location.hash;
   const key = address.replace(/^#\/?/, "") || lastKernel();
   const list = LISTS.find((name) => name === key);

@@ -7,7 +7,7 @@ import { withFile } from "../work/project";
 import { recall, remember } from "../work/storage";
 import { analysed } from "./analysis";
 import { Activity, choose, problemsOf, type Result } from "./runs";
-import { origin, project } from "./workspace";
+import { origin, project, takeJobFrom } from "./workspace";
 
 function recallSolved(): Set<string> {
   const ids = recall("solved");
@@ -45,6 +45,7 @@ export async function submit(puzzle: Puzzle): Promise<void> {
   }
   batch(() => {
     verdict.value = { passed, last };
+    if (problemsOf(last.ending).length > 0) takeJobFrom(last.project.files);
     choose(problemsOf(last.ending)[0]);
     activity.end();
   });

@@ -4,13 +4,23 @@ import { batch, computed, signal } from "@preact/signals";
 
 import type { Signature } from "../engine/protocol";
 import { dimensionsIn } from "../job/defaults";
-import { fit } from "../job/fit";
-import { readJob, type Table, table, tables, text, writeJob } from "../job/toml";
+import { fit, type Memory, memoryOf } from "../job/fit";
+import { readJob, type Table, table, tables, text } from "../job/toml";
+import { rewriteJob } from "../job/write";
 import type { Puzzle } from "../puzzles/puzzle";
 import type { Lesson } from "../work/lessons";
-import { type Contents, type Files, normalPath, type Project, sameFiles, textOf, withFile } from "../work/project";
+import {
+  type Contents,
+  type Files,
+  normalPath,
+  type Project,
+  sameFiles,
+  textOf,
+  texts,
+  withFile,
+} from "../work/project";
 import * as storage from "../work/storage";
-import { complain, tell } from "./notices";
+import { complain, tell, withdraw } from "./notices";
 
 /** Where a project came from. */
 export interface Origin {
@@ -37,6 +47,9 @@ const writtenText = computed(() => textOf(written.value, written.value.job));
 const writtenJob = computed(() => readJob(writtenText.value));
 const basis = computed(() => written.value.basis);
 
+/** What was set for parameters that the kernels have lost since. */
+const memory = signal<Memory>(new Map());
+
 export const moduleName = computed(() => normalPath(text(writtenJob.value?.module)));
 
 export const dimensions = computed(() => dimensionsIn(textOf(written.value, moduleName.value)));
@@ -48,10 +61,12 @@ export const dimensions = computed(() => dimensionsIn(textOf(written.value, modu
 export const job = computed(() => {
   const [given, from, to] = [writtenJob.value, basis.value, built.value];
   if (!given || !from || !to || origin.value.puzzle) return given;
-  return fit(given, from, to, dimensions.value);
+  return fit(given, from, to, dimensions.value, memory.value);
 });
 
-const jobText = computed(() => (job.value && job.value !== writtenJob.value ? writeJob(job.value) : writtenText.value));
+const jobText = computed(() =>
+  job.value && job.value !== writtenJob.value ? rewriteJob(writtenText.value, job.value) : writtenText.value,
+);
 
 /** What is shown, run and shared. */
 export const project = computed<Project>(() => {
@@ -66,6 +81,7 @@ export function open(from: Origin, opened: Project): void {
     origin.value = { ...from };
     written.value = opened;
     built.value = undefined;
+    memory.value = new Map();
     chosenFile.value = undefined;
   });
 }
@@ -78,8 +94,13 @@ export function setSignature(found: Signature): void {
 }
 
 function change(next: Project): void {
-  written.value = next;
-  const { key, isLinked } = origin.value;
+  const { key, isLinked, puzzle } = origin.value;
+  batch(() => {
+    if (next.basis !== basis.value)
+      memory.value = new Map([...memory.value, ...memoryOf(writtenJob.value ?? {}, basis.value)]);
+    written.value = next;
+  });
+  if (isLinked && !puzzle) storage.remember("last", key);
   storage.save(key, next).then(
     () => {
       if (isLinked && origin.value.key === key) history.replaceState(null, "", `#/${key}`);
@@ -103,13 +124,34 @@ function dataFiles(of: Table | undefined): string[] {
   return holders.map(({ file }) => normalPath(text(file)));
 }
 
-/** Replaces the job, with a data file that it names. Those that only the old job named are dropped. */
+/**
+ * Replaces the job, with a data file that it names. Those that only the old job named are dropped. The loss of a file
+ * or an expectation is told, and can be undone.
+ */
 export function setJob(next: Table, added?: [string, Contents]): void {
-  const files = new Map(project.value.files).set(project.value.job, writeJob(next));
-  const kept = dataFiles(next);
-  for (const name of dataFiles(job.value)) if (!kept.includes(name)) files.delete(name);
+  const before = project.value;
+  const files = new Map(before.files).set(before.job, rewriteJob(jobText.value, next));
+  const others = texts(files).flatMap(([name, held]) => (name !== before.job && /\.toml$/i.test(name) ? held : []));
+  const kept = [next, ...others.map(readJob)].flatMap(dataFiles);
+  const lost = dataFiles(job.value).filter((name) => !kept.includes(name) && files.delete(name));
+  if (tables(next.expect).length < tables(job.value?.expect).length) lost.push("what it expected");
   if (added) files.set(...added);
-  change({ ...project.value, files });
+  change({ ...before, files });
+  if (added) withdraw(lossOf([added[0]]));
+  if (lost.length > 0) tell(lossOf(lost), () => restoreJob(before, added?.[0]));
+}
+
+const lossOf = (lost: readonly string[]): string => `The job no longer has ${lost.join(" or ")}.`;
+
+/** Goes back to an earlier job and its files, and leaves the source as it is now. */
+function restoreJob(before: Project, addedSince: string | undefined): void {
+  const files = new Map(written.value.files);
+  if (addedSince) files.delete(addedSince);
+  for (const name of [before.job, ...dataFiles(readJob(textOf(before, before.job)))]) {
+    const held = before.files.get(name);
+    if (held !== undefined) files.set(name, held);
+  }
+  change({ ...written.value, job: before.job, basis: before.basis, files });
 }
 
 /** Makes another of the project's files its job. */
@@ -143,9 +185,11 @@ export function reset(): void {
 }
 
 // Without this, the next keystroke here would overwrite what was written in the other tab.
+let loads = 0;
 storage.watch((key) => {
   if (key !== origin.value.key) return;
+  const own = ++loads;
   storage.load(key).then((saved) => {
-    if (saved && key === origin.value.key) written.value = saved;
+    if (saved && own === loads && key === origin.value.key) written.value = saved;
   }, complain);
 });

@@ -11,13 +11,23 @@ interface FieldProps {
   placeholder?: string;
   size?: "short" | "medium" | "long";
   list?: string;
+  isInvalid?: boolean;
   onInput: (text: string) => void;
 }
 
 const fullName = (label: string, of: string | undefined): string => (of ? `${label} of ${of}` : label);
 
 /** Reports each keystroke, and shows what was typed, not what was made of it, for as long as it has the focus. */
-export function Field({ label, of, value, placeholder, size = "medium", list, onInput }: FieldProps): JSX.Element {
+export function Field({
+  label,
+  of,
+  value,
+  placeholder,
+  size = "medium",
+  list,
+  isInvalid,
+  onInput,
+}: FieldProps): JSX.Element {
   const [draft, setDraft] = useState<string | undefined>(undefined);
   return (
     <label class={`field ${size}`}>
@@ -28,6 +38,7 @@ export function Field({ label, of, value, placeholder, size = "medium", list, on
         value={draft ?? value}
         placeholder={placeholder}
         list={list}
+        aria-invalid={isInvalid}
         spellcheck={false}
         autocomplete="off"
         autocapitalize="off"

@@ -8,7 +8,9 @@ export const counted = (count: number, noun: string): string => `${grouped(count
 
 export const triple = (id: Id): string => `(${id.join(", ")})`;
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+/** A name that it starts with, such as a file's, stays as it is. */
+export const capitalised = (text: string): string =>
+  /^\S*[._/]\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Only all is 100%, and only nothing is 0%. */
 export function percent(share: number): string {

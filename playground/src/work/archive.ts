@@ -3,7 +3,8 @@
 import { unzipSync, zipSync } from "fflate";
 
 import type { Bytes, Signature } from "../engine/protocol";
-import { readJob, writeJob, type Table, tables, writtenBuffers } from "../job/toml";
+import { readJob, type Table, tables, writtenBuffers } from "../job/toml";
+import { rewriteJob, writeJob } from "../job/write";
 import { bytesOf, MAX_BYTES, plainName, type Project, staysInside, textOf } from "./project";
 
 /** The job, made to save its results if it shows none, and to save nothing outside its folder. */
@@ -19,7 +20,7 @@ function withOutputs(text: string, signature: Signature | undefined): string {
     return typeof it.file === "string" && !staysInside(it.file);
   });
   for (const output of strays) output.file = plainName(output.file);
-  return strays.length > 0 ? writeJob(job) : text;
+  return strays.length > 0 ? rewriteJob(text, job) : text;
 }
 
 export function pack(project: Project, signature: Signature | undefined): Bytes {

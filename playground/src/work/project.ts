@@ -13,6 +13,8 @@ export interface Project {
   readonly files: Files;
   /** The kernels that the job was written for. When the module's differ, the job is fitted to them. */
   readonly basis?: Signature | undefined;
+  /** The id of the puzzle that it answers. */
+  readonly puzzle?: string | undefined;
 }
 
 /** The most bytes in all the files of a project that is opened. */

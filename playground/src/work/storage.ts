@@ -18,6 +18,7 @@ interface Saved {
   texts: [string, string][];
   hasData: boolean;
   basis: Signature | undefined;
+  puzzle: string | undefined;
   time: number;
 }
 
@@ -60,13 +61,24 @@ export function isSaved(key: string): boolean {
   return saved(key) !== undefined;
 }
 
-export async function save(key: string, { title, job, files, basis }: Project): Promise<void> {
+export async function save(key: string, { title, job, files, basis, puzzle }: Project): Promise<void> {
   const binary = data(files);
-  const record: Saved = { title, job, texts: texts(files), hasData: binary.length > 0, basis, time: Date.now() };
+  const record: Saved = {
+    title,
+    job,
+    texts: texts(files),
+    hasData: binary.length > 0,
+    basis,
+    puzzle,
+    time: Date.now(),
+  };
   localStorage.setItem(PREFIX + PROJECT + key, JSON.stringify(record));
   if (known?.key === key ? sameFiles(known.files, binary) : binary.length === 0) return;
   await set(key, binary, dataStore());
   known = { key, files: binary };
+  // Other tabs hear only of local storage, and looked for these files before they were there.
+  const latest = saved(key);
+  if (latest) localStorage.setItem(PREFIX + PROJECT + key, JSON.stringify({ ...latest, time: latest.time + 1 }));
 }
 
 export async function load(key: string): Promise<Project | undefined> {
@@ -75,7 +87,7 @@ export async function load(key: string): Promise<Project | undefined> {
   const binary = (record.hasData ? await get<[string, Bytes][]>(key, dataStore()) : []) ?? [];
   known = { key, files: binary };
   const files = new Map<string, string | Bytes>([...record.texts, ...binary]);
-  return { title: record.title, job: record.job, basis: record.basis, files };
+  return { title: record.title, job: record.job, basis: record.basis, puzzle: record.puzzle, files };
 }
 
 export async function forget(key: string): Promise<void> {

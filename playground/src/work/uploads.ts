@@ -1,7 +1,7 @@
 /** Makes a project of the files that a user opens. */
 
 import type { Bytes } from "../engine/protocol";
-import { writeJob } from "../job/toml";
+import { writeJob } from "../job/write";
 import { unpack } from "./archive";
 import { type Contents, MAX_BYTES, normalPath, type Project, stem } from "./project";
 

@@ -24,7 +24,7 @@ test("each command of the tutorial is a button, which finds what the tutorial sh
       const expected = {
         run: "every expectation is met",
         check: /^error\[(.*?)\]/.exec(shown)?.[1] ?? "No findings",
-        debug: `Line ${/:(\d+)$/m.exec(shown)?.[1] ?? ""} of`,
+        debug: `Line ${[...shown.matchAll(/ at \S+:(\d+)$/gm)].at(-1)?.[1] ?? ""} of`,
         profile: /^ +all +([\d,]+)/m.exec(shown)?.[1],
       }[tool];
       await page.locator('[role="tabpanel"][aria-busy="false"]').waitFor();
@@ -46,7 +46,7 @@ test("a verdict gives its reasons, and a solved puzzle stays so", async () => {
   await submit("wrong-no-barrier");
   await shows(output(page), /Not yet[^]*Data race/);
   await submit("wrong-no-padding");
-  await shows(output(page), /Not yet[^]*bank-conflicts is \d+/i);
+  await shows(output(page), /Profile this round[^]*There are no bank conflicts[^]*Bank conflicts: \d/);
   await submit("right-swizzled");
   await shows(output(page), "Solved.");
 
