@@ -111,7 +111,12 @@ pub fn run(
         let ParamKind::Image(kind, _) = param.kind() else { return None };
         let axes = kind.dimensions() + usize::from(kind.is_array());
         let size = [0, 1, 2].map(|axis| if axis < axes { 3 } else { 1 });
-        let all = ImageFormat::all().map(|format| ImageDesc::new(kind, format, size));
+        // A shader refuses integers where it declares floats, and the reverse.
+        let is_integer = |format: ImageFormat| format.data_type.is_integer();
+        let fits = |&format: &ImageFormat| {
+            ImageFormat::declared_by(param).is_none_or(|it| is_integer(it) == is_integer(format))
+        };
+        let all = ImageFormat::all().filter(fits).map(|format| ImageDesc::new(kind, format, size));
         Image::from_memory(pick(rng, &all.filter(|desc| desc.suits(kind)).collect::<Vec<_>>()), cells).ok()
     };
     let images: Vec<Option<Image>> = info.params().iter().zip(&cells).map(image).collect();
