@@ -74,6 +74,7 @@ def bindings() -> Iterator[Case]:
     yield shader("linked", 1, head=Buffer(nodes[0], untyped=True, addresses={0: last}), last=last,
                  results=out(ints([UNTOUCHED, digits])))
 
+    yield shader("undecorated", 1, first=ints([3]), second=out(ints([3])))
     yield shader("shared_pointer", 1, results=out(ints([1, 4, 9])))
 
     even, odd = small(8, 6), small(9, 6)

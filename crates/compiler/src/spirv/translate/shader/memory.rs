@@ -90,7 +90,10 @@ impl Translator<'_> {
         Ok(match class {
             StorageClass::UniformConstant => true,
             StorageClass::Uniform | StorageClass::StorageBuffer => {
-                self.module.is_block(element) && self.b.function[self.parts(pointer)[0]].kind == Kind::Region(0)
+                let ([region, offset], _) = self.pointer_in(pointer)?;
+                let is_bound = |variable| self.shading.descriptors.get(&(variable as Id)).is_some();
+                self.b.function[region].kind == Kind::Region(0)
+                    && (self.module.is_block(element) || self.b.function.constant(offset).is_some_and(is_bound))
             }
             _ => false,
         })
