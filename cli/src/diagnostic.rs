@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
-use spirloom::check::{Finding, Mark, SourceFile, Sources, printable};
+use spirloom::check::debug::File;
+use spirloom::check::{Finding, Mark, Sources, printable};
 use spirloom::{Fault, FaultKind};
-use spirloom_job::{Error, fault_name, find_source};
+use spirloom_job::{Error, Quotation, fault_name, find_source};
 
 use crate::text::printable_lines;
 
@@ -34,6 +35,14 @@ pub struct Position {
     column: usize,
     /// The text from the start of that line and the bytes to mark in it, if the file was found.
     source: Option<(String, Range<usize>)>,
+}
+
+impl Position {
+    /// `text` is that of the line.
+    fn new(file: &str, line: u32, column: u32, text: Option<&str>) -> Self {
+        let source = text.and_then(|text| excerpt(text, mark(text, column)));
+        Self { file: file.to_owned(), line: line as usize, column: column as usize, source }
+    }
 }
 
 /// The lines of `text` that `span` lies in, made printable, and its place in them. A job may have thousands of
@@ -85,8 +94,7 @@ impl Diagnostic {
         (!log.is_empty()).then(|| Self::error(&format!("the build has warnings\n{log}")).into_warning())
     }
 
-    /// Describes a fault, quoting the kernel's source if `sources` has it.
-    pub fn fault(fault: &Fault, sources: Sources) -> Self {
+    pub fn fault(fault: &Fault, quotation: Option<&Quotation>) -> Self {
         let triple = |[x, y, z]: [u64; 3]| format!("({x}, {y}, {z})");
         let (work_item, group) = (triple(fault.work_item()), triple(fault.group()));
         let mut notes = vec![format!("kernel `{}`, work-item {work_item} in group {group}", fault.kernel())];
@@ -111,7 +119,10 @@ impl Diagnostic {
             })
         });
         Self {
-            position: fault.location().map(|at| locate(at.file(), at.line() as usize, at.column() as usize, sources)),
+            position: fault.location().map(|at| {
+                let (file, text) = quotation.map_or((at.file(), None), |it| (&it.file, it.text.as_deref()));
+                Position::new(file, at.line(), at.column(), text)
+            }),
             label: fault.detail().to_string(),
             notes,
             help: help.map(str::to_owned),
@@ -128,15 +139,9 @@ impl Diagnostic {
 
     pub fn finding(finding: &Finding) -> Self {
         let mark = finding.marks().first().filter(|mark| mark.line != 0);
-        let position = |mark: &Mark| Position {
-            file: mark.file.clone(),
-            line: mark.line as usize,
-            column: mark.column as usize,
-            source: None,
-        };
         Self {
             is_warning: finding.class().is_warning(),
-            position: mark.map(position),
+            position: mark.map(|mark| Position::new(&mark.file, mark.line, mark.column, None)),
             label: finding.marks().first().map(|mark| mark.label.clone()).unwrap_or_default(),
             notes: vec![finding.whereabouts()],
             help: Some(finding.help().to_owned()),
@@ -223,13 +228,12 @@ fn marked<'a>(mut group: Group<'a>, marks: &'a [Mark]) -> Group<'a> {
     }
     for line in lines {
         let Mark { file, line: number, column, source, label, .. } = line[0];
-        let span = |one: &Mark| mark(source.as_deref()?, 1, one.column as usize);
-        group = match source.as_ref().filter(|_| span(line[0]).is_some()) {
+        group = match source {
             Some(source) => group.element(Snippet::source(source).path(file).line_start(*number as usize).annotations(
                 line.iter().map(|&one| {
                     let kind =
                         if std::ptr::eq(one, &marks[0]) { AnnotationKind::Primary } else { AnnotationKind::Context };
-                    kind.span(span(one).unwrap_or_default()).label(&one.label)
+                    kind.span(mark(source, one.column)).label(&one.label)
                 }),
             )),
             None if *number == 0 => group.element(Level::NOTE.no_name().message(label)),
@@ -245,7 +249,8 @@ fn quote(log: &str, sources: Sources) -> String {
     let quoted = |line: &str| {
         let (rest, column) = line.strip_prefix("  --> ")?.rsplit_once(':')?;
         let (file, line) = rest.rsplit_once(':')?;
-        let Position { file, line, source, .. } = locate(file, line.parse().ok()?, column.parse().ok()?, sources);
+        let (file, line) = (File::numbered(sources(file)?), line.parse().ok()?);
+        let Position { file, line, source, .. } = Position::new(&file.name, line, column.parse().ok()?, file.quotation(line));
         let (text, span) = source?;
         let snippet = Snippet::source(text).path(file).line_start(line).annotation(AnnotationKind::Primary.span(span));
         Some(Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]))
@@ -256,22 +261,10 @@ fn quote(log: &str, sources: Sources) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn locate(file: &str, line: usize, column: usize, sources: Sources) -> Position {
-    let found = sources(file).and_then(|SourceFile { name, text, .. }| {
-        let span = mark(&text, line, column)?;
-        Some((name, excerpt(&text, span)))
-    });
-    let (file, source) = found.unwrap_or((file.to_owned(), None));
-    Position { file, line, column, source }
-}
-
-/// The character at a line and a byte column; or the whole line if it has no such column.
-fn mark(text: &str, line: usize, column: usize) -> Option<Range<usize>> {
-    let mut lines = text.split_inclusive('\n');
-    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
-    let content = lines.next()?.trim_end();
-    Some(match column.checked_sub(1).and_then(|offset| Some((offset, content.get(offset..)?.chars().next()?))) {
-        Some((offset, character)) => start + offset..start + offset + character.len_utf8(),
-        None => start + content.len() - content.trim_start().len()..start + content.len(),
-    })
+/// The character of a line at a byte column; or the whole line if it has no such column.
+fn mark(line: &str, column: u32) -> Range<usize> {
+    let content = line.trim_end();
+    let character = |offset: usize| Some(offset..offset + content.get(offset..)?.chars().next()?.len_utf8());
+    let whole = content.len() - content.trim_start().len()..content.len();
+    (column as usize).checked_sub(1).and_then(character).unwrap_or(whole)
 }

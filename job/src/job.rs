@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use spirloom::check::{Checker, Observer, Profiler, SourceFile, Sources};
+use spirloom::check::{Checker, Observer, Profiler, SourceFile, SourceMap, Sources};
 use spirloom::{Context, Limit, Program};
 
 use crate::environment::{Environment, Reading};
@@ -117,6 +117,12 @@ impl Job {
         self.kept_text = 0;
     }
 
+    /// How many launches it has.
+    #[doc(hidden)]
+    pub fn launch_count(&self) -> usize {
+        self.file.requests.len()
+    }
+
     /// Whether the job expects anything at all.
     #[doc(hidden)]
     pub fn has_expectations(&self) -> bool {
@@ -210,6 +216,7 @@ impl Job {
         let again = self.execute(context, buffers, trial::BUDGET_FACTOR, &mut monitor, Some(observer)).await?;
         if again.unexpected_fault().is_some() {
             (outcome.fault, outcome.fault_expected) = (again.fault, false);
+            outcome.quotations.extend(again.quotations);
             return Ok(false);
         }
         // Counts mean nothing unless it was the right results that they were counted for.
@@ -240,14 +247,15 @@ impl Job {
             context = context.with_device(device.with_limit(Limit::PrintfOutput, most).unwrap_or(device));
         }
         let mut outcome = match self.build(&context) {
-            Ok(Built { module, program, .. }) => {
+            Ok(Built { module, constants, program }) => {
                 let mut launches = self.launches(&program, &buffers)?;
                 for budget in launches.iter_mut().flat_map(|(launch, _)| &mut launch.budget) {
                     *budget = budget.saturating_mul(budget_factor);
                 }
                 let (kept, sources) = (needed.max(self.kept_text), self.sources());
                 let observer = observer.map(|observer| (observer as &mut dyn Observer, &sources as Sources));
-                let outcome = run::execute(&context, &program, &launches, buffers, kept, monitor, observer).await?;
+                let mut outcome = run::execute(&context, &program, &launches, buffers, kept, monitor, observer).await?;
+                outcome.quote_faults(|| SourceMap::read(&context, module.spirv(), &constants, &sources));
                 Outcome { warnings: module.warnings(&program), ..outcome }
             }
             Err(error) if error.is_build_failure() && self.expects_build_failure() => {
@@ -265,7 +273,7 @@ impl Job {
 
     fn load_module(&self, context: &Context) -> Result<Module> {
         let JobFile { module_path, options, headers, .. } = &self.file;
-        let module = Module::load_with(&*self.environment, context, module_path, options, |it| headers.give_to(it));
+        let module = Module::load_with(&*self.environment, context, module_path, options, |it| headers.give_to(it).for_quoting());
         module.map_err(|error| match self.replaced {
             Some(_) => error.reworded(
                 clc::Files::advice(&|_: &str| Ok(None)),

@@ -53,6 +53,7 @@ pub use {
     parse::expect::fault_name,
     plan::{Argument, Launch, Output, Plan},
     run::module::{Module, refuse_shader_source},
+    run::outcome::Quotation,
     run::resolve::{constant, find_kernel, signature},
     suiting::{Suiting, default_of, is_writable, param_names},
 };

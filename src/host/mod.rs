@@ -28,6 +28,8 @@ mod output;
 mod plan;
 mod program;
 mod queue;
+#[cfg(feature = "check")]
+pub(crate) mod quoting;
 mod range;
 #[cfg(feature = "shaders")]
 mod shader;

@@ -63,14 +63,6 @@ impl Context {
     }
 }
 
-impl super::Program {
-    /// The files that its observer's places count, for an editor. It is not a stable interface.
-    #[doc(hidden)]
-    pub fn source_files(&self, sources: Sources) -> alloc::vec::Vec<crate::check::debug::File> {
-        self.probed.first().map(|probed| observe::load_sources(&probed.symbols, sources)).unwrap_or_default()
-    }
-}
-
 impl<'a> Launch<'a> {
     /// Shows the launch to `observer`, which learns that it is over when it completes, faults, or is cancelled or
     /// interrupted. `sources` finds the files that the observer quotes.
@@ -266,6 +258,9 @@ impl Observed<'_> {
     pub fn end(&mut self, plan: &Plan, worker: &mut Worker, fault: Option<&Stopped>) {
         if core::mem::replace(&mut self.is_over, true) {
             return;
+        }
+        if fault.is_none() && worker.units.is_empty() {
+            self.observer.completed(&self.scene, worker.view(&plan.job));
         }
         let (fault, view) = (fault.map(|stopped| plan.describe(stopped)), worker.view(&plan.job));
         self.observer.end(&self.scene, fault.as_ref().map(|fault| (fault, view)));

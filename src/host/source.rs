@@ -34,6 +34,8 @@ pub struct Source<'a> {
     is_32_bit: bool,
     has_doubles: bool,
     is_for_linking: bool,
+    #[cfg(feature = "check")]
+    is_for_quoting: bool,
 }
 
 /// Text that messages call `program.cl`.
@@ -60,6 +62,8 @@ impl<'a> Source<'a> {
             is_32_bit: false,
             has_doubles: true,
             is_for_linking: false,
+            #[cfg(feature = "check")]
+            is_for_quoting: false,
         }
     }
 
@@ -116,6 +120,13 @@ impl<'a> Source<'a> {
         Self { is_for_linking: true, ..self }
     }
 
+    /// Keeps the lines that `#line` has renumbered in the module, as `-g` would. It is not a stable interface.
+    #[cfg(feature = "check")]
+    #[doc(hidden)]
+    pub fn for_quoting(self) -> Self {
+        Self { is_for_quoting: true, ..self }
+    }
+
     /// Compiles it for the context's device. The same source gives the same bytes on every host.
     ///
     /// A context that is for an observer adds what `-g` does: the scopes and the types of variables.
@@ -139,6 +150,10 @@ impl<'a> Source<'a> {
             clc::Options::parse(&self.options).map_err(|error| Error::of_build(format!("error: {error}")))?;
         if self.is_for_linking {
             options = options.for_linking();
+        }
+        #[cfg(feature = "check")]
+        if self.is_for_quoting {
+            options = options.keeping_renumbered_lines();
         }
         let device = context.device();
         let target = clc::Target::new(device.extensions().chain(device.features()));

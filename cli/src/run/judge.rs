@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use spirloom::FaultKind;
-use spirloom::check::Sources;
 use spirloom_job::Outcome;
 
 use super::flags::Origins;
@@ -13,8 +12,8 @@ use crate::interrupt;
 use crate::status::Status;
 
 /// Adds a diagnostic to `report` for everything in `outcome` that the user should know.
-pub fn judge(outcome: &Outcome, sources: Sources, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
-    let describe = |fault| Diagnostic::fault(fault, sources);
+pub fn judge(outcome: &Outcome, timeout: Option<Duration>, origins: &Origins, report: &mut Report) {
+    let describe = |fault| Diagnostic::fault(fault, outcome.quotation(fault));
     if let Some(warning) = Diagnostic::build_warnings(&outcome.warnings) {
         report.add(Status::Passed, warning);
     }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::ValueHint;
-use spirloom::check::{Observer, Sources};
+use spirloom::check::Observer;
 use spirloom::{Context, Fault};
 use spirloom_job::{Error, Job, Output, Result, find_jobs, is_job_name, write_whole};
 
@@ -72,7 +72,10 @@ pub struct Single {
 pub trait Tool {
     fn observer(&mut self) -> Option<&mut dyn Observer>;
 
-    /// Whether the job's outputs are printed and saved.
+    /// The job is about to run.
+    fn begin(&mut self, _job: &Job) {}
+
+    /// Whether the job's outputs are printed and saved. It is asked before the run, and again after it.
     fn keeps_outputs(&self) -> bool {
         false
     }
@@ -224,7 +227,7 @@ impl Runner<'_> {
         let refusal = match job.and_then(|job| self.admit(job, path, tool)) {
             Ok(job) => {
                 let sources = job.sources();
-                let ran = self.run_job(job, tool, &sources, &origins, &mut report);
+                let ran = self.run_job(job, tool, &origins, &mut report);
                 ran.err().map(|error| Diagnostic::quoting(&error, &sources))
             }
             Err(error) => Some(Diagnostic::from(&error)),
@@ -246,11 +249,11 @@ impl Runner<'_> {
         &mut self,
         mut job: Job,
         tool: &mut dyn Tool,
-        sources: Sources,
         origins: &Origins,
         report: &mut Report,
     ) -> Result<()> {
-        let outputs = if tool.keeps_outputs() { job.outputs().to_vec() } else { Vec::new() };
+        tool.begin(&job);
+        let outputs = job.outputs().to_vec();
         let inputs = destinations::inputs(&job);
         report.has_expectations = job.has_expectations();
         if !self.keeps_printed {
@@ -267,14 +270,14 @@ impl Runner<'_> {
             report.keep_printed(&outcome);
         }
         if !tool.conclude(outcome.fault.as_ref(), report) {
-            judge::judge(&outcome, sources, timeout, origins, report);
+            judge::judge(&outcome, timeout, origins, report);
         }
 
         let (ran_to_end, passed) = (outcome.fault.is_none() && outcome.build_failure.is_none(), outcome.passed());
         (report.launches, report.counts) = (outcome.launches, outcome.counts);
         // Once the first file is saved, Ctrl-C waits for the rest.
         interrupt::held_off(|| {
-            for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end) {
+            for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end && tool.keeps_outputs()) {
                 let buffer = &outcome.buffers[buffer];
                 match file {
                     Some(file) if !passed && inputs.contains(&Identity::of(&file)) => {

@@ -210,3 +210,10 @@ fn what_a_line_prints_comes_before_the_next_prompt() {
     ran.says(&["n\none\n3 ", "n 2\ntwo\n4 "]);
     assert_eq!(ran.stdout.lines().filter(|line| ["one", "two"].contains(line)).count(), 2);
 }
+
+#[test]
+fn the_constants_of_enums_have_their_values() {
+    let commands = "break 6 if turn == RIGHT; continue; print LEFT; print AHEAD - 1; table turn == LEFT, ','";
+    let ran = debug_in(&Folder::new(), "enums.spv -g 1 -a 0", commands);
+    ran.exits(0, &[]).says(&["Breakpoint 1, with", "LEFT = -1\n", "AHEAD - 1 = -1\n", "0   44\n"]);
+}

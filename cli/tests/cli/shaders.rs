@@ -134,6 +134,8 @@ fn a_cube_has_six_square_faces_and_an_index_past_an_array_of_them_faults() {
     run("6x1x2", 1, "").exits(2, &["no cube"]);
     run("4x1x1", 1, "").exits(2, &["no cube"]);
     run("6x1x1", 2, "").exits(1, &["read past the end of `cubes[2]`"]);
+    std::fs::remove_file(folder.path("cubes.comp")).unwrap();
+    run("6x1x1", 2, "").exits(1, &["found = textureLod("]);
     run("6x1x1", 2, "--out-of-bounds ignore").says(&["[0]"]);
     folder.write("fresh.toml", folder.run("inspect cubes.spv --job").stdout);
     folder.run("run fresh.toml").exits(0, &[]);

@@ -68,3 +68,29 @@ fn assembly_keeps_its_version() {
     folder.write("a.spvasm", format!("\u{feff}; Version: 1.2\r\n{ASSEMBLY}"));
     folder.run("inspect a.spvasm --disassemble").exits(0, &[]).says(&["1.2"]);
 }
+
+#[test]
+fn a_fault_after_a_line_directive_quotes_its_own_line_or_none() {
+    let folder = Folder::new();
+    let kernel = |directive: &str, last: &str| {
+        let text = format!("kernel void k(global int *a) {{\nint innocent = 1;\n{directive}\n{last}\n}}");
+        folder.write("k.cl", text);
+    };
+    let quotes = |words: &str, line: &str| {
+        let ran = folder.run(&format!("{words} -g 1 -a 0"));
+        assert!(!ran.exits(1, &[line]).stderr.contains("innocent"), "{words}: {}", ran.stderr);
+    };
+    kernel("#line 2", "while (a[0] == 0);");
+    ["run k.cl --timeout 50ms", "check k.cl --budget 1000"].iter().for_each(|words| quotes(words, "while (a[0]"));
+
+    kernel("#line 2", "a[1] = 2;");
+    ["run k.cl", "profile k.cl"].iter().for_each(|words| quotes(words, "a[1] = 2;"));
+    folder.run("run k.cl -g 1 -a 0 --out-of-bounds ignore").exits(0, &["a[1] = 2;"]);
+
+    // A module with no text of its own has only the file, in which two lines now have that number.
+    for (directive, shown) in [("#line 2", "k.cl:2:"), ("#line 40", "40 | a[1] = 2;")] {
+        kernel(directive, "a[1] = 2;");
+        folder.run("compile k.cl -o k.spv").exits(0, &[]);
+        ["run k.spv", "check k.spv"].iter().for_each(|words| quotes(words, shown));
+    }
+}

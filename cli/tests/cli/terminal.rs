@@ -49,10 +49,31 @@ fn several_commands_can_be_pasted_at_once() {
     let long = format!("{}{commands}", "print 7000 + 7\r".repeat(100));
     let bracketed = |text: &str| format!("\x1b[200~{text}\x1b[201~\r");
     let spaced = commands.replace("next\r", "next\r\r# A blank line repeats nothing here.\r").replace('\r', "\r\n");
-    for keys in [commands.into(), commands.replace('\r', "\n"), bracketed(commands), bracketed(&spaced), long] {
+    let ended = |ending: &str| commands.replace('\r', ending);
+    for keys in [commands.into(), ended("\n"), ended("\r\n"), bracketed(commands), bracketed(&spaced), long] {
         let shown = paste(&keys);
         assert!(shown.contains(" = 500\r") && shown.contains(" = 1015\r") && !shown.contains("error"), "{shown}");
         assert_eq!(shown.matches(" = 7007\r").count(), keys.matches("7000").count());
         assert_eq!(shown.matches("values[i] += n;").count(), 1, "{shown}");
     }
+}
+
+#[test]
+fn an_empty_line_repeats_a_command_whatever_ends_it() {
+    for ending in ["\r", "\n", "\r\n"] {
+        let shown = paste(&"next\n\nquit\n".replace('\n', ending));
+        assert!(shown.contains("uint big = -1;") && shown.matches("\n1").count() == 3, "{shown}");
+    }
+}
+
+#[test]
+fn the_prompt_stays_when_the_job_has_ended() {
+    let end = "continue\rnext\rprint values[7] + 100\rinfo locals\rinfo memory\rinfo items\rset values[0] = 1\r";
+    let back = "reverse-step\rbreak 22\rreverse-continue\rprint values[7] + 200\rdelete\r";
+    let shown = paste(&format!("{end}{back}continue\rrun\rcontinue\rquit\r"));
+    for part in [" = 127\r", "step back first", "23   }", " = 217\r"] {
+        assert!(shown.contains(part), "no {part:?} in {shown}");
+    }
+    assert_eq!(shown.matches("`walk` has ended.").count(), 3, "{shown}");
+    assert_eq!(shown.matches("values = [20, 21, 22, 23, 24, 25, 26, 27]").count(), 1, "{shown}");
 }

@@ -37,6 +37,7 @@ pub struct Options {
     pub(crate) directives: Vec<String>,
     pub(crate) folders: Vec<String>,
     pub(crate) is_for_linking: bool,
+    pub(crate) keeps_renumbered_lines: bool,
     switches: Vec<String>,
     version: u32,
 }
@@ -59,6 +60,7 @@ impl Default for Options {
             directives: Vec::new(),
             folders: Vec::new(),
             is_for_linking: false,
+            keeps_renumbered_lines: false,
             switches: Vec::new(),
             version: 120,
         }
@@ -112,6 +114,13 @@ impl Options {
     pub fn with_debug_info(mut self) -> Options {
         self.switches.push("-g".into());
         self
+    }
+
+    /// Keeps the text of the lines that `#line` has renumbered, as `-g` does. It is not a stable interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping_renumbered_lines(self) -> Options {
+        Options { keeps_renumbered_lines: true, ..self }
     }
 
     /// The language version as `__OPENCL_C_VERSION__` gives it, such as 120.

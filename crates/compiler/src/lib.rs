@@ -30,6 +30,8 @@ pub mod probes;
 mod spirv;
 
 pub use limits::Tuning;
+#[cfg(feature = "check")]
+pub use pipeline::symbols;
 pub use pipeline::{Built, Failure, KEEPS_KERNELS, Options, Prepared, build, spec_constants};
 
 pub use crate::spirv::{Constant, Data, link, words};

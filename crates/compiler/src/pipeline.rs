@@ -165,6 +165,12 @@ pub fn spec_constants(spirv: &[u8], options: &Options) -> Result<Vec<Constant>, 
     Ok(read(spirv, &[], options, &mut Log::new(options.memory))?.specialization_constants())
 }
 
+/// What a module says of its source.
+#[cfg(feature = "check")]
+pub fn symbols(spirv: &[u8], constants: &[(u32, u64)], options: &Options) -> Option<crate::probes::symbols::Symbols> {
+    Some(read(spirv, constants, options, &mut Log::new(options.memory)).ok()?.symbols())
+}
+
 fn read(spirv: &[u8], constants: &[(u32, u64)], options: &Options, log: &mut Log) -> Result<Module, String> {
     let limits = if options.tuning.counts_heap() {
         let heap = Census::of(spirv).take_from(Heap::new(options.memory)).map_err(|exceeded| {

@@ -67,6 +67,9 @@ pub trait Events {
     /// Every work-item of the group has returned.
     fn end_group(&mut self, scene: &Scene);
 
+    /// The last group has ended. The launch is about to be over, unless the observer now wants to go back.
+    fn completed(&mut self, _scene: &Scene, _view: View) {}
+
     /// The launch is over: complete, given up, or with a fault in the chunk that is shown.
     fn end(&mut self, scene: &Scene, fault: Option<(&Fault, View)>);
 

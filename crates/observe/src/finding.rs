@@ -106,7 +106,7 @@ pub struct Mark {
 impl Mark {
     pub(super) fn new(scene: &Scene, place: Place, label: &str) -> Self {
         let file = scene.files().get(place.file as usize);
-        let source = file.and_then(|file| file.line(place.line)).map(|line| printable(line).into());
+        let source = file.and_then(|file| file.quotation(place.line)).map(|line| printable(line).into());
         let file = file.map(|file| printable(&file.name).into()).unwrap_or_default();
         Self { file, line: place.line, column: place.column, source, label: printable(label).into() }
     }

@@ -25,7 +25,7 @@ impl Module {
     /// Reads a file. One that ends in `.cl` is compiled with `options`, and with debug information if the context is
     /// for an observer. One that ends in `.spvasm` is assembled, and any other is taken as SPIR-V.
     pub fn load_in(environment: &dyn Environment, context: &Context, path: &Path, options: &str) -> Result<Self> {
-        Self::load_with(environment, context, path, options, |source| source)
+        Self::load_with(environment, context, path, options, |source| source.for_quoting())
     }
 
     /// The same, where `adapt` gives OpenCL C its headers, or sets what it is compiled for.

@@ -1,10 +1,11 @@
 //! The record of a job that has run.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use spirloom::Fault;
-use spirloom::check::Finding;
 use spirloom::check::profile::Count;
+use spirloom::check::{Finding, SourceMap};
 
 use crate::error::Error;
 use crate::plan::Buffer;
@@ -36,6 +37,7 @@ pub struct Outcome {
     /// The expectations that were not met.
     pub unmet: Vec<Error>,
     pub(crate) fault_expected: bool,
+    pub(crate) quotations: BTreeMap<Site, Quotation>,
 }
 
 impl Outcome {
@@ -49,10 +51,45 @@ impl Outcome {
         self.fault.as_ref().filter(|_| !self.fault_expected)
     }
 
+    /// The source of its fault, or of one that a launch ignored.
+    #[doc(hidden)]
+    pub fn quotation(&self, fault: &Fault) -> Option<&Quotation> {
+        self.quotations.get(&site(fault)?)
+    }
+
+    /// Finds the source of its faults. With none, it does not ask for the map.
+    pub(crate) fn quote_faults(&mut self, map: impl FnOnce() -> Option<SourceMap>) {
+        let faults = self.launches.iter().flat_map(|launch| &launch.ignored_fault).chain(&self.fault);
+        let sites: BTreeMap<Site, &Fault> = faults.filter_map(|fault| Some((site(fault)?, fault))).collect();
+        let Some(map) = (!sites.is_empty()).then(map).flatten() else { return };
+        self.quotations.extend(sites.into_iter().filter_map(|(site, fault)| {
+            let file = map.file_of(fault)?;
+            let text = file.quotation(fault.location()?.line()).map(str::to_owned);
+            Some((site, Quotation { file: file.name.clone(), text }))
+        }));
+    }
+
     /// The buffer of that name.
     pub fn buffer(&self, name: &str) -> Option<&Buffer> {
         self.buffers.iter().find(|buffer| buffer.name == name)
     }
+}
+
+/// A line of source.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Quotation {
+    /// The name to show for its file.
+    pub file: String,
+    /// Its text, if that is known.
+    pub text: Option<String>,
+}
+
+/// An instruction's offset and its location. The runs of one job may compile their modules differently.
+type Site = (u64, String);
+
+fn site(fault: &Fault) -> Option<Site> {
+    Some((fault.instruction_offset()?, fault.location()?.to_string()))
 }
 
 /// One of the profiler's counts, as measured.

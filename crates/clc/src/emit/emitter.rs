@@ -132,7 +132,9 @@ impl Emitter<'_> {
     /// The file's name, the line and the column of a place in the text.
     pub(super) fn position(&mut self, at: u32) -> [u32; 3] {
         let position = self.text.map.position(at);
-        if let Some(stretch) = self.debug.as_ref().and_then(|_| self.text.map.stretch(at)) {
+        if (self.debug.is_some() || self.dialect.options.keeps_renumbered_lines)
+            && let Some(stretch) = self.text.map.stretch(at)
+        {
             return [
                 self.excerpts.file(&mut self.out, position.file, stretch),
                 position.line,

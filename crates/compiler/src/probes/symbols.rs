@@ -83,6 +83,8 @@ pub struct Symbols {
     pub sizes: BTreeMap<Id, u64>,
     /// The names of typedefs, and the tags of structs.
     pub type_names: BTreeMap<String, Id>,
+    /// The bits and the integer type of each constant of an enum; `None` if constants of one name differ.
+    pub enumerators: BTreeMap<String, Option<(u64, Id)>>,
     /// The block around each block.
     pub scopes: BTreeMap<Id, Id>,
     pub variables: Vec<Declaration>,

@@ -7,6 +7,7 @@ use super::expression::Expression;
 use super::history::Edit;
 use super::inspector::{Inspector, Object, Store, Term};
 use super::number::{Number, Scalar};
+use super::swizzle::Swizzle;
 use super::types::{Kind, Ty};
 use super::value::Value;
 
@@ -20,15 +21,18 @@ impl Inspector<'_> {
     }
 
     fn evaluate(&self, expression: &Expression) -> Result<Term> {
+        let size = |bytes: u64| Term::Number(self.size_type().of_integer(bytes.into()));
         Ok(match expression {
             Expression::Number(number) => Term::Number(*number),
             Expression::Name(name) => match self.variables().into_iter().find(|variable| variable.name == *name) {
                 Some(variable) => self.variable(variable)?,
-                None => return Err(Refusal::UnknownVariable(name.clone())),
+                None => Term::Number(self.enumerator(name)?),
             },
             Expression::Result(id) => self.result(*id)?,
             Expression::Call(name, argument) => Term::Number(self.call(name, argument)?),
             Expression::Cast(ty, operand) => self.cast(self.scalar(operand)?, *ty)?,
+            Expression::SizeOf(operand) => size(self.size_of(self.evaluate(operand)?)?),
+            Expression::SizeOfType(ty) => size(self.size_of_type(*ty)?),
             Expression::Unary("&", operand) => {
                 let object = self.object(operand)?;
                 Term::Pointer(self.address_of(object)?, object.ty)
@@ -39,7 +43,7 @@ impl Inspector<'_> {
                 Term::Number(number) => Term::Number(number.unary(operator)?),
                 _ => return Err(format!("`{operator}` is for numbers").into()),
             },
-            Expression::Member(whole, name) => Term::Object(self.member(self.object(whole)?, name)?),
+            Expression::Member(whole, name) => self.member(self.evaluate(whole)?, name)?,
             Expression::Choice(operands) => self.choose(operands)?,
             Expression::Binary(operator, operands) => match (*operator, &**operands) {
                 ("[", [array, index]) => self.index(self.evaluate(array)?, self.integer(index)?)?,
@@ -52,10 +56,11 @@ impl Inspector<'_> {
     }
 
     pub fn object(&self, expression: &Expression) -> Result<Object> {
-        let Term::Object(object) = self.evaluate(expression)? else {
-            return Err("that has no place in memory".into());
-        };
-        Ok(object)
+        match self.evaluate(expression)? {
+            Term::Object(object) => Ok(object),
+            Term::Components(..) => Err("name one component, or the whole vector".into()),
+            Term::Several(..) | Term::Number(_) | Term::Pointer(..) => Err("that has no place in memory".into()),
+        }
     }
 
     /// A number or a pointer.
@@ -68,7 +73,7 @@ impl Inspector<'_> {
         match scalar {
             Term::Number(number) => Ok(number),
             Term::Pointer(address, _) => Ok(self.size_type().of_integer(address.into())),
-            Term::Object(_) | Term::Several(..) => Err("that is not a number or a pointer".into()),
+            Term::Object(_) | Term::Several(..) | Term::Components(..) => Err("that is not a number or a pointer".into()),
         }
     }
 
@@ -93,7 +98,7 @@ impl Inspector<'_> {
                     None
                 }
             }
-            Term::Pointer(..) | Term::Several(..) => None,
+            Term::Pointer(..) | Term::Several(..) | Term::Components(..) => None,
         };
         let (chosen, other) = (self.evaluate(chosen)?, self.evaluate(other).ok().and_then(scalar_of));
         let Some(own) = scalar_of(chosen) else { return Ok(chosen) };
@@ -146,6 +151,10 @@ impl Inspector<'_> {
         {
             return Ok(Term::Object(self.element(object, element, index as u64)));
         }
+        if let Term::Components(first, swizzle) = whole {
+            let position = usize::try_from(index).ok().and_then(|index| swizzle.positions().get(index).copied());
+            return Ok(Term::Object(self.element(first, first.ty, position.ok_or("there is no such component")?.into())));
+        }
         match self.load(whole)? {
             Some(Term::Pointer(address, ty)) => Ok(Term::Object(self.element(self.at(address, ty)?, ty, index as u64))),
             Some(_) => Err("that is not an array or a pointer".into()),
@@ -153,19 +162,53 @@ impl Inspector<'_> {
         }
     }
 
-    fn member(&self, whole: Object, name: &str) -> Result<Object> {
-        let found = match self.kind(whole.ty) {
-            Kind::Struct(_, members) => {
-                members.iter().find(|member| member.0 == name).map(|&(_, offset, ty)| whole.part(offset, ty.into()))
-            }
-            Kind::Vector(element, len) => {
-                let lettered = ["x", "y", "z", "w"].iter().position(|letter| *letter == name).map(|index| index as u64);
-                let index = lettered.or_else(|| u64::from_str_radix(name.strip_prefix('s')?, 16).ok());
-                index.filter(|&index| index < len).map(|index| self.element(whole, element, index))
-            }
-            _ => None,
+    fn member(&self, whole: Term, name: &str) -> Result<Term> {
+        let pick = |first: Object, swizzle: Swizzle| {
+            swizzle.pick(name).map(|picked| match *picked.positions() {
+                [index] => Term::Object(self.element(first, first.ty, index.into())),
+                _ => Term::Components(first, picked),
+            })
+        };
+        let found = match whole {
+            Term::Object(whole) => match self.kind(whole.ty) {
+                Kind::Struct(_, members) => {
+                    let member = members.iter().find(|member| member.0 == name);
+                    member.map(|&(_, offset, ty)| Term::Object(whole.part(offset, ty.into())))
+                }
+                Kind::Vector(element, len) => Swizzle::whole(len).and_then(|all| pick(whole.part(0, element), all)),
+                _ => None,
+            },
+            Term::Components(first, swizzle) => pick(first, swizzle),
+            Term::Several(..) | Term::Number(_) | Term::Pointer(..) => None,
         };
         found.ok_or_else(|| format!("there is no member `{name}`").into())
+    }
+
+    /// A constant of an enum, which is an `int` if it fits.
+    fn enumerator(&self, name: &str) -> Result<Number> {
+        let found = self.symbols().enumerators.get(name).ok_or_else(|| Refusal::UnknownVariable(name.into()))?;
+        let (bits, ty) = found.ok_or_else(|| format!("`{name}` has different values in different enums"))?;
+        let own = if let Kind::Number(ty) = self.kind(ty.into()) { ty } else { Scalar::INT }.of_integer(bits.into());
+        Ok(Some(own.convert(Scalar::INT)).filter(|int| int.integer() == own.integer()).unwrap_or(own))
+    }
+
+    fn size_of_type(&self, ty: Ty) -> Result<u64> {
+        match self.kind(ty) {
+            Kind::Unknown | Kind::Array(_, 0) => Err("the size of that is not known".into()),
+            _ => Ok(self.size(ty)),
+        }
+    }
+
+    fn size_of(&self, term: Term) -> Result<u64> {
+        Ok(match term {
+            Term::Object(object) => self.size_of_type(object.ty)?,
+            Term::Several(first, count) => self.size_of_type(first.ty)?.saturating_mul(count),
+            Term::Components(first, swizzle) => {
+                self.size(first.ty).saturating_mul(swizzle.positions().len().next_power_of_two() as u64)
+            }
+            Term::Number(number) => number.ty.bytes.into(),
+            Term::Pointer(..) => self.size_type().bytes.into(),
+        })
     }
 
     fn arithmetic(&self, operator: &str, left: Term, right: Term) -> Result<Term> {

@@ -35,6 +35,8 @@ pub enum Expression {
     Result(Id),
     Call(String, Box<Self>),
     Cast(Ty, Box<Self>),
+    SizeOf(Box<Self>),
+    SizeOfType(Ty),
     Unary(&'static str, Box<Self>),
     Binary(&'static str, Box<[Self; 2]>),
     Choice(Box<[Self; 3]>),
@@ -106,6 +108,14 @@ impl<'t> Parser<'t> {
         if let Some(operator) = self.take(&["-", "+", "!", "~", "*", "&"]) {
             return Ok(Expression::Unary(operator, Box::new(self.unary()?)));
         }
+        let mut ahead = *self;
+        if ahead.word("") == "sizeof" {
+            *self = ahead;
+            return Ok(match self.bracketed_type() {
+                Some(ty) => Expression::SizeOfType(ty),
+                None => Expression::SizeOf(Box::new(self.unary()?)),
+            });
+        }
         if let Some(ty) = self.bracketed_type() {
             return Ok(Expression::Cast(ty, Box::new(self.unary()?)));
         }
@@ -148,7 +158,8 @@ impl<'t> Parser<'t> {
     }
 
     fn primary(&mut self) -> Result<Expression> {
-        match self.take(&["(", "%"]) {
+        match self.take(&["(", "%", "'"]) {
+            Some("'") => return self.character(),
             Some("(") => return self.closed_by(")"),
             Some(_) => {
                 let complaint = self.complaint("the number of a result");
@@ -165,6 +176,25 @@ impl<'t> Parser<'t> {
             name if self.take(&["("]).is_some() => Ok(Expression::Call(name.into(), Box::new(self.closed_by(")")?))),
             name => Ok(Expression::Name(name.into())),
         }
+    }
+
+    /// What follows the opening quote of `'a'`, `'\n'`, `'\x41'` or `'\0'`. It is an `int`, and a `char` is signed.
+    fn character(&mut self) -> Result<Expression> {
+        let skipped = if self.rest.starts_with("\\'") { 2 } else { 0 };
+        let end = self.rest[skipped..].find('\'').ok_or_else(|| self.complaint("a character and `'`"))? + skipped;
+        let text = &self.rest[..end];
+        let escaped = |letter| b"abtnvfr".iter().position(|&known| known == letter).map(|index| index as u8 + 7);
+        let byte = match *text.as_bytes() {
+            [byte] | [b'\\', byte @ (b'\\' | b'\'' | b'"' | b'?')] => Some(byte),
+            [b'\\', b'x', first, ..] if first.is_ascii_hexdigit() => u8::from_str_radix(&text[2..], 16).ok(),
+            [b'\\', b'0'..=b'7', ..] if text.len() <= 4 => u8::from_str_radix(&text[1..], 8).ok(),
+            [b'\\', letter] => escaped(letter),
+            _ => None,
+        };
+        let byte = byte.filter(|_| text != "\\");
+        let byte = byte.ok_or_else(|| Refusal::Malformed(format!("`'{text}'` is not a character of one byte")))?;
+        self.rest = &self.rest[end + 1..];
+        Ok(Expression::Number(Scalar::INT.of_integer((byte as i8).into())))
     }
 
     fn number(&mut self) -> Result<Expression> {

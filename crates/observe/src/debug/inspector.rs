@@ -9,6 +9,7 @@ use engine::exec::View;
 use super::answers::{Result, Variable};
 use super::number::{Number, Scalar};
 use super::state::State;
+use super::swizzle::Swizzle;
 use super::types::{Kind, MAX_DEPTH, Ty};
 use super::value::{Address, Value};
 use crate::scene::Scene;
@@ -43,6 +44,8 @@ pub enum Term {
     Object(Object),
     /// This many objects, one after another.
     Several(Object, u64),
+    /// Components of a vector, whose first is the object.
+    Components(Object, Swizzle),
     Number(Number),
     /// A flat address, and the type that it points to.
     Pointer(u64, Ty),
@@ -195,6 +198,10 @@ impl<'a> Inspector<'a> {
         match term {
             Term::Object(object) => self.read_object(object, 0, &mut { MAX_PARTS }),
             Term::Several(first, len) => self.read_list(first, first.ty, len, 0, &mut { MAX_PARTS }),
+            Term::Components(first, swizzle) => {
+                let parts = swizzle.positions().iter().map(|&index| self.element(first, first.ty, index.into()));
+                Ok(Value::List { elements: self.read_parts(parts, 0, &mut { MAX_PARTS })?, is_cut_short: false })
+            }
             Term::Number(number) => Ok(number.value()),
             Term::Pointer(address, _) => Ok(Value::Pointer(self.address(address))),
         }

@@ -14,6 +14,7 @@ mod search;
 mod session;
 mod state;
 mod stop;
+mod swizzle;
 mod types;
 mod value;
 mod watch;

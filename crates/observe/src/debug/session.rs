@@ -41,6 +41,8 @@ pub struct Session {
     /// How many calls above the focus's innermost the chosen one is.
     pub(super) level: usize,
     pub(super) is_stopped: bool,
+    /// Whether that is after the launch's last step.
+    pub(crate) is_at_end: bool,
     causes: Vec<Cause>,
     is_interrupted: bool,
     /// How many have begun.
@@ -121,6 +123,13 @@ impl Session {
     fn stop(&mut self) {
         self.aim(Goal::Nothing, 1);
         (self.is_stopped, self.level) = (true, 0);
+    }
+
+    /// Stops a launch that has just been completed, from where the only way is back.
+    pub(crate) fn stop_at_end(&mut self) {
+        self.stop();
+        self.state.active.parts.clear();
+        self.is_at_end = true;
     }
 
     /// The fault at which it has stopped, if it has.
@@ -330,6 +339,7 @@ impl Events for Session {
     }
 
     fn resume(&mut self) {
+        self.is_at_end = false;
         if core::mem::take(&mut self.is_stopped) {
             self.causes.clear();
         }

@@ -176,6 +176,9 @@ impl<'a> Stop<'a> {
         if self.session.fault().is_some() {
             return Err("the launch has ended at its fault; step back first".into());
         }
+        if self.session.is_at_end {
+            return Err("the launch has ended; step back first".into());
+        }
         let inspector = self.inspector();
         let object = inspector.object(&inspector.parse(target)?)?;
         let edit = inspector.assignment(object, &inspector.parse(value)?)?;

@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 
-use super::{Ending, Prompt, show};
+use super::{AT_END, Ending, Prompt, show};
 use crate::debug::{Breakpoint, Following, Motion, Refusal, Stop, Target};
 
 type Result<T> = core::result::Result<T, Refusal>;
@@ -132,6 +132,17 @@ fn parse_assignment(text: &str) -> Result<(&str, String)> {
     })
 }
 
+/// The expressions between commas, of which one in a character constant is none.
+fn split_list(text: &str) -> Vec<&str> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let separates = |character| {
+        is_quoted ^= character == '\'' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        character == ',' && !is_quoted
+    };
+    text.split(separates).map(str::trim).collect()
+}
+
 fn parse_count(text: &str) -> Result<usize> {
     let count = if text.is_empty() { Some(1) } else { text.parse().ok().filter(|&count| count > 0) };
     Ok(count.ok_or_else(|| format!("`{text}` is not a count"))?)
@@ -157,7 +168,10 @@ impl Prompt {
         }
         let motion = match verb {
             "quit" => return Ok(Reply::End(Ending::Quit)),
-            "run" if self.has_moved => return Ok(Reply::End(Ending::Restart)),
+            "run" if self.has_moved || stop.session().is_at_end => return Ok(Reply::End(Ending::Restart)),
+            "continue" | "step" | "next" | "stepi" | "finish" | "until" if verb == name && stop.session().is_at_end => {
+                return Ok(Reply::Lines(vec![AT_END.into()]));
+            }
             "run" | "continue" => Motion::Continue,
             "step" => Motion::Step(parse_count(rest)?),
             "next" => Motion::Next(parse_count(rest)?),
@@ -205,7 +219,7 @@ impl Prompt {
                 let (target, value) = parse_assignment(rest)?;
                 Ok(vec![format!("{target} = {}", stop.assign(target, &value)?)])
             }
-            "table" => show::across_group(stop, &rest.split(',').map(str::trim).collect::<Vec<_>>()),
+            "table" => show::across_group(stop, &split_list(rest)),
             "x" => show::examine(stop, rest),
             "info" => show::info(stop, &self.displays, rest),
             "backtrace" => Ok(show::backtrace(stop)),
@@ -222,7 +236,7 @@ impl Prompt {
     }
 
     fn switch(&mut self, stop: &mut Stop, id: &str) -> Result<Reply> {
-        if !id.is_empty() && stop.follow(parse_id(id)?)? == Following::Later {
+        if !id.is_empty() && stop.follow(parse_id(id)?)? == Following::Later && !stop.session().is_at_end {
             return Ok(Reply::Go);
         }
         // A work-item that faults before its first step is in no call.

@@ -23,6 +23,8 @@ use super::scene::Scene;
 use super::text::join;
 use crate::events::TooLarge;
 
+const AT_END: &str = "Nothing is left to run: `reverse-step` goes back, `run` starts again, and `quit` gives the results.";
+
 /// Where a [`Debugger`] gets its commands and shows its answers, each line of which is [printable](super::printable).
 pub trait Console {
     /// The next command, or `None` to quit.
@@ -66,6 +68,8 @@ pub struct Debugger {
     session: Session,
     prompt: Prompt,
     is_waiting_for_text: bool,
+    /// The place in its series of the launch after which it takes commands.
+    last_launch: Option<usize>,
 }
 
 /// The conversation with the user.
@@ -89,7 +93,13 @@ impl Debugger {
         let (ending, has_moved, is_by_instruction, announced, last_command, listed, displays) = Default::default();
         let prompt =
             Prompt { console, ending, has_moved, is_by_instruction, announced, last_command, listed, displays };
-        Self { session: Session::new(), prompt, is_waiting_for_text: false }
+        Self { session: Session::new(), prompt, is_waiting_for_text: false, last_launch: None }
+    }
+
+    /// Makes it take commands once more when the launch with this place in its series is complete, so that the user can
+    /// look at memory and go back. Quitting there leaves the launch complete.
+    pub fn stay_after(&mut self, place: usize) {
+        self.last_launch = Some(place);
     }
 
     /// Whether the user has ended a launch. Until this is called, later launches end too. Afterwards they run
@@ -116,7 +126,7 @@ impl Prompt {
         }
     }
 
-    /// Says why and where the launch has stopped, and takes commands until one lets it go on or ends it.
+    /// Says why and where the launch has stopped, and takes commands.
     fn converse(&mut self, mut stop: Stop) {
         for cause in stop.session().causes().to_vec() {
             match cause {
@@ -129,6 +139,17 @@ impl Prompt {
         let is_by_instruction = core::mem::take(&mut self.is_by_instruction);
         let lines = self.announce(&stop, is_by_instruction);
         self.say(&lines);
+        self.take_commands(stop);
+    }
+
+    fn announce_end(&mut self, session: &Session, scene: &Scene) {
+        self.is_by_instruction = false;
+        session.causes().iter().for_each(|cause| self.say(&show::cause(cause, &[])));
+        self.say(&[format!("Kernel `{}` has ended.", scene.kernel.name())]);
+    }
+
+    /// Until one lets the launch go on or ends it.
+    fn take_commands(&mut self, mut stop: Stop) {
         self.ending = loop {
             let completions = Completions { commands: commands::names(), names: show::completions(&stop) };
             let Some(line) = self.console.read(&completions) else { break Some(Ending::Quit) };
@@ -193,16 +214,26 @@ impl Events for Debugger {
         self.session.end_group(scene);
     }
 
+    fn completed(&mut self, scene: &Scene, view: View) {
+        let is_last = self.last_launch.is_some() && self.last_launch == scene.place_in_series;
+        if !is_last || scene.items == 0 || self.session.is_detached() || self.session.is_going_back() {
+            return;
+        }
+        self.prompt.announce_end(&self.session, scene);
+        self.prompt.say(&[AT_END.into()]);
+        self.prompt.announced = None;
+        self.session.stop_at_end();
+        if let Some(stop) = Stop::new(&mut self.session, scene, view) {
+            self.prompt.take_commands(stop);
+        }
+    }
+
     fn end(&mut self, scene: &Scene, fault: Option<(&Fault, View)>) {
         self.session.end(scene, fault.as_ref().map(|(fault, view)| (*fault, view.again())));
         match fault {
             Some((_, view)) => self.converse(scene, view),
             None if self.session.is_detached() || self.session.is_going_back() => {}
-            None => {
-                self.prompt.is_by_instruction = false;
-                self.session.causes().iter().for_each(|cause| self.prompt.say(&show::cause(cause, &[])));
-                self.prompt.say(&[format!("Kernel `{}` has ended.", scene.kernel.name())]);
-            }
+            None => self.prompt.announce_end(&self.session, scene),
         }
     }
 

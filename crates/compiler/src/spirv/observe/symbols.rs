@@ -166,6 +166,18 @@ impl Reader<'_> {
                 let place = self.symbols.place(inst.position);
                 self.symbols.variables.push(Declaration { function: self.function, holder, place, ..local });
             }
+            (Debug::DebugTypeEnum, &[name, base, _, _, _, _, _, _, ref constants @ ..]) => {
+                let is_known = self.symbols.types.contains_key(&base);
+                let ty = if is_known { Type::Alias(base) } else { Type::Int { bytes: 4, signed: true } };
+                self.symbols.types.insert(id, ty);
+                for &[value, name] in constants.as_chunks().0 {
+                    let (bits, name) = (self.module.integer_constant(value).ok()?, self.string(name)?);
+                    let known = self.symbols.enumerators.entry(name).or_insert(Some((bits, id)));
+                    known.take_if(|known| known.0 != bits);
+                }
+                let name = self.string(name)?;
+                self.symbols.type_names.entry(name).or_insert(id);
+            }
             _ => {
                 let ty = self.read_type(remark)?;
                 self.symbols.types.insert(id, ty);
@@ -193,7 +205,6 @@ impl Reader<'_> {
             (Debug::DebugTypePointer, &[pointee, ..]) => Type::Pointer(pointee),
             (Debug::DebugTypeQualifier, &[base, ..]) | (Debug::DebugTypedef, &[_, base, ..]) => Type::Alias(base),
             (Debug::DebugTypeVector, &[component, count]) => Type::Vector(component, count.into()),
-            (Debug::DebugTypeEnum, _) => Type::Int { bytes: 4, signed: true },
             (Debug::DebugTypeArray, &[mut element, ref counts @ ..]) => {
                 let counts: Vec<u64> = counts.iter().filter_map(|&id| self.module.integer_constant(id).ok()).collect();
                 for &count in counts.get(1..)?.iter().rev() {

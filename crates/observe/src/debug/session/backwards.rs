@@ -20,8 +20,8 @@ impl Session {
     pub(in crate::debug) fn aim_back(&mut self, goal: Goal, count: usize) {
         self.aim(Goal::Nothing, 1);
         let now = self.history.now;
-        // A fault comes after its step, and nothing comes after a fault.
-        let origin = if self.fault().is_some() { now.group_end() } else { now };
+        // A fault comes after its step, and nothing comes after a fault or the end.
+        let origin = if self.fault().is_some() || self.is_at_end { now.group_end() } else { now };
         self.history.furthest = self.history.furthest.max(origin);
         if goal == Goal::Nothing && self.points.is_empty() {
             return self.go_to_beginning(self.focus);

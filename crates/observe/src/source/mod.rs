@@ -1,5 +1,7 @@
 //! The program text that the tools quote. They read no file themselves: their caller finds each one.
 
+mod numbering;
+
 use alloc::string::String;
 use alloc::{vec, vec::Vec};
 
@@ -37,11 +39,23 @@ impl SourceFile {
 pub struct File {
     /// The name to show for it.
     pub name: String,
-    /// Without their endings.
+    /// By their numbers, and without their endings. One that `#line` leaves in doubt is empty.
     pub lines: Vec<String>,
 }
 
 impl File {
+    /// A file as a module that has no text of its own refers to it.
+    #[doc(hidden)]
+    pub fn numbered(SourceFile { name, text }: SourceFile) -> Self {
+        Self { lines: numbering::lines(&name, &text, MAX_SOURCE_BYTES / size_of::<String>()), name }
+    }
+
+    /// The line with this number, if there is something there to quote.
+    #[doc(hidden)]
+    pub fn quotation(&self, number: u32) -> Option<&str> {
+        self.line(number).filter(|line| !line.trim().is_empty())
+    }
+
     /// The line with this number, from 1.
     pub fn line(&self, number: u32) -> Option<&str> {
         Some(self.lines.get(number.checked_sub(1)? as usize)?)
@@ -58,10 +72,14 @@ pub fn load(symbols: &Symbols, sources: Sources) -> Vec<File> {
     let load = |(index, name): (u32, &String)| {
         let found = (bytes < MAX_SOURCE_BYTES).then(|| sources(name)).flatten();
         let SourceFile { name, text } = found.unwrap_or_else(|| SourceFile::new(name, ""));
+        let most = MAX_SOURCE_BYTES.saturating_sub(bytes) / size_of::<String>();
         // What the module has in it is what was compiled, whatever has become of the file.
-        let lines = match symbols.excerpts.get(&index) {
-            Some(excerpts) => piece_together(excerpts, MAX_SOURCE_BYTES.saturating_sub(bytes) / size_of::<String>()),
-            None => text.lines().map(String::from).collect(),
+        let lines = match symbols.excerpts.get(&index).map(Vec::as_slice) {
+            Some([(_, whole)]) if symbols.is_shader => numbering::lines(&name, whole, most),
+            Some(excerpts) => piece_together(excerpts, most),
+            // Its compiler has set the renumbered lines apart, so these are where their numbers say.
+            None if !symbols.is_shader && !symbols.excerpts.is_empty() => text.lines().map(String::from).collect(),
+            None => numbering::lines(&name, &text, most),
         };
         bytes += text.len().max(lines.len() * size_of::<String>());
         File { name, lines }
