@@ -52,8 +52,9 @@ pub use {
     error::counted,
     parse::expect::fault_name,
     plan::{Argument, Launch, Output, Plan},
-    run::module::{Module, refuse_shader_source},
+    run::module::Module,
     run::outcome::Quotation,
     run::resolve::{constant, find_kernel, signature},
+    run::shading::refuse_shader_source,
     suiting::{Suiting, default_of, is_writable, param_names},
 };

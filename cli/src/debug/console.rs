@@ -60,7 +60,8 @@ impl Prompt {
 
 fn editor() -> Result<Box<Editor<Words, DefaultHistory>>> {
     let config = Config::builder().completion_type(CompletionType::List).build();
-    let mut editor = Editor::with_config(config).map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
+    let mut editor =
+        Editor::with_config(config).map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
     editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(LineEnds::default())));
     Ok(Box::new(editor))
 }

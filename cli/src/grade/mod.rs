@@ -10,7 +10,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use clap::ValueHint;
-use spirloom_job::{Error, Job, Result, counted, is_hidden, is_job_name, write_whole};
+use spirloom_job::{Error, Job, Result, counted, is_hidden, write_whole};
 
 use self::attempt::Allowance;
 use self::marks::Mark;
@@ -92,14 +92,7 @@ pub fn main(args: &Args) -> Result<Status> {
 
 /// Reads every job, since a mistake of the instructor's must not become the students' marks.
 fn questions(args: &Args) -> Result<Vec<Question>> {
-    let mut paths = Vec::new();
-    for path in &args.jobs {
-        match path.is_dir() {
-            true => paths.extend(run::jobs_in(path)?),
-            false if is_job_name(path) => paths.push(path.clone()),
-            false => return Err(Error::new(format!("{} is neither a job file nor a folder", path.display()))),
-        }
-    }
+    let paths = run::job_files(&args.jobs, None)?;
     if args.junit.as_ref().zip(args.csv.as_ref()).is_some_and(|(junit, csv)| Identity::of(junit) == Identity::of(csv)) {
         return Err(Error::new("`--junit` and `--csv` name one file").with_help("give each a file of its own"));
     }

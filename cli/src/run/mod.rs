@@ -6,23 +6,24 @@ pub mod flags;
 mod judge;
 pub mod junit;
 mod report;
+mod runner;
 pub mod submission;
 mod watch;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::ValueHint;
+use spirloom::Context;
 use spirloom::check::Observer;
-use spirloom::{Context, Fault};
-use spirloom_job::{Error, Job, Output, Result, find_jobs, is_job_name, write_whole};
+use spirloom_job::{Error, Result, find_jobs, is_job_name, write_whole};
 
-use self::destinations::{Destinations, Identity};
-use self::flags::{Flags, Origins};
+use self::destinations::Destinations;
+use self::flags::Flags;
 pub use self::report::{Report, shown};
+use self::runner::Runner;
+pub use self::runner::Tool;
 pub use self::watch::Pace;
-use self::watch::Watch;
-use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
 use crate::status::Status;
 use crate::{interrupt, stdout};
@@ -66,39 +67,6 @@ pub struct Single {
     flags: Flags,
     #[command(flatten)]
     engine: Engine,
-}
-
-/// What watches a job. `()` is the tool of a plain run.
-pub trait Tool {
-    fn observer(&mut self) -> Option<&mut dyn Observer>;
-
-    /// The job is about to run.
-    fn begin(&mut self, _job: &Job) {}
-
-    /// Whether the job's outputs are printed and saved. It is asked before the run, and again after it.
-    fn keeps_outputs(&self) -> bool {
-        false
-    }
-
-    /// Whether the time that a job takes is the user's own.
-    fn waits_for_user(&self) -> bool {
-        false
-    }
-
-    /// Adds what it has to say to the report, and gives whether that accounts for the job's fault.
-    fn conclude(&mut self, _fault: Option<&Fault>, _report: &mut Report) -> bool {
-        false
-    }
-}
-
-impl Tool for () {
-    fn observer(&mut self) -> Option<&mut dyn Observer> {
-        None
-    }
-
-    fn keeps_outputs(&self) -> bool {
-        true
-    }
 }
 
 impl Single {
@@ -174,24 +142,28 @@ pub fn batch(args: &Args, new_tool: &mut dyn FnMut() -> Box<dyn Tool>) -> Result
 
 /// The job files to run, with folders opened; or the one module.
 fn targets(args: &Args) -> Result<Vec<PathBuf>> {
-    let mut targets = Vec::new();
-    for path in &args.paths {
-        if path.is_dir() {
-            targets.extend(jobs_in(path)?);
-        } else if is_job_name(path) || args.paths.len() == 1 {
-            targets.push(path.clone());
-        } else {
-            let error = Error::new(format!("{} is neither a job file nor a folder", path.display()));
-            return Err(error.with_help("a module is run on its own, and its arguments each follow `--arg`"));
-        }
-    }
+    let targets = match &args.paths[..] {
+        [one] if !one.is_dir() => args.paths.clone(),
+        paths => job_files(paths, Some("a module is run on its own, and its arguments each follow `--arg`"))?,
+    };
     check_flags(&args.flags, &targets).map(|()| targets)
 }
 
-/// The job files in a folder, which must have some.
-pub fn jobs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let jobs = Some(find_jobs(folder)?).filter(|jobs| !jobs.is_empty());
-    jobs.ok_or_else(|| Error::new(format!("there are no job files in {}", folder.display())))
+/// Job files, and those in folders, each of which must have some. `help` is for a path that is neither.
+pub fn job_files(paths: &[PathBuf], help: Option<&str>) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            let jobs = Some(find_jobs(path)?).filter(|jobs| !jobs.is_empty());
+            files.extend(jobs.ok_or_else(|| Error::new(format!("there are no job files in {}", path.display())))?);
+        } else if is_job_name(path) {
+            files.push(path.clone());
+        } else {
+            let error = Error::new(format!("{} is neither a job file nor a folder", path.display()));
+            return Err(help.into_iter().fold(error, Error::with_help));
+        }
+    }
+    Ok(files)
 }
 
 fn check_flags(flags: &Flags, targets: &[PathBuf]) -> Result<()> {
@@ -200,99 +172,4 @@ fn check_flags(flags: &Flags, targets: &[PathBuf]) -> Result<()> {
         return Err(error.with_help("edit the job, or name its module in place of it"));
     }
     Ok(())
-}
-
-/// What the jobs of one command have in common.
-struct Runner<'a> {
-    flags: &'a Flags,
-    context: Context,
-    /// What takes the place of each job's module.
-    submission: Option<&'a Path>,
-    pace: Pace,
-    /// Whether a report will hold what kernels print.
-    keeps_printed: bool,
-    destinations: Destinations,
-}
-
-impl Runner<'_> {
-    fn run(&mut self, path: &Path, tool: &mut dyn Tool) -> Report {
-        let mut context = self.context.clone();
-        if let Some(observer) = tool.observer() {
-            context = context.for_observer(observer);
-        }
-        let started = Instant::now();
-        let mut report = Report::new(path);
-        let mut origins = Origins::default();
-        let job = if is_job_name(path) { Job::load(path) } else { self.flags.job(path, &context, &mut origins) };
-        let refusal = match job.and_then(|job| self.admit(job, path, tool)) {
-            Ok(job) => {
-                let sources = job.sources();
-                let ran = self.run_job(job, tool, &origins, &mut report);
-                ran.err().map(|error| Diagnostic::quoting(&error, &sources))
-            }
-            Err(error) => Some(Diagnostic::from(&error)),
-        };
-        if let Some(diagnostic) = refusal {
-            report.add(Status::Error, origins.explain(diagnostic));
-        }
-        report.elapsed = started.elapsed();
-        report
-    }
-
-    /// Gives a job its submission, and checks the files that it would write.
-    fn admit(&mut self, job: Job, path: &Path, tool: &dyn Tool) -> Result<Job> {
-        self.destinations.admit(&job, path, tool.keeps_outputs())?;
-        self.submission.into_iter().try_fold(job, Job::with_submission)
-    }
-
-    fn run_job(
-        &mut self,
-        mut job: Job,
-        tool: &mut dyn Tool,
-        origins: &Origins,
-        report: &mut Report,
-    ) -> Result<()> {
-        tool.begin(&job);
-        let outputs = job.outputs().to_vec();
-        let inputs = destinations::inputs(&job);
-        report.has_expectations = job.has_expectations();
-        if !self.keeps_printed {
-            job.forget_printed();
-        }
-        let usual = (self.submission.is_some() && !tool.waits_for_user()).then_some(submission::TIMEOUT);
-        let timeout = self.pace.timeout.or(usual);
-        let watch = &mut Watch::new(Pace { timeout, ..self.pace }, self.submission.is_some());
-        let outcome = match tool.observer() {
-            Some(observer) => job.run_observed(&self.context, watch, observer),
-            None => job.run_with(&self.context, watch),
-        }?;
-        if self.keeps_printed {
-            report.keep_printed(&outcome);
-        }
-        if !tool.conclude(outcome.fault.as_ref(), report) {
-            judge::judge(&outcome, timeout, origins, report);
-        }
-
-        let (ran_to_end, passed) = (outcome.fault.is_none() && outcome.build_failure.is_none(), outcome.passed());
-        (report.launches, report.counts) = (outcome.launches, outcome.counts);
-        // Once the first file is saved, Ctrl-C waits for the rest.
-        interrupt::held_off(|| {
-            for Output { buffer, file, .. } in outputs.into_iter().filter(|_| ran_to_end && tool.keeps_outputs()) {
-                let buffer = &outcome.buffers[buffer];
-                match file {
-                    Some(file) if !passed && inputs.contains(&Identity::of(&file)) => {
-                        let message = format!("{} is left as it was: the job reads it, and has failed", file.display());
-                        report.add(Status::Passed, Diagnostic::error(&message).into_warning());
-                    }
-                    Some(file) => {
-                        buffer.data.save(&file)?;
-                        self.destinations.record(&file, &report.path);
-                        report.files.push(file);
-                    }
-                    None => report.outputs.push(buffer.clone()),
-                }
-            }
-            Ok(())
-        })
-    }
 }

@@ -6,6 +6,7 @@ pub(crate) mod judge;
 pub(crate) mod module;
 pub(crate) mod outcome;
 pub(crate) mod resolve;
+pub(crate) mod shading;
 pub(crate) mod trial;
 
 use std::cell::Cell;

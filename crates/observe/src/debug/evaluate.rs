@@ -73,7 +73,9 @@ impl Inspector<'_> {
         match scalar {
             Term::Number(number) => Ok(number),
             Term::Pointer(address, _) => Ok(self.size_type().of_integer(address.into())),
-            Term::Object(_) | Term::Several(..) | Term::Components(..) => Err("that is not a number or a pointer".into()),
+            Term::Object(_) | Term::Several(..) | Term::Components(..) => {
+                Err("that is not a number or a pointer".into())
+            }
         }
     }
 
@@ -153,7 +155,11 @@ impl Inspector<'_> {
         }
         if let Term::Components(first, swizzle) = whole {
             let position = usize::try_from(index).ok().and_then(|index| swizzle.positions().get(index).copied());
-            return Ok(Term::Object(self.element(first, first.ty, position.ok_or("there is no such component")?.into())));
+            return Ok(Term::Object(self.element(
+                first,
+                first.ty,
+                position.ok_or("there is no such component")?.into(),
+            )));
         }
         match self.load(whole)? {
             Some(Term::Pointer(address, ty)) => Ok(Term::Object(self.element(self.at(address, ty)?, ty, index as u64))),

@@ -9,6 +9,7 @@ mod model;
 mod numbers;
 mod pictures;
 mod text;
+mod timeline;
 mod traffic;
 
 use alloc::collections::BTreeMap;
@@ -16,7 +17,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::{vec, vec::Vec};
 use core::fmt;
-use core::ops::{ControlFlow, Range};
+use core::ops::ControlFlow;
 
 use compiler::probes::{Detail, Placed, Probe, Probed};
 use engine::exec::View;
@@ -27,13 +28,10 @@ pub use self::data::{Access, Direction, Line, Moment, Pattern, Profile, Sample, 
 pub use self::model::{BANK_BYTES, BANKS, BLOCK_BYTES, WARP};
 use self::traffic::Traffic;
 use crate::events::{Events, TooLarge};
-use crate::lockstep::{Arrival, Crowd, Lockstep};
+use crate::lockstep::{Arrival, Lockstep};
 use crate::scene::Scene;
 use crate::source::{self, File};
 use crate::text::join;
-
-/// How much of a work-group's life is kept for its picture.
-const MAX_MOMENTS: usize = 120;
 
 /// Counts, for each line of the kernels that it observes, the instructions, the share of lanes that are active, and the
 /// bytes moved; and finds the pattern and the cost of each access. It displays as tables.
@@ -96,35 +94,6 @@ fn counts_of(probe: &Probe, [active, occupied]: [u64; 2]) -> Counts {
         active_lanes: active * weight,
         occupied_lanes: occupied * weight,
         ..Counts::default()
-    }
-}
-
-impl Timeline {
-    fn add(&mut self, placed: &Placed, crowd: &Crowd) {
-        if self.is_cut_short {
-            return;
-        }
-        let mut active: Vec<Range<usize>> = Vec::new();
-        for run in crowd.runs() {
-            match active.last_mut().filter(|last| last.end == run.start) {
-                Some(last) => last.end = run.end,
-                None => active.push(run),
-            }
-        }
-        let ((file, line), is_barrier) = (placed.place.file_line(), matches!(placed.probe, Probe::Barrier(_)));
-        let is_full = self.moments.len() == MAX_MOMENTS;
-        match self.moments.last_mut() {
-            Some(last) if (last.file, last.line, &last.active, last.is_barrier) == (file, line, &active, false) => {
-                last.is_barrier = is_barrier;
-            }
-            _ if is_full => self.is_cut_short = true,
-            _ => self.moments.push(Moment { file, line, active, is_barrier }),
-        }
-    }
-
-    /// The moments that have only some of the group's work-items.
-    fn partings(&self) -> usize {
-        self.moments.iter().filter(|moment| moment.active.first() != Some(&(0..self.work_items))).count()
     }
 }
 

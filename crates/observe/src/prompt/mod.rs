@@ -23,7 +23,8 @@ use super::scene::Scene;
 use super::text::join;
 use crate::events::TooLarge;
 
-const AT_END: &str = "Nothing is left to run: `reverse-step` goes back, `run` starts again, and `quit` gives the results.";
+const AT_END: &str =
+    "Nothing is left to run: `reverse-step` goes back, `run` starts again, and `quit` gives the results.";
 
 /// Where a [`Debugger`] gets its commands and shows its answers, each line of which is [printable](super::printable).
 pub trait Console {
