@@ -77,6 +77,10 @@ pub use error::{ArgumentError, ArgumentErrorKind, Error, RangeError};
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub use host::needs;
+/// The source of faults, for jobs. It is not a stable interface.
+#[cfg(feature = "check")]
+#[doc(hidden)]
+pub use host::quoting::SourceMap;
 #[cfg(all(feature = "shaders", feature = "images"))]
 #[doc(hidden)]
 pub use host::takes_cubes;

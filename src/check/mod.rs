@@ -30,8 +30,6 @@ pub mod debug;
 pub mod profile;
 
 #[doc(hidden)]
-pub use crate::host::quoting::SourceMap;
-#[doc(hidden)]
 pub use observe::Mapping;
 pub use observe::{Action, Memory, Unwritten, WorkItem};
 pub use observe::{Checker, Class, Completions, Console, Debugger, Ending, Finding, Mark, Observer, Profiler};

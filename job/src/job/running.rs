@@ -1,7 +1,7 @@
 //! Runs a job: once for its results, and again under the checker or the profiler if it expects something of those.
 
-use spirloom::check::{Checker, Observer, Profiler, SourceMap, Sources};
-use spirloom::{Context, Limit};
+use spirloom::check::{Checker, Observer, Profiler, Sources};
+use spirloom::{Context, Limit, SourceMap};
 
 use super::{Built, Job};
 use crate::error::Result;

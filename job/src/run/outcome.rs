@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use spirloom::Fault;
+use spirloom::check::Finding;
 use spirloom::check::profile::Count;
-use spirloom::check::{Finding, SourceMap};
+use spirloom::{Fault, SourceMap};
 
 use crate::error::Error;
 use crate::plan::Buffer;
