@@ -10,6 +10,7 @@ mod grading;
 mod inspect;
 mod jobs;
 mod lower;
+mod order;
 mod profile;
 mod released;
 mod saving;

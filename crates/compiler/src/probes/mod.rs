@@ -91,7 +91,7 @@ pub enum Probe {
     Hazard(Hazard),
     /// A chunk arrives at a barrier.
     Barrier(Fences),
-    SubGroupBarrier,
+    SubGroupBarrier(Fences),
     Fence(Order),
     /// `[region, offset, region, offset, count, stride]`: an asynchronous copy is about to start. Its target is first.
     Copy,
@@ -183,6 +183,18 @@ pub struct Piece {
     pub is_unused: bool,
     /// Whether it is a work-item's share of an asynchronous copy.
     pub is_async: bool,
+    pub reliance: Reliance,
+}
+
+/// How an access depends on what atomic operations have read.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Reliance {
+    #[default]
+    None,
+    /// They decide where it is.
+    Address,
+    /// They decide whether it happens, or end a loop before it.
+    Control,
 }
 
 impl Piece {
@@ -286,7 +298,7 @@ pub enum Intent {
     Fence(Order),
     /// A barrier, which is also a fence if its order is not narrow.
     Barrier(Order),
-    SubGroupBarrier,
+    SubGroupBarrier(Fences),
     AsyncCopy,
     /// A work-group function or a wait for copies. Its accesses and barriers are the reader's own.
     Collective,

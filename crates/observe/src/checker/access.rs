@@ -3,12 +3,13 @@
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 
-use compiler::probes::{Part, Piece, Placed, Subscript, Touch, Use};
+use compiler::probes::{Part, Piece, Placed, Probe, Subscript, Touch, Use};
 use engine::exec::{Lanes, View};
 use engine::interface::{Fault, FaultKind, MemoryAccess, Space};
 
 use super::Checker;
 use super::causes::{Links, Tie, Trouble};
+use super::clock::Stamp;
 use super::ledger::{Ledger, Words};
 use crate::finding::{Action, Class, Memory};
 use crate::scene::{Area, Scene};
@@ -45,6 +46,12 @@ impl<'a> Sighting<'a> {
 
     pub fn area(&self) -> &Area<'_> {
         &self.scene.areas[self.region]
+    }
+
+    /// The access of the kernel that left a stamp.
+    pub fn earlier(&self, stamp: Stamp) -> Option<(&'a Placed, Piece)> {
+        let placed = &self.scene.probed.probes[self.scene.probed.accesses[stamp.number()]];
+        if let Probe::Memory(piece) = placed.probe { Some((placed, piece)) } else { None }
     }
 
     fn signed_offset(&self, lane: usize) -> i64 {
@@ -86,7 +93,8 @@ impl<'a> Sighting<'a> {
     /// A guard that is missing lets the same work-items stray in every buffer, and an index strays at every use.
     fn stray_links(&self, is_before: bool) -> Links {
         let ties = vec![Tie::End(self.region, is_before), Tie::Line(self.placed.place.file_line())];
-        Links { ties, is_stray: true, ..Links::default() }
+        let causes = self.access.touch.writes().then_some(Trouble::LostWrite(self.region)).into_iter().collect();
+        Links { ties, causes, is_stray: true, ..Links::default() }
     }
 
     /// Notes what the engine would have faulted on, in the engine's words.
@@ -134,8 +142,9 @@ impl<'a> Sighting<'a> {
                 let message = format!("{} {side} of {whole} {}", self.verb(["read", "write"]), self.area().quoted());
                 let mut words = self.words(lane, message, format!("index {index} in {name} of {count}"), help);
                 words.memory.iter_mut().for_each(|memory| memory.size = stride.try_into().unwrap_or(u32::MAX));
-                let causes = vec![Trouble::Neighbour(self.placed.place, self.region)];
-                Words { links: Links { causes, ..self.stray_links(index < 0) }, ..words }
+                words.links = self.stray_links(index < 0);
+                words.links.causes.push(Trouble::Neighbour(self.placed.place, self.region));
+                words
             });
         }
     }

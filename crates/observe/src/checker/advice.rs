@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use core::ops::Range;
 
-use compiler::probes::{Piece, Placed, Probe, Probed, Touch};
+use compiler::probes::{Order, Piece, Placed, Probe, Probed, Reliance, Touch};
 use engine::exec::Lanes;
 use engine::interface::Space;
 
@@ -124,8 +124,7 @@ impl Race<'_> {
 
     pub fn report(&self, ledger: &mut Ledger) {
         let Sighting { scene, placed, region, view, .. } = *self.seen;
-        let other_placed = &scene.probed.probes[scene.probed.accesses[self.earlier.number()]];
-        let Probe::Memory(other) = other_placed.probe else { return };
+        let Some((other_placed, other)) = self.seen.earlier(self.earlier) else { return };
         let Some(kind) = self.kind(other) else { return };
         let class = match kind {
             Kind::SameValue => Class::SameValueRace,
@@ -158,7 +157,7 @@ impl Race<'_> {
         let message = format!("{what} {} in {} memory{between}", area.quoted(), space_name(area.info.space));
         let (layout, is_async) =
             (Layout::new(scene.probed, [placed, other_placed], self.is_local()), access.is_async || other.is_async);
-        let help = self.cure(kind, &layout, other);
+        let help = self.cure(kind, &layout, other_placed, other);
         let mut words =
             self.seen.words(self.lane, message, format!("{this} {}", element_of(area, self.bytes.start)), &help);
         words.marks.push((other_placed.place, format!("{that} it, and nothing orders the two")));
@@ -180,7 +179,22 @@ impl Race<'_> {
         Words { links, ..words }
     }
 
-    fn cure(&self, kind: Kind, layout: &Layout, other: Piece) -> String {
+    /// If an atomic operation lets this access happen, and the other is followed by an atomic write with nothing to
+    /// release it, gives the order of that write.
+    fn bare_signal(&self, other: &Placed) -> Option<Order> {
+        let releases = |order: Order| order.releases && order.fences.has(self.is_local());
+        let mut signal = None;
+        for placed in &self.seen.scene.probed.probes[other.index + 1..] {
+            match placed.probe {
+                Probe::Fence(order) | Probe::Memory(Piece { order, .. }) if releases(order) => return None,
+                Probe::Memory(Piece { touch: Touch::AtomicWrite, order, .. }) => signal = Some(order),
+                _ => {}
+            }
+        }
+        signal.filter(|_| self.seen.access.reliance == Reliance::Control)
+    }
+
+    fn cure(&self, kind: Kind, layout: &Layout, other_placed: &Placed, other: Piece) -> String {
         let (own, is_local) = (self.seen.access, self.is_local());
         let (space, flag) =
             if is_local { ("local", "CLK_LOCAL_MEM_FENCE") } else { ("global", "CLK_GLOBAL_MEM_FENCE") };
@@ -192,6 +206,23 @@ impl Race<'_> {
         };
         let is_in_one_line = layout.first.place.file_line() == layout.second.place.file_line();
         let is_in_bare_loop = layout.around.is_some() && !layout.has_barrier;
+        let may_need_fence = matches!(kind, Kind::Plain | Kind::LostUpdate)
+            && !(own.is_async || other.is_async || self.clock.is_before_other_barrier(self.earlier));
+        if let Some(signal) = self.bare_signal(other_placed).filter(|_| may_need_fence) {
+            let remedy = match (is_shader, signal.widens_fences) {
+                (true, _) => "put `memoryBarrier()` before the one that signals".into(),
+                (false, true) => format!("put `mem_fence({flag})` before the one that signals"),
+                (false, false) => "signal with `memory_order_release`, and read with `memory_order_acquire`".into(),
+            };
+            let otherwise = if self.is_between_groups() { "use two launches".into() } else { format!("use {barrier}") };
+            return format!(
+                "these atomic operations order no other memory: if they are meant to guard it, as a lock or a flag \
+                 does, {remedy}; otherwise {otherwise}"
+            );
+        }
+        let has_passed_between =
+            self.clock.last_barrier(is_local).is_some_and(|it| (layout.first.index..layout.second.index).contains(&it));
+        let line_between = layout.between.map_or(0, |barrier| barrier.place.line);
         match kind {
             Kind::SameValue => "let one work-item write it; most devices give the right result, but none has to".into(),
             Kind::Scope => "give both operations the scope of the device".into(),
@@ -206,15 +237,21 @@ impl Race<'_> {
             }
             _ if other.is_async => "put `wait_group_events` between the copy and any other use of its memory".into(),
             _ if own.is_async => format!("put {barrier} before the copy, and use its memory only after `wait_group_events`"),
-            _ if layout.around.is_some() && layout.between.is_some() => format!(
-                "the barrier on line {} parts them within one turn of the loop, but a work-item can start the next turn \
-                 before the others have ended this one: add a second {barrier} at the end of the loop's body",
-                layout.between.map_or(0, |barrier| barrier.place.line)
-            ),
             _ if self.clock.is_before_other_barrier(self.earlier) => match is_shader {
                 true => format!("the barrier between them does not order {space} memory: make it {barrier}"),
                 false => format!("the barrier between them does not order {space} memory: add `{flag}` to it"),
             },
+            _ if layout.between.is_some() && !has_passed_between => format!(
+                "the barrier on line {line_between} would part them, but the work-group has skipped it: move it out of \
+                 its branch or loop"
+            ),
+            _ if layout.around.is_some() && layout.between.is_some() => format!(
+                "the barrier on line {line_between} parts them within one turn of the loop, but a work-item can start the \
+                 next turn before the others have ended this one: add a second {barrier} at the end of the loop's body"
+            ),
+            _ if !is_shader && self.clock.is_before_sub_group_barrier(self.earlier, self.seen.view.first() + self.lane) => {
+                format!("the sub-group barrier between them does not order {space} memory: add `{flag}` to it")
+            }
             _ if self.clock.is_before_meeting(self.earlier) => {
                 format!("the work-group meets between them, but only a barrier orders memory: add {barrier} there")
             }

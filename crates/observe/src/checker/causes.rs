@@ -40,6 +40,8 @@ pub enum Trouble {
     /// An access reaches another element of its region than it was meant to.
     Neighbour(Place, usize),
     Race(Place, usize),
+    /// A write has missed the element of this region that it was meant for.
+    LostWrite(usize),
     /// Work-items disagree about a copy, or about events.
     Copies,
     Events,

@@ -5,11 +5,12 @@
 //!
 //! A barrier orders all that came before it at once, which is all that most kernels need. Any other order is a
 //! work-item's [`Past`]: for each **agent** and address space, the time before which its accesses are ordered.
+//! What comes through atomic operations counts only for an access with a [`Reliance`] on them.
 
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use compiler::probes::{Fences, Order};
+use compiler::probes::{Fences, Order, Reliance};
 use engine::exec::{Lanes, View};
 
 use super::access::Sighting;
@@ -52,9 +53,18 @@ impl Stamp {
         (self.0 >> NUMBER_BITS) as usize & COPIER
     }
 
+    /// Its place among the atomic operations at one address, from 1. Those of one time are made lane by lane.
+    fn turn(self) -> u64 {
+        (self.0 >> NUMBER_BITS) + 1
+    }
+
     pub fn number(self) -> usize {
         (self.0 as u16).into()
     }
+}
+
+fn address_of(seen: &Sighting, offset: u64) -> Address {
+    seen.area().host.map_or(Address::Local(seen.region, offset), |start| Address::Host(start + offset as usize))
 }
 
 /// The stamps in one address space that no barrier or wait puts before the present.
@@ -101,15 +111,21 @@ struct Group {
     meeting: u64,
     /// Here and below, for global memory and then for local.
     barriers: [u64; 2],
+    /// The probes of those barriers.
+    barrier_probes: [Option<usize>; 2],
     has_accessed: [bool; 2],
     /// For each item, its last sub-group barrier. It is empty until there is one.
-    sub_group_barriers: Vec<u64>,
+    sub_group_barriers: Vec<[u64; 2]>,
     /// When each copy that is not over started.
     copies: BTreeSet<u64>,
     has_copied: bool,
 }
 
 impl Group {
+    fn sub_group_barrier(&self, item: usize, is_local: bool) -> u64 {
+        self.sub_group_barriers.get(item).map_or(0, |times| times[usize::from(is_local)])
+    }
+
     /// Adds to a past the accesses before `now` that an item has made, or that its barriers and waits have ordered.
     fn add_own(&self, past: &mut Past, item: usize, now: u64, fences: Fences) {
         for is_local in [false, true].into_iter().filter(|&it| fences.has(it) && self.has_accessed[usize::from(it)]) {
@@ -120,10 +136,7 @@ impl Group {
             };
             raise(item, now);
             raise(EVERYONE, self.barriers[usize::from(is_local)]);
-            raise(
-                FIRST_SUB_GROUP + item / self.sub_group_size,
-                self.sub_group_barriers.get(item).copied().unwrap_or(0),
-            );
+            raise(FIRST_SUB_GROUP + item / self.sub_group_size, self.sub_group_barrier(item, is_local));
             raise(COPIER, if self.has_copied { self.copies.first().copied().unwrap_or(now) } else { 0 });
         }
     }
@@ -140,6 +153,8 @@ pub struct Clock {
     is_spent: bool,
     /// The start of the copy that the running chunk does its share of.
     pub copy_time: u64,
+    /// Whether any access of the kernel relies on an atomic operation.
+    pub heeds_atomics: bool,
     group: Group,
     handover: Handover,
 }
@@ -191,6 +206,22 @@ impl Clock {
         (self.group.start..self.group.barriers[0].max(self.group.barriers[1])).contains(&stamp.time())
     }
 
+    /// Whether a sub-group barrier that both items have passed has come since, whatever that ordered.
+    pub fn is_before_sub_group_barrier(&self, stamp: Stamp, item: usize) -> bool {
+        self.is_neighbour(stamp, item)
+            && [false, true].into_iter().any(|is_local| self.group.sub_group_barrier(item, is_local) > stamp.time())
+    }
+
+    fn is_neighbour(&self, stamp: Stamp, item: usize) -> bool {
+        let Group { number, sub_group_size, .. } = self.group;
+        self.group_of(stamp) == number && stamp.item() / sub_group_size == item / sub_group_size
+    }
+
+    /// The probe of the last barrier that ordered one address space.
+    pub fn last_barrier(&self, is_local: bool) -> Option<usize> {
+        self.group.barrier_probes[usize::from(is_local)]
+    }
+
     /// Whether the whole group has met since.
     pub fn is_before_meeting(&self, stamp: Stamp) -> bool {
         (self.group.start..self.group.meeting).contains(&stamp.time())
@@ -210,20 +241,23 @@ impl Clock {
     }
 
     /// The whole group has arrived.
-    pub fn barrier(&mut self, fences: Fences) {
+    pub fn barrier(&mut self, probe: usize, fences: Fences) {
         self.group.meeting = self.tick();
         for is_local in [false, true].into_iter().filter(|&is_local| fences.has(is_local)) {
             self.group.barriers[usize::from(is_local)] = self.now;
+            self.group.barrier_probes[usize::from(is_local)] = Some(probe);
         }
         self.handover.share(0..self.group.size);
     }
 
-    pub fn sub_group_barrier(&mut self, view: &View) {
+    pub fn sub_group_barrier(&mut self, view: &View, fences: Fences) {
         let (now, Group { size, sub_group_size, sub_group_barriers, .. }) = (self.tick(), &mut self.group);
-        sub_group_barriers.resize(*size, 0);
+        sub_group_barriers.resize(*size, [0; 2]);
         let mut end = 0;
         for item in view.lanes().iter().map(|lane| view.first() + lane) {
-            sub_group_barriers[item] = now;
+            for is_local in [false, true].into_iter().filter(|&is_local| fences.has(is_local)) {
+                sub_group_barriers[item][usize::from(is_local)] = now;
+            }
             if item >= end {
                 let start = item - item % *sub_group_size;
                 end = (start + *sub_group_size).min(*size);
@@ -242,21 +276,21 @@ impl Clock {
     /// Comes after the operation has been recorded as an access, which it cannot itself have ordered.
     pub fn atomic(&mut self, seen: &Sighting, lanes: Lanes, writers: Lanes) {
         let (order, offsets) = (seen.access.order, seen.offsets());
-        if !order.releases && self.handover.is_idle() {
+        if !self.heeds_atomics || !order.releases && self.handover.is_idle() {
             return;
         }
-        let now = if order.releases { self.tick() } else { self.now };
+        let time = self.now;
+        let now = if writers.count() > 0 { self.tick() } else { time };
         for lane in lanes.iter() {
-            let (item, address) = match (seen.view.first() + lane, seen.area().host) {
-                (item, Some(start)) => (item, Address::Host(start + offsets(lane) as usize)),
-                (item, None) => (item, Address::Local(seen.region, offsets(lane))),
-            };
+            let (item, address) = (seen.view.first() + lane, address_of(seen, offsets(lane)));
             // A work-item that does not look at what it read cannot know who has been there before it.
             if !seen.access.is_unused {
                 self.handover.read(item, address, order);
             }
             if writers.contains(lane) {
-                self.handover.write(item, address, order, |past| self.group.add_own(past, item, now, order.fences));
+                let turn = Stamp::new(time, item, 0).turn();
+                self.handover
+                    .write(item, address, turn, order, |past| self.group.add_own(past, item, now, order.fences));
             }
         }
         if self.handover.is_overworked() {
@@ -265,19 +299,26 @@ impl Clock {
         }
     }
 
-    /// Whether something other than a work-group barrier puts an access before what `item` does now, which may be its
-    /// share of a copy.
-    pub fn is_ordered(&self, earlier: Stamp, is_local: bool, item: usize, is_async: bool) -> bool {
+    /// Whether something other than a work-group barrier puts an access before what a lane does now, which may be its
+    /// share of a copy. Both touch the byte at `offset`.
+    pub fn is_ordered(&self, earlier: Stamp, seen: &Sighting, lane: usize, offset: u64, is_local: bool) -> bool {
+        let (item, is_async) = (seen.view.first() + lane, seen.access.is_async);
         let (time, group, other) = (earlier.time(), self.group_of(earlier), earlier.item());
         let (is_near, sub_group) = (group == self.group.number, other / self.group.sub_group_size);
         if is_near && other == COPIER {
             return is_async && time == self.copy_time || !self.group.copies.contains(&time);
         }
-        let is_neighbour = is_near && !is_async && sub_group == item / self.group.sub_group_size;
+        if !is_async && self.is_neighbour(earlier, item) && self.group.sub_group_barrier(item, is_local) > time {
+            return true;
+        }
+        let Some(known) = self.handover.known(item, seen.access.reliance != Reliance::None) else { return false };
         let agents: &[usize] =
             if other == COPIER { &[COPIER] } else { &[other, EVERYONE, FIRST_SUB_GROUP + sub_group] };
-        let keys = || agents.iter().map(|&agent| key(group, is_local, agent)).chain([EVERYTHING]);
-        is_neighbour && self.group.sub_group_barriers.get(item).is_some_and(|&barrier| barrier > time)
-            || self.handover.known(item).is_some_and(|known| keys().any(|key| known.get(key) > time))
+        let mut keys = agents.iter().map(|&agent| key(group, is_local, agent)).chain([EVERYTHING]);
+        keys.any(|key| known.get(key) > time)
+            || seen.earlier(earlier).is_some_and(|(_, piece)| {
+                let address = address_of(seen, offset - offset % u64::from(piece.size));
+                piece.touch.is_atomic() && known.get(address.key()) >= earlier.turn()
+            })
     }
 }

@@ -7,7 +7,7 @@
 //! that grows with the square of the range. Once the joins have had their allowance, all addresses count as one.
 
 use alloc::collections::BTreeMap;
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use compiler::probes::Order;
@@ -32,6 +32,10 @@ struct Scoped {
 struct Item {
     /// What comes before whatever it does now.
     known: Past,
+    /// The part of that which it owes to fences and barriers alone, whatever any atomic operation read.
+    certain: Past,
+    /// Its accesses before its fences, which become certain for the items that it meets.
+    offered: Past,
     /// What its relaxed reads have found, from its own group and from others. A fence acquires that.
     seen: Scoped,
     /// What came before its fences. A relaxed write releases that.
@@ -53,6 +57,17 @@ pub enum Address {
     Host(usize),
     /// A region and an offset.
     Local(usize, u64),
+}
+
+impl Address {
+    /// The key in a past of the turn before which the atomic operations here are ordered. No agent has it.
+    pub fn key(self) -> u64 {
+        match self {
+            Self::Any => EVERYTHING,
+            Self::Host(address) => 1 << 63 | address as u64,
+            Self::Local(region, offset) => 3 << 62 | (region as u64) << 32 | offset,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -81,8 +96,9 @@ impl Handover {
         self.items.is_empty() && self.left.is_empty()
     }
 
-    pub fn known(&self, item: usize) -> Option<&Past> {
-        self.items.get(item).map(|item| &item.known)
+    /// What comes before an item's access, which may or may not rely on what atomic operations have read.
+    pub fn known(&self, item: usize, relies: bool) -> Option<&Past> {
+        self.items.get(item).map(|item| if relies { &item.known } else { &item.certain })
     }
 
     pub fn is_overworked(&self) -> bool {
@@ -94,7 +110,10 @@ impl Handover {
         let mut all = Past::default();
         all.raise(EVERYTHING, now);
         let past = Scoped { near: Past::default(), far: all.clone() };
-        self.items = vec![Item { known: all, fenced: past.clone(), seen: Scoped::default() }; self.size];
+        self.items.resize(self.size, Item::default());
+        for Item { known, seen, fenced, .. } in &mut self.items {
+            (*known, *seen, *fenced) = (all.clone(), Scoped::default(), past.clone());
+        }
         self.left = [(Address::Any, Left { past, group: self.group })].into();
         self.is_blurred = true;
     }
@@ -107,7 +126,7 @@ impl Handover {
 
     /// `own` adds the item's accesses so far to a past.
     pub fn fence(&mut self, item: usize, order: Order, own: impl Fn(&mut Past)) {
-        let (Item { known, seen, fenced }, work) = self.item(item);
+        let (Item { known, seen, fenced, offered, .. }, work) = self.item(item);
         if order.acquires {
             known.join(&core::mem::take(&mut seen.near), work);
             if !order.is_narrow {
@@ -116,6 +135,7 @@ impl Handover {
         }
         if order.releases {
             let past = if order.is_narrow { &mut fenced.near } else { &mut fenced.far };
+            own(offered);
             past.join(known, work);
             own(past);
         }
@@ -139,8 +159,10 @@ impl Handover {
         }
     }
 
-    /// `own` is as for a fence.
-    pub fn write(&mut self, item: usize, address: Address, order: Order, own: impl Fn(&mut Past)) {
+    /// `own` is as for a fence. `turn` is the write's place among the atomic operations at its address: whoever takes
+    /// what it leaves comes after it too, although it follows the fence.
+    pub fn write(&mut self, item: usize, address: Address, turn: u64, order: Order, own: impl Fn(&mut Past)) {
+        let key = address.key();
         let (address, work) = (if self.is_blurred { Address::Any } else { address }, &mut self.work);
         self.operations += 1;
         if order.is_store && !self.is_blurred {
@@ -159,6 +181,7 @@ impl Handover {
             near.join(&fenced.near, work);
         }
         let past = if order.is_narrow { near } else { far };
+        past.raise(key, turn);
         past.join(&fenced.far, work);
         if order.widens_fences {
             past.join(&fenced.near, work);
@@ -173,15 +196,20 @@ impl Handover {
     pub fn share(&mut self, items: Range<usize>) {
         let (is_all, work) = (items.len() == self.size, &mut self.work);
         let Some(items) = self.items.get_mut(items).filter(|_| self.has_news) else { return };
-        let (mut known, mut fenced) = (Past::default(), Scoped::default());
+        let (mut known, mut certain, mut fenced) = (Past::default(), Past::default(), Scoped::default());
         for item in &*items {
             known.join(&item.known, work);
+            certain.join(&item.certain, work);
+            certain.join(&item.offered, work);
             fenced.near.join(&item.fenced.near, work);
             fenced.far.join(&item.fenced.far, work);
         }
         known.join(&fenced.near, work);
         known.join(&fenced.far, work);
-        items.iter_mut().for_each(|item| (item.known, item.fenced) = (known.clone(), fenced.clone()));
+        for item in items {
+            (item.known, item.certain, item.fenced) = (known.clone(), certain.clone(), fenced.clone());
+            item.offered = Past::default();
+        }
         self.has_news = !is_all;
     }
 }

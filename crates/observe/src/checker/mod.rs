@@ -153,10 +153,10 @@ impl Events for Checker {
             Probe::Barrier(fences) => {
                 if self.barriers.arrive(scene, placed, view) {
                     self.copies.settle(scene, clock, ledger);
-                    clock.barrier(fences);
+                    clock.barrier(placed.index, fences);
                 }
             }
-            Probe::SubGroupBarrier => clock.sub_group_barrier(view),
+            Probe::SubGroupBarrier(fences) => clock.sub_group_barrier(view, fences),
             Probe::Fence(order) => clock.fence(view, order),
             Probe::Copy => self.copies.copy(scene, placed, view, clock, ledger),
             Probe::Issue => self.copies.issue(scene, placed, view, ledger),

@@ -1,13 +1,17 @@
 //! Finds data races, exactly to the byte.
 //!
-//! For each cell of memory and each way of touching it, two accesses are kept: enough that if any earlier access races
-//! with a new one, one of the two does. Cells start at eight bytes and are split when a finer access comes. Memory
-//! that the kernel cannot write has no cells.
+//! For each cell of memory and each way of touching it, two accesses are kept: the first that no barrier has ordered,
+//! and the latest. Where barriers are all the order there is, if any earlier access races with a new one, one of the
+//! two does. Fences, atomic operations and sub-group barriers can order both and not one that came between them. So a
+//! kernel that has those also keeps such accesses, up to [`MAX_DISPLACED`], until the cell's next plain write.
+//!
+//! Cells start at eight bytes and are split when a finer access comes. Memory that the kernel cannot write has no cells.
 
+use alloc::collections::BTreeMap;
 use alloc::{format, vec, vec::Vec};
 use core::ops::Range;
 
-use compiler::probes::{Piece, Probe, Touch};
+use compiler::probes::{Piece, Probe, Reliance, Touch};
 use engine::exec::Lanes;
 use engine::interface::Space;
 
@@ -17,6 +21,9 @@ use super::clock::{COPIER, Clock, Stamp, Unordered};
 use super::ledger::Ledger;
 use crate::finding::Class;
 use crate::scene::Scene;
+
+/// How many accesses a launch may keep beyond the two of each cell. It bounds the time and memory that they take.
+const MAX_DISPLACED: usize = 1 << 16;
 
 /// Memory that one or more regions lie in.
 struct Arena {
@@ -28,11 +35,13 @@ struct Arena {
     planes: [Vec<[u64; 2]>; 4],
     /// For each plane, the first and the last time that is in it. They mostly show that there is no need to look.
     times: [Option<[u64; 2]>; 4],
+    /// By cell, the reads and atomic operations that later ones have pushed out of the planes.
+    displaced: BTreeMap<usize, Vec<Stamp>>,
 }
 
 impl Arena {
     fn new(len: usize, is_local: bool) -> Self {
-        Self { len, is_local, shift: 3, planes: Default::default(), times: [None; 4] }
+        Self { len, is_local, shift: 3, planes: Default::default(), times: [None; 4], displaced: BTreeMap::new() }
     }
 
     /// Makes the plane for `touch`, and cells of at most `1 << shift` bytes.
@@ -48,6 +57,10 @@ impl Arena {
                 .zip(old)
                 .filter(|(_, old)| *old != [0; 2])
                 .for_each(|(new, old)| new.fill(old));
+        }
+        if finer > 0 {
+            let parts = |(cell, stamps): (usize, Vec<Stamp>)| (cell << finer..).zip(vec![stamps; 1 << finer]);
+            self.displaced = core::mem::take(&mut self.displaced).into_iter().flat_map(parts).collect();
         }
         if self.planes[touch as usize].is_empty() {
             self.planes[touch as usize] = allocate()?;
@@ -76,20 +89,32 @@ pub struct Races {
     places: Vec<Option<(usize, usize)>>,
     /// Lanes, each with a cell and an access to it that no barrier has ordered.
     suspects: Vec<(usize, usize, Stamp)>,
-    /// Whether the kernel has asynchronous copies, and atomic operations with the scope of a work-group.
-    has_copies: bool,
+    /// Whether work-group barriers are all that orders the kernel's accesses, and it has no asynchronous copies.
+    is_simple: bool,
+    /// Whether it has atomic operations with the scope of a work-group.
     has_narrow_atomics: bool,
+    /// How many more displaced accesses may be kept.
+    room: usize,
 }
 
 impl Races {
     pub fn new(scene: &Scene) -> Self {
         let mut races = Self { clock: Clock::new(scene), places: vec![None; scene.areas.len()], ..Self::default() };
-        for placed in scene.probed.accesses.iter().map(|&index| &scene.probed.probes[index]) {
-            if let Probe::Memory(Piece { is_async, order, .. }) = placed.probe {
-                races.has_copies |= is_async;
-                races.has_narrow_atomics |= order.is_narrow;
+        let (mut has_copies, mut has_finer_order) = (false, false);
+        for placed in &scene.probed.probes {
+            match placed.probe {
+                Probe::Memory(Piece { is_async, order, reliance, .. }) => {
+                    has_copies |= is_async;
+                    has_finer_order |= order.releases;
+                    races.clock.heeds_atomics |= reliance != Reliance::None;
+                    races.has_narrow_atomics |= order.is_narrow;
+                }
+                Probe::Fence(_) | Probe::SubGroupBarrier(_) => has_finer_order = true,
+                _ => {}
             }
         }
+        races.is_simple = !has_copies && !has_finer_order;
+        races.room = if has_finer_order { MAX_DISPLACED } else { 0 };
         // The compiler has not seen the areas that a launch adds.
         let is_written =
             |region: usize| scene.probed.written.get(region) != Some(&false) && scene.areas[region].is_writable;
@@ -139,14 +164,14 @@ impl Races {
             );
         };
         let (shift, is_local) = (arena.shift, arena.is_local);
-        match self.has_copies {
-            true => self.record::<true>(seen, lanes, (index, start), time),
-            false => self.record::<false>(seen, lanes, (index, start), time),
+        match self.is_simple {
+            true => self.record::<false>(seen, lanes, (index, start), time),
+            false => self.record::<true>(seen, lanes, (index, start), time),
         }
         let (reads, unordered) = (&self.arenas[index].planes[Touch::Read as usize], self.clock.unordered(is_local));
         for (lane, cell, earlier) in self.suspects.drain(..) {
-            if !self.clock.is_ordered(earlier, is_local, seen.view.first() + lane, access.is_async) {
-                let bytes = ((cell << shift) - start) as u64..(((cell + 1) << shift) - start) as u64;
+            let bytes = ((cell << shift) - start) as u64..(((cell + 1) << shift) - start) as u64;
+            if !self.clock.is_ordered(earlier, seen, lane, bytes.start, is_local) {
                 let was_read =
                     reads.get(cell).is_some_and(|kept| kept.iter().any(|&it| unordered.is_recent(Stamp(it))));
                 Race { seen, clock: &self.clock, lanes, lane, bytes, earlier, time, was_read }.report(ledger);
@@ -154,8 +179,9 @@ impl Races {
         }
     }
 
-    /// Stamps the cells of an access that starts at some place in an arena, and finds its suspects.
-    fn record<const HAS_COPIES: bool>(
+    /// Stamps the cells of an access that starts at some place in an arena, and finds its suspects. Only a kernel
+    /// that is not simple needs the `GENERAL` form.
+    fn record<const GENERAL: bool>(
         &mut self,
         seen: &Sighting,
         lanes: Lanes,
@@ -164,7 +190,7 @@ impl Races {
     ) {
         let (access, offsets, first, arena) = (seen.access, seen.offsets(), seen.view.first(), &mut self.arenas[arena]);
         let (shift, unordered, suspects) = (arena.shift, self.clock.unordered(arena.is_local), &mut self.suspects);
-        let item_of = |lane: usize| if HAS_COPIES && access.is_async { COPIER } else { first + lane };
+        let item_of = |lane: usize| if GENERAL && access.is_async { COPIER } else { first + lane };
         let own = &mut arena.times[access.touch as usize];
         *own = Some(own.map_or([time; 2], |[first, last]| [first.min(time), last.max(time)]));
         for part in 0..usize::from(access.size) >> shift {
@@ -174,7 +200,7 @@ impl Races {
                     let plane = &arena.planes[rival as usize][..];
                     for run in lanes.runs() {
                         run.for_each(|lane| {
-                            suspect::<HAS_COPIES>(suspects, unordered, plane, (lane, cell_of(lane)), item_of(lane))
+                            suspect::<GENERAL>(suspects, unordered, plane, (lane, cell_of(lane)), item_of(lane))
                         });
                     }
                 }
@@ -184,11 +210,20 @@ impl Races {
                 for lane in run {
                     let (cell, item) = (cell_of(lane), item_of(lane));
                     if access.touch == Touch::Write {
-                        suspect::<HAS_COPIES>(suspects, unordered, plane, (lane, cell), item);
+                        suspect::<GENERAL>(suspects, unordered, plane, (lane, cell), item);
+                        if GENERAL && let Some(stamps) = arena.displaced.remove(&cell) {
+                            let stamps = stamps.into_iter().filter(|&stamp| unordered.holds::<true>(stamp, item));
+                            suspects.extend(stamps.map(|stamp| (lane, cell, stamp)));
+                        }
                     }
                     // Both are stored, since a store whose address waits for a load holds up the lanes after it.
                     let ([first, second], new) = (plane[cell], Stamp::new(time, item, access.number).0);
-                    let is_first_needed = unordered.holds::<HAS_COPIES>(Stamp(first), item);
+                    let is_first_needed = unordered.holds::<GENERAL>(Stamp(first), item);
+                    let may_keep = GENERAL && self.room > 0 && access.touch != Touch::Write;
+                    if may_keep && is_first_needed && unordered.holds::<true>(Stamp(second), item) {
+                        arena.displaced.entry(cell).or_default().push(Stamp(second));
+                        self.room -= 1;
+                    }
                     plane[cell] = if is_first_needed { [first, new] } else { [new, second] };
                 }
             }

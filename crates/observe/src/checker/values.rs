@@ -63,6 +63,10 @@ impl Checker {
                         ),
                         cure_for_fresh(area.info.space),
                     ),
+                    None if variable.is_empty() && !scene.probed.symbols.variables.is_empty() => (
+                        "it comes from no variable, but perhaps from a function that ends without `return`".into(),
+                        "make every function return a value on every path, and give every variable a first value",
+                    ),
                     None if variable.is_empty() => (
                         "it comes from a variable that the module does not name".into(),
                         "give every variable a first value; compile with `-O0 -g` to be told which it is",
@@ -86,6 +90,7 @@ impl Checker {
                     (words.action, words.memory) =
                         (Some(Action::Read), Some(Memory::new(area, offset as i64, size.into())));
                     let mut effects = vec![Trouble::Neighbour(unset.place, region), Trouble::Race(unset.place, region)];
+                    effects.push(Trouble::LostWrite(region));
                     effects.extend((area.info.space == Space::Local).then_some(Trouble::Copies));
                     words.links = Links { ties: vec![Tie::Region(region)], effects, ..Links::default() };
                 }

@@ -3,6 +3,7 @@
 //! By then variables are values, so nearly every access names its region, and nothing has been optimised away. The
 //! probes have effects, so the optimiser that follows keeps each where it is, for just the lanes that reach it.
 
+mod reliance;
 mod unset;
 
 use alloc::collections::BTreeMap;
@@ -12,6 +13,7 @@ use alloc::{vec, vec::Vec};
 use engine::interface::Space;
 use engine::ops::{Op, Width};
 
+use self::reliance::Dependents;
 use self::unset::Shadow;
 use super::{Detail, Hazard, Intent, Order, Piece, Probe, Probed, Touch, Unset, Use};
 use crate::ir::{self, BlockId, Builder, Cfg, ENTRY, Exit, Function, Kind, Value};
@@ -29,6 +31,7 @@ struct Pass<'a> {
     doubtful: Vec<bool>,
     shadows: Vec<Option<Shadow>>,
     uses: Vec<u32>,
+    dependents: Dependents,
     /// The bytes that each instruction of the block has yet to be seen to read or write in each region.
     wholes: BTreeMap<(u32, bool, Value), u32>,
 }
@@ -53,7 +56,9 @@ pub fn run(
     let doubtful =
         if probed.detail == Detail::Profile { vec![false; count] } else { unset::find_doubtful(&function, probed) };
     let (uses, shadows, wholes) = (function.use_counts(), vec![None; count], BTreeMap::new());
-    let mut pass = Pass { b: Builder::new(function, None, false), probed, intent, doubtful, shadows, uses, wholes };
+    let dependents = Dependents::find(&function);
+    let mut pass =
+        Pass { b: Builder::new(function, None, false), dependents, probed, intent, doubtful, shadows, uses, wholes };
     pass.add_params();
     pass.b.block = ENTRY;
     let mut starts = vec![pass.probed.probes.len(); ENTRY + 1];
@@ -190,7 +195,7 @@ impl Pass<'_> {
             }
             Kind::Barrier => return self.barrier(value),
             Kind::Fence if is_checked => match (self.intent)(node.site) {
-                Intent::SubGroupBarrier => self.tell(Probe::SubGroupBarrier, &[]),
+                Intent::SubGroupBarrier(fences) => self.tell(Probe::SubGroupBarrier(fences), &[]),
                 Intent::Fence(order) => self.tell(Probe::Fence(order), &[]),
                 _ => self.tell(Probe::Fence(Order::STRONGEST), &[]),
             },
@@ -275,6 +280,7 @@ impl Pass<'_> {
             is_conditional: matches!(node.kind, Kind::Atomic(Op::CompareExchange, _)),
             is_unused: touch != Touch::Write && self.uses[value.index()] <= u32::from(touch == Touch::Read),
             is_async: intent == Intent::AsyncCopy,
+            reliance: self.dependents.reliance(self.b.block, place),
         };
         let mut operands = place.to_vec();
         if let Some(&stored) = args.get(2) {

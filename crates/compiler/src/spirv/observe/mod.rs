@@ -23,6 +23,7 @@ impl Module {
     fn intent_of(&self, inst: &Inst) -> Option<Intent> {
         let atomic = |only_reads, scope| Intent::Atomic { only_reads, order: self.atomic_order(inst, scope) };
         let is_among = |first: Op, last: Op| (first as u16..=last as u16).contains(&inst.opcode);
+        let is_for_sub_group = || self.constant_operand(inst, 0) == Some(Scope::Subgroup as u64);
         Some(match inst.op()? {
             Op::Load | Op::Store => Intent::Aligned(alignment(inst)?),
             Op::AtomicLoad => atomic(true, 3),
@@ -30,11 +31,8 @@ impl Module {
             Op::AtomicFlagTestAndSet | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => atomic(false, 3),
             _ if is_among(Op::AtomicExchange, Op::AtomicXor) => atomic(false, 3),
             Op::MemoryBarrier => Intent::Fence(self.fence_order(inst, 0)),
-            Op::ControlBarrier | Op::GroupWaitEvents
-                if self.constant_operand(inst, 0) == Some(Scope::Subgroup as u64) =>
-            {
-                Intent::SubGroupBarrier
-            }
+            Op::ControlBarrier if is_for_sub_group() => Intent::SubGroupBarrier(self.fence_order(inst, 1).fences),
+            Op::GroupWaitEvents if is_for_sub_group() => Intent::SubGroupBarrier(Fences::ALL),
             Op::ControlBarrier => Intent::Barrier(self.fence_order(inst, 1)),
             Op::GroupWaitEvents => Intent::Collective,
             Op::GroupAsyncCopy => Intent::AsyncCopy,
@@ -62,7 +60,7 @@ impl Module {
             // One that is given a scope is taken to have the widest.
             "barrier" | "work_group_barrier" => Intent::Barrier(Order { is_narrow: inst.word(4).is_err(), ..fence }),
             "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Intent::Fence(fence),
-            "sub_group_barrier" => Intent::SubGroupBarrier,
+            "sub_group_barrier" => Intent::SubGroupBarrier(fence.fences),
             _ if name.starts_with("work_group_") => Intent::Collective,
             _ if name.starts_with("atom") => {
                 let is_c11 = ["fetch_", "load", "store", "exchange", "flag_"].iter().any(|part| name.contains(part));
