@@ -42,13 +42,21 @@ function shapeOf(buffer: string): number[] | undefined {
   return found ?? (launch && globalSize(launch, toml.kernelOf(launch, signature.value)).toReversed());
 }
 
+const UNEVEN = "The local size does not divide the new range. The kernel uses its groups, so choose one that suits it.";
+
+const isEven = ({ global, local }: Table): boolean =>
+  toml.sizes(global).every((size, axis) => size % (toml.sizes(local)[axis] ?? 1) === 0);
+
 /** The job, sized for what was found in a file. */
 function following(before: Table, bytes: Bytes, { buffers }: Preparation): Table {
   const [from, to] = [sizedFor.get(bytes), buffers[0]?.shape];
   if (to) sizedFor.set(bytes, to);
   const sources = documents.value.filter(({ name }) => name !== project.value.job);
   const module = { signature: signature.value, usesGroups: sources.some(({ text }) => usesGroups(text)) };
-  return from && to ? resized(before, module, from, to) : before;
+  if (!from || !to) return before;
+  const after = resized(before, module, from, to);
+  if (toml.tables(before.launch).every(isEven) && !toml.tables(after.launch).every(isEven)) tell(UNEVEN);
+  return after;
 }
 
 /** Sizes the job for a buffer whose file has been given other settings. */

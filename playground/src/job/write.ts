@@ -60,7 +60,9 @@ export function writeJob(job: Table): string {
 /** The same for two values that mean the same, whatever the order of their keys. */
 function meaning(value: Value | undefined): string {
   if (Array.isArray(value)) return `[${value.map(meaning).join()}]`;
-  if (!isTable(value) || value instanceof Date) return value === undefined ? "" : inline(value);
+  if (typeof value === "string" || Object.is(value, -0)) return JSON.stringify(value === 0 ? "-0.0" : value);
+  if (typeof value !== "object") return `${typeof value} ${String(value)}`;
+  if (value instanceof Date) return inline(value);
   const inner = pairs(value).map(([key, item]) => [key, meaning(item)] as const);
   const kept = inner.filter(([key, text]) => key !== "buffers" || text !== "{}");
   return `{${kept
@@ -75,8 +77,6 @@ function valueAt(job: Table, path: Path): Value | undefined {
     job,
   );
 }
-
-const startsWith = (path: Path, start: Path): boolean => start.every((key, at) => key === path[at]);
 
 function entriesOf({ body: [top] }: AST.TOMLProgram): Entry[] {
   const entry = (node: AST.TOMLKeyValue, section: Path): Entry => {
@@ -137,11 +137,13 @@ class Revision {
   /** Adds what the text lacks of a value, of which `within` are the entries. Each part goes after its siblings. */
   private add(path: Path, value: Value, within: Entry[]): void {
     const parts: [string | number, Value][] = isTable(value) ? pairs(value) : [...items(value).entries()];
+    const sibling = within.findLast(({ section }) => section.length <= path.length);
+    const byKey = new Map(parts.map(([key]): [string | number | undefined, Entry[]] => [key, []]));
+    for (const entry of within) byKey.get(entry.path[path.length])?.push(entry);
     const blocks: string[] = [];
     for (const [key, part] of parts) {
       const inner = [...path, key];
-      const present = within.filter((entry) => startsWith(entry.path, inner));
-      const sibling = within.findLast(({ section }) => section.length <= path.length);
+      const present = byKey.get(key) ?? [];
       if (present.length > 0) {
         const isInline = present.some((it) => it.node.type === "TOMLKeyValue" && it.path.length === inner.length);
         if (!isInline) this.add(inner, part, present);

@@ -23,7 +23,7 @@ interface Props {
   /** Its table in the job that ran. */
   declared: toml.Table;
   isWritten: boolean;
-  /** Whether it has the shape of a picture that was loaded. */
+  /** Whether it has the type and the shape of a picture that was loaded. */
   isPhoto: boolean;
 }
 

@@ -16,7 +16,7 @@ export function Picture({ buffer, frame, isPhoto }: Props): JSX.Element {
   const colours = coloursFor(isPhoto);
   const gradient = `linear-gradient(to right, ${colours.map((colour) => `rgb(${colour.join()})`).join()})`;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { image, scale, remark } = useMemo(() => paint(buffer, frame, colours), [buffer]);
+  const { image, scale, remark } = useMemo(() => paint(buffer, frame, isPhoto), [buffer]);
   const [pointed, setPointed] = useState<[number, number] | undefined>(undefined);
   const { width, height, channels } = frame;
   useLayoutEffect(() => canvas.current?.getContext("2d")?.putImageData(image, 0, 0), [image]);

@@ -43,7 +43,7 @@ export function Buffers({ result: { project, ending } }: { result: Result }): JS
             key={buffer.name}
             buffer={buffer}
             declared={declared(buffer.name)}
-            isPhoto={photos.some(({ shape }) => shape.join() === buffer.shape.join())}
+            isPhoto={photos.some(({ type, shape }) => type === buffer.type && shape.join() === buffer.shape.join())}
             isWritten={written.includes(buffer.name)}
           />
         ))}

@@ -58,7 +58,8 @@ function shade(colours: Colours, share: number, channel: number): number {
   return low + (high - low) * (position % 1);
 }
 
-export function paint(buffer: Buffer, { width, height, channels }: Frame, colours: Colours): Painting {
+export function paint(buffer: Buffer, { width, height, channels }: Frame, isPhoto: boolean): Painting {
+  const colours = coloursFor(isPhoto);
   const palette = range(256).map((step) => range(3).map((channel) => shade(colours, step / 255, channel)));
   const numbers = new Numbers(buffer);
   const stride = Math.ceil(Math.max(width, height) / MAX_SIDE);
@@ -70,8 +71,10 @@ export function paint(buffer: Buffer, { width, height, channels }: Frame, colour
   const type = buffer.fields[0]?.[1] ?? "";
   const pixels = image.width * image.height;
   const isScaled = channels === 1 && type !== "uchar";
-  const scale = isScaled ? extent(pixels, (pixel) => sample(pixel, 0)) : undefined;
   const white = /half|float|double/.test(type) ? 1 : type === "ushort" ? 65535 : 255;
+  const found = isScaled ? extent(pixels, (pixel) => sample(pixel, 0)) : undefined;
+  // Stretched to its own ends, a photograph that was made darker would look the same.
+  const scale = found && isPhoto ? { least: Math.min(found.least, 0), most: Math.max(found.most, white) } : found;
   // With two channels, they are red and green: a pair is more often a vector than a grey and its opacity.
   const sources =
     [
