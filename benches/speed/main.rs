@@ -52,7 +52,7 @@ fn table(
     if chosen.is_empty() {
         return Ok(());
     }
-    let routes = if mode == Mode::Shaders { ["kernel", "GLSL", "GLSL -O"] } else { ["source", "-O0", "-O2"] };
+    let routes = if mode == Mode::Shaders { ["kernel", "GLSL", "-O"] } else { ["source", "-O0", "-O2"] };
     let times = routes.map(|route| format!("{route:>7} ms")).concat();
     println!("\n{group:16}{times}{:>10}{}", "Rust ms", routes.map(|route| format!("{route:>8} / Rust")).concat());
     let mut ratios = Vec::new();
