@@ -10,7 +10,7 @@ import { active, isStale, problemsOf, type Result, shownTab } from "../state/run
 import { Button } from "../ui/Button";
 import { Field } from "../ui/fields";
 import { Banner, Words } from "../ui/messages";
-import { capitalised } from "../ui/words";
+import { capitalised, grouped } from "../ui/words";
 import { Controls } from "./Controls";
 import { Group, Shared } from "./Group";
 import { Variables } from "./Variables";
@@ -62,7 +62,7 @@ export function Debugger({ session }: { session: Session }): JSX.Element {
               </strong>
               {place && (
                 <Words
-                  text={` Line ${place.place.line} of \`${place.name}\`, with ${running} of ${stop.items.length} work-items.`}
+                  text={` Line ${place.place.line} of \`${place.name}\`, with ${grouped(running)} of ${grouped(stop.items.length)} work-items.`}
                 />
               )}
             </>

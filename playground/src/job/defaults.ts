@@ -52,7 +52,8 @@ export function defaultBuffer(param: Param, global: readonly number[]): Table {
     return { type, len: ofSizes([fixed]), fill: 1n };
   }
   let shape = global.toReversed();
-  if (param.kind === "image" && shape.length !== param.count) shape = Array<number>(param.count).fill(16);
+  // Six square layers will also do for a cube.
+  if (param.kind === "image" && shape.length !== param.count) shape = [6, 16, 16].slice(-param.count);
   if (param.kind === "buffer" && (fixed !== 0 || each !== 1)) shape = [Math.ceil(fixed + each * product(shape))];
   const isWide = [type].flat().every((name) => /^(u?int|u?long|float|double|pad)/.test(name));
   const contents = isWide ? { range: {} } : { random: { seed: 1n } };

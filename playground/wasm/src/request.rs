@@ -38,10 +38,14 @@ impl Request {
 
     /// The job that it names, with its data.
     pub fn job(&self) -> Result<Job> {
-        let job = Job::load_in(self.files.clone(), self.text("job").as_ref())?;
+        let most = MAX_BUFFERS >> 20;
+        let job = Job::load_in(self.files.clone(), self.text("job").as_ref()).map_err(|error| {
+            let is_too_large = error.message().contains("a buffer of ") && error.help().is_none();
+            if is_too_large { error.with_help(format!("the playground has room for {most} MiB in all")) } else { error }
+        })?;
         let bytes: usize = job.buffers().iter().map(|buffer| buffer.data.bytes().len()).sum();
         if bytes > MAX_BUFFERS {
-            let (taken, most) = (bytes.div_ceil(1 << 20), MAX_BUFFERS >> 20);
+            let taken = bytes.div_ceil(1 << 20);
             return Err(Error::new(format!("the buffers take {taken} MiB, and the playground has room for {most}"))
                 .with_help("make them smaller, or download the job and run it with `spirloom run`"));
         }
