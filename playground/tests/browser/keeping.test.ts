@@ -11,6 +11,7 @@ const SQUARE = "kernel void square(global const float *in, global float *out) { 
 
 test("sizes follow a column that is chosen after a reload, and a range that is typed", async () => {
   const page = await visit("#/example/smooth");
+  await holds(page, "Value of n", "400");
   await field(page, "Global size of the launch").clear();
   await page.keyboard.type("1,024");
   await holds(page, "Elements of mean", "1024");
