@@ -13,8 +13,8 @@ use crate::run::trial::{self, Muted};
 use crate::run::{self, Monitor};
 
 impl Job {
-    /// Runs the job on a copy of its buffers. A fault or an unmet expectation is part of the [`Outcome`]; an [`Error`]
-    /// means that the job could not be run.
+    /// Runs the job on a copy of its buffers. A fault or an unmet expectation is part of the [`Outcome`]; an
+    /// [`Error`](crate::Error) means that the job could not be run.
     pub fn run(&self, context: &Context) -> Result<Outcome> {
         self.clone().run_with(context, &mut ())
     }

@@ -162,7 +162,8 @@ fn refract(b: &mut Builder, [incident, normal, ratio]: [&[Value]; 3]) -> Vec<Val
 impl Translator<'_> {
     pub(super) fn glsl_function(&mut self, inst: &Inst) -> Result<()> {
         let (number, ids) = (inst.word(3)?, inst.rest(4));
-        let name = format_args!("the GLSL.std.450 function {}", named(Glsl::from_u32, number));
+        let spelling = named(Glsl::from_u32, number);
+        let name = format_args!("the GLSL.std.450 function {spelling}");
         let function = Glsl::from_u32(number).ok_or_else(|| Problem::unsupported(name))?;
         operands::check_arguments(&name, ids.len(), arity(function)..=arity(function))?;
         let outcome = match (function, in_opencl(function), integer_formula(function)) {
