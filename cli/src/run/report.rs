@@ -62,9 +62,8 @@ impl Report {
 
     pub fn keep_printed(&mut self, outcome: &Outcome) {
         (self.printed, self.printed_len) = (String::from_utf8_lossy(&outcome.printed).into(), outcome.printed_len);
-        if let (kept, total) = (outcome.printed.len() as u64, outcome.printed_len)
-            && kept < total
-        {
+        let (kept, total) = (outcome.printed.len() as u64, outcome.printed_len);
+        if kept < total {
             let mut warning = Diagnostic::error(&format!("the report has the first {kept} of {total} printed bytes"));
             warning.help = Some("without `--json`, standard output has them all".to_owned());
             self.add(Status::Passed, warning.into_warning());
