@@ -116,7 +116,9 @@ mod tests {
 
     #[test]
     fn it_agrees_with_a_table() {
-        let key = |index: usize| (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (index % 3 * 30);
+        // Keys of three magnitudes, whose low bits keep them distinct.
+        let key =
+            |index: usize| (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (index % 3 * 30) << 6 | index as u64;
         let (mut pasts, mut tables): ([Past; 5], _) = (Default::default(), [[0; 40]; 5]);
         for step in 0..2000usize {
             let (own, other, index, time) =
