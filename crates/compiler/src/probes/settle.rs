@@ -32,7 +32,7 @@ pub fn run(function: &mut Function, probed: &Probed, limits: &Limits) -> Result<
     let is_asked = asked_regions(function);
     for block in 0..function.blocks.len() {
         let mut nodes = core::mem::take(&mut function.blocks[block].nodes);
-        nodes.retain(|&mut value| !is_idle(function, probed, value, &is_asked));
+        nodes.retain(|value| !is_idle(function, probed, *value, &is_asked));
         function.blocks[block].nodes = nodes;
     }
     passes::tidy(function, limits)
