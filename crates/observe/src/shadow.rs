@@ -34,17 +34,11 @@ fn are_set(origins: &[Origin]) -> bool {
     origins.iter().fold(0, |all, origin| all | origin) == 0
 }
 
-/// Marks what the lanes store to as written, in as few pieces as there are gaps between them.
+/// Marks what the lanes store to as written.
 pub fn note_written(area: &Area, offsets: impl Fn(usize) -> u64, size: u8, lanes: Lanes) {
     let Some(tracked) = area.unwritten.filter(|_| area.has_unwritten()) else { return };
-    let mut run = 0..0;
-    for offset in lanes.iter().map(offsets).filter(|&offset| area.holds(offset, size)).map(|offset| offset as usize) {
-        if offset != run.end {
-            tracked.write(core::mem::replace(&mut run, offset..offset));
-        }
-        run.end += usize::from(size);
-    }
-    tracked.write(run);
+    let inside = lanes.runs().flatten().map(offsets).filter(|&offset| area.holds(offset, size));
+    tracked.write_each(inside.map(|offset| offset as usize), size);
 }
 
 /// Where a load first found memory that nothing had written.

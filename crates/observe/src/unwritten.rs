@@ -40,6 +40,26 @@ impl Unwritten {
         }
     }
 
+    /// Up to eight bytes from each start have been written. Neighbours that share a word change it together.
+    fn write_each(&self, starts: impl Iterator<Item = usize>, size: u8) {
+        let clear = |index: usize, mask: u32| match self.words.get(index) {
+            Some(word) if word.load(Relaxed) & mask != 0 => {
+                (word.fetch_and(!mask, Relaxed) & mask).count_ones() as usize
+            }
+            _ => 0,
+        };
+        let clear_two = |index: usize, mask: u64| clear(index, mask as u32) + clear(index + 1, (mask >> WORD) as u32);
+        let (mut index, mut mask, mut cleared) = (0, 0, 0);
+        for start in starts.filter(|&start| start.saturating_add(size.into()) <= self.len) {
+            if start / WORD != index {
+                cleared += clear_two(index, mask);
+                (index, mask) = (start / WORD, 0);
+            }
+            mask |= !(u64::MAX << size) << (start % WORD);
+        }
+        self.left.fetch_sub(cleared + clear_two(index, mask), Relaxed);
+    }
+
     /// These bytes have lost their contents.
     pub fn forget(&self, bytes: Range<usize>) {
         self.assign(bytes, |_| u32::MAX);
@@ -99,6 +119,11 @@ impl Tracked<'_> {
         self.record.write(self.start.saturating_add(bytes.start)..self.start.saturating_add(bytes.end));
     }
 
+    /// Up to eight bytes from each offset have been written.
+    pub(crate) fn write_each(self, offsets: impl Iterator<Item = usize>, size: u8) {
+        self.record.write_each(offsets.map(|offset| self.start.saturating_add(offset)), size);
+    }
+
     /// Which of up to eight bytes from `offset` are unwritten, a bit for each.
     #[inline]
     pub fn bits(self, offset: usize, size: u8) -> u8 {
@@ -127,7 +152,9 @@ mod tests {
         for step in 0..500usize {
             let (own, other, start, len) = (step % 2, 1 - step % 2, step * 7 % 37, step * 11 % 41);
             match step % 5 {
-                0 | 3 => records[own].write(start..start + len),
+                0 => records[own].write(start..start + len),
+                3 if len >= 7 => records[own].write_each((start..=start + len - 7).rev().step_by(5).chain([start]), 7),
+                3 => records[own].write_each(start..start + len, 1),
                 1 => records[own].forget(start..start + len),
                 _ => records[own].copy(start..start + len, &records[other], step % 31),
             }
