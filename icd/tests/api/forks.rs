@@ -63,7 +63,7 @@ fn a_child_takes_no_share_of_a_launch_whose_leader_it_lacks() {
         let (first, [begun, stop]) = (Client::new(), lasting(<[AtomicI32; 2]>::default()));
         let (second, spinner) = (first.beside(), Spinner::start(&first));
         let buffer = create!(clCreateBuffer(first.context, CL_MEM_USE_HOST_PTR, 8, to_c(begun))).unwrap();
-        let source = "kernel void k(global atomic_int *f) { atomic_fetch_add(f, 1); while (!atomic_load(f + 1)); }";
+        let source = "kernel void k(global volatile int *f) { atomic_inc(f); while (!f[1]); }";
         second.launch(second.compiled(source, buffer), 1 << 20, &[]);
         eventually(|| begun.load(SeqCst) > 0);
         in_fork(|| {

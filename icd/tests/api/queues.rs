@@ -19,7 +19,8 @@ impl Spinner {
     pub fn start(client: &Client) -> Spinner {
         let flags = lasting(<[AtomicI32; 2]>::default());
         let buffer = create!(clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, 8, to_c(flags))).unwrap();
-        let source = "kernel void k(global atomic_int *f) { atomic_store(f, 1); while (!atomic_load(f + 1)); }";
+        // Atomic operations are atomic with the host's only in SVM. Here even a load could undo the host's store.
+        let source = "kernel void k(global volatile int *f) { f[0] = 1; while (!f[1]); }";
         let event = client.launch(client.compiled(source, buffer), 1, &[]);
         eventually(|| flags[0].load(SeqCst) == 1);
         Spinner { event, stop: &flags[1] }
